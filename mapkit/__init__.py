@@ -1,0 +1,1 @@
+"""Analyse StarCraft: Brood War maps without the game."""

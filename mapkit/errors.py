@@ -1,0 +1,37 @@
+"""What mapkit says when it cannot answer, or is unsure of an answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+class MapError(Exception):
+    """An input that cannot be answered. Programs branch on `code`; `message` is one line for people."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning or a reason. Programs branch on `code`; `message` is one line for people."""
+
+    code: str
+    message: str
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message, offering the valid names nearest to a wrong one.
+
+    >>> suggest("zelot", ["zealot", "marine"])
+    'did you mean zealot?'
+    """
+    from difflib import get_close_matches
+
+    names = sorted(set(choices))
+    nearest = get_close_matches(word.lower(), names) or get_close_matches(word.lower(), names, cutoff=0)
+    return f"did you mean {' or '.join(nearest)}?"

@@ -1,0 +1,1 @@
+"""Facts of the game: coordinates, boxes and unit types. No grids."""

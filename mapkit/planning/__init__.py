@@ -1,0 +1,1 @@
+"""Plans made on an analysed map: walls, base layouts and threat."""
