@@ -1,0 +1,43 @@
+"""The records and sections of a scenario (CHK)."""
+
+import struct
+from typing import NamedTuple
+
+#: In `ERA ` order, under the names of their table files.
+TILESETS = ("badlands", "platform", "install", "ashworld", "jungle", "desert", "ice", "twilight")
+NEUTRAL_PLAYER = 11
+START_LOCATION = 214
+
+
+class Placed(NamedTuple):
+    """One `UNIT` record, or a `THG2` one if `sprite`. `x` and `y` are the centre in pixels."""
+
+    type_id: int
+    x: int
+    y: int
+    owner: int = NEUTRAL_PLAYER
+    amount: int | None = None
+    sprite: bool = False
+    hallucinated: bool = False
+    disabled: bool = False
+
+    def record(self) -> bytes:
+        if self.sprite:
+            return struct.pack("<3HBxH", self.type_id, self.x, self.y, self.owner, 0x8000 * self.disabled)
+        state = 0x08 * self.hallucinated
+        fields = 0x01 if self.amount is None else 0x11
+        values = (self.x, self.y, self.type_id, state, fields, self.owner, self.amount or 0, state)
+        return struct.pack("<4x3H2x2HB3xI2xH8x", *values)
+
+
+def section(tag: str, data: bytes) -> bytes:
+    return tag.ljust(4).encode("ascii") + struct.pack("<I", len(data)) + data
+
+
+def strings(*texts: bytes) -> bytes:
+    """The body of a `STR ` section."""
+    offsets, body = [], b""
+    for text in texts:
+        offsets.append(2 * (len(texts) + 1) + len(body))
+        body += text + b"\0"
+    return struct.pack(f"<{len(texts) + 1}H", len(texts), *offsets) + body
