@@ -1,0 +1,1 @@
+"""Bytes in, values out: archives, scenarios, replays and tile tables."""

@@ -1,0 +1,76 @@
+"""A map in any of its three containers, recognised by content: an archive, a replay or a bare scenario."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from mapkit.errors import MapError
+from mapkit.formats import limits
+from mapkit.formats.mpq import MAGIC, Archive, find_archive
+from mapkit.formats.replay import is_replay, scenario_of_replay
+from mapkit.formats.scenario import Scenario, read_scenario
+from mapkit.formats.sections import KNOWN_TAGS
+from mapkit.formats.tile_tables import TileTables, read_tile_tables
+from mapkit.formats.tileset_names import file_names, member_name
+
+
+@dataclass(frozen=True, slots=True)
+class MapFile:
+    """`hash` is an archive's SHA-1, `chk_hash` the scenario's. `tables` are those inside the archive."""
+
+    scenario: Scenario
+    hash: str | None
+    chk_hash: str
+    tables: TileTables | None
+
+
+def read_map_file(path: Path) -> MapFile:
+    """Errors do not name the file; the caller does."""
+    try:
+        size = path.stat().st_size
+        limits.check(size, limits.FILE_BYTES, "bytes in the file")
+        with path.open("rb") as file:
+            # Pipes and devices report no size, and may never end.
+            data = file.read(size or limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise MapError("not_found", "no such file") from None
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else error.strerror or error
+        raise MapError("unreadable", f"cannot be read: {cause}") from None
+    except ValueError:
+        raise MapError("not_found", "not a valid file name") from None
+    return read_map(data)
+
+
+def read_map(data: bytes) -> MapFile:
+    limits.check(len(data), limits.FILE_BYTES, "bytes in the file")
+    if not data:
+        raise MapError("empty", "the file is empty")
+    if is_replay(data):
+        chk = scenario_of_replay(data)
+        return MapFile(read_scenario(chk), None, _sha1(chk), None)
+    if archive := find_archive(data):
+        return _read_archive(archive, _sha1(data))
+    if data[:4] in KNOWN_TAGS or (b"DIM \4\0\0\0" in data and b"MTXM" in data):
+        return MapFile(read_scenario(data, bare=True), None, _sha1(data), None)
+    if data.startswith(MAGIC):
+        raise limits.cut_short("the archive's header is incomplete")
+    raise MapError("not_a_map", "not a map: expected a .scx or .scm archive, a .chk scenario or a replay")
+
+
+def _read_archive(archive: Archive, file_hash: str) -> MapFile:
+    if archive.missing_bytes:
+        raise limits.cut_short(f"the last {archive.missing_bytes:,} byte(s) of the archive are missing")
+    chk = archive.read("staredit\\scenario.chk", limits.SCENARIO_BYTES)
+    if chk is None:
+        raise MapError("not_a_map", "not a map: the archive holds no scenario")
+    scenario = read_scenario(chk)
+    cv5, vf4 = (
+        archive.read(member_name(name), limits.TILE_TABLE_BYTES) for name in file_names(scenario.tileset)
+    )
+    tables = None if cv5 is None or vf4 is None else read_tile_tables(cv5, vf4)
+    return MapFile(scenario, file_hash, _sha1(chk), tables)
+
+
+def _sha1(data: bytes) -> str:
+    return hashlib.sha1(data, usedforsecurity=False).hexdigest()

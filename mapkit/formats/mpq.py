@@ -1,0 +1,128 @@
+"""MPQ archives, read as leniently as the game reads them: map protectors break whatever it ignores."""
+
+from __future__ import annotations
+
+import struct
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from mapkit.formats import limits
+from mapkit.formats.compression import explode, inflate
+from mapkit.formats.limits import cut_short, damaged
+from mapkit.formats.mpq_cipher import MASK, Hash, decrypt, hash_name
+
+if TYPE_CHECKING:
+    from mmap import mmap
+
+MAGIC = b"MPQ\x1a"
+_HEADER = struct.Struct("<4sIIHBxiiII")
+_HEADER_STEP = 512
+_ENTRY_BYTES = 16
+_INDEX_MASK = 0x0FFFFFFF
+_EMPTY, _DELETED = 0xFFFFFFFF, 0xFFFFFFFE
+_ENGLISH, _NEUTRAL = 0x409, 0
+_IMPLODED, _COMPRESSED, _ENCRYPTED, _ADJUSTED_KEY = 0x100, 0x200, 0x10000, 0x20000
+_METHODS = {0x08: explode, 0x02: inflate}
+
+
+def find_archive(data: bytes | mmap) -> Archive | None:
+    """The archive in `data`, whose header may follow other bytes."""
+    for start in range(0, len(data) - _HEADER.size + 1, _HEADER_STEP):
+        if data[start : start + 4] == MAGIC and _HEADER.unpack_from(data, start)[1] >= _HEADER.size:
+            return Archive(data, start)
+    return None
+
+
+class Archive:
+    """The members of an archive, by name. Only what is asked for is decoded."""
+
+    def __init__(self, data: bytes | mmap, start: int) -> None:
+        self._data = data
+        self._start = start
+        _, _, claimed, _, shift, slots_at, blocks_at, slots, blocks = _HEADER.unpack_from(data, start)
+        self._sector_bytes = 512 << (3 if shift > 22 else shift)
+        self._slot_count: int = slots & _INDEX_MASK
+        #: Protectors falsify the size, but one that agrees with the end of the last table is honest.
+        self.missing_bytes: int = 0
+        if claimed == max(slots_at + slots * _ENTRY_BYTES, blocks_at + blocks * _ENTRY_BYTES):
+            self.missing_bytes = max(start + claimed - len(data), 0)
+        slot_table = self._table("(hash table)", slots_at, self._slot_count)
+        self._slots: list[tuple[int, ...]] = list(struct.iter_unpack("<IIHHI", slot_table))
+        self._blocks = self._table("(block table)", blocks_at, blocks)
+
+    def read(self, name: str, limit: int) -> bytes | None:
+        """A member of at most `limit` bytes, or None if the archive has none of that name."""
+        index = self._block_index(name)
+        if index is None:
+            return None
+        if (index + 1) * _ENTRY_BYTES > len(self._blocks):
+            raise cut_short("the archive's block table is incomplete")
+        offset, _, size, flags = struct.unpack_from("<iIII", self._blocks, index * _ENTRY_BYTES)
+        base_name = name.rpartition("\\")[2]
+        limits.check(size, limit, f"bytes in {base_name}")
+        key = hash_name(base_name, Hash.KEY) if flags & _ENCRYPTED else None
+        if key is not None and flags & _ADJUSTED_KEY:
+            key = (key + offset) & MASK ^ size
+        sectors = []
+        for number, (begin, end) in enumerate(self._sector_spans(offset, size, flags, key)):
+            wanted = min(self._sector_bytes, size - number * self._sector_bytes)
+            sector = self._bytes(offset + begin, min(end - begin, wanted))
+            if key is not None:
+                sector = decrypt(sector, key + number)
+            if len(sector) < wanted:
+                sector = _unpack(sector, wanted, flags).ljust(wanted, b"\0")
+            sectors.append(sector)
+        return b"".join(sectors)
+
+    def _table(self, name: str, offset: int, count: int) -> bytes:
+        """As many whole entries as the file holds."""
+        begin = self._start + offset
+        if begin < 0:
+            raise damaged("an archive table lies before the start of the file")
+        count = min(count, max(len(self._data) - begin, 0) // _ENTRY_BYTES, limits.TABLE_ENTRIES)
+        return decrypt(self._data[begin : begin + count * _ENTRY_BYTES], hash_name(name, Hash.KEY))
+
+    def _block_index(self, name: str) -> int | None:
+        if self._slot_count and not self._slots:
+            raise cut_short("the archive's hash table is missing")
+        checks = hash_name(name, Hash.CHECK_A), hash_name(name, Hash.CHECK_B)
+        first = hash_name(name, Hash.SLOT) & (self._slot_count - 1)
+        found = None
+        for check_a, check_b, locale, _, block in self._slots[first:] + self._slots[:first]:
+            if block == _EMPTY:
+                break
+            if (check_a, check_b) == checks and block != _DELETED:
+                if locale == _ENGLISH:
+                    return block & _INDEX_MASK
+                if locale == _NEUTRAL:
+                    found = block & _INDEX_MASK
+        return found
+
+    def _sector_spans(self, offset: int, size: int, flags: int, key: int | None) -> list[tuple[int, int]]:
+        """Where each sector begins and ends, relative to its block."""
+        if flags & (_IMPLODED | _COMPRESSED):
+            count = -(-size // self._sector_bytes)
+            table = self._bytes(offset, 4 * (count + 1))
+            edges = struct.unpack(f"<{count + 1}i", table if key is None else decrypt(table, key - 1))
+        else:
+            edges = (*range(0, size, self._sector_bytes), size)
+        # The game subtracts without a sign, so a sector that ends before it begins is a stored one.
+        spans = [(begin, begin + ((end - begin) & MASK)) for begin, end in pairwise(edges)]
+        if key is not None or flags & (_IMPLODED | _COMPRESSED):
+            packed = sum(min(end - begin, self._sector_bytes, size) for begin, end in spans)
+            limits.check(packed, limits.PACKED_BYTES, "packed bytes in an archive member")
+        return spans
+
+    def _bytes(self, offset: int, count: int) -> bytes:
+        begin = self._start + offset
+        if begin < 0 or begin + count > len(self._data):
+            raise cut_short("an archive member lies outside the file")
+        return self._data[begin : begin + count]
+
+
+def _unpack(sector: bytes, size: int, flags: int) -> bytes:
+    if flags & _IMPLODED:
+        return explode(sector, size)
+    if not sector or sector[0] not in _METHODS:
+        raise damaged("a sector is packed by an unknown method")
+    return _METHODS[sector[0]](sector[1:], size)

@@ -1,0 +1,125 @@
+"""What a melee game creates from a scenario's UNIT and THG2 records."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mapkit.errors import Notice
+from mapkit.formats import limits
+from mapkit.formats.sections import Sections, overlaid
+from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
+from mapkit.game.objects import Neutral
+from mapkit.game.units import UNIT_TYPES
+
+_UNIT = struct.Struct("<4xHHH2xHHB3xI2xH8x")
+_SPRITE = struct.Struct("<HHHBxH")
+_START_MARKER = 214
+_DOORS = range(205, 209)
+_PLAYER_SLOTS = 8
+_NEUTRAL_OWNER = 11
+_DEALT, _ALWAYS_PRESENT = (5, 6), (3, 7)  # Computer and open; rescuable and neutral.
+_HAS_AMOUNT, _HALLUCINATED = 0x10, 0x08
+_PICTURE_ONLY, _DISABLED = 0x1000, 0x8000
+
+
+class _Record(NamedTuple):
+    type_id: int
+    x: int
+    y: int
+    amount: int
+    temporary: bool
+    disabled: bool
+    owner: int
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    start_tiles: tuple[Tile, ...]
+    neutrals: tuple[Neutral, ...]
+    warnings: tuple[Notice, ...]
+
+
+def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
+    """Neutrals are ordered by type, x and y, so their ids do not depend on the order of the records."""
+    slots = overlaid(sections[b"OWNR"], _PLAYER_SLOTS)
+    units, sprites = sections.get(b"UNIT", []), sections.get(b"THG2", [])
+    count = sum(len(body) // _UNIT.size for body in units) + sum(
+        len(body) // _SPRITE.size for body in sprites
+    )
+    limits.check(count, limits.OBJECT_RECORDS, "object records")
+    records = [*_sprite_records(sprites), *_unit_records(units)]
+    bounds = Box(0, 0, size_tiles[0] * TILE_PX - 1, size_tiles[1] * TILE_PX - 1)
+    created = [record for record in records if _is_created(record, slots, bounds)]
+    limits.check(len(created), limits.NEUTRALS, "neutral objects")
+    neutrals = tuple(_neutral(number, record, slots) for number, record in enumerate(sorted(created)))
+    start_tiles, warnings = _starts(records, slots, size_tiles)
+    if unsure := sum(neutral.disabled for neutral in neutrals):
+        message = (
+            f"{unsure} neutral object(s) are disabled, or exist only when somebody plays their slot; "
+            "they are not counted on to block anything"
+        )
+        warnings += (Notice("uncertain_neutrals", message),)
+    return Placed(start_tiles, neutrals, warnings)
+
+
+def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[int, ...]]:
+    for body in bodies:
+        yield from layout.iter_unpack(body[: len(body) - len(body) % layout.size])
+
+
+def _unit_records(bodies: list[memoryview]) -> Iterator[_Record]:
+    for x, y, type_id, valid_states, valid_fields, owner, amount, states in _unpack(_UNIT, bodies):
+        temporary = bool(valid_states & states & _HALLUCINATED)
+        yield _Record(type_id, x, y, amount if valid_fields & _HAS_AMOUNT else 0, temporary, False, owner)
+
+
+def _sprite_records(bodies: list[memoryview]) -> Iterator[_Record]:
+    for type_id, x, y, owner, flags in _unpack(_SPRITE, bodies):
+        is_neutral = owner == _NEUTRAL_OWNER or type_id in _DOORS
+        if is_neutral and not flags & _PICTURE_ONLY and type_id != _START_MARKER:
+            yield _Record(type_id, x, y, 0, False, bool(flags & _DISABLED), _NEUTRAL_OWNER)
+
+
+def _is_created(record: _Record, slots: bytes, bounds: Box) -> bool:
+    if record.type_id >= len(UNIT_TYPES) or record.type_id == _START_MARKER or record.owner > _NEUTRAL_OWNER:
+        return False
+    kind = UNIT_TYPES[record.type_id]
+    if kind.is_critter or not (record.owner == _NEUTRAL_OWNER or kind.is_mineral or kind.is_geyser):
+        return False
+    if record.owner < _PLAYER_SLOTS and slots[record.owner] not in _DEALT + _ALWAYS_PRESENT:
+        return False
+    box = kind.box_at(Pixel(record.x, record.y))
+    return box.clipped(bounds) == box
+
+
+def _neutral(number: int, record: _Record, slots: bytes) -> Neutral:
+    kind = UNIT_TYPES[record.type_id]
+    needs_player = record.owner < _PLAYER_SLOTS and slots[record.owner] in _DEALT
+    return Neutral(
+        id=number,
+        type=kind,
+        px=Pixel(record.x, record.y),
+        amount=record.amount if kind.is_resource else 0,
+        temporary=record.temporary,
+        disabled=record.disabled or needs_player,
+    )
+
+
+def _starts(
+    records: list[_Record], slots: bytes, size_tiles: tuple[int, int]
+) -> tuple[tuple[Tile, ...], tuple[Notice, ...]]:
+    last_by_slot = {
+        record.owner: Pixel(record.x - 64, record.y - 48).tile
+        for record in records
+        if record.type_id == _START_MARKER and record.owner < _PLAYER_SLOTS and slots[record.owner] in _DEALT
+    }
+    tiles = set(last_by_slot.values())
+    width, height = size_tiles
+    inside = tuple(sorted(tile for tile in tiles if 0 <= tile.x <= width - 4 and 0 <= tile.y <= height - 3))
+    if len(inside) == len(tiles):
+        return inside, ()
+    message = (
+        f"{len(tiles) - len(inside)} start(s) are left out because a depot there would cross the map's edge"
+    )
+    return inside, (Notice("start_outside_map", message),)

@@ -1,0 +1,55 @@
+"""A tileset's two tables, which say what each tile id means."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.errors import MapError
+
+_GROUP_BYTES = 52
+_MEGATILE_BYTES = 32
+_MAX_GROUPS = 2048
+_EXPORT_BLOCK = 1025
+
+
+@dataclass(frozen=True, eq=False)
+class TileTables:
+    """`flags` has one entry per tile group, `megatiles` 16 per group, and `cells` 4x4 per megatile.
+
+    `digest` covers just what is used, so that copies with and without padding agree.
+    """
+
+    flags: NDArray[np.uint16]
+    megatiles: NDArray[np.uint16]
+    cells: NDArray[np.uint16]
+    digest: str
+
+
+def read_tile_tables(cv5: bytes, vf4: bytes) -> TileTables:
+    group_bytes = _unpadded_length(cv5)
+    is_whole = len(vf4) % _MEGATILE_BYTES == 0 or len(vf4) % _EXPORT_BLOCK == 0
+    if not group_bytes or group_bytes % _GROUP_BYTES or not is_whole:
+        raise MapError("bad_tilesets", "the tile tables are cut short, or are not tile tables")
+    groups = np.frombuffer(cv5, "<u2", group_bytes // 2).reshape(-1, _GROUP_BYTES // 2)[:_MAX_GROUPS]
+    flags, megatiles = groups[:, 1], groups[:, 10:]
+    used = int(megatiles.max()) + 1
+    if used * _MEGATILE_BYTES > len(vf4):
+        raise MapError("bad_tilesets", "the .vf4 tile table is cut short, or does not belong to the .cv5")
+    cells = np.frombuffer(vf4, "<u2", used * 16).reshape(used, 4, 4)
+    digest = hashlib.sha256(flags.tobytes() + megatiles.tobytes() + cells.tobytes()).hexdigest()[:12]
+    return TileTables(flags, megatiles, cells, digest)
+
+
+def _unpadded_length(cv5: bytes) -> int:
+    """Some exports write whole blocks, so the last one ends in what was left of the block before it.
+
+    Those leftovers would read as tile groups that the game does not have.
+    """
+    end = len(cv5)
+    if end % _EXPORT_BLOCK or end < 2 * _EXPORT_BLOCK:
+        return end
+    while end > len(cv5) - _EXPORT_BLOCK + 1 and cv5[end - 1] == cv5[end - 1 - _EXPORT_BLOCK]:
+        end -= 1
+    return min(-(-end // _GROUP_BYTES) * _GROUP_BYTES, len(cv5))

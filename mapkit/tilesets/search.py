@@ -1,0 +1,84 @@
+"""Where tile tables are looked for, and in which order."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from mapkit.errors import MapError
+from mapkit.tilesets.sources import Source
+
+if TYPE_CHECKING:
+    from mapkit.formats.tile_tables import TileTables
+
+HOW_TO_GET_TABLES = "run `mapkit tilesets download`, or `mapkit tilesets import STARCRAFT_FOLDER`"
+
+Origin = Literal["option", "environment", "data_folder", "above_map", "install"]
+
+
+class Place(NamedTuple):
+    origin: Origin
+    source: Source
+
+
+def find_tables(tileset: str, *, explicit: Path | None, map_path: Path | None) -> TileTables | None:
+    """The tables from the first place that has this tileset."""
+    for place in places(explicit=explicit, map_path=map_path):
+        if files := place.source.read(tileset):
+            return files.tables
+    return None
+
+
+def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[Place]:
+    """Every place to look in, best first. Each is opened only when it is reached."""
+    if explicit is not None:
+        yield Place("option", named_source(explicit, "--tilesets"))
+    if variable := os.environ.get("MAPKIT_TILESETS"):
+        yield Place("environment", named_source(Path(variable), "MAPKIT_TILESETS"))
+    yield Place("data_folder", Source.at(data_folder()))
+    # Not resolve(): a map pack that is linked into a game folder still lies below that folder.
+    for folder in Path(os.path.abspath(map_path)).parents if map_path else ():  # noqa: PTH100
+        if (source := Source.at(folder)).archives:
+            yield Place("above_map", source)
+    for folder in install_folders():
+        if (source := Source.at(folder)).archives:
+            yield Place("install", source)
+
+
+def named_source(path: Path, named_by: str) -> Source:
+    """A place that the user named. Passing over a mistyped one would answer from the wrong tables."""
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
+        raise MapError("tilesets_not_found", f"{named_by} names {path}, which does not exist")
+    source = Source.at(path)
+    if not source.has_tables():
+        raise MapError(
+            "tilesets_not_found",
+            f"{named_by} names {path}, which has no tile tables: expected pairs such as jungle.cv5 and "
+            "jungle.vf4, or StarCraft 1.16.1's StarDat.mpq; `mapkit tilesets download` needs neither",
+        )
+    return source
+
+
+def data_folder() -> Path:
+    """Where imported and downloaded tables are kept. MAPKIT_DATA_DIR moves it, on every system."""
+    if variable := os.environ.get("MAPKIT_DATA_DIR"):
+        return Path(variable) / "tilesets"
+    from platformdirs import user_data_path
+
+    return user_data_path("mapkit", appauthor=False) / "tilesets"
+
+
+def install_folders() -> list[Path]:
+    """Where StarCraft is usually installed, natively or under Wine."""
+    if os.name == "nt":
+        roots = [
+            Path(os.environ[name]) for name in ("PROGRAMFILES(X86)", "PROGRAMFILES") if name in os.environ
+        ]
+        roots.append(Path(os.environ.get("SYSTEMDRIVE", "C:") + "\\"))
+    else:
+        drive = Path(os.environ.get("WINEPREFIX") or os.path.expanduser("~/.wine")) / "drive_c"  # noqa: PTH111
+        roots = [drive / "Program Files (x86)", drive / "Program Files", drive, Path("/Applications")]
+    return [root / name for root in roots for name in ("StarCraft", "Starcraft")]
