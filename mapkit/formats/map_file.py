@@ -63,6 +63,8 @@ def _read_archive(archive: Archive, file_hash: str) -> MapFile:
         raise limits.cut_short(f"the last {archive.missing_bytes:,} byte(s) of the archive are missing")
     chk = archive.read("staredit\\scenario.chk", limits.SCENARIO_BYTES)
     if chk is None:
+        if archive.lacks_slots:
+            raise limits.cut_short("the archive's hash table is incomplete")
         raise MapError("not_a_map", "not a map: the archive holds no scenario")
     scenario = read_scenario(chk)
     cv5, vf4 = (

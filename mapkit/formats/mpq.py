@@ -42,22 +42,27 @@ class Archive:
         _, _, claimed, _, shift, slots_at, blocks_at, slots, blocks = _HEADER.unpack_from(data, start)
         self._sector_bytes = 512 << (3 if shift > 22 else shift)
         self._slot_count: int = slots & _INDEX_MASK
-        #: Protectors falsify the size, but one that agrees with the end of the last table is honest.
-        self.missing_bytes: int = 0
-        if claimed == max(slots_at + slots * _ENTRY_BYTES, blocks_at + blocks * _ENTRY_BYTES):
-            self.missing_bytes = max(start + claimed - len(data), 0)
+        self._blocks_at: int = blocks_at
+        self._block_count: int = blocks
         slot_table = self._table("(hash table)", slots_at, self._slot_count)
         self._slots: list[tuple[int, ...]] = list(struct.iter_unpack("<IIHHI", slot_table))
-        self._blocks = self._table("(block table)", blocks_at, blocks)
+        #: If so, a name that is not found may have been lost with the end of the file.
+        self.lacks_slots: bool = len(self._slots) < self._slot_count
+        # Protectors falsify the archive's size, but one that agrees with the end of its tables is honest.
+        end = max(
+            slots_at + self._slot_count * _ENTRY_BYTES, blocks_at + (blocks & _INDEX_MASK) * _ENTRY_BYTES
+        )
+        self.missing_bytes: int = max(start + end - len(data), 0) if claimed == end else 0
 
     def read(self, name: str, limit: int) -> bytes | None:
         """A member of at most `limit` bytes, or None if the archive has none of that name."""
         index = self._block_index(name)
         if index is None:
             return None
-        if (index + 1) * _ENTRY_BYTES > len(self._blocks):
+        blocks = self._table("(block table)", self._blocks_at, min(index + 1, self._block_count))
+        if len(blocks) <= index * _ENTRY_BYTES:
             raise cut_short("the archive's block table is incomplete")
-        offset, _, size, flags = struct.unpack_from("<iIII", self._blocks, index * _ENTRY_BYTES)
+        offset, _, size, flags = struct.unpack_from("<iIII", blocks, index * _ENTRY_BYTES)
         base_name = name.rpartition("\\")[2]
         limits.check(size, limit, f"bytes in {base_name}")
         key = hash_name(base_name, Hash.KEY) if flags & _ENCRYPTED else None
@@ -79,12 +84,11 @@ class Archive:
         begin = self._start + offset
         if begin < 0:
             raise damaged("an archive table lies before the start of the file")
-        count = min(count, max(len(self._data) - begin, 0) // _ENTRY_BYTES, limits.TABLE_ENTRIES)
+        count = min(count, max(len(self._data) - begin, 0) // _ENTRY_BYTES)
+        limits.check(count, limits.TABLE_ENTRIES, "entries in an archive table")
         return decrypt(self._data[begin : begin + count * _ENTRY_BYTES], hash_name(name, Hash.KEY))
 
     def _block_index(self, name: str) -> int | None:
-        if self._slot_count and not self._slots:
-            raise cut_short("the archive's hash table is missing")
         checks = hash_name(name, Hash.CHECK_A), hash_name(name, Hash.CHECK_B)
         first = hash_name(name, Hash.SLOT) & (self._slot_count - 1)
         found = None

@@ -50,16 +50,21 @@ def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
     limits.check(count, limits.OBJECT_RECORDS, "object records")
     records = [*_sprite_records(sprites), *_unit_records(units)]
     bounds = Box(0, 0, size_tiles[0] * TILE_PX - 1, size_tiles[1] * TILE_PX - 1)
-    created = [record for record in records if _is_created(record, slots, bounds)]
+    possible = [record for record in records if _can_be_created(record, slots, bounds)]
+    created = sorted(record for record in possible if not _needs_player(record, slots))
     limits.check(len(created), limits.NEUTRALS, "neutral objects")
-    neutrals = tuple(_neutral(number, record, slots) for number, record in enumerate(sorted(created)))
+    neutrals = tuple(_neutral(number, record) for number, record in enumerate(created))
     start_tiles, warnings = _starts(records, slots, size_tiles)
-    if unsure := sum(neutral.disabled for neutral in neutrals):
+    if left_out := len(possible) - len(created):
         message = (
-            f"{unsure} neutral object(s) are disabled, or exist only when somebody plays their slot; "
-            "they are not counted on to block anything"
+            f"{left_out} resource(s) are left out because they exist only when somebody plays their slot"
         )
-        warnings += (Notice("uncertain_neutrals", message),)
+        warnings += (Notice("player_resources", message),)
+    if disabled := sum(neutral.disabled for neutral in neutrals):
+        message = (
+            f"{disabled} neutral object(s) are marked as disabled, and are not counted on to block a way"
+        )
+        warnings += (Notice("disabled_neutrals", message),)
     return Placed(start_tiles, neutrals, warnings)
 
 
@@ -81,7 +86,7 @@ def _sprite_records(bodies: list[memoryview]) -> Iterator[_Record]:
             yield _Record(type_id, x, y, 0, False, bool(flags & _DISABLED), _NEUTRAL_OWNER)
 
 
-def _is_created(record: _Record, slots: bytes, bounds: Box) -> bool:
+def _can_be_created(record: _Record, slots: bytes, bounds: Box) -> bool:
     if record.type_id >= len(UNIT_TYPES) or record.type_id == _START_MARKER or record.owner > _NEUTRAL_OWNER:
         return False
     kind = UNIT_TYPES[record.type_id]
@@ -93,16 +98,19 @@ def _is_created(record: _Record, slots: bytes, bounds: Box) -> bool:
     return box.clipped(bounds) == box
 
 
-def _neutral(number: int, record: _Record, slots: bytes) -> Neutral:
+def _needs_player(record: _Record, slots: bytes) -> bool:
+    return record.owner < _PLAYER_SLOTS and slots[record.owner] in _DEALT
+
+
+def _neutral(number: int, record: _Record) -> Neutral:
     kind = UNIT_TYPES[record.type_id]
-    needs_player = record.owner < _PLAYER_SLOTS and slots[record.owner] in _DEALT
     return Neutral(
         id=number,
         type=kind,
         px=Pixel(record.x, record.y),
         amount=record.amount if kind.is_resource else 0,
         temporary=record.temporary,
-        disabled=record.disabled or needs_player,
+        disabled=record.disabled,
     )
 
 
@@ -112,7 +120,7 @@ def _starts(
     last_by_slot = {
         record.owner: Pixel(record.x - 64, record.y - 48).tile
         for record in records
-        if record.type_id == _START_MARKER and record.owner < _PLAYER_SLOTS and slots[record.owner] in _DEALT
+        if record.type_id == _START_MARKER and _needs_player(record, slots)
     }
     tiles = set(last_by_slot.values())
     width, height = size_tiles

@@ -1,5 +1,6 @@
 """The tagged sections that a scenario is a run of."""
 
+import re
 import struct
 from collections import defaultdict
 
@@ -8,10 +9,12 @@ from mapkit.formats.limits import cut_short
 
 _HEADER = struct.Struct("<4si")
 _TAG_NAMES = (
-    b"TYPE,VER ,IVER,IVE2,VCOD,IOWN,OWNR,ERA ,DIM ,SIDE,MTXM,PUNI,UPGR,PTEC,UNIT,ISOM,TILE,DD2 ,THG2,MASK,"
-    b"STR ,STRx,UPRP,UPUS,MRGN,TRIG,MBRF,SPRP,FORC,WAV ,UNIS,UPGS,TECS,SWNM,COLR,CRGB,PUPx,PTEx,UNIx,UPGx,TECx"
+    b"TYPE,VER ,IVER,IVE2,VCOD,IOWN,OWNR,ERA ,DIM ,SIDE,MTXM,PUNI,UPGR,PTEC,UNIT,ISOM,TILE,DD2 ,THG2,"
+    b"MASK,STR ,STRx,UPRP,UPUS,MRGN,TRIG,MBRF,SPRP,FORC,WAV ,UNIS,UPGS,TECS,SWNM,COLR,CRGB,"
+    b"PUPx,PTEx,UNIx,UPGx,TECx"
 )
 KNOWN_TAGS = frozenset(_TAG_NAMES.split(b","))
+_ZEROS = re.compile(rb"\0{8,}")
 
 Sections = dict[bytes, list[memoryview]]
 
@@ -29,6 +32,9 @@ def split_sections(data: bytes, *, bare: bool = False) -> Sections:
     while at + _HEADER.size <= len(data) and at not in visited:
         visited.add(at)
         limits.check(len(visited), limits.SECTIONS, "sections or more")
+        if zeros := _ZEROS.match(data, at):  # Padding, which reads as any number of empty sections.
+            at += (zeros.end() - at) // _HEADER.size * _HEADER.size
+            continue
         tag, length = _HEADER.unpack_from(data, at)
         at += _HEADER.size
         if length >= 0 and tag in KNOWN_TAGS:

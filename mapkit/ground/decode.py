@@ -24,6 +24,8 @@ def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
     groups = np.where(beyond, 0, groups)
     megatiles = tables.megatiles[groups, np.where(beyond, 0, tile_ids & 15)]
     flags = tables.flags[groups]
+    # Flags count as content: space platforms have groups of empty space with no picture.
+    is_blank = (tables.flags == 0) & ~tables.megatiles.any(axis=1)
     edge = _bottom_edge(*tile_ids.shape)
 
     # Counted once per megatile, of which there are fewer than tiles.
@@ -51,7 +53,7 @@ def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
         # The engine also builds on, and spreads creep over, tiles with no walkable cell at all.
         takes_creep=allowed & allowed_below & (walkable_cells % _CELLS == 0),
         creep=(flags & _CREEP != 0) & ~edge,
-        unknown=beyond | ((groups != 0) & ~tables.megatiles.any(axis=1)[groups]),
+        unknown=beyond | ((groups != 0) & is_blank[groups]),
     )
 
 
