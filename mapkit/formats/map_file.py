@@ -1,7 +1,7 @@
 """A map in any of its three containers, recognised by content: an archive, a replay or a bare scenario."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mapkit.errors import MapError
@@ -47,8 +47,7 @@ def read_map(data: bytes) -> MapFile:
     if not data:
         raise MapError("empty", "the file is empty")
     if is_replay(data):
-        chk = scenario_of_replay(data)
-        return MapFile(read_scenario(chk), None, _sha1(chk), None)
+        return _read_replay(data)
     if archive := find_archive(data):
         return _read_archive(archive, _sha1(data))
     if data[:4] in KNOWN_TAGS or (b"DIM \4\0\0\0" in data and b"MTXM" in data):
@@ -56,6 +55,12 @@ def read_map(data: bytes) -> MapFile:
     if data.startswith(MAGIC):
         raise limits.cut_short("the archive's header is incomplete")
     raise MapError("not_a_map", "not a map: expected a .scx or .scm archive, a .chk scenario or a replay")
+
+
+def _read_replay(data: bytes) -> MapFile:
+    chk, warnings = scenario_of_replay(data)
+    scenario = read_scenario(chk)
+    return MapFile(replace(scenario, warnings=scenario.warnings + warnings), None, _sha1(chk), None)
 
 
 def _read_archive(archive: Archive, file_hash: str) -> MapFile:

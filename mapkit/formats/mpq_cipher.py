@@ -27,6 +27,8 @@ def _make_tables() -> list[list[int]]:
 
 
 _TABLES = _make_tables()
+# What the low 11 bits of a key add to the next key. Looking it up is faster than working it out.
+_KEY_STEPS = [(0x11111111 + (~low << 21)) & MASK for low in range(2048)]
 
 
 def hash_name(name: str, purpose: Hash) -> int:
@@ -45,7 +47,7 @@ def hash_name(name: str, purpose: Hash) -> int:
 def decrypt(data: bytes, key: int) -> bytes:
     """Bytes after the last whole 32-bit word are not encrypted."""
     layout = f"<{len(data) // 4}I"
-    table = _TABLES[4]
+    table, steps = _TABLES[4], _KEY_STEPS
     key &= MASK
     carry = 0xEEEEEEEE
     words = []
@@ -54,5 +56,5 @@ def decrypt(data: bytes, key: int) -> bytes:
         word ^= (key + carry) & 0xFFFFFFFF
         words.append(word)
         carry = (word + carry * 33 + 3) & 0xFFFFFFFF
-        key = (0x11111111 + ((~key & 2047) << 21)) & 0xFFFFFFFF | key >> 11
+        key = steps[key & 2047] | key >> 11
     return struct.pack(layout, *words) + data[len(data) & ~3 :]

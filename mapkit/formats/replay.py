@@ -1,5 +1,8 @@
 """The scenario inside a replay."""
 
+import zlib
+
+from mapkit.errors import Notice
 from mapkit.formats import limits
 from mapkit.formats.compression import explode, inflate
 from mapkit.formats.limits import cut_short, damaged
@@ -14,7 +17,8 @@ def is_replay(data: bytes) -> bool:
     return data[4:12] == b"\1\0\0\0\4\0\0\0" and data[12:16] in (_CLASSIC, _REMASTERED)
 
 
-def scenario_of_replay(data: bytes) -> bytes:
+def scenario_of_replay(data: bytes) -> tuple[bytes, tuple[Notice, ...]]:
+    """The scenario, and a warning if it fails its checksum."""
     blocks = _Blocks(data)
     if blocks.read(4) == _REMASTERED:
         blocks.number()
@@ -25,7 +29,12 @@ def scenario_of_replay(data: bytes) -> bytes:
         blocks.chunks(command_bytes)
     size = int.from_bytes(blocks.read(4), "little")
     limits.check(size, limits.SCENARIO_BYTES, "bytes in the scenario")
-    return blocks.read(size)
+    scenario = blocks.read(size)
+    if blocks.checksum == zlib.crc32(scenario) ^ 0xFFFFFFFF:
+        return scenario, ()
+    return scenario, (
+        Notice("bad_checksum", "the map in this replay fails its checksum, and may be damaged"),
+    )
 
 
 class _Blocks:
@@ -34,13 +43,15 @@ class _Blocks:
     def __init__(self, data: bytes) -> None:
         self._data = memoryview(data)
         self._at = 0
+        #: Of the latest block.
+        self.checksum = 0
 
     def number(self) -> int:
         return int.from_bytes(self._take(4), "little")
 
     def chunks(self, size: int) -> list[memoryview]:
         """Step over a block without unpacking it."""
-        self.number()  # The checksum.
+        self.checksum = self.number()
         count = self.number()
         if count != -(-size // _CHUNK_BYTES):
             raise damaged("a replay block has the wrong number of chunks")
@@ -62,7 +73,7 @@ class _Blocks:
 
 
 def _unpack(chunk: bytes, size: int) -> bytes:
-    if len(chunk) < size:
+    if len(chunk) != size:
         # An imploded stream starts with 0 or 1, and a zlib stream never does.
         chunk = explode(chunk, size) if chunk[:1] <= b"\1" else inflate(chunk, size)
     if len(chunk) != size:

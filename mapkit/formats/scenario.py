@@ -16,6 +16,8 @@ from mapkit.game.geometry import Tile
 from mapkit.game.objects import Neutral
 
 _REQUIRED = (b"DIM ", b"ERA ", b"OWNR", b"MTXM")
+# Every editor writes these, so a file without one was cut off between two sections.
+_REQUIRED_IF_BARE = (b"UNIT", b"THG2", b"SPRP")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ def read_scenario(data: bytes, *, bare: bool = False) -> Scenario:
     """`bare` says that the data is a file of its own, which may be anything or may have lost its end."""
     limits.check(len(data), limits.SCENARIO_BYTES, "bytes in the scenario")
     sections = split_sections(data, bare=bare)
-    for tag in _REQUIRED:
+    for tag in _REQUIRED + (_REQUIRED_IF_BARE if bare else ()):
         if tag not in sections:
             raise limits.cut_short(f"the scenario has no {tag.decode().strip()} section")
     width, height = _size_tiles(sections)

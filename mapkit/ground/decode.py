@@ -31,8 +31,8 @@ def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
     # Counted once per megatile, of which there are fewer than tiles.
     def cells_with(bit: int) -> NDArray[np.uint8]:
         rows = np.ascontiguousarray(tables.cells & bit != 0).reshape(-1, _CELLS).view(np.uint64)
-        counts: NDArray[np.uint8] = np.bitwise_count(rows[:, 0]) + np.bitwise_count(rows[:, 1])
-        return counts[megatiles]
+        counts = np.bitwise_count(rows[:, 0]) + np.bitwise_count(rows[:, 1])
+        return np.asarray(counts[megatiles], np.uint8)
 
     walkable_cells, high_cells = cells_with(_WALKABLE), cells_with(_HIGH)
     is_middle = cells_with(_MIDDLE) + high_cells >= _CELLS_FOR_HEIGHT
