@@ -1,0 +1,154 @@
+"""Where a unit can walk: a raster of its legal centre pixels, flooded over four neighbours.
+
+Every pixel is tested and labelled. That is done one square of the map at a time, only so that the
+squares which a wall does not touch are labelled once for all the walls of a map.
+"""
+
+from collections import defaultdict
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from mapkit.game.units import unit_type
+
+SQUARE = 256
+#: The longest single step, in pixels, of each unit that is known to hop corners. The vulture is upgraded.
+HOP_PX = {7: 5.8, 41: 5.8, 64: 5.8, 63: 5.8, 68: 5.8, 67: 4.2, 2: 11.3}
+_HOP_MARGIN = 13
+
+
+def legal_centres(floor, boxes, kind, rect):
+    """A [y, x] raster of `rect`: true where the unit's box is on walkable ground and hits no box."""
+    left, top, right, bottom = rect
+    xs, ys = np.arange(left, right + 1), np.arange(top, bottom + 1)
+    legal = np.outer(
+        (ys >= kind.up) & (ys + kind.down < floor.height_px),
+        (xs >= kind.left) & (xs + kind.right < floor.width_px),
+    )
+    # Probes at most 8 px apart, from one edge of the box to the other, meet every walk cell under it.
+    rows, columns = floor.walkable.shape
+    first_row, last_row = np.clip([(top - kind.up) // 8, (bottom + kind.down) // 8], 0, rows - 1)
+    band = floor.walkable[first_row : last_row + 1]
+    clear_across = np.ones((len(band), len(xs)), bool)
+    for dx in (*range(-kind.left, kind.right, 8), kind.right):
+        clear_across &= band[:, ((xs + dx) // 8).clip(0, columns - 1)]
+    for dy in (*range(-kind.up, kind.down, 8), kind.down):
+        legal &= clear_across[((ys + dy) // 8).clip(first_row, last_row) - first_row]
+
+    for box in boxes:
+        x0, x1 = box[0] - kind.right - left, box[2] + kind.left - left
+        y0, y1 = box[1] - kind.down - top, box[3] + kind.up - top
+        legal[max(y0, 0) : max(y1 + 1, 0), max(x0, 0) : max(x1 + 1, 0)] = False
+    return legal
+
+
+def _square_rect(square, margin=0):
+    left, top = SQUARE * square[0], SQUARE * square[1]
+    return left - margin, top - margin, left + SQUARE - 1 + margin, top + SQUARE - 1 + margin
+
+
+def _squares_under(left, top, right, bottom):
+    return product(range(left // SQUARE, right // SQUARE + 1), range(top // SQUARE, bottom // SQUARE + 1))
+
+
+@lru_cache(maxsize=2048)
+def _labels(floor, boxes, kind, square):
+    labels, count = ndimage.label(legal_centres(floor, boxes, kind, _square_rect(square)))
+    return labels.astype(np.min_scalar_type(count))
+
+
+@lru_cache(maxsize=2048)
+def _hops(floor, boxes, kind, square):
+    """Pairs of legal pixels one step apart with no terrain between them, the first in this square.
+
+    The nearest pixels of two regions are each blocked both sideways and lengthways, so only such nooks
+    are paired.
+    """
+    rect = _square_rect(square, _HOP_MARGIN)
+    legal, ground = legal_centres(floor, boxes, kind, rect), legal_centres(floor, (), kind, rect)
+    hemmed_x, hemmed_y = ~(legal[1:-1, :-2] & legal[1:-1, 2:]), ~(legal[:-2, 1:-1] & legal[2:, 1:-1])
+    nooks = np.argwhere(legal[1:-1, 1:-1] & hemmed_x & hemmed_y) + 1
+    hops = []
+    for pair in KDTree(nooks).query_pairs(HOP_PX[kind.id]):
+        ends = nooks[list(pair)]
+        (y0, x0), (y1, x1) = ends.min(axis=0), ends.max(axis=0)
+        if ground[y0 : y1 + 1, x0 : x1 + 1].all():
+            a, b = ((int(x) + rect[0], int(y) + rect[1]) for y, x in ends)
+            hops += [(p, q) for p, q in ((a, b), (b, a)) if (p[0] // SQUARE, p[1] // SQUARE) == square]
+    return hops
+
+
+class Flood:
+    """Everywhere a unit can get to from its legal centres within the `sources` rectangles.
+
+    With `hops`, gliding units also cross corners that have no continuous route.
+    """
+
+    def __init__(self, world, unit, sources, hops=False):
+        self.floor, self.kind = world.floor, unit_type(unit)
+        self._hopping = hops and self.kind.id in HOP_PX
+        near = defaultdict(list)
+        margin = max(self.kind.width, self.kind.height) + _HOP_MARGIN
+        for box in world.boxes:
+            for square in _squares_under(box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin):
+                near[square].append(box)
+        self._boxes = {square: tuple(sorted(boxes)) for square, boxes in near.items()}
+
+        # A patch is (square, label): one connected piece of one square.
+        self._wet = {patch for rect in sources for patch in self._patches(rect)}
+        pending = list(self._wet)
+        while pending:
+            fresh = set(self._next_to(*pending.pop())) - self._wet
+            self._wet |= fresh
+            pending += fresh
+
+    def reaches(self, *rects):
+        """Whether the unit's centre can get into any of the rectangles."""
+        return any(patch in self._wet for rect in rects for patch in self._patches(rect))
+
+    def reaches_px(self, px):
+        return self.reaches((*px, *px))
+
+    def raster(self):
+        """The whole flood as a [y, x] array of pixels, for pictures and cross-checks."""
+        wet = np.zeros((self.floor.height_px + SQUARE, self.floor.width_px + SQUARE), bool)
+        for square, label in self._wet:
+            left, top, right, bottom = _square_rect(square)
+            wet[top : bottom + 1, left : right + 1] |= self._labels(square) == label
+        return wet[:-SQUARE, :-SQUARE]
+
+    def _labels(self, square):
+        return _labels(self.floor, self._boxes.get(square, ()), self.kind, square)
+
+    def _patches(self, rect):
+        for square in _squares_under(*rect):
+            x, y = SQUARE * square[0], SQUARE * square[1]
+            rows = slice(max(rect[1] - y, 0), rect[3] - y + 1)
+            columns = slice(max(rect[0] - x, 0), rect[2] - x + 1)
+            counts = np.bincount(self._labels(square)[rows, columns].ravel())
+            yield from ((square, label) for label in np.flatnonzero(counts).tolist() if label)
+
+    def _next_to(self, square, label):
+        labels = self._labels(square)
+        for dx, dy, ours, theirs in (
+            (1, 0, np.s_[:, -1], np.s_[:, 0]),
+            (-1, 0, np.s_[:, 0], np.s_[:, -1]),
+            (0, 1, -1, 0),
+            (0, -1, 0, -1),
+        ):
+            along_edge = labels[ours] == label
+            if along_edge.any():
+                beyond = (square[0] + dx, square[1] + dy)
+                met = set(self._labels(beyond)[theirs][along_edge].tolist())
+                yield from ((beyond, other) for other in met if other)
+        if self._hopping and square in self._boxes:
+            for (x, y), landing in _hops(self.floor, self._boxes[square], self.kind, square):
+                if labels[y % SQUARE, x % SQUARE] == label:
+                    yield from self._patches((*landing, *landing))
+
+
+def can_walk(world, unit, start_px, goal_px, hops=False):
+    return Flood(world, unit, [(*start_px, *start_px)], hops).reaches_px(goal_px)

@@ -1,0 +1,189 @@
+"""Judge one entry of `walls`, as the `wall` command prints it."""
+
+from mapkit.game.units import unit_type
+from oracle.flood import Flood
+from oracle.lanes import mining_lanes, resource_pixels
+from oracle.placement import build, missing_prerequisites, placement_faults
+from oracle.spawn import larva_px, spawn_px
+from oracle.world import DEPOT_OF, Thing, depot_site, grown, overlap
+
+LARGE_UNIT = {"terran": "Terran_Siege_Tank_Tank_Mode", "protoss": "Protoss_Dragoon", "zerg": "Zerg_Lurker"}
+WORKER = {"terran": "Terran_SCV", "protoss": "Protoss_Probe", "zerg": "Zerg_Drone"}
+GAS_BUILDING = {"terran": "Terran_Refinery", "protoss": "Protoss_Assimilator", "zerg": "Zerg_Extractor"}
+
+
+def touching(box, unit):
+    """The centres at which a unit touches or overlaps a box."""
+    kind = unit_type(unit)
+    return grown((box[0] - kind.right, box[1] - kind.down, box[2] + kind.left, box[3] + kind.up), 1)
+
+
+class Siege:
+    """A wall in its world, with the owner's depots standing and an enemy at every other start.
+
+    The enemy is in when it can touch a protected depot. With `depot_links` a depot may itself be part of
+    the wall, and the enemy is in when it gets to the middle of one of that depot's mining lanes.
+    """
+
+    def __init__(self, world, wall, start_tiles, bases=(), *, depot_links=False):
+        self.wall, self.race, self.bases = wall, wall["race"], bases
+        start = tuple(wall["start_tile"])
+        self.protected = list(dict.fromkeys([start, *map(tuple, wall.get("protects_tiles", ()))]))
+        self.depots = [Thing.on_tile(DEPOT_OF[self.race], tile) for tile in self.protected]
+        self.buildings = [Thing.on_tile(entry["type"], entry["tile"]) for entry in wall["buildings"]]
+        self.plugs = [Thing.at(entry["type"], entry["px"]) for entry in wall.get("plugs", ())]
+        self.protected_bases = [base for base in bases if tuple(base["tile"]) in self.protected]
+        self.depot_links = depot_links
+
+        enemy_tiles = [tile for tile in start_tiles if tuple(tile) != start]
+        self.enemy_sites = [depot_site(tile) for tile in enemy_tiles]
+        for tile in enemy_tiles:
+            world = world.cleared_for_start(tile)
+        # A protected depot that the wall lists is built in its turn.
+        standing = [depot for depot in self.depots[1:] if depot not in self.buildings]
+        self.stages = [world.started(self.race, start).plus(*standing)]
+        for building in self.buildings:
+            self.stages.append(build(self.stages[-1], building))
+        self.bare, self.built = self.stages[0], self.stages[-1]
+        self.closed = self.built.plus(*self.plugs)
+        gate = wall.get("gate")
+        self.opened = self.built if gate is None else self.built.without(self.buildings[gate])
+
+    def gets_in(self, unit, world=None, hops=False):
+        """Whether the unit can walk from some other start to a protected depot."""
+        inside = [rect for depot in self.depots for rect in self._heart(depot, unit)]
+        return Flood(world or self.closed, unit, inside, hops).reaches(*self.enemy_sites)
+
+    def gets_out(self, unit, world):
+        return self.from_home(unit, world).reaches(*self.enemy_sites)
+
+    def from_home(self, unit, world):
+        return Flood(world, unit, self._heart(self.depots[0], unit))
+
+    def with_gas_taken(self):
+        """The closed wall with the owner's gas buildings on the protected bases' geysers."""
+        pixels = {tuple(geyser["px"]) for base in self.protected_bases for geyser in base["geysers"]}
+        geysers = [thing for thing in self.closed.things if thing.kind.id == 188]
+        taken = [geyser for geyser in geysers if (geyser.x, geyser.y) in pixels]
+        return self.closed.without(*taken).plus(
+            *(Thing.at(GAS_BUILDING[self.race], (g.x, g.y)) for g in taken)
+        )
+
+    def _heart(self, depot, unit):
+        resources = [
+            px for base in self.bases if tuple(base["tile"]) == depot.tile for px in resource_pixels(base)
+        ]
+        if not (self.depot_links and resources):
+            return [touching(depot.box, unit)]
+        middles = (((depot.x + x) // 2, (depot.y + y) // 2) for x, y in resources)
+        return [grown((*middle, *middle), 8) for middle in middles]
+
+    def order_faults(self, prerequisites=False):
+        granted = {unit_type(name) for name in self.wall.get("requires", ())}
+        for world, building in zip(self.stages, self.buildings, strict=False):
+            faults = placement_faults(world, building)
+            yield from faults
+            if prerequisites:
+                missing = (kind for kind in missing_prerequisites(world, building) if kind not in granted)
+                yield from (f"{building} comes before its {kind.name}" for kind in missing)
+            # An addon has no builder, and a geyser is entered from beside it.
+            site = (
+                touching(building.box, WORKER[self.race])
+                if building.kind.is_gas_building
+                else building.footprint
+            )
+            if not (
+                faults or building.kind.is_addon or self.from_home(WORKER[self.race], world).reaches(site)
+            ):
+                yield f"{building} is out of its builder's reach"
+
+    def crowding_faults(self):
+        lanes = set().union(*map(mining_lanes, self.protected_bases))
+        for building in self.buildings:
+            if building in self.depots or building.kind.is_gas_building:
+                continue
+            if any(overlap(building.footprint, (32 * x, 32 * y, 32 * x, 32 * y)) for x, y in lanes):
+                yield f"{building} is in a mining lane"
+            for base in self.bases:
+                if overlap(building.footprint, depot_site(base["tile"])):
+                    yield f"{building} is on the depot site at {tuple(base['tile'])}"
+
+    def plug_faults(self):
+        world = self.built
+        for plug in self.plugs:
+            if not world.can_stand(plug):
+                yield f"{plug} cannot stand there"
+            world = world.plus(plug)
+        if self.wall.get("status") == ("sealed" if self.plugs else "plugged"):
+            yield f"the status is {self.wall['status']} with {len(self.plugs)} plugs"
+
+    def exit_faults(self):
+        gate, unit = self.wall.get("gate"), LARGE_UNIT[self.race]
+        if gate is not None and not self.buildings[gate].kind.lifts:
+            yield f"the gate, {self.buildings[gate]}, cannot lift"
+        if not self.gets_out(unit, self.opened) and self.gets_out(unit, self.bare):
+            yield f"{unit} is walled in"
+
+    def spawn_faults(self):
+        for spawn in self.wall.get("spawns", ()):
+            producer, kind = self.buildings[spawn["building"]], unit_type(spawn["type"])
+            px = spawn["px"] and tuple(spawn["px"])
+            if producer.kind.race == "zerg":
+                spots = {larva_px(self.built, producer)}
+                if spots == {None}:
+                    continue
+            else:
+                # The plugs may or may not be in place when the unit is finished.
+                spots = {spawn_px(world, producer, kind) for world in (self.built, self.closed)}
+            if px not in spots:
+                right = " or ".join(sorted(map(str, spots)))
+                yield f"{kind.name} from {producer} appears at {right}, not {px}"
+            elif px and spawn["inside"] not in self._sides(kind, px):
+                yield f"{kind.name} from {producer} appears {'outside' if spawn['inside'] else 'inside'}"
+
+    def _sides(self, kind, px):
+        """The answers to "inside?" that are right. Both are, for a unit that the wall does not stop."""
+        spot = (*px, *px)
+        if kind.id == 35:  # a larva collides with nothing, so ask about what may hatch from it
+            kind, spot = unit_type("Zerg_Zergling"), grown(spot, 8)
+        world = self.closed if self.closed.can_stand(Thing(kind, *px)) else self.built
+        home = self.from_home(kind, world)
+        if not home.reaches(spot):
+            return {False}
+        return {True, False} if home.reaches(*self.enemy_sites) else {True}
+
+
+def wall_faults(
+    world,
+    wall,
+    start_tiles,
+    bases=(),
+    *,
+    stops=False,
+    hops=True,
+    gas=False,
+    prerequisites=False,
+    depot_links=False,
+):
+    """Everything that is wrong with a wall, in words; empty for a sound one, and for status `none`.
+
+    `stops` also tries each unit that the wall lists under `stops` and `passes`. `hops` lets gliding units
+    cross corners. `gas` also tries the wall with the protected geysers taken. `prerequisites` requires each
+    building's tech to come earlier or be listed in `requires`. For `depot_links` see `Siege`.
+    """
+    if wall.get("status") == "none":
+        return []
+    siege = Siege(world, wall, start_tiles, bases, depot_links=depot_links)
+    faults = [*siege.order_faults(prerequisites), *siege.crowding_faults(), *siege.plug_faults()]
+    if not siege.enemy_sites:
+        faults.append("there is no other start to be walled off from")
+
+    for unit in dict.fromkeys([wall["against"], *(wall.get("stops", ()) if stops else ())]):
+        if siege.gets_in(unit, hops=hops):
+            faults.append(f"{unit} gets in")
+        elif gas and siege.gets_in(unit, siege.with_gas_taken(), hops):
+            faults.append(f"{unit} gets in once the gas is taken")
+    for unit in wall.get("passes", ()) if stops else ():
+        if not any(siege.gets_in(unit, state, hops=True) for state in (siege.closed, siege.with_gas_taken())):
+            faults.append(f"{unit} is said to pass but is stopped")
+    return [*faults, *siege.exit_faults(), *siege.spawn_faults()]
