@@ -1,6 +1,7 @@
 """Things that stand on the map."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
@@ -9,7 +10,7 @@ from mapkit.game.units import UnitType
 Role = Literal["wall", "support", "defense", "production", "supply", "tech"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Neutral:
     """A resource, building or unit that a melee game starts with. Critters wander and are left out.
 
@@ -22,10 +23,10 @@ class Neutral:
     amount: int = 0
     temporary: bool = False
     disabled: bool = False
-    box: Box = field(init=False, compare=False, repr=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "box", self.type.box_at(self.px))
+    @cached_property
+    def box(self) -> Box:
+        return self.type.box_at(self.px)
 
     @property
     def tile(self) -> Tile:
@@ -34,13 +35,13 @@ class Neutral:
         half = TILE_PX // 2
         return Tile(abs(self.px.x - half * width) // TILE_PX, abs(self.px.y - half * height) // TILE_PX)
 
-    @property
+    @cached_property
     def footprint(self) -> Box:
         """The tiles that a building or resource occupies. Off the grid, its box sticks out of them."""
         width, height = self.type.size_tiles
         return self.type.footprint_at(Tile(self.px.tile.x - width // 2, self.px.tile.y - height // 2))
 
-    @property
+    @cached_property
     def blocks(self) -> bool:
         """Whether it can be counted on to stand in a ground unit's way."""
         return self.type.collides and not self.temporary and not self.disabled

@@ -121,7 +121,16 @@ class UnitType:
     def collides(self) -> bool:
         """Whether ground units surely bump into it. Larvae, spells, markers and pick-ups do not count."""
         ghostly = self.name.startswith(("Spell_", "Powerup_")) or self.name.endswith(("_Beacon", "_Marker"))
-        return self.race is not None if ghostly else not (self.flies or self.id in (35, 204, 214))
+        return not (ghostly or self.flies or self.id in (35, 204, 214))
+
+    @property
+    def hop_px(self) -> float:
+        """How far it can jump across the corner between two boxes: 0 for all but the gliding units."""
+        return _GLIDE_PX.get(self.id, 0.0)
+
+    def fits_within(self, other: UnitType) -> bool:
+        """Whether its box is no wider and no taller, so that it goes wherever `other` can stand."""
+        return self.width <= other.width and self.height <= other.height
 
     def box_at(self, px: Pixel) -> Box:
         return Box(px.x - self.left, px.y - self.up, px.x + self.right, px.y + self.down)
@@ -211,10 +220,9 @@ COMMAND_CENTER = unit_type("command_center")
 PYLON = unit_type("pylon")
 GEYSER = unit_type("vespene_geyser")
 
+_WALKER_IDS = (0, 1, 2, 3, 5, 7, 32, 34, 37, 38, 39, 40, 41, 46, 50, 61, 63, 64, 65, 66, 67, 68, 83, 103)
 #: Every melee unit that walks, smallest first.
-GROUND_UNITS: tuple[UnitType, ...] = tuple(
-    sorted(
-        (UNIT_TYPES[i] for i in (0, 1, 2, 3, 5, 7, 32, 34, 37, 38, 39, 40, 41, 46, 50, 61, 63, 64, 65, 66, 67, 68, 83, 103)),  # noqa: E501
-        key=lambda kind: (kind.width * kind.height, kind.id),
-    )
-)  # fmt: skip
+GROUND_UNITS = tuple(sorted((UNIT_TYPES[i] for i in _WALKER_IDS), key=lambda kind: kind.width * kind.height))
+
+# The longest step in one frame, upgrades included, of the units that glide instead of walking.
+_GLIDE_PX = {2: 11.3, 7: 5.8, 41: 5.8, 63: 5.8, 64: 5.8, 67: 4.2, 68: 5.8}

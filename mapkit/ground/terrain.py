@@ -1,11 +1,16 @@
 """The terrain grids of a map."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
-from mapkit.game.geometry import TILE_PX, Box
+from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Box
+from mapkit.ground.grids import upscale
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,14 @@ class Terrain:
         for grid in vars(self).values():
             grid.setflags(write=False)
 
+    @classmethod
+    def flat(cls, width: int, height: int) -> Terrain:
+        """Open low ground, but for the bottom row, which the game closes on every map."""
+        tiles = np.ones((height, width), dtype=bool)
+        tiles[-1] = False
+        cells, nowhere = upscale(tiles, WALKS_PER_TILE), np.zeros_like(tiles)
+        return cls(cells, np.zeros_like(cells), tiles, nowhere.astype(np.uint8), tiles, nowhere, nowhere)
+
     @property
     def size_tiles(self) -> tuple[int, int]:
         rows, columns = self.buildable.shape
@@ -38,3 +51,8 @@ class Terrain:
     def bounds(self) -> Box:
         width, height = self.size_tiles
         return Box(0, 0, width * TILE_PX - 1, height * TILE_PX - 1)
+
+    @cached_property
+    def landmass(self) -> NDArray[np.int32]:
+        """Per walk cell, a number shared by the cells that terrain alone connects; 0 where unwalkable."""
+        return np.asarray(ndimage.label(self.walkable)[0], dtype=np.int32)

@@ -1,0 +1,87 @@
+"""Ground and air distances between bases."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from mapkit.analysis.model import Base, Choke
+from mapkit.game.geometry import TILE_PX, Pixel
+from mapkit.game.units import SCV
+from mapkit.ground.ground import Ground
+from mapkit.ground.router import Router
+
+Table = tuple[tuple[int | None, ...], ...]
+
+
+class Distances:
+    """Tables by base id, from depot centre to depot centre.
+
+    `ground_px` is a worker's shortest walk with the neutrals standing, and None where it has no way.
+    """
+
+    def __init__(self, bases: Sequence[Base], ground: Ground | None, chokes: Sequence[Choke]) -> None:
+        self.air_px = tuple(tuple(round(math.dist(one.px, other.px)) for other in bases) for one in bases)
+        self._chokes = chokes
+        self._routes = _BaseRoutes(bases, ground)
+        self.ground_px: Table = tuple(
+            tuple(round(length) if math.isfinite(length) else None for length in row)
+            for row in self._routes.lengths.tolist()
+        )
+
+    def waypoints_px(self, from_base: int, to_base: int) -> tuple[Pixel, ...] | None:
+        """The route that `ground_px` measures."""
+        if from_base > to_base:
+            back = self.waypoints_px(to_base, from_base)
+            return back and back[::-1]
+        return self._routes.between(from_base, to_base)
+
+    def chokes(self, from_base: int, to_base: int) -> tuple[int, ...] | None:
+        """The ids of the chokes on that route, in walking order."""
+        route = self.waypoints_px(from_base, to_base)
+        return None if route is None else chokes_crossed(route, self._chokes)
+
+
+class _BaseRoutes:
+    def __init__(self, bases: Sequence[Base], ground: Ground | None) -> None:
+        self.lengths = np.where(np.eye(len(bases)), 0, np.inf)
+        self._index: dict[int, int] = {}
+        if ground is None or not bases:
+            return
+        space = ground.free_space(SCV)
+        spots = {base.id: space.nearest(base.px) for base in bases}
+        points = {i: px for i, px in spots.items() if px and math.dist(px, bases[i].px) <= 4 * TILE_PX}
+        if points:
+            self._index = {base: index for index, base in enumerate(points)}
+            self._router = Router(space, list(points.values()))
+            self.lengths[np.ix_(list(points), list(points))] = self._router.lengths
+
+    def between(self, one: int, other: int) -> tuple[Pixel, ...] | None:
+        if one not in self._index or other not in self._index:
+            return None
+        route = self._router.route(self._index[one], self._index[other])
+        return None if route is None else tuple(route)
+
+
+def chokes_crossed(route: Sequence[Pixel], chokes: Sequence[Choke]) -> tuple[int, ...]:
+    """The chokes that a route crosses, in order. Stepping over one and straight back does not count."""
+    if len(route) < 2 or not chokes:
+        return ()
+    ends = np.array([choke.ends_px for choke in chokes], dtype=np.float64)
+    # The odd fractions keep waypoints off the chokes' lines, where a crossing would count twice.
+    legs = np.array(list(pairwise(route))) + np.array([0.013, 0.007])
+    start, along = legs[:, :1], legs[:, 1:] - legs[:, :1]
+    across, offset = ends[:, 1] - ends[:, 0], ends[:, 0] - start
+    turn = along[..., 0] * across[:, 1] - along[..., 1] * across[:, 0]
+    turn[turn == 0] = np.nan
+    on_leg = (offset[..., 0] * across[:, 1] - offset[..., 1] * across[:, 0]) / turn
+    on_choke = (offset[..., 0] * along[..., 1] - offset[..., 1] * along[..., 0]) / turn
+    leg, hit = np.nonzero((on_leg >= 0) & (on_leg < 1) & (on_choke >= 0) & (on_choke <= 1))
+    crossed: list[int] = []
+    for index in hit[np.argsort(leg + on_leg[leg, hit], kind="stable")].tolist():
+        if crossed and crossed[-1] == chokes[index].id:
+            crossed.pop()
+        else:
+            crossed.append(chokes[index].id)
+    return tuple(crossed)

@@ -1,0 +1,58 @@
+"""Mining trips, and the lanes that they run along."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from mapkit.analysis.model import Base
+from mapkit.game.geometry import TILE_PX, WALK_PX, Tile
+from mapkit.game.objects import Building, Neutral
+from mapkit.game.units import COMMAND_CENTER
+from mapkit.ground.grids import Floats, Ints, Mask
+
+_DEPOT_BOX = np.array(Building(COMMAND_CENTER, Tile(0, 0)).box)
+_ALONG_TRIP = np.linspace(0.08, 0.92, 8)
+
+
+def boxes_of(neutrals: Sequence[Neutral]) -> Ints:
+    return np.array([side for neutral in neutrals for side in neutral.box], dtype=np.int64).reshape(-1, 4)
+
+
+def trips_px(tiles: Ints, resources: Ints) -> Floats:
+    """The box-to-box distance from a depot at each of `tiles` (rows of x, y) to each resource box."""
+    x, y = tiles[:, :1] * TILE_PX, tiles[:, 1:] * TILE_PX
+    left, top, right, bottom = resources.T
+    across = np.maximum(np.maximum(left - _DEPOT_BOX[2] - x, x + _DEPOT_BOX[0] - right) - 1, 0)
+    down = np.maximum(np.maximum(top - _DEPOT_BOX[3] - y, y + _DEPOT_BOX[1] - bottom) - 1, 0)
+    return np.asarray(np.sqrt(across * across + down * down))
+
+
+def trips_are_clear(floor: Mask, tiles: Ints, resources: Ints) -> Mask:
+    """Whether no cliff or water lies across the straight trip from each depot to each resource."""
+    depots = np.tile(tiles, 2)[:, None] * TILE_PX + _DEPOT_BOX
+    middle = (resources[:, :2] + resources[:, 2:]) // 2
+    start = np.clip(middle, depots[..., :2], depots[..., 2:])
+    end = np.clip(start, resources[:, :2], resources[:, 2:])
+    points = ((start[..., None] + (end - start)[..., None] * _ALONG_TRIP) // WALK_PX).astype(np.intp)
+    on_floor = floor.take(points[..., 1, :] * floor.shape[1] + points[..., 0, :], mode="clip")
+    # One sample may clip the corner of a cliff that workers simply step round.
+    return np.asarray(on_floor.sum(axis=-1) >= len(_ALONG_TRIP) - 1)
+
+
+def mining_lanes(bases: Iterable[Base], shape: tuple[int, ...]) -> Mask:
+    """The tiles on the straight line from each depot's centre to the centre of each of its resources."""
+    lanes = np.zeros(shape, dtype=bool)
+    along = np.linspace(0, 1, 129)[:, None, None]
+    for base in bases:
+        ends = np.array([resource.px for resource in base.resources]).reshape(-1, 2)
+        tiles = ((base.px + (ends - base.px) * along) // TILE_PX).astype(np.intp)
+        lanes[tiles[..., 1], tiles[..., 0]] = True
+    return lanes
+
+
+def kept_clear(bases: Sequence[Base], shape: tuple[int, ...]) -> Mask:
+    """The tiles that no plan builds on: every depot site and mining lane."""
+    tiles = mining_lanes(bases, shape)
+    for base in bases:
+        tiles[COMMAND_CENTER.footprint_at(base.tile).cells(TILE_PX)] = True
+    return tiles

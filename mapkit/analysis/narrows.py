@@ -1,0 +1,180 @@
+"""Where the floor narrows: a watershed of its clearance, with shallow basins merged.
+
+The watershed is done by steepest ascent in numpy, which costs a fraction of a flooding one.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from mapkit.game.geometry import WALK_PX, Pixel
+from mapkit.ground.grids import Ints, Mask
+
+# A basin with less clearance than this at its widest is a corridor or a niche, not a place.
+ROOM_CLEARANCE_PX = 80
+# A border must be this much narrower than the smaller basin for the two to stay apart.
+NARROWING = 0.86
+# Players hold a base's mouth even when it is hardly narrower than the base.
+NARROWING_AT_BASE = 0.96
+# No choke runs through a depot site or right past it.
+DEPOT_ROOM_PX = 96
+
+Cell = tuple[int, int]
+
+
+class Clearance(NamedTuple):
+    """Per walk cell, the squared distance in cells to the nearest obstacle, and that obstacle's y and x."""
+
+    squared: Ints
+    nearest: Ints
+
+
+class Cut(NamedTuple):
+    """A straight line across the floor between two obstacle cells, each `(x, y)`."""
+
+    one: Cell
+    other: Cell
+
+
+def measure_clearance(floor: Mask) -> Clearance:
+    """`floor` must have a blocked border."""
+    nearest = ndimage.distance_transform_edt(floor, return_distances=False, return_indices=True)
+    dy = nearest[0] - np.arange(floor.shape[0], dtype=np.int32)[:, None]
+    dx = nearest[1] - np.arange(floor.shape[1], dtype=np.int32)
+    dy *= dy
+    dx *= dx
+    dy += dx
+    return Clearance(dy, nearest)
+
+
+def find_cuts(clearance: Clearance, depots: Sequence[Cell]) -> list[Cut]:
+    """The shortest cut across each real narrowing. `depots` are the cells at the bases' centres."""
+    basins, peaks = _basins(clearance.squared)
+    stride = basins.shape[1]
+    flat, level = basins.ravel(), clearance.squared.ravel()
+    here, there = _borders(basins)
+    depth = np.minimum(level[here], level[there])
+    order = np.argsort(-depth, kind="stable")
+    here, there, depth = here[order], there[order], depth[order]
+    low, high = np.minimum(flat[here], flat[there]), np.maximum(flat[here], flat[there])
+    passes = np.sort(np.unique(low.astype(np.int64) * len(peaks) + high, return_index=True)[1])
+    forced = _near_any(here[passes] % stride, here[passes] // stride, depots)
+    with_base = [int(basins[y, x]) for x, y in depots]
+    rooms = _merge(peaks, low[passes], high[passes], depth[passes], forced, with_base)
+    apart = rooms[low] != rooms[high]
+    saddles = _saddles(here[apart], (rooms[low] + rooms[high] * len(peaks))[apart], stride)
+    cuts = (_shortest_cut(clearance, saddle) for saddle in saddles)
+    return list(dict.fromkeys(cut for cut in cuts if cut))
+
+
+def _basins(squared: Ints) -> tuple[Ints, Ints]:
+    """Label each cell by the summit that it climbs to, 0 for obstacles; and give each summit's clearance."""
+    # Position breaks ties, so that level ground drains one way.
+    position_bits = squared.size.bit_length()
+    rank = (squared.astype(np.int64) << position_bits).ravel()
+    rank |= np.arange(squared.size)
+    stride = squared.shape[1]
+    across = np.maximum(np.maximum(rank[:-2], rank[2:]), rank[1:-1])
+    best = np.maximum(np.maximum(across[: -2 * stride], across[2 * stride :]), across[stride:-stride])
+    best &= (1 << position_bits) - 1
+    uphill = np.zeros(squared.size, dtype=np.intp)
+    uphill[stride + 1 : -stride - 1] = best
+    uphill *= squared.ravel() > 0
+    summits = np.flatnonzero(uphill == np.arange(squared.size))
+    for _ in range(4):
+        uphill = uphill.take(uphill)
+    label = np.full(squared.size, -1, dtype=np.int32)
+    label[summits] = np.arange(len(summits))
+    climbing = np.flatnonzero(label.take(uphill) < 0)
+    while len(climbing):
+        uphill[climbing] = uphill[uphill[climbing]]
+        climbing = climbing[label[uphill[climbing]] < 0]
+    return label.take(uphill).reshape(squared.shape), squared.ravel()[summits]
+
+
+def _borders(basins: Ints) -> tuple[Ints, Ints]:
+    """The flat indices of each pair of neighbouring floor cells in different basins."""
+    flat, stride = basins.ravel(), basins.shape[1]
+    on_floor = flat > 0
+    found = [np.flatnonzero((flat[:-s] != flat[s:]) & on_floor[:-s] & on_floor[s:]) for s in (1, stride)]
+    return np.concatenate(found), np.concatenate([found[0] + 1, found[1] + stride])
+
+
+def _near_any(x: Ints, y: Ints, depots: Sequence[Cell]) -> Mask:
+    near = np.zeros(len(x), dtype=bool)
+    for depot_x, depot_y in depots:
+        near |= (x - depot_x) ** 2 + (y - depot_y) ** 2 <= (DEPOT_ROOM_PX // WALK_PX) ** 2
+    return near
+
+
+def _merge(peaks: Ints, ones: Ints, others: Ints, depths: Ints, forced: Mask, with_base: list[int]) -> Ints:
+    """Join basins across their borders, widest border first. Returns each basin's room."""
+    parent, peak = list(range(len(peaks))), peaks.tolist()
+    bases = set(with_base)
+    apart: set[tuple[int, int]] = set()
+
+    def room_of(basin: int) -> int:
+        while parent[basin] != basin:
+            parent[basin] = parent[parent[basin]]
+            basin = parent[basin]
+        return basin
+
+    for one, other, depth, force in zip(*(a.tolist() for a in (ones, others, depths, forced)), strict=True):
+        small, large = room_of(one), room_of(other)
+        if small == large:
+            continue
+        if peak[small] > peak[large]:
+            small, large = large, small
+        narrowing = NARROWING_AT_BASE if small in bases else NARROWING
+        is_room = small in bases or peak[small] >= (ROOM_CLEARANCE_PX // WALK_PX) ** 2
+        if (small, large) in apart or (is_room and not force and depth < narrowing**2 * peak[small]):
+            apart.add((small, large))
+            continue
+        parent[small] = large
+        if small in bases:
+            bases.add(large)
+    return np.array([room_of(basin) for basin in range(len(peaks))], dtype=np.int64)
+
+
+def _saddles(border: Ints, pair: Ints, stride: int) -> list[Cell]:
+    """The most open cell of each unbroken stretch of border. `border` comes most open first."""
+    if not len(border):
+        return []
+    y, x = np.divmod(border, stride)
+    # Two cells of border are in one stretch if they touch on a grid of half the resolution.
+    coarse = np.zeros((y.max() // 2 + 1, stride // 2 + 1), dtype=bool)
+    coarse[y // 2, x // 2] = True
+    stretches, count = ndimage.label(coarse, np.ones((3, 3), dtype=bool))
+    first = np.unique(pair * (count + 1) + stretches[y // 2, x // 2], return_index=True)[1]
+    return list(zip(x[first].tolist(), y[first].tolist(), strict=True))
+
+
+def _shortest_cut(clearance: Clearance, saddle: Cell) -> Cut | None:
+    """The closest two obstacles on opposite sides of a saddle, among those nearest to the cells round it."""
+    x, y = saddle
+    around = clearance.nearest[:, max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3]
+    on_floor = clearance.squared[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] > 0
+    banks = sorted(set(zip(around[1][on_floor].tolist(), around[0][on_floor].tolist(), strict=True)))
+    best, shortest = None, math.inf
+    for index, one in enumerate(banks):
+        for other in banks[:index]:
+            length = math.dist(one, other)
+            opposite = (one[0] - x) * (other[0] - x) + (one[1] - y) * (other[1] - y)
+            if length < shortest and opposite < -0.5 * math.dist(one, saddle) * math.dist(other, saddle):
+                best, shortest = Cut(other, one), length
+    return best
+
+
+def cut_ends_px(cut: Cut) -> tuple[Pixel, Pixel]:
+    """The facing pixels of the two obstacle cells."""
+    xs, ys = (_facing(one, other) for one, other in zip(*cut, strict=True))
+    return Pixel(xs[0], ys[0]), Pixel(xs[1], ys[1])
+
+
+def _facing(one: int, other: int) -> tuple[int, int]:
+    if one == other:
+        return one * WALK_PX + WALK_PX // 2, one * WALK_PX + WALK_PX // 2
+    return one * WALK_PX + (WALK_PX - 1) * (one < other), other * WALK_PX + (WALK_PX - 1) * (other < one)

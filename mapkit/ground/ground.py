@@ -1,0 +1,81 @@
+"""Terrain plus the objects on it: the one value that every analysis and plan asks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mapkit.game.geometry import TILE_PX, Box
+from mapkit.game.objects import Building, Neutral, Unit
+from mapkit.game.units import UnitType
+from mapkit.ground.creep import spread_creep
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Ints, Mask
+from mapkit.ground.terrain import Terrain
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """Immutable: `adding` and `without` give a new one. `buildings` are one player's, in build order."""
+
+    terrain: Terrain
+    neutrals: tuple[Neutral, ...] = ()
+    buildings: tuple[Building, ...] = ()
+    units: tuple[Unit, ...] = ()
+
+    def adding(self, things: Iterable[Building | Unit]) -> Ground:
+        """A gas building takes the place of the geyser under it."""
+        things = list(things)
+        buildings = tuple(thing for thing in things if isinstance(thing, Building))
+        units = tuple(thing for thing in things if isinstance(thing, Unit))
+        gas_tiles = {building.tile for building in buildings if building.type.is_gas_building}
+        neutrals = self.neutrals
+        if gas_tiles:
+            neutrals = tuple(n for n in neutrals if not (n.type.is_geyser and n.tile in gas_tiles))
+        return Ground(self.terrain, neutrals, self.buildings + buildings, self.units + units)
+
+    def without(self, things: Iterable[Neutral | Building | Unit]) -> Ground:
+        gone = set(things)
+        gone_ids = {thing.id for thing in gone if isinstance(thing, Neutral)}
+        return Ground(
+            self.terrain,
+            tuple(neutral for neutral in self.neutrals if neutral.id not in gone_ids),
+            tuple(building for building in self.buildings if building not in gone),
+            tuple(unit for unit in self.units if unit not in gone),
+        )
+
+    def cleared(self) -> Ground:
+        """The ground once everything that can be mined out or destroyed is gone."""
+        return replace(self, neutrals=tuple(neutral for neutral in self.neutrals if not neutral.removable))
+
+    @cached_property
+    def obstacles(self) -> Ints:
+        """The boxes that units surely collide with, as rows of left, top, right, bottom."""
+        boxes = [neutral.box for neutral in self.neutrals if neutral.blocks]
+        boxes += [building.box for building in self.buildings] + [unit.box for unit in self.units]
+        return np.array([side for box in dict.fromkeys(boxes) for side in box], dtype=np.int64).reshape(-1, 4)
+
+    def free_space(self, unit: UnitType, within: Box | None = None) -> FreeSpace:
+        """Where `unit` can stand, on the whole map or, far more cheaply, with its centre `within` a box."""
+        bounds = self.terrain.bounds
+        window = bounds if within is None else within.clipped(bounds)
+        return FreeSpace(self.terrain.walkable, self.obstacles, unit, window)
+
+    @cached_property
+    def occupied(self) -> Mask:
+        """The tiles under a building or a resource."""
+        occupied = np.zeros_like(self.terrain.buildable)
+        for neutral in self.neutrals:
+            if neutral.type.is_building:
+                occupied[neutral.footprint.cells(TILE_PX)] = True
+        for building in self.buildings:
+            occupied[building.footprint.cells(TILE_PX)] = True
+        return occupied
+
+    @cached_property
+    def creep(self) -> Mask:
+        """The tiles with creep, once it has spread as far as it will."""
+        return spread_creep(self.terrain, self.neutrals, self.buildings)

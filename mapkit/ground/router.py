@@ -1,0 +1,150 @@
+"""Shortest routes at any angle.
+
+A shortest route bends only at obstacle corners. Corners in sight of each other are joined, but only over a
+short range, which keeps the graph small; a sparse lattice of stepping stones carries routes across open ground.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
+
+from mapkit.game.geometry import Pixel
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges
+
+STONE_SPACING_PX = 88
+LINK_RANGE_PX = 256
+_SIGHT_LINES_PER_BATCH = 2048
+
+
+class Router:
+    """Routes among `points`, which must be free pixels of `space`."""
+
+    def __init__(self, space: FreeSpace, points: Sequence[Pixel]) -> None:
+        self.space = space
+        self._run_end = _run_end_by_cell(space)
+        self._count = len(points)
+        given = np.array(points, dtype=np.int64).reshape(-1, 2)
+        corners, corner_slopes = _corners(space)
+        nodes = np.concatenate([given, _stepping_stones(space), corners])
+        slopes = np.concatenate([np.zeros(len(nodes) - len(corners), dtype=np.int32), corner_slopes])
+        regions = space.regions_at(nodes[:, 0], nodes[:, 1])
+        useful = np.isin(regions, regions[: self._count])
+        self.nodes: Ints = nodes[useful].astype(np.int32)
+        connected = regions[: self._count, None] == regions[: self._count]
+        # The range only has to grow on a maze too tight for any stepping stone.
+        for doubling in range(7):
+            graph = self._links(slopes[useful], LINK_RANGE_PX << doubling)
+            found = dijkstra(graph, indices=np.arange(self._count), return_predecessors=True)
+            #: From each point to each of `nodes`; infinite where there is no way.
+            self.node_lengths: Floats = found[0]
+            self._previous: Ints = found[1]
+            if np.isfinite(self.lengths[connected]).all():
+                break
+
+    @property
+    def lengths(self) -> Floats:
+        """The table of lengths between the points; infinite where there is no way."""
+        table = self.node_lengths[:, : self._count]
+        return np.minimum(table, table.T)
+
+    def route(self, start: int, end: int) -> list[Pixel] | None:
+        """The waypoints from one of the points to another, both included."""
+        if not np.isfinite(self.node_lengths[start, end]):
+            return None
+        steps = [end]
+        while steps[-1] != start:
+            steps.append(int(self._previous[start, steps[-1]]))
+        return [Pixel(x, y) for x, y in self.nodes[steps[::-1]].tolist()]
+
+    def straightened(self, route: list[Pixel]) -> list[Pixel]:
+        """The route without the waypoints that a straight walk can skip."""
+        points, kept = np.array(route), [0]
+        while kept[-1] < len(route) - 1:
+            ahead = points[kept[-1] + 1 :]
+            visible = self.in_sight(np.broadcast_to(points[kept[-1]], ahead.shape), ahead)
+            kept.append(kept[-1] + 1 + int(np.flatnonzero(visible).max(initial=0)))
+        return [route[index] for index in kept]
+
+    def in_sight(self, starts: Ints, ends: Ints) -> Mask:
+        """Whether the unit can walk straight from each start to its end, both given as rows of x, y."""
+        visible = np.ones(len(starts), dtype=bool)
+        for first in range(0, len(starts), _SIGHT_LINES_PER_BATCH):
+            batch = slice(first, first + _SIGHT_LINES_PER_BATCH)
+            visible[first + self._blocked_lines(starts[batch], ends[batch])] = False
+        return visible
+
+    def _blocked_lines(self, starts: Ints, ends: Ints) -> Ints:
+        """A line is clear when, in every row of cells that it crosses, it stays within one run."""
+        space, window = self.space, self.space.window
+        (x0, y0), (x1, y1) = (starts - window[:2]).T, (ends - window[:2]).T
+        line, row = expand_ranges(space.row_by_y[np.minimum(y0, y1)], space.row_by_y[np.maximum(y0, y1)] + 1)
+        # A level line is tilted a little, so that it is all within its one row.
+        slope = (x1 - x0) / np.where(y0 == y1, 0.25, y1 - y0)
+        edges = space.ys - window.top - 0.5
+        at_zero, slope = (x0 - y0 * slope + 0.5)[line], slope[line]
+        enters, leaves = at_zero + edges[row] * slope, at_zero + edges[row + 1] * slope
+        left = np.maximum(np.minimum(enters, leaves), np.minimum(x0, x1)[line]).astype(np.int32)
+        right = np.minimum(np.maximum(enters, leaves), np.maximum(x0, x1)[line]).astype(np.int32)
+        return line[self._run_end[row * len(space.xs) + space.column_by_x[left]] < right]
+
+    def _links(self, slopes: Ints, link_range_px: int) -> csr_array:
+        nodes = self.nodes
+        x, y = nodes[:, 0].copy(), nodes[:, 1].copy()
+        tree = KDTree(nodes, balanced_tree=False, compact_nodes=False)
+        one, other = tree.query_pairs(link_range_px, output_type="ndarray").T.copy()
+        slant = (x[other] - x[one]) * (y[other] - y[one])
+        # A shortest route grazes a corner; it never heads into it.
+        grazing = np.flatnonzero((slant * slopes[one] <= 0) & (slant * slopes[other] <= 0))
+        one, other = one[grazing], other[grazing]
+        halfway = self.space.free[self.space.cells_of((x[one] + x[other]) // 2, (y[one] + y[other]) // 2)]
+        one, other = one[halfway], other[halfway]
+        visible = self.in_sight(nodes[one], nodes[other])
+        one, other = one[visible], other[visible]
+        length = np.hypot(x[other] - x[one], y[other] - y[one]) + 1e-9
+        both_ways = (np.concatenate([one, other]), np.concatenate([other, one]))
+        return csr_array((np.tile(length, 2), both_ways), shape=(len(nodes), len(nodes)))
+
+
+def _run_end_by_cell(space: FreeSpace) -> Ints:
+    """For the flattened cell grid, the window's x at which each cell's run ends; -1 for a blocked cell."""
+    runs = space.runs
+    bounds = np.concatenate([[0], np.column_stack([runs.start, runs.stop]).ravel(), [len(space.xs) * len(space.ys)]])
+    ends = np.full(len(bounds) - 1, -1, dtype=np.int16)
+    ends[1::2] = runs.right - space.window.left
+    return np.repeat(ends, np.diff(bounds))
+
+
+def _corners(space: FreeSpace) -> tuple[Ints, Ints]:
+    """The free pixel diagonally off each jutting corner, and the sign of dx * dy from it to that corner."""
+    runs, points, slopes = space.runs, [], []
+    for down, y in ((-1, runs.top), (1, runs.bottom)):
+        run, other = expand_ranges(*space.runs_beside(down))
+        for across, side in ((-1, runs.left), (1, runs.right)):
+            juts = (side[run] - side[other]) * across > 0
+            points.append(np.column_stack([side[other[juts]], y[run[juts]]]))
+            slopes.append(np.full(np.count_nonzero(juts), across * down, dtype=np.int32))
+    return np.concatenate(points), np.concatenate(slopes)
+
+
+def _stepping_stones(space: FreeSpace) -> Ints:
+    """Free lattice points, and a point wherever a lattice line crosses a passage between two of them."""
+    window, half = space.window, STONE_SPACING_PX // 2
+    xs = np.arange(window.left + half, window.right + 1, STONE_SPACING_PX)
+    ys = np.arange(window.top + half, window.bottom + 1, STONE_SPACING_PX)
+    rows, columns = space.cells_of(xs, ys)
+    j, i = np.nonzero(space.free[np.ix_(rows, columns)])
+    j_level, x_level = _middles_off_lattice(space.free[rows], space.xs, xs)
+    i_upright, y_upright = _middles_off_lattice(space.free[:, columns].T, space.ys, ys)
+    x, y = np.concatenate([xs[i], x_level, xs[i_upright]]), np.concatenate([ys[j], ys[j_level], y_upright])
+    return np.column_stack([x, y])
+
+
+def _middles_off_lattice(lines: Mask, cuts: Ints, lattice: Ints) -> tuple[Ints, Ints]:
+    line, cell = np.nonzero(np.diff(lines, axis=1, prepend=False, append=False))
+    start, stop = cuts[cell[::2]], cuts[cell[1::2]]
+    missed = lattice.searchsorted(start) == lattice.searchsorted(stop)
+    return line[::2][missed], (start + stop - 1)[missed] // 2

@@ -1,0 +1,91 @@
+"""Where a trained unit appears: the game's own search, which cares nothing for the side of a wall."""
+
+from collections.abc import Iterator
+
+from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
+from mapkit.game.objects import Building
+from mapkit.game.units import UnitType, unit_type
+from mapkit.ground.ground import Ground
+
+_TRAINS = {
+    "command_center": ("scv",),
+    "barracks": ("marine", "firebat", "medic", "ghost"),
+    "factory": ("vulture", "tank", "goliath"),
+    "nexus": ("probe",),
+    "gateway": ("zealot", "dragoon", "high_templar", "dark_templar"),
+    "robotics_facility": ("reaver",),
+    "hatchery": ("larva",),
+}
+#: The ground units that each producer makes, the most usual first.
+TRAINS = {unit_type(producer): tuple(map(unit_type, units)) for producer, units in _TRAINS.items()}
+LARVA = unit_type("larva")
+SEARCH_PX = 128
+
+
+def spawn_px(ground: Ground, producer: Building, unit: UnitType) -> Pixel | None:
+    """Where `unit` first stands, or None if the game finds no room. `ground` includes the producer."""
+    if unit == LARVA:
+        return _larva_px(ground, producer)
+    terrain, (x, y) = ground.terrain, producer.px
+    playable = terrain.bounds._replace(bottom=terrain.bounds.bottom - TILE_PX)
+    window = Box(x - SEARCH_PX, y - SEARCH_PX, x + SEARCH_PX - 1, y + SEARCH_PX - 1).clipped(playable)
+    reach, boxes = window.grown(TILE_PX), ground.obstacles
+    near = (boxes[:, :2] <= reach[2:]).all(axis=1) & (boxes[:, 2:] >= reach[:2]).all(axis=1)
+    ruled_out = [unit.centers_hitting(Box(*box)) for box in boxes[near].tolist()]
+    home = terrain.landmass[y // WALK_PX, x // WALK_PX]
+    for px in _unobstructed_spots(producer, unit, window, ruled_out):
+        box = unit.box_at(px)
+        if box.clipped(playable) == box and (terrain.landmass[box.cells(WALK_PX)] == home).all():
+            return px
+    return None
+
+
+def _unobstructed_spots(producer: Building, unit: UnitType, window: Box, ruled_out: list[Box]) -> Iterator[Pixel]:
+    """Spots on ever wider rings, each walked anticlockwise from its bottom-left corner."""
+    x, y = producer.px
+    across, down = unit.left + producer.type.right + 2, unit.up + producer.type.down + 2
+    while across <= max(x - window.left, window.right - x) or down <= max(y - window.top, window.bottom - y):
+        ring = Box((x - across) // 8 * 8, (y - down) // 8 * 8, _round_up(x + across), _round_up(y + down))
+        left, top, right, bottom = ring.clipped(window)
+        first = left + (_round_up(unit.width) if across > unit.width else 0)
+        yield from _along(Pixel(first, bottom), 0, 1, right, ruled_out)
+        yield from _along(Pixel(right, bottom), 1, -1, top, ruled_out)
+        yield from _along(Pixel(right, top), 0, -1, left, ruled_out)
+        yield from _along(Pixel(left, top), 1, 1, bottom, ruled_out)
+        across, down = across + 16, down + 16
+
+
+def _along(start: Pixel, axis: int, direction: int, end: int, ruled_out: list[Box]) -> Iterator[Pixel]:
+    at = start[axis]
+    while (end - at) * direction >= 0:
+        px = Pixel(start.x, at) if axis else Pixel(at, start.y)
+        hit = next((box for box in ruled_out if box.contains(px)), None)
+        if hit is None:
+            yield px
+            at += 8 * direction
+        elif direction > 0:
+            at = _round_up(hit[axis + 2] + 1)
+        else:
+            # The game rounds the wrong way here, and so leaves its 8 px grid.
+            clear = hit[axis] - 1
+            at = clear - (-clear) % 8
+
+
+def _round_up(value: int) -> int:
+    return -(-value // 8) * 8
+
+
+def _larva_px(ground: Ground, hatchery: Building) -> Pixel | None:
+    """Larvae gather below the hatchery if they can, else left, right or above."""
+    terrain, (x, y) = ground.terrain, hatchery.px
+    for dx, dy in ((0, 1), (-1, 0), (1, 0), (0, -1)):
+        px = Pixel(x + 59 * dx, y + 42 * dy)
+        beyond = Pixel(px.x + 22 * dx, px.y + 22 * dy)
+        if (
+            terrain.bounds.contains(beyond)
+            and ground.creep[px.tile.y, px.tile.x]
+            and not ground.occupied[beyond.tile.y, beyond.tile.x]
+            and terrain.walkable[beyond.y // WALK_PX, beyond.x // WALK_PX]
+        ):
+            return px
+    return None

@@ -1,0 +1,182 @@
+"""`Map`, the one object that a library user holds. Each analysis is computed on first use."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mapkit.analysis.bases import playable_starts
+from mapkit.analysis.survey import Survey
+from mapkit.errors import MapError, Notice
+from mapkit.formats.map_file import MapFile, read_map, read_map_file
+from mapkit.formats.tile_tables import TileTables
+from mapkit.game.geometry import Pixel, Tile
+from mapkit.ground.decode import decode_terrain
+from mapkit.ground.terrain import Terrain
+from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
+
+if TYPE_CHECKING:
+    import networkx
+
+    from mapkit.analysis.distances import Distances
+    from mapkit.analysis.model import Area, Base, Choke, Start
+    from mapkit.game.objects import Neutral
+    from mapkit.game.units import Race, UnitType
+    from mapkit.ground.grids import Ints
+    from mapkit.planning.walls.model import Wall, WallPlan
+
+Point = tuple[int, int]
+
+
+def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[str] | None = None) -> Map:
+    """Read a map, a bare scenario or a replay from a path or from bytes. Raises `MapError` if it is none.
+
+    `tilesets` names the folder with the tile tables, if they are not in a place where mapkit looks anyway.
+    """
+    path = None if isinstance(source, bytes) else Path(source)
+    map_file = read_map(source) if isinstance(source, bytes) else read_map_file(Path(source))
+    folder = None if tilesets is None else Path(tilesets)
+    tables = map_file.tables or find_tables(map_file.scenario.tileset, explicit=folder, map_path=path)
+    return Map(map_file, tables, path.name if path else "-")
+
+
+class Map:
+    """A map and what follows from it; make one with `load`.
+
+    Without tile tables, `bases` and `starts` come from the resources alone, and whatever else needs the
+    terrain raises `MapError`.
+    """
+
+    def __init__(self, map_file: MapFile, tables: TileTables | None, file: str) -> None:
+        scenario = self._scenario = map_file.scenario
+        self._tables = tables
+        self.name: str = scenario.name
+        self.description: str = scenario.description
+        self.file: str = file
+        self.hash: str | None = map_file.hash
+        self.chk_hash: str = map_file.chk_hash
+        self.size_tiles: tuple[int, int] = scenario.size_tiles
+        self.tileset: str = scenario.tileset
+        self.tile_tables: str | None = tables.digest if tables else None
+        self.neutrals: tuple[Neutral, ...] = scenario.neutrals
+        self.start_tiles: tuple[Tile, ...] = playable_starts(scenario.start_tiles, scenario.neutrals)
+
+    def __repr__(self) -> str:
+        return f"<Map {self.name!r} {self.size_tiles[0]}x{self.size_tiles[1]}>"
+
+    @cached_property
+    def warnings(self) -> tuple[Notice, ...]:
+        """Why the answers for this map may be off."""
+        found = list(self._scenario.warnings)
+        if observers := len(set(self._scenario.start_tiles)) - len(self.start_tiles):
+            message = f"left out {observers} start locations with no resources, taken to be observers'"
+            found.append(Notice("observer_starts", message))
+        if self._tables is None:
+            message = f"no {self.tileset} tile tables, so the terrain is unknown; {HOW_TO_GET_TABLES}"
+            found.append(Notice("no_tile_tables", message))
+        elif unknown := int(self.terrain.unknown.sum()):
+            message = (
+                f"{unknown} tiles are not in these tile tables and count as unwalkable;"
+                " a Remastered map needs the newer tables, which `mapkit tilesets download` fetches"
+            )
+            found.append(Notice("unknown_tiles", message))
+        return tuple(found)
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        if self._tables is None:
+            raise MapError("no_tile_tables", f"no {self.tileset} tile tables were found; {HOW_TO_GET_TABLES}")
+        return decode_terrain(self._scenario.tile_ids, self._tables)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey(self.terrain, self.neutrals, self.start_tiles)
+
+    @cached_property
+    def _base_survey(self) -> Survey:
+        """The survey, or without tile tables one that takes the ground to be all open."""
+        if self._tables is None:
+            return Survey(Terrain.flat(*self.size_tiles), self.neutrals, self.start_tiles, terrain_known=False)
+        return self._survey
+
+    @property
+    def bases(self) -> tuple[Base, ...]:
+        """The starts' bases first, then the others in reading order."""
+        return self._base_survey.bases
+
+    @property
+    def starts(self) -> tuple[Start, ...]:
+        return self._base_survey.starts
+
+    @property
+    def distances(self) -> Distances:
+        return self._base_survey.distances
+
+    @property
+    def areas(self) -> tuple[Area, ...]:
+        return self._survey.areas
+
+    @property
+    def chokes(self) -> tuple[Choke, ...]:
+        return self._survey.chokes
+
+    @property
+    def area_by_tile(self) -> Ints:
+        """Area ids indexed `[y, x]`, -1 where there is none."""
+        return self._survey.partition.area_by_tile
+
+    def area_at(self, px: Point) -> Area | None:
+        area = self._survey.partition.area_at(Pixel(*px))
+        return None if area is None else self.areas[area]
+
+    def area_graph(self) -> networkx.MultiGraph[int]:
+        """A new graph of area ids. Each edge is keyed by choke id and has `choke` and `width_px`."""
+        import networkx
+
+        graph: networkx.MultiGraph[int] = networkx.MultiGraph()
+        graph.add_nodes_from((area.id, {"area": area}) for area in self.areas)
+        for choke in self.chokes:
+            graph.add_edge(*choke.areas, key=choke.id, choke=choke, width_px=choke.width_px)
+        return graph
+
+    def start_at(self, tile: Point) -> Start:
+        """The start whose depot's top-left tile is `tile`."""
+        for start in self.starts:
+            if start.tile == tuple(tile):
+                return start
+        known = " ".join(f"{x},{y}" for x, y in self.start_tiles) or "none"
+        raise MapError("unknown_start", f"no start at tile {tile[0]},{tile[1]}; this map's starts: {known}")
+
+    def walls(
+        self,
+        race: Race,
+        *,
+        at: str | int | None = None,
+        start: Point | None = None,
+        against: str | UnitType | None = None,
+        buildings: Sequence[str | UnitType] | None = None,
+        max_plugs: int = 3,
+        defenses: int = 0,
+        alternatives: int = 0,
+        avoid: Iterable[Point] = (),
+    ) -> tuple[Wall, ...]:
+        """One proved wall, or the reason why there is none, for each start or for the one at tile `start`.
+
+        `at` is "main", "front" or a choke id. `buildings` is a pool that the wall may draw on.
+        """
+        from mapkit.planning.walls.planner import plan_wall
+        from mapkit.planning.walls.request import make_request
+
+        survey = self._survey
+        request = make_request(survey, race, at, against, buildings, max_plugs, defenses, alternatives, avoid)
+        starts = self.starts if start is None else [self.start_at(start)]
+        return tuple(plan_wall(survey, chosen, request) for chosen in starts)
+
+    def check(self, plan: WallPlan) -> Wall:
+        """Judge any set of buildings as a wall for one start."""
+        from mapkit.planning.walls.check import check_wall
+
+        return check_wall(self._survey, self.start_at(plan.start_tile), plan)
