@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from mapkit.analysis.bases import playable_starts
 from mapkit.analysis.survey import Survey
@@ -14,18 +14,28 @@ from mapkit.errors import MapError, Notice
 from mapkit.formats.map_file import MapFile, read_map, read_map_file
 from mapkit.formats.tile_tables import TileTables
 from mapkit.game.geometry import Pixel, Tile
+from mapkit.game.units import unit_type
 from mapkit.ground.decode import decode_terrain
 from mapkit.ground.terrain import Terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
 
 if TYPE_CHECKING:
     import networkx
+    from numpy.typing import NDArray
 
+    from mapkit.analysis.balance import Balance
     from mapkit.analysis.distances import Distances
+    from mapkit.analysis.features.model import Feature
     from mapkit.analysis.model import Area, Base, Choke, Start
-    from mapkit.game.objects import Neutral
+    from mapkit.analysis.passages import Passage
+    from mapkit.analysis.path import Route
+    from mapkit.analysis.sites import Site
+    from mapkit.analysis.symmetry import Symmetry
+    from mapkit.game.objects import Neutral, Unit
     from mapkit.game.units import Race, UnitType
     from mapkit.ground.grids import Ints
+    from mapkit.planning.layout.model import Layout
+    from mapkit.planning.threat import Threat
     from mapkit.planning.walls.model import Wall, WallPlan
 
 Point = tuple[int, int]
@@ -150,6 +160,44 @@ class Map:
         known = " ".join(f"{x},{y}" for x, y in self.start_tiles) or "none"
         raise MapError("unknown_start", f"no start at tile {tile[0]},{tile[1]}; this map's starts: {known}")
 
+    def other_sites(self, base: int, *, avoid: Iterable[Point] = ()) -> tuple[Site, ...]:
+        """Further depot sites for the base with this id, best first, none of them on a tile in `avoid`."""
+        from mapkit.analysis.sites import other_sites
+
+        return other_sites(self._base_survey, base, [Tile(*tile) for tile in avoid])
+
+    @cached_property
+    def passages(self) -> tuple[Passage, ...]:
+        """By choke id: the largest unit that passes, now and once cleared, and what clearing costs."""
+        from mapkit.analysis.passages import find_passages
+
+        return find_passages(self._survey)
+
+    def path(self, start: Point, end: Point, unit: str | UnitType = "scv", *, cleared: bool = False) -> Route:
+        """The shortest route between two pixels for a unit's real box. `cleared` removes what can be."""
+        from mapkit.analysis.path import find_path
+
+        return find_path(self._survey, Pixel(*start), Pixel(*end), unit_type(unit), cleared=cleared)
+
+    @cached_property
+    def features(self) -> tuple[Feature, ...]:
+        from mapkit.analysis.features import find_features
+
+        return find_features(self._survey, self.passages, self.symmetry, self.balance)
+
+    @cached_property
+    def symmetry(self) -> Symmetry:
+        from mapkit.analysis.symmetry import find_symmetry
+
+        return find_symmetry(self._survey)
+
+    @cached_property
+    def balance(self) -> tuple[Balance, ...]:
+        """What each start is given, in the order of `starts`."""
+        from mapkit.analysis.balance import find_balance
+
+        return find_balance(self._survey)
+
     def walls(
         self,
         race: Race,
@@ -180,3 +228,34 @@ class Map:
         from mapkit.planning.walls.check import check_wall
 
         return check_wall(self._survey, self.start_at(plan.start_tile), plan)
+
+    def layouts(
+        self, race: Race, *, start: Point | None = None, buildings: Sequence[str | UnitType] | None = None
+    ) -> tuple[Layout, ...]:
+        """A whole main in build order, round its wall, for each start or for the one at tile `start`.
+
+        `buildings` replaces the default late-game base; name a type once for each that is wanted.
+        """
+        from mapkit.planning.layout import plan_layouts
+
+        starts = self.starts if start is None else [self.start_at(start)]
+        return plan_layouts(self._survey, starts, race, buildings)
+
+    def threat(self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0) -> Threat:
+        """The damage that `enemies` can do to `unit` on each tile, if they first move for `seconds`."""
+        from mapkit.planning.threat import map_threat
+
+        return map_threat(self._survey.ground, tuple(enemies), unit_type(unit), seconds)
+
+    def planes(
+        self,
+        *,
+        resolution: Literal["tile", "walk"] = "tile",
+        scaled: bool = False,
+        size: tuple[int, int] | None = None,
+        orientation: int = 0,
+    ) -> dict[str, NDArray[Any]]:
+        """Named arrays for learning. `size` pads to a width and height; `orientation` is 0 to 7."""
+        from mapkit.analysis.planes import make_planes
+
+        return make_planes(self._survey, resolution, scaled, size, orientation)

@@ -15,7 +15,7 @@ from mapkit.analysis.narrows import Cut, cut_ends_px, find_cuts, measure_clearan
 from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Neutral
 from mapkit.game.units import ZERGLING
-from mapkit.ground.grids import Ints
+from mapkit.ground.grids import Ints, line_cells
 from mapkit.ground.ground import Ground
 
 SMALLEST_AREA_CELLS = 64
@@ -78,7 +78,7 @@ def find_partition(ground: Ground, floor: Floor, depots: Sequence[Pixel]) -> Par
 def _cut_up(floor: Floor, cuts: list[Cut]) -> tuple[Ints, list[_Crossing]]:
     """Label the pieces between the cuts, and keep the cuts that really part two areas."""
     remaining = floor.open.copy()
-    lines = [_cells_between(cut) for cut in cuts]
+    lines = [tuple(axis[1:-1] for axis in line_cells(*cut)) for cut in cuts]
     for line in lines:
         remaining[line] = False
     pieces, count = ndimage.label(remaining)
@@ -102,13 +102,6 @@ def _cut_up(floor: Floor, cuts: list[Cut]) -> tuple[Ints, list[_Crossing]]:
         if one != other and min(one, other) >= 0:
             crossings.append(_Crossing(cut_ends_px(cut), (one, other)))
     return area_of_piece.take(pieces), crossings
-
-
-def _cells_between(cut: Cut) -> tuple[Ints, Ints]:
-    (x0, y0), (x1, y1) = cut
-    steps = max(abs(x1 - x0), abs(y1 - y0))
-    along = np.arange(1, steps)
-    return y0 + (2 * along * (y1 - y0) + steps) // (2 * steps), x0 + (2 * along * (x1 - x0) + steps) // (2 * steps)
 
 
 def _sides(pieces: Ints, cut: Cut) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from mapkit.analysis.model import Base
 from mapkit.game.geometry import TILE_PX, WALK_PX, Tile
 from mapkit.game.objects import Building, Neutral
 from mapkit.game.units import COMMAND_CENTER
-from mapkit.ground.grids import Floats, Ints, Mask
+from mapkit.ground.grids import Floats, Ints, Mask, line_cells
 
 _DEPOT_BOX = np.array(Building(COMMAND_CENTER, Tile(0, 0)).box)
 _ALONG_TRIP = np.linspace(0.08, 0.92, 8)
@@ -40,13 +40,12 @@ def trips_are_clear(floor: Mask, tiles: Ints, resources: Ints) -> Mask:
 
 
 def mining_lanes(bases: Iterable[Base], shape: tuple[int, ...]) -> Mask:
-    """The tiles on the straight line from each depot's centre to the centre of each of its resources."""
+    """The tiles on the straight line from the tile at each depot's centre to that at each resource's."""
     lanes = np.zeros(shape, dtype=bool)
-    along = np.linspace(0, 1, 129)[:, None, None]
     for base in bases:
-        ends = np.array([resource.px for resource in base.resources]).reshape(-1, 2)
-        tiles = ((base.px + (ends - base.px) * along) // TILE_PX).astype(np.intp)
-        lanes[tiles[..., 1], tiles[..., 0]] = True
+        start = base.px.tile
+        for end in {resource.px.tile for resource in base.resources}:
+            lanes[line_cells(start, end)] = True
     return lanes
 
 

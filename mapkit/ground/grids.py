@@ -40,3 +40,16 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 
 def upscale(grid: NDArray[Any], factor: int) -> NDArray[Any]:
     return grid.repeat(factor, axis=1).repeat(factor, axis=0)
+
+
+def line_cells(start: tuple[int, int], end: tuple[int, int]) -> tuple[Ints, Ints]:
+    """The `[y, x]` indices of the cells on a line between two `(x, y)` cells, both included.
+
+    >>> [part.tolist() for part in line_cells((0, 0), (3, 1))]
+    [[0, 0, 1, 1], [0, 1, 2, 3]]
+    """
+    (x0, y0), (x1, y1) = start, end
+    steps = max(abs(x1 - x0), abs(y1 - y0))
+    along, span = np.arange(steps + 1), max(2 * steps, 1)
+    down, across = ((2 * along * abs(d) + steps) // span * (1 if d > 0 else -1) for d in (y1 - y0, x1 - x0))
+    return y0 + down, x0 + across
