@@ -7,13 +7,13 @@ MIB = 1 << 20
 FILE_BYTES = 128 * MIB
 SCENARIO_BYTES = 64 * MIB
 #: Decrypting and exploding run in Python, so this one bounds the time that a file can take.
-PACKED_BYTES = 8 * MIB
+PACKED_BYTES = 4 * MIB
 TABLE_ENTRIES = 1 << 18
 SECTIONS = 200_000
 OBJECT_RECORDS = 200_000
 NEUTRALS = 5_000
 SIDE_TILES = 256
-TILE_TABLE_BYTES = 4 * MIB
+TILE_TABLE_BYTES = 2 * MIB
 #: Longer names and descriptions are cut, not refused.
 TEXT_BYTES = 4096
 

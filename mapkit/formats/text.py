@@ -9,6 +9,7 @@ from mapkit.formats.sections import Sections, overlaid
 _COLOUR_CODES = bytes(code for code in range(32) if code not in b"\t\n\r")
 # Controls, invisible formatting such as right-to-left overrides, and line and paragraph separators.
 _UNSAFE_CATEGORIES = ("Cc", "Cf", "Zl", "Zp")
+_TWO_ACCENTS_IN_A_WORD = re.compile(rb"(?<=[a-z])[\xdf-\xfe]{2}(?=[a-z])")
 
 
 def name_and_description(sections: Sections) -> tuple[str, str]:
@@ -50,7 +51,7 @@ def _decode(raw: bytes) -> str:
             return raw[: error.start].decode("utf-8")
     # CP949 also accepts an accented letter followed by a plain one, but everyday Korean has two high bytes.
     high_bytes = len(re.findall(rb"[\x80-\xff]", raw))
-    in_pairs = 2 * len(re.findall(rb"[\xa1-\xfe]{2}", raw))
+    in_pairs = 2 * len(re.findall(rb"[\xa1-\xfe]{2}", _TWO_ACCENTS_IN_A_WORD.sub(b"", raw)))
     korean = raw.decode("cp949", errors="replace")
     if 2 * in_pairs > high_bytes and 4 * korean.count("\ufffd") < in_pairs:
         return korean
