@@ -1,0 +1,89 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+import corpus
+from formats.crafted import refused, table_files
+from mapkit.formats.tileset_names import TILESETS
+from mapkit.tilesets import published
+from tilesets.places import contents, loose, run
+
+MADE_UP = {name.title(): data for tileset in TILESETS for name, data in table_files(tileset).items()}
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        data = self.server.files.get(self.path.removeprefix("/tables/"))
+        if data is None:
+            self.send_error(404)
+        elif isinstance(data, str):
+            self.wfile.write(data.encode())  # In place of a proper answer.
+        else:
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mirror(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.files = dict(MADE_UP)
+        server.url = f"http://127.0.0.1:{server.server_port}/tables/"
+        monkeypatch.setattr(published, "BASE_URL", server.url)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def pin_made_up(monkeypatch):
+    files = [
+        published.Published(name, len(data), hashlib.sha256(data).hexdigest())
+        for name, data in MADE_UP.items()
+    ]
+    monkeypatch.setattr(published, "FILES", files)
+
+
+def test_download_says_whose_data_it_is_and_installs_it(mirror, pin_made_up, data_folder):
+    document, said = run("download")
+    assert said.index("Blizzard") < said.index("[ 1/16]") < said.index("[16/16]")
+    assert (document["complete"], document["warnings"]) == (True, [])
+    assert contents(data_folder) == {name.lower(): data for name, data in MADE_UP.items()}
+
+
+@pytest.mark.parametrize(
+    ("last_file", "code", "words"),
+    [
+        (None, "download_failed", "answered 404"),
+        ("", "download_failed", "cannot fetch"),
+        ("\x1b[2J not HTTP\r\n", "download_failed", "not a valid address or answer"),
+        (b"short", "bad_checksum", "incomplete"),
+        (bytes(64), "bad_checksum", "checksum"),
+        (MADE_UP["Twilight.Vf4"] + b"more", "bad_checksum", "checksum"),
+    ],
+    ids=["absent", "hung up", "not http", "short", "changed", "long"],
+)
+def test_one_bad_file_installs_nothing(mirror, pin_made_up, data_folder, last_file, code, words):
+    loose(data_folder, table_files(groups=9))
+    mirror.files["Twilight.Vf4"] = last_file
+    with refused(code, words):
+        run("download", "--base-url", mirror.url)
+    assert contents(data_folder) == table_files(groups=9)
+
+
+def test_the_address_must_be_http(tmp_path):
+    with refused("download_failed", "must start with"):
+        run("download", "--base-url", tmp_path.as_uri())
+
+
+@corpus.needs_corpus
+def test_the_pinned_checksums_are_those_of_the_published_files(mirror):
+    mirror.files = contents(corpus.ROOT / "tilesets" / "as_published")
+    document, _ = run("download", "--base-url", mirror.url)
+    assert document["complete"]
