@@ -34,7 +34,7 @@ def twin_mesas() -> MapBuilder:
     # The back door leads to a mineral-only base.
     draft.ramp((32, 11), (37, 11), 4, HIGH, LOW)
     draft.mineral_block(34, 9, 2, 4, amount=24)
-    draft.base(50, 7, "top", None, minerals=6)
+    draft.base(50, 7, "top", None, minerals=7)
 
     draft.plateau(MIDDLE, wild.polygon([(-4, 61), (17, 61), (23, 67), (23, 78), (16, 86), (-4, 87)]))
     draft.ramp((21, 72), (26, 72), 4, MIDDLE, LOW)
@@ -79,9 +79,9 @@ def four_winds(size: int = 128) -> MapBuilder:
     for y in range(16, middle, 32):
         for x in range(16, middle, 32):
             if max(x, y) > 64 and (x, y) not in ((80, 16), (middle - 16, middle - 16)):
-                draft.plateau(MIDDLE, wild.ellipse(x, y, 11, 10.5))
+                draft.plateau(MIDDLE, wild.ellipse(x, y, 11, 10.5) | draft.flat.ellipse(x, y, 10, 10))
                 draft.ramp((x + 9, y), (x + 14, y), 4, MIDDLE, LOW)
-                draft.base(x - 1, y, "left", "top", minerals=7)
+                draft.base(x - 1, y - 1, "left", "top", minerals=7)
     return draft.finish()
 
 
