@@ -1,0 +1,103 @@
+"""The fewest neutrals whose removal lets a unit through.
+
+The ground that would be free once cleared is cut into *faces*: connected pieces on which the unit overlaps
+the same piles. A route costs the piles over all the faces that it crosses.
+"""
+
+from collections.abc import Iterable
+from heapq import heappop, heappush
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from mapkit.game.geometry import Box
+from mapkit.game.objects import Neutral
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Ints, expand_ranges
+
+# The exact problem is NP-hard, so only this many different sets of piles are followed through each face.
+_SETS_PER_FACE = 4
+
+
+def minerals_in(neutrals: Iterable[Neutral]) -> int:
+    return sum(neutral.amount for neutral in neutrals if neutral.type.is_mineral)
+
+
+class Clearing:
+    """`standing` and `cleared` are one unit's free space in one window, with and without `neutrals`."""
+
+    def __init__(self, standing: FreeSpace, cleared: FreeSpace, neutrals: Iterable[Neutral]) -> None:
+        self._space = standing
+        piles: dict[Box, list[Neutral]] = {}
+        for neutral in neutrals:
+            if neutral.blocks and neutral.removable:
+                piles.setdefault(standing.unit.centers_hitting(neutral.box), []).append(neutral)
+        boxes = [box for box in piles if box.overlaps(standing.window)]
+        self._piles = [piles[box] for box in boxes]
+        spans = [self._cells(box.clipped(standing.window)) for box in boxes]
+        # Sums of random keys tell the sets of piles apart. The extra column keeps the rows apart.
+        marks = np.ones((len(standing.ys) - 1, len(standing.xs)), dtype=np.int64)
+        for span, key in zip(spans, np.random.default_rng(0).integers(1, 2**48, len(spans)), strict=True):
+            marks[span] += key
+        rows, columns = cleared.cells_of(standing.xs[:-1], standing.ys[:-1])
+        marks[:, :-1] *= cleared.free[rows][:, columns]
+        marks[:, -1] = 0
+        self._faces, self._beside = _find_faces(marks)
+        self._over: dict[int, set[int]] = {}
+        for pile, span in enumerate(spans):
+            for face in np.unique(self._faces[span]).tolist():
+                self._over.setdefault(face, set()).add(pile)
+
+    def _cells(self, box: Box) -> tuple[slice, slice]:
+        rows, columns = self._space.cells_of(np.array(box[::2]), np.array(box[1::2]))
+        return slice(rows[0], rows[1] + 1), slice(columns[0], columns[1] + 1)
+
+    def _faces_at(self, points: Ints) -> set[int]:
+        return set(self._faces[self._space.cells_of(points[:, 0], points[:, 1])].tolist()) - {-1}
+
+    def fewest(self, starts: Ints, goals: Ints) -> tuple[Neutral, ...] | None:
+        """What to remove to join any start to any goal (rows of x, y); of equals, the least to mine."""
+        goal_faces = self._faces_at(goals)
+        costs = [(len(pile), minerals_in(pile)) for pile in self._piles]
+        frontier: list[tuple[int, int, int, tuple[int, ...]]] = []
+        followed: dict[int, list[set[int]]] = {}
+
+        def enter(face: int, count: int, minerals: int, removed: set[int]) -> None:
+            if len(followed.get(face, ())) < _SETS_PER_FACE:
+                more = self._over.get(face, set()) - removed
+                count += sum(costs[pile][0] for pile in more)
+                minerals += sum(costs[pile][1] for pile in more)
+                heappush(frontier, (count, minerals, face, tuple(sorted(removed | more))))
+
+        for face in self._faces_at(starts):
+            enter(face, 0, 0, set())
+        while frontier:
+            count, minerals, face, piles = heappop(frontier)
+            if face in goal_faces:
+                return tuple(sorted((n for pile in piles for n in self._piles[pile]), key=lambda n: n.id))
+            removed, earlier = set(piles), followed.setdefault(face, [])
+            if len(earlier) < _SETS_PER_FACE and not any(other <= removed for other in earlier):
+                earlier.append(removed)
+                pointers = self._beside.indptr
+                for other in self._beside.indices[pointers[face] : pointers[face + 1]].tolist():
+                    enter(other, count, minerals, removed)
+        return None
+
+
+def _find_faces(marks: Ints) -> tuple[Ints, csr_array]:
+    """Label the connected cells with equal marks, -1 where the mark is 0; and say which labels touch."""
+    flat, stride = marks.ravel(), marks.shape[1]
+    start = np.flatnonzero(np.concatenate([[True], flat[1:] != flat[:-1]]))
+    stop, mark = np.append(start[1:], len(flat)), flat[start]
+    run, below = expand_ranges(stop.searchsorted(start + stride, "right"), start.searchsorted(stop + stride))
+    in_row = np.arange(len(start) - 1)
+    one, other = np.concatenate([run, in_row]), np.concatenate([below, in_row + 1])
+    free = (mark[one] != 0) & (mark[other] != 0)
+    same = free & (mark[one] == mark[other])
+    joins = csr_array((np.ones(same.sum()), (one[same], other[same])), shape=(len(start),) * 2)
+    count, faces = connected_components(joins, directed=False)
+    one, other = faces[one[free & ~same]], faces[other[free & ~same]]
+    both_ways = (np.concatenate([one, other]), np.concatenate([other, one]))
+    beside = csr_array((np.ones(2 * len(one)), both_ways), shape=(count, count))
+    return np.where(mark != 0, faces, -1).repeat(stop - start).reshape(marks.shape), beside
