@@ -1,0 +1,79 @@
+"""The `mapkit` command. Each subcommand is the function `<name>` in the module `mapkit.cli.<name>`.
+
+`--help` and shell completion import all of those modules, so they import numpy, and whatever needs it,
+only inside their functions.
+"""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from mapkit.cli.console import say
+from mapkit.report.failures import as_map_error
+from mapkit.version import __version__
+
+COMMANDS = (
+    "info", "terrain", "bases", "chokes", "wall", "check", "path", "features", "layout", "threat",
+    "analyze", "schema", "tilesets",
+)  # fmt: skip
+_INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        try:  # WIP
+            command: click.Command = getattr(import_module(f"mapkit.cli.{cmd_name}"), cmd_name)
+        except ModuleNotFoundError:
+            return None
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from mapkit.errors import suggest
+
+            ctx.fail(f"no command {args[0]!r}; {suggest(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise  # click reports these, and is quiet about a closed pipe.
+        except KeyboardInterrupt:
+            say("interrupted")
+            ctx.exit(_INTERRUPTED)
+        except Exception as error:
+            say(f"error: {as_map_error(error).message}")
+            ctx.exit(1)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mapkit", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Analyse StarCraft: Brood War maps. Each map gets one line of JSON on standard output.
+
+    \b
+    mapkit bases "(4)Fighting Spirit.scx" --table
+    mapkit wall "(4)Fighting Spirit.scx" --race terran --png wall.png
+    """
+
+
+def main() -> None:
+    # Nothing here gains from BLAS threads, and starting them costs CPU in every process.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # click's own expansion on Windows takes the brackets in "[OSL] Python.scx" for a pattern.
+    cli(prog_name="mapkit", windows_expand_args=False)

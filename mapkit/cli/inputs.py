@@ -1,0 +1,124 @@
+"""From what was typed to the files that are meant."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from mapkit.cli.console import read_stdin
+from mapkit.errors import MapError
+from mapkit.formats import limits
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+STDIN = "-"
+_MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep")
+
+
+class InputFile(NamedTuple):
+    """A map to read, or a folder or wildcard with the `error` that it yields none."""
+
+    path: str
+    error: MapError | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """`plural` says that what was typed could have meant several maps, even if it came to one."""
+
+    files: tuple[InputFile, ...]
+    plural: bool
+    tilesets: str | None
+
+    @classmethod
+    def expand(cls, names: Sequence[str], tilesets: str | None) -> Inputs:
+        files = tuple(file for name in names for file in _expand(name))
+        return cls(files, len(files) > 1 or files[0].path != _at_home(names[0]), tilesets)
+
+    def load(self, file: InputFile) -> Map:
+        from mapkit.map import load
+
+        if file.error:
+            raise file.error
+        return load(
+            read_stdin(limits.FILE_BYTES) if file.path == STDIN else file.path, tilesets=self.tilesets
+        )
+
+
+# These use os.path because it answers False for a name that the system rejects, where pathlib raises.
+def _at_home(name: str) -> str:
+    """Windows shells leave `~` to the program."""
+    return name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
+
+
+def _expand(name: str) -> list[InputFile]:
+    name = _at_home(name)
+    if name == STDIN:
+        return [InputFile(name)]
+    if os.path.isdir(name):  # noqa: PTH112
+        return _maps_below(name) or [_nothing(name, f"the folder has no {', '.join(_MAP_SUFFIXES)} files")]
+    if os.path.lexists(name) or not {"*", "?"} & set(name):
+        return [InputFile(name)]
+    # Windows shells leave wildcards to the program too. Brackets are common in map names, so stay literal.
+    found: list[InputFile] = []
+    for match in sorted(glob.glob(name.replace("[", "[[]")), key=_order):  # noqa: PTH207
+        found += _maps_below(match) if os.path.isdir(match) else [InputFile(match)]  # noqa: PTH112
+    return found or [_nothing(name, "no file matches")]
+
+
+def _maps_below(folder: str) -> list[InputFile]:
+    found: list[InputFile] = []
+
+    def unreadable(error: OSError) -> None:
+        found.append(InputFile(error.filename, MapError("unreadable", f"cannot be read: {error.strerror}")))
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        # Hidden files include the "._name.scx" that macOS leaves beside each map.
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        maps = [name for name in names if name.lower().endswith(_MAP_SUFFIXES) and not name.startswith(".")]
+        found += [InputFile(str(Path(parent, name))) for name in maps]
+    return sorted(found, key=lambda file: _order(file.path))
+
+
+def _order(path: str) -> tuple[tuple[str, ...], str]:
+    """The same on every system."""
+    return Path(path.casefold()).parts, path
+
+
+def _nothing(name: str, message: str) -> InputFile:
+    return InputFile(name, MapError("no_maps", message))
+
+
+class FileError(MapError):
+    """An error in a file other than the map."""
+
+    def __init__(self, path: str, cause: MapError) -> None:
+        super().__init__(cause.code, cause.message)
+        self.path = path
+
+
+@contextmanager
+def json_input(path: str) -> Iterator[bytes]:
+    """The bytes of a JSON file, or of `-`. A `MapError` in the block is blamed on it and not on the map."""
+    from mapkit.formats.user_json import JSON_BYTES
+
+    try:
+        yield read_stdin(JSON_BYTES) if path == STDIN else _read(_at_home(path), JSON_BYTES)
+    except MapError as error:
+        raise FileError(path, error) from None
+
+
+def _read(path: str, limit: int) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(limit + 1)
+    except FileNotFoundError:
+        raise MapError("not_found", "no such file") from None
+    except OSError as error:
+        raise MapError("unreadable", f"cannot be read: {error.strerror}") from None

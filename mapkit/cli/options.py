@@ -1,0 +1,157 @@
+"""Arguments and options that commands share.
+
+What is wrong whatever the map is a usage error (exit 2) and is caught here. What depends on the map, such
+as a point beyond its edge, is a `MapError` from the library (exit 1).
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from mapkit.cli.inputs import STDIN, Inputs
+from mapkit.errors import MapError
+
+if TYPE_CHECKING:
+    from mapkit.game.units import UnitType
+
+Callback = Callable[..., None]
+Point = tuple[int, int]
+
+#: Completes file names, and leaves it to the readers to say what is wrong with one.
+ANY_PATH = click.Path(readable=False, allow_dash=True)
+_MAX_BUILDINGS = 200
+
+
+class _PointType(click.ParamType):
+    name = "X,Y"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Point:
+        # Brackets are allowed so that a point can be pasted from the JSON.
+        match = re.fullmatch(r"[\[(]?\s*(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\s*[\])]?", str(value).strip())
+        if not match:
+            self.fail(f"{value!r} is not two whole numbers such as 117,13", param, ctx)
+        return int(match[1]), int(match[2])
+
+
+class _UnitName(click.ParamType):
+    name = "UNIT"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> UnitType:
+        from mapkit.game.units import unit_type
+
+        try:
+            return unit_type(value)
+        except MapError as error:
+            self.fail(error.message, param, ctx)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        from mapkit.game.units import UNIT_TYPES
+
+        names = sorted({kind.short_name for kind in UNIT_TYPES if kind.race})
+        return [CompletionItem(name) for name in names if name.startswith(incomplete.lower())]
+
+
+class _BuildingList(click.ParamType):
+    name = "A,B,..."
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[UnitType, ...]:
+        kinds: list[UnitType] = []
+        for word in filter(str.strip, str(value).split(",")):
+            counted = re.fullmatch(r"(.*)[:=]\s*(\d{1,3})\s*", word)
+            kind = UNIT.convert(counted[1] if counted else word, param, ctx)
+            if not (kind.is_building and kind.race):
+                self.fail(f"{kind.name} is not a building that a player can make", param, ctx)
+            kinds += [kind] * (int(counted[2]) if counted else 1)
+        if not 0 < len(kinds) <= _MAX_BUILDINGS:
+            self.fail(f"name 1 to {_MAX_BUILDINGS} buildings, as in barracks,depot:2", param, ctx)
+        return tuple(kinds)
+
+
+POINT = _PointType()
+UNIT = _UnitName()
+#: `barracks,depot,depot` or `barracks,depot:2`, as a tuple with one type per building.
+BUILDINGS = _BuildingList()
+
+race_option = click.option(
+    "--race", type=click.Choice(["terran", "protoss", "zerg"], case_sensitive=False), required=True
+)
+start_option = click.option("--start", type=POINT, help="Only the start whose depot is at this tile.")
+avoid_option = click.option(
+    "--avoid", type=POINT, multiple=True, help="A tile that is blocked, as by a pylon or a mine. Repeatable."
+)
+indent_option = click.option(
+    "--indent",
+    type=click.IntRange(0, 16),
+    metavar="N",
+    help="Pretty-print with N spaces; 0 gives one line.  [default: 2 on a terminal, else 0]",
+)
+_tilesets_option = click.option(
+    "--tilesets", type=ANY_PATH, help="The folder with the tile tables; see `mapkit tilesets`."
+)
+
+
+def map_inputs(command: Callback) -> Callback:
+    """MAPS... and `--tilesets`, handed to the command as `inputs`."""
+
+    @functools.wraps(command)
+    def wrapper(maps: tuple[str, ...], tilesets: str | None, **rest: Any) -> None:
+        if maps.count(STDIN) > 1:
+            raise click.UsageError("standard input can be read only once")
+        command(inputs=Inputs.expand(maps, tilesets), **rest)
+
+    return click.argument("maps", nargs=-1, required=True, type=ANY_PATH)(_tilesets_option(wrapper))
+
+
+def one_map(command: Callback) -> Callback:
+    """MAP and `--tilesets`, handed to the command as `inputs`. A JSON input must be called `file`."""
+
+    @functools.wraps(command)
+    def wrapper(map_name: str, tilesets: str | None, **rest: Any) -> None:
+        if map_name == STDIN == rest.get("file"):
+            raise click.UsageError("MAP and FILE cannot both be standard input")
+        inputs = Inputs.expand([map_name], tilesets)
+        if len(inputs.files) > 1:
+            raise click.UsageError(f"this command takes one map, and {map_name!r} holds {len(inputs.files)}")
+        command(inputs=inputs, **rest)
+
+    return click.argument("map_name", metavar="MAP", type=ANY_PATH)(_tilesets_option(wrapper))
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """How answers are shown. An `indent` of 0 gives one line."""
+
+    indent: int
+    table: bool
+    png: str | None
+
+
+def chosen_indent(indent: int | None) -> int:
+    return (2 if sys.stdout.isatty() else 0) if indent is None else indent
+
+
+def output_options(command: Callback) -> Callback:
+    """`--indent`, `--table` and `--png`, handed to the command as `output`."""
+
+    @functools.wraps(command)
+    def wrapper(indent: int | None, table: bool, png: str | None, **rest: Any) -> None:
+        if png is not None and Path(png).name == STDIN:
+            raise click.UsageError("--png needs a file name, since standard output carries the answer")
+        command(output=Output(chosen_indent(indent), table, png), **rest)
+
+    table = click.option("--table", is_flag=True, help="Print a summary for people instead of JSON.")
+    png = click.option("--png", type=ANY_PATH, help="Also draw it, to a file or, for several maps, a folder.")
+    return png(table(indent_option(wrapper)))

@@ -1,0 +1,93 @@
+"""The loop that every map command shares: load, answer, draw, print, and go on after an error."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import click
+
+from mapkit.cli.console import emit, say
+from mapkit.cli.inputs import FileError, Inputs
+from mapkit.cli.options import Output
+from mapkit.cli.targets import Gallery
+from mapkit.errors import MapError, Notice
+from mapkit.report.failures import as_map_error, failure
+from mapkit.report.text import dumps
+
+if TYPE_CHECKING:
+    from types import ModuleType
+
+    from PIL.Image import Image
+
+    from mapkit.map import Map
+
+
+class Report(Protocol):
+    """A report module's dataclass; see `mapkit.report`."""
+
+    def table(self) -> str: ...
+
+
+class Answer(NamedTuple):
+    """`draw` is called only for `--png`. `warnings` are added to the map's own."""
+
+    report: Report
+    draw: Callable[[], Image]
+    warnings: tuple[Notice, ...] = ()
+
+
+def pictures() -> ModuleType:
+    """`mapkit.report.pictures`, whose import of Pillow only `--png` should pay for."""
+    from mapkit.report import pictures
+
+    return pictures
+
+
+def run(
+    inputs: Inputs,
+    output: Output,
+    answer: Callable[[Map], Answer],
+    finish: Callable[[], None] | None = None,
+) -> None:
+    """Answer each input in turn, call `finish`, and exit with 1 if any input could not be answered."""
+    from mapkit.report.header import document, title
+
+    gallery = None if output.png is None else Gallery(output.png, inputs)
+    failed = False
+    for file in inputs.files:
+        try:
+            game_map = inputs.load(file)
+            report, draw, more_warnings = answer(game_map)
+            warnings = (*game_map.warnings, *more_warnings)
+            if output.table:
+                text = f"{title(game_map)}\n\n{report.table()}\n"
+            else:
+                text = dumps(document(game_map, warnings, report), output.indent)
+            if gallery:
+                gallery.add(file.path, draw())
+        except click.ClickException:
+            raise
+        except Exception as error:
+            failed = True
+            show_error(error.path if isinstance(error, FileError) else file.path, as_map_error(error), output)
+        else:
+            show_warnings(file.path, warnings)
+            emit(text)
+    if gallery:
+        gallery.finish()
+    if finish:
+        finish()
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def show_warnings(path: str, warnings: Iterable[Notice]) -> None:
+    for warning in warnings:
+        say(f"warning: {path}: {warning.message}")
+
+
+def show_error(path: str, error: MapError, output: Output) -> None:
+    say(f"error: {path}: {error.message}")
+    if not output.table:
+        emit(dumps(failure(path, error), output.indent))

@@ -1,0 +1,85 @@
+"""Dataclasses as JSON values.
+
+- A dataclass or named tuple is an object with a key per field. `Pixel`, `Tile` and `Box` are lists.
+- A `UnitType` is BWAPI's name. A field that holds one gets its number beside it: `type` and `type_id`.
+- A field annotated `Annotated[Other, INLINE]` is replaced by the keys of `Other`.
+- Floats are rounded to three places, which hides last-digit differences between machines.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
+
+from mapkit.game.geometry import Box, Pixel, Tile
+from mapkit.game.objects import Building, Neutral
+from mapkit.game.units import UnitType
+
+INLINE = "inline"
+COORDINATES = (Pixel, Tile, Box)
+
+# The keys of the classes that print something other than their fields.
+_KEYS: dict[type, dict[str, Any]] = {
+    Neutral: {"id": int, "type": UnitType, "tile": Tile, "px": Pixel, "amount": int, "temporary": bool},
+    Building: {"type": UnitType, "tile": Tile, "px": Pixel, "role": get_type_hints(Building)["role"]},
+}
+
+
+class Member(NamedTuple):
+    name: str
+    hint: Any
+    inline: bool
+    has_id: bool
+
+
+def is_record(kind: Any) -> bool:
+    return dataclasses.is_dataclass(kind) or (hasattr(kind, "_fields") and kind not in COORDINATES)
+
+
+@cache
+def members(kind: Any) -> tuple[Member, ...]:
+    hints = _KEYS.get(kind)
+    if hints is None:
+        names = getattr(kind, "_fields", None) or [field.name for field in dataclasses.fields(kind)]
+        every = get_type_hints(kind, include_extras=True)
+        hints = {name: every[name] for name in names if not name.startswith("_")}
+    return tuple(_member(name, hint) for name, hint in hints.items())
+
+
+def _member(name: str, hint: Any) -> Member:
+    inline = get_origin(hint) is Annotated and INLINE in get_args(hint)
+    return Member(name, get_args(hint)[0] if inline else hint, inline, hint in (UnitType, UnitType | None))
+
+
+def to_json(value: Any) -> Any:
+    """Plain dicts, lists and scalars.
+
+    >>> from mapkit.game.objects import Unit
+    >>> from mapkit.game.units import unit_type
+    >>> to_json(Unit(unit_type("zealot"), Pixel(3, 4)))
+    {'type': 'Protoss_Zealot', 'type_id': 65, 'px': [3, 4]}
+    """
+    if value is None or isinstance(value, int | str):
+        return value
+    if isinstance(value, float):
+        return round(float(value), 3)
+    if isinstance(value, UnitType):
+        return value.name
+    if is_record(type(value)):
+        return _record(value)
+    if isinstance(value, tuple | list):
+        return [item if type(item) is int else to_json(item) for item in value]
+    if isinstance(value, Mapping):
+        return {key: to_json(item) for key, item in value.items()}
+    return to_json(value.tolist())  # numpy's arrays and scalars
+
+
+def _record(value: Any) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    kind: Any = type(value)
+    for name, _, inline, has_id in members(kind):
+        item = getattr(value, name)
+        record |= _record(item) if inline else {name: to_json(item)}
+        if has_id:
+            record[f"{name}_id"] = None if item is None else item.id
+    return record

@@ -1,0 +1,51 @@
+"""What every document starts with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from mapkit.errors import Notice
+from mapkit.report.encode import to_json
+from mapkit.report.text import printable
+from mapkit.version import __version__
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+
+@dataclass(frozen=True, slots=True)
+class MapHeader:
+    """`hash` is the file's SHA-1, as BWAPI's `mapHash()` gives it, and null for a scenario or a replay.
+
+    `chk_hash` is the scenario's SHA-1. `tile_tables` is a digest of the tables used, null without any.
+    """
+
+    name: str
+    file: str
+    hash: str | None
+    chk_hash: str
+    size_tiles: tuple[int, int]
+    tileset: str
+    tile_tables: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    format: Literal[1]
+    mapkit: str
+    map: MapHeader
+    warnings: tuple[Notice, ...]
+
+
+def document(game_map: Map, warnings: Iterable[Notice], report: object) -> dict[str, Any]:
+    """The header followed by a report's fields, as JSON values."""
+    m = game_map
+    about = MapHeader(m.name, m.file, m.hash, m.chk_hash, m.size_tiles, m.tileset, m.tile_tables)
+    return {**to_json(Header(1, __version__, about, tuple(warnings))), **to_json(report)}
+
+
+def title(game_map: Map) -> str:
+    width, height = game_map.size_tiles
+    return printable(f"{game_map.name or 'Untitled'} ({game_map.file}), {width}x{height} {game_map.tileset}")
