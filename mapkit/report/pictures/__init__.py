@@ -1,0 +1,18 @@
+"""Pictures of maps, as Pillow images. The same input gives the same pixels.
+
+To add one: draw on a `canvas.Canvas` in the colours of `style`, and hand it to `page.page`.
+"""
+
+from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_terrain
+from mapkit.report.pictures.page import contact_sheet
+from mapkit.report.pictures.walls import draw_analysis, draw_walls
+
+__all__ = [
+    "contact_sheet",
+    "draw_analysis",
+    "draw_bases",
+    "draw_chokes",
+    "draw_info",
+    "draw_terrain",
+    "draw_walls",
+]

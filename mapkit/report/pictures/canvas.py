@@ -1,0 +1,235 @@
+"""A drawing surface over a map."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from mapkit.game.geometry import TILE_PX, Box, Pixel
+from mapkit.game.objects import Neutral
+from mapkit.report.pictures import style
+from mapkit.report.pictures.backdrop import paint_terrain, terrain_keys
+from mapkit.report.pictures.labels import Label, Rect, draw_labels, overlap
+from mapkit.report.pictures.style import OVERSAMPLING, Color, Key
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+Point = tuple[float, float]
+
+_DASH, _SPACE = 6 * OVERSAMPLING, 4 * OVERSAMPLING
+
+
+def map_bounds(game_map: Map) -> Box:
+    width, height = game_map.size_tiles
+    return Box(0, 0, width * TILE_PX - 1, height * TILE_PX - 1)
+
+
+def close_up(game_map: Map, boxes: Iterable[Box], *, margin_tiles: int = 3, least_tiles: int = 20) -> Box:
+    """A square window of whole tiles round `boxes`, moved and if need be cut to lie on the map."""
+    rows, columns = Box.around(boxes).grown(margin_tiles * TILE_PX).cells(TILE_PX)
+    side = max(rows.stop - rows.start, columns.stop - columns.start, least_tiles)
+    left, top = (
+        max(min((span.start + span.stop - side) // 2, limit - side), 0) * TILE_PX
+        for span, limit in zip((columns, rows), game_map.size_tiles, strict=True)
+    )
+    return Box(left, top, left + side * TILE_PX - 1, top + side * TILE_PX - 1).clipped(map_bounds(game_map))
+
+
+class Canvas:
+    """The terrain of a map, or of a `window` on it, `size` picture pixels along its longer side.
+
+    Positions are map pixels; widths, radii and text sizes are picture pixels. `keys` collects the legend:
+    the terrain's, and whatever is drawn with a `key`.
+    """
+
+    def __init__(self, game_map: Map, window: Box | None = None, *, size: int = 1024) -> None:
+        bounds = map_bounds(game_map)
+        self.window = window = bounds if window is None else window.clipped(bounds)
+        width, height = window.right - window.left + 1, window.bottom - window.top + 1
+        #: Picture pixels per map pixel.
+        self.scale = size / max(width, height)
+        large = (
+            max(round(width * self.scale), 1) * OVERSAMPLING,
+            max(round(height * self.scale), 1) * OVERSAMPLING,
+        )
+        if game_map.tile_tables is None:
+            color = style.mixed(style.UNWALKABLE, style.FAINT_INK, 0.2)
+            self._image = Image.new("RGB", large, color)
+            self.keys = [Key("terrain unknown: no tile tables", color)]
+        else:
+            self._image = paint_terrain(game_map.terrain, window, large)
+            self.keys = terrain_keys(game_map.terrain, window)
+        self._pen = ImageDraw.Draw(self._image, "RGBA")
+        self._labels: list[Label] = []
+        self._marks: list[Rect] = []
+
+    def copy(self) -> Canvas:
+        """Another canvas that starts as this one is now, which saves painting the terrain again."""
+        other = copy.copy(self)
+        other._image = self._image.copy()
+        other._pen = ImageDraw.Draw(other._image, "RGBA")
+        other.keys, other._labels, other._marks = self.keys[:], self._labels[:], self._marks[:]
+        return other
+
+    def neutrals(self, neutrals: Iterable[Neutral]) -> None:
+        """Resources and other neutrals, at their collision boxes. Those that block nothing are hollow."""
+        for neutral in neutrals:
+            if not neutral.box.overlaps(self.window):
+                continue
+            if neutral.type.is_mineral:
+                key, color = "minerals", style.MINERAL
+            elif neutral.type.is_resource:
+                key, color = "gas", style.GAS
+            else:
+                key, color = "neutral", style.NEUTRAL
+            if neutral.blocks:
+                self.box(neutral.box, fill=color, outline=style.mixed(color, style.PAPER, 0.6), key=key)
+            else:
+                self.box(neutral.box, outline=style.NEUTRAL, key="neutral, not blocking")
+
+    def box(
+        self,
+        box: Box,
+        *,
+        fill: Color | None = None,
+        outline: Color | None = None,
+        width: float = 1,
+        dashed: bool = False,
+        key: str | None = None,
+    ) -> None:
+        """A rectangle. Labels keep off a filled one."""
+        left, top, right, bottom = rect = self._rect(box)
+        inner = (left, top, max(right - 1, left), max(bottom - 1, top))
+        if fill:
+            self._pen.rectangle(inner, fill)
+            self._marks.append(rect)
+        if outline and dashed:
+            corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+            for dash in _dashes(corners):
+                self._pen.line(dash, outline, round(width * OVERSAMPLING))
+        elif outline:
+            self._pen.rectangle(inner, None, outline, round(width * OVERSAMPLING))
+        self._note(key, fill or outline, "fill" if fill else "outline")
+
+    def line(
+        self,
+        points: Sequence[Point],
+        color: Color,
+        *,
+        width: float = 2,
+        dashed: bool = False,
+        arrow: bool = False,
+        cased: bool = True,
+        key: str | None = None,
+    ) -> None:
+        """A line through `points`. A `cased` one has a dark edge, so that it shows on any ground."""
+        path = [self._at(point) for point in points]
+        pieces = list(_dashes(path)) if dashed else [path]
+        strokes = [(style.faded(style.PAPER, 0.55), width + 2)] * cased + [(color, width)]
+        for ink, thickness in strokes:
+            for piece in pieces:
+                self._pen.line(piece, ink, round(thickness * OVERSAMPLING), "curve")
+        if arrow and (tail := next((point for point in path[::-1] if point != path[-1]), None)):
+            x, y = path[-1]
+            heading, length = math.atan2(y - tail[1], x - tail[0]), (5 + 2.5 * width) * OVERSAMPLING
+            barbs = [
+                (x - length * math.cos(heading + s), y - length * math.sin(heading + s)) for s in (-0.5, 0.5)
+            ]
+            tip = (x + width * OVERSAMPLING * math.cos(heading), y + width * OVERSAMPLING * math.sin(heading))
+            self._pen.polygon([tip, *barbs], color)
+        self._note(key, color, "dashes" if dashed else "line")
+
+    def dot(self, px: Point, color: Color, *, radius: float = 4, key: str | None = None) -> None:
+        """A disc of a fixed size in the picture. Labels keep off it."""
+        rect = _square(self._at(px), (radius + 1) * OVERSAMPLING)
+        self._pen.ellipse(rect, color, style.PAPER, OVERSAMPLING)
+        self._marks.append(rect)
+        self._note(key, color, "dot")
+
+    def ring(
+        self, px: Point, radius_px: float, color: Color, *, width: float = 1.5, key: str | None = None
+    ) -> None:
+        """A circle whose radius is in map pixels."""
+        rect = _square(self._at(px), radius_px * self.scale * OVERSAMPLING)
+        self._pen.ellipse(rect, None, color, round(width * OVERSAMPLING))
+        self._note(key, color, "ring")
+
+    def badge(self, px: Point, text: str, color: Color, *, size: int = 12, key: str | None = None) -> None:
+        """A disc with a number or a letter on it."""
+        radius = max(0.8 * size, style.font(size).getlength(text) / 2 + 3)
+        self.dot(px, color, radius=radius, key=key)
+        self.text(px, text, style.PAPER, size=size, bold=True)
+
+    def text(
+        self, px: Point, text: str, color: Color = style.INK, *, size: int = 12, bold: bool = False
+    ) -> None:
+        """Text centred exactly on `px`."""
+        font = style.font(size * OVERSAMPLING)
+        self._pen.text(self._at(px), text, color, font, "mm", 2, "center", stroke_width=0.5 * bold)
+
+    def label(self, subject: Pixel | Box, text: str, color: Color = style.INK, *, size: int = 12) -> None:
+        """Text beside a point or a box, on top of everything else. Earlier labels get the better places."""
+        box = subject if isinstance(subject, Box) else Box.at(subject)
+        if box.overlaps(self.window):
+            self._labels.append(Label(self._rect(box.clipped(self.window)), text, color, size))
+
+    def tint(self, colors: NDArray[np.uint8], cell_px: int, *, smooth: bool = False) -> None:
+        """Lay a `[y, x, RGBA]` grid that covers the whole map over the terrain."""
+        left, top, right, bottom = self.window
+        crop = (left / cell_px, top / cell_px, (right + 1) / cell_px, (bottom + 1) / cell_px)
+        method = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
+        layer = Image.fromarray(colors).resize(self._image.size, method, crop)
+        self._image.paste(layer, mask=layer)
+
+    def inset(self, image: Image.Image) -> None:
+        """Put a small picture in the corner where it hides the fewest marks."""
+        (width, height), margin = (side * OVERSAMPLING for side in image.size), 6 * OVERSAMPLING
+        corners = [
+            (x, y, x + width, y + height)
+            for y in (margin, self._image.height - height - margin)
+            for x in (margin, self._image.width - width - margin)
+        ]
+        rect = min(corners, key=lambda corner: sum(overlap(corner, mark) for mark in self._marks))
+        self._image.paste(image.resize((width, height), Image.Resampling.NEAREST), rect[:2])
+        self._pen.rectangle(rect, None, style.PAPER, 2 * OVERSAMPLING)
+        self._marks.append(rect)
+
+    def image(self) -> Image.Image:
+        """The finished picture, without a title or a legend."""
+        image = self._image.copy()
+        draw_labels(ImageDraw.Draw(image, "RGBA"), self._labels, self._marks, image.size)
+        return image.reduce(OVERSAMPLING)
+
+    def _note(self, text: str | None, color: Color | None, shape: style.Shape) -> None:
+        if text and color and all(key.text != text for key in self.keys):
+            self.keys.append(Key(text, color, shape))
+
+    def _at(self, px: Point, within: float = 0.5) -> Point:
+        factor = self.scale * OVERSAMPLING
+        return (px[0] + within - self.window.left) * factor, (px[1] + within - self.window.top) * factor
+
+    def _rect(self, box: Box) -> Rect:
+        (left, top), (right, bottom) = self._at((box.left, box.top), 0), self._at((box.right, box.bottom), 1)
+        return round(left), round(top), round(right), round(bottom)
+
+
+def _square(middle: Point, radius: float) -> Rect:
+    return middle[0] - radius, middle[1] - radius, middle[0] + radius, middle[1] + radius
+
+
+def _dashes(path: Sequence[Point]) -> Iterator[list[Point]]:
+    walked = np.cumsum([0, *(math.dist(*leg) for leg in pairwise(path))])
+    xs, ys = zip(*path, strict=True)
+    for start in np.arange(0, walked[-1], _DASH + _SPACE):
+        stops = [start, *walked[(walked > start) & (walked < start + _DASH)], start + _DASH]
+        yield list(
+            zip(np.interp(stops, walked, xs).tolist(), np.interp(stops, walked, ys).tolist(), strict=True)
+        )

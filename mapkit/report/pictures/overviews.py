@@ -1,0 +1,159 @@
+"""Pictures of a whole map: its objects, terrain, bases, and areas and chokes."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from mapkit.analysis.model import Base, Choke
+from mapkit.game.geometry import WALK_PX, Box
+from mapkit.game.units import COMMAND_CENTER
+from mapkit.report.pictures import style
+from mapkit.report.pictures.canvas import Canvas
+from mapkit.report.pictures.page import page
+from mapkit.report.pictures.style import Color
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+_RAMP_ARROW_PX = 56
+
+
+def draw_info(game_map: Map) -> Image.Image:
+    """The starts and the neutrals. Works without tile tables."""
+    canvas = overview(game_map)
+    for tile in game_map.start_tiles:
+        footprint = COMMAND_CENTER.footprint_at(tile)
+        canvas.box(footprint, fill=style.YELLOW, outline=style.PAPER, key="start")
+        canvas.label(footprint, f"start {tile.x},{tile.y}", style.YELLOW)
+    counts = f"{counted(len(game_map.start_tiles), 'start')}, {counted(len(game_map.neutrals), 'neutral')}"
+    return page(game_map, f"{_size(game_map)}, {counts}", [canvas])
+
+
+def draw_terrain(game_map: Map) -> Image.Image:
+    """The ground alone."""
+    walkable, buildable = game_map.terrain.walkable.mean(), game_map.terrain.buildable.mean()
+    subject = f"{_size(game_map)}, {walkable:.0%} walkable, {buildable:.0%} buildable"
+    return page(game_map, subject, [Canvas(game_map, size=_picture_size(game_map))])
+
+
+def draw_bases(game_map: Map) -> Image.Image:
+    """Every base under its id, tied to its resources. Works without tile tables."""
+    canvas = overview(game_map)
+    mark_bases(canvas, game_map)
+    for base in game_map.bases:
+        gas = f" + {len(base.geysers)} gas" if base.geysers else ""
+        canvas.label(_site(base), f"{counted(len(base.minerals), 'mineral')}{gas}", size=11)
+    return page(
+        game_map,
+        f"{counted(len(game_map.bases), 'base')}, {counted(len(game_map.starts), 'start')}",
+        [canvas],
+    )
+
+
+def draw_chokes(game_map: Map) -> Image.Image:
+    """Every area and choke under its id, with each choke's width."""
+    canvas = Canvas(game_map, size=_picture_size(game_map))
+    _tint_areas(canvas, game_map)
+    canvas.neutrals(game_map.neutrals)
+    for area in game_map.areas:
+        canvas.badge(area.px, str(area.id), style.INK, size=11, key="area id")
+    mark_chokes(canvas, game_map)
+    for choke in game_map.chokes:
+        canvas.label(choke.px, f"#{choke.id}  {choke.width_px} px", _choke_look(choke)[1], size=11)
+    subject = f"{counted(len(game_map.areas), 'area')}, {counted(len(game_map.chokes), 'choke')}"
+    return page(game_map, subject, [canvas])
+
+
+def overview(game_map: Map) -> Canvas:
+    """The whole map with its neutrals, ready to draw on."""
+    canvas = Canvas(game_map, size=_picture_size(game_map))
+    canvas.neutrals(game_map.neutrals)
+    return canvas
+
+
+def mark_bases(canvas: Canvas, game_map: Map) -> None:
+    bases = game_map.bases
+    naturals = {start.natural for start in game_map.starts}
+    for start in game_map.starts:
+        if start.natural is not None:
+            ends = [bases[start.base].px, bases[start.natural].px]
+            canvas.line(ends, style.faded(style.ORANGE, 0.8), width=1.5, dashed=True, cased=False)
+    for base in bases:
+        if base.start:
+            key, color = "start", style.YELLOW
+        elif base.id in naturals:
+            key, color = "natural", style.ORANGE
+        elif base.island:
+            key, color = "island", style.PINK
+        else:
+            key, color = "other base", style.INK
+        for resource in base.resources:
+            canvas.line([base.px, resource.px], style.faded(color, 0.4), width=1, cased=False)
+        canvas.box(_site(base), fill=color, outline=style.PAPER, key=key)
+        canvas.text(
+            base.px, str(base.id), style.PAPER, size=round(min(max(68 * canvas.scale, 9), 18)), bold=True
+        )
+        for blocker in base.blocked_by:
+            canvas.box(blocker.box, outline=style.RED, width=2, key="blocks a depot site")
+
+
+def mark_chokes(canvas: Canvas, game_map: Map) -> None:
+    for choke in game_map.chokes:
+        key, color = _choke_look(choke)
+        canvas.line(choke.ends_px, color, width=3, key=key)
+        if choke.high_area is not None and (uphill := _uphill(game_map, choke)):
+            (x, y), (across, down) = choke.px, uphill
+            canvas.line([(x, y), (x + across, y + down)], color, width=1.5, arrow=True)
+        for end in choke.ends_px:
+            canvas.dot(end, color, radius=2)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _choke_look(choke: Choke) -> tuple[str, Color]:
+    if choke.blocked_by:
+        return "blocked choke", style.RED
+    return ("choke", style.INK) if choke.high_area is None else ("ramp choke, arrow uphill", style.YELLOW)
+
+
+def _uphill(game_map: Map, choke: Choke) -> tuple[float, float] | None:
+    """A step at right angles to a ramp's choke, into its high area."""
+    (x0, y0), (x1, y1) = choke.ends_px
+    length = math.hypot(x1 - x0, y1 - y0) or 1
+    for sign in (1, -1):
+        across, down = sign * (y1 - y0) / length, sign * (x0 - x1) / length
+        for reach in (16, 32):
+            area = game_map.area_at((round(choke.px.x + across * reach), round(choke.px.y + down * reach)))
+            if area and area.id == choke.high_area:
+                return across * _RAMP_ARROW_PX, down * _RAMP_ARROW_PX
+    return None
+
+
+def _tint_areas(canvas: Canvas, game_map: Map) -> None:
+    """Each area in the colour least used so far that no neighbour has."""
+    chosen: list[int] = []
+    for area in game_map.areas:
+        neighbours = (game_map.chokes[choke].beyond(area.id) for choke in area.chokes)
+        used = {chosen[other] for other in neighbours if other < area.id}
+        chosen.append(min(range(len(style.SERIES)), key=lambda color: (color in used, chosen.count(color))))
+    palette = np.array([*(style.faded(style.SERIES[i], 0.36) for i in chosen), (0, 0, 0, 0)], dtype=np.uint8)
+    canvas.tint(palette[game_map._survey.partition.area_by_cell], WALK_PX)
+
+
+def _site(base: Base) -> Box:
+    return COMMAND_CENTER.footprint_at(base.tile)
+
+
+def _size(game_map: Map) -> str:
+    return f"{game_map.size_tiles[0]}x{game_map.size_tiles[1]} {game_map.tileset}"
+
+
+def _picture_size(game_map: Map) -> int:
+    """Eight pixels a tile on a ladder map, and not much less on the largest."""
+    return min(max(8 * max(game_map.size_tiles), 768), 1536)
