@@ -1,0 +1,46 @@
+"""What `mapkit terrain` prints."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.map import Map
+from mapkit.report.text import columns
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """Lists of rows, each a string of digits.
+
+    `walkable` is per 8 px walk tile. `buildable` and `height`, BWAPI's 0 to 5, are per 32 px tile.
+    """
+
+    walkable: tuple[str, ...]
+    buildable: tuple[str, ...]
+    height: tuple[str, ...]
+
+    def table(self) -> str:
+        rows = [
+            ("walkable", _share(self.walkable, "1")),
+            ("buildable", _share(self.buildable, "1")),
+            ("low", _share(self.height, "01")),
+            ("high", _share(self.height, "23")),
+            ("very high", _share(self.height, "45")),
+        ]
+        return columns(["ground", "share"], rows)
+
+
+def report(game_map: Map) -> Report:
+    terrain = game_map.terrain
+    return Report(_rows(terrain.walkable), _rows(terrain.buildable), _rows(terrain.height))
+
+
+def _rows(grid: NDArray[Any]) -> tuple[str, ...]:
+    return tuple(row.tobytes().decode("ascii") for row in grid.astype(np.uint8) + ord("0"))
+
+
+def _share(rows: tuple[str, ...], digits: str) -> str:
+    cells = "".join(rows)
+    return f"{sum(map(cells.count, digits)) / len(cells):.1%}"
