@@ -36,6 +36,9 @@ def check(inputs: Inputs, file: str, against: UnitType | None, output: Output) -
     from mapkit.formats.wall_plans import read_wall_plans
     from mapkit.report.wall import Report
 
+    if against and (against.is_building or not against.collides):
+        raise click.BadParameter(f"{against.name} is not a unit that walks", param_hint="--against")
+
     def answer(m: Map) -> Answer:
         with json_input(file) as data:
             plans, warnings = read_wall_plans(data, m.chk_hash, m.size_tiles, m.start_tiles)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mapkit.map import Map
 
 STDIN = "-"
-_MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep")
+MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep")
 
 
 class InputFile(NamedTuple):
@@ -39,7 +39,7 @@ class Inputs:
     @classmethod
     def expand(cls, names: Sequence[str], tilesets: str | None) -> Inputs:
         files = tuple(file for name in names for file in _expand(name))
-        return cls(files, len(files) > 1 or files[0].path != _at_home(names[0]), tilesets)
+        return cls(files, len(files) > 1 or files[0].path != at_home(names[0]), tilesets)
 
     def load(self, file: InputFile) -> Map:
         from mapkit.map import load
@@ -52,17 +52,17 @@ class Inputs:
 
 
 # These use os.path because it answers False for a name that the system rejects, where pathlib raises.
-def _at_home(name: str) -> str:
+def at_home(name: str) -> str:
     """Windows shells leave `~` to the program."""
     return name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
 
 
 def _expand(name: str) -> list[InputFile]:
-    name = _at_home(name)
+    name = at_home(name)
     if name == STDIN:
         return [InputFile(name)]
     if os.path.isdir(name):  # noqa: PTH112
-        return _maps_below(name) or [_nothing(name, f"the folder has no {', '.join(_MAP_SUFFIXES)} files")]
+        return _maps_below(name) or [_nothing(name, f"the folder has no {', '.join(MAP_SUFFIXES)} files")]
     if os.path.lexists(name) or not {"*", "?"} & set(name):
         return [InputFile(name)]
     # Windows shells leave wildcards to the program too. Brackets are common in map names, so stay literal.
@@ -81,7 +81,7 @@ def _maps_below(folder: str) -> list[InputFile]:
     for parent, folders, names in os.walk(folder, onerror=unreadable):
         # Hidden files include the "._name.scx" that macOS leaves beside each map.
         folders[:] = [name for name in folders if not name.startswith(".")]
-        maps = [name for name in names if name.lower().endswith(_MAP_SUFFIXES) and not name.startswith(".")]
+        maps = [name for name in names if name.lower().endswith(MAP_SUFFIXES) and not name.startswith(".")]
         found += [InputFile(str(Path(parent, name))) for name in maps]
     return sorted(found, key=lambda file: _order(file.path))
 
@@ -109,7 +109,7 @@ def json_input(path: str) -> Iterator[bytes]:
     from mapkit.formats.user_json import JSON_BYTES
 
     try:
-        yield read_stdin(JSON_BYTES) if path == STDIN else _read(_at_home(path), JSON_BYTES)
+        yield read_stdin(JSON_BYTES) if path == STDIN else _read(at_home(path), JSON_BYTES)
     except MapError as error:
         raise FileError(path, error) from None
 

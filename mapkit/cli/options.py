@@ -11,7 +11,6 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -23,6 +22,10 @@ from mapkit.errors import MapError
 if TYPE_CHECKING:
     from mapkit.game.units import UnitType
 
+    _ParamType = click.ParamType[Any]
+else:
+    _ParamType = click.ParamType  # It is not generic in the older clicks that mapkit supports.
+
 Callback = Callable[..., None]
 Point = tuple[int, int]
 
@@ -31,7 +34,7 @@ ANY_PATH = click.Path(readable=False, allow_dash=True)
 _MAX_BUILDINGS = 200
 
 
-class _PointType(click.ParamType):
+class _PointType(_ParamType):
     name = "X,Y"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Point:
@@ -42,7 +45,7 @@ class _PointType(click.ParamType):
         return int(match[1]), int(match[2])
 
 
-class _UnitName(click.ParamType):
+class _UnitName(_ParamType):
     name = "UNIT"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> UnitType:
@@ -62,7 +65,7 @@ class _UnitName(click.ParamType):
         return [CompletionItem(name) for name in names if name.startswith(incomplete.lower())]
 
 
-class _BuildingList(click.ParamType):
+class _BuildingList(_ParamType):
     name = "A,B,..."
 
     def convert(
@@ -148,8 +151,6 @@ def output_options(command: Callback) -> Callback:
 
     @functools.wraps(command)
     def wrapper(indent: int | None, table: bool, png: str | None, **rest: Any) -> None:
-        if png is not None and Path(png).name == STDIN:
-            raise click.UsageError("--png needs a file name, since standard output carries the answer")
         command(output=Output(chosen_indent(indent), table, png), **rest)
 
     table = click.option("--table", is_flag=True, help="Print a summary for people instead of JSON.")

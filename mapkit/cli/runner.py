@@ -88,6 +88,10 @@ def show_warnings(path: str, warnings: Iterable[Notice]) -> None:
 
 
 def show_error(path: str, error: MapError, output: Output) -> None:
-    say(f"error: {path}: {error.message}")
+    say_error(path, error)
     if not output.table:
         emit(dumps(failure(path, error), output.indent))
+
+
+def say_error(path: str, error: MapError) -> None:
+    say(f"error: {path}: {error.message}")

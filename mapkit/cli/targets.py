@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mapkit.cli.console import say
-from mapkit.cli.inputs import STDIN, Inputs
+from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home
 from mapkit.report.files import atomic_write
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ _THUMBNAIL_PX = 640
 class Target:
     """An option's PATH: one file, or a folder with a file named after each input."""
 
-    def __init__(self, option: str, path: str, suffix: str, inputs: Inputs) -> None:
-        self._path, self._suffix = Path(os.path.expanduser(path)), suffix  # noqa: PTH111
+    def __init__(self, option: str, path: str, suffix: str, inputs: Inputs, hint: str = "") -> None:
+        self._path, self._suffix = Path(at_home(path)), suffix
         self._taken = {_SHEET}
         self.is_folder = (
             os.path.isdir(self._path)  # noqa: PTH112
@@ -32,8 +32,10 @@ class Target:
             or (inputs.plural and self._path.suffix.lower() != suffix)
         )
         if not self.is_folder and len(inputs.files) > 1:
-            raise click.UsageError(f"{option} needs a folder for {len(inputs.files)} maps, not {path!r}")
-        if self._path.suffix.lower() in (".scx", ".scm", ".chk", ".rep"):
+            raise click.UsageError(f"{option} needs a folder for {len(inputs.files)} maps{hint}")
+        if path == STDIN:
+            raise click.UsageError(f"{option} needs a file name, since standard output carries the answer")
+        if self._path.suffix.lower() in MAP_SUFFIXES:
             raise click.UsageError(f"{option} would overwrite the map {path!r}; give it a {suffix} file")
 
     def path_for(self, input_path: str) -> Path:

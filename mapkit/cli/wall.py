@@ -18,10 +18,13 @@ from mapkit.cli.options import (
     start_option,
 )
 from mapkit.cli.runner import Answer, pictures, run
+from mapkit.errors import MapError
 
 if TYPE_CHECKING:
     from mapkit.game.units import Race
     from mapkit.map import Map
+
+_WRONG_ON_ANY_MAP = ("not_a_ground_unit", "out_of_range", "wrong_building")
 
 
 def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str | int | None:
@@ -76,7 +79,12 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     from mapkit.report.wall import Report
 
     def answer(game_map: Map) -> Answer:
-        walls = game_map.walls(race, **request)
+        try:
+            walls = game_map.walls(race, **request)
+        except MapError as error:
+            if error.code in _WRONG_ON_ANY_MAP:
+                raise click.UsageError(error.message) from None
+            raise
         return Answer(Report(walls), lambda: pictures().draw_walls(game_map, walls))
 
     run(inputs, output, answer)

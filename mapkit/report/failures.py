@@ -1,10 +1,21 @@
 """The line that an input gets when it cannot be answered."""
 
 import os
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from mapkit.errors import MapError
+from mapkit.errors import MapError, Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """An input that could not be answered. `file` is its name, and `path` says where it was looked for."""
+
+    format: Literal[1]
+    file: str
+    path: str
+    error: Notice
 
 
 def as_map_error(error: Exception) -> MapError:
@@ -20,9 +31,4 @@ def as_map_error(error: Exception) -> MapError:
 
 
 def failure(path: str, error: MapError) -> dict[str, Any]:
-    return {
-        "format": 1,
-        "file": Path(path).name or path,
-        "path": path,
-        "error": {"code": error.code, "message": error.message},
-    }
+    return asdict(Failure(1, Path(path).name or path, path, Notice(error.code, error.message)))

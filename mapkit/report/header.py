@@ -30,6 +30,10 @@ class MapHeader:
     tileset: str
     tile_tables: str | None
 
+    @classmethod
+    def of(cls, m: Map) -> MapHeader:
+        return cls(m.name, m.file, m.hash, m.chk_hash, m.size_tiles, m.tileset, m.tile_tables)
+
 
 @dataclass(frozen=True, slots=True)
 class Header:
@@ -39,11 +43,12 @@ class Header:
     warnings: tuple[Notice, ...]
 
 
-def document(game_map: Map, warnings: Iterable[Notice], report: object) -> dict[str, Any]:
-    """The header followed by a report's fields, as JSON values."""
-    m = game_map
-    about = MapHeader(m.name, m.file, m.hash, m.chk_hash, m.size_tiles, m.tileset, m.tile_tables)
-    return {**to_json(Header(1, __version__, about, tuple(warnings))), **to_json(report)}
+def document(about: Map | MapHeader, warnings: Iterable[Notice], *reports: object) -> dict[str, Any]:
+    """The header followed by the reports' fields, as JSON values."""
+    header = Header(
+        1, __version__, about if isinstance(about, MapHeader) else MapHeader.of(about), (*warnings,)
+    )
+    return {key: value for record in (header, *reports) for key, value in to_json(record).items()}
 
 
 def title(game_map: Map) -> str:

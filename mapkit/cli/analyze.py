@@ -1,0 +1,147 @@
+"""`mapkit analyze`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mapkit.cli.console import emit, say
+from mapkit.cli.inputs import Inputs, at_home
+from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
+from mapkit.cli.runner import say_error, show_warnings
+from mapkit.cli.targets import Gallery
+from mapkit.errors import MapError
+from mapkit.report.analyze import DEFAULT_PARTS, PARTS, Part, ordered_parts
+from mapkit.report.failures import failure
+from mapkit.report.text import dumps
+
+if TYPE_CHECKING:
+    from mapkit.batch.job import Job, Outcome
+    from mapkit.batch.schedule import Task
+
+
+def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) -> tuple[Part, ...]:
+    words = [word.strip().lower() for value in values for word in value.split(",") if word.strip()]
+    try:
+        return ordered_parts(part for word in words for part in (PARTS if word == "all" else [word]))
+    except MapError as error:
+        raise click.BadParameter(error.message) from None
+
+
+@click.command()
+@map_inputs
+@click.option("--out-dir", type=ANY_PATH, metavar="DIR", help="Write CHK_HASH.json files and an index here.")
+@click.option(
+    "--include",
+    multiple=True,
+    callback=_parts,
+    metavar="PARTS",
+    help=f"Only these of {', '.join(PARTS)}; or all.  [default: {','.join(DEFAULT_PARTS)}]",
+)
+@click.option("--exclude", multiple=True, callback=_parts, metavar="PARTS", help="Leave these parts out.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
+)
+@output_options
+def analyze(
+    inputs: Inputs,
+    out_dir: str | None,
+    include: tuple[Part, ...],
+    exclude: tuple[Part, ...],
+    jobs: int | None,
+    output: Output,
+) -> None:
+    """Work out everything for a map pack.
+
+    MAPS are maps, scenarios, replays, folders of them, or - for standard input. Walls are planned for each
+    race at the main and the front. With --out-dir, a second run skips what is up to date.
+
+    \b
+    mapkit analyze maps/ --out-dir bwapi-data/read/mapkit
+    mapkit analyze arena.scx --include bases,layouts
+    """
+    from mapkit.batch.job import Job
+
+    parts = tuple(part for part in include or DEFAULT_PARTS if part not in exclude)
+    if not parts:
+        raise click.UsageError("--exclude leaves no part to work out")
+    if out_dir is not None and output.table:
+        raise click.UsageError("--table prints and --out-dir writes JSON; choose one")
+    # Files must not depend on whether a terminal was watching.
+    indent = output.indent if out_dir is None else click.get_current_context().params["indent"] or 0
+    job = Job(parts, indent, output.table, draw=output.png is not None)
+    outcomes: list[Outcome] = []
+    try:
+        _run(inputs, job, out_dir, min(jobs or _cores(), len(inputs.files)), output, outcomes)
+    finally:
+        _summarize(outcomes, len(inputs.files), out_dir)
+    if any(outcome.error for outcome in outcomes):
+        raise click.exceptions.Exit(1)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _run(
+    inputs: Inputs, job: Job, out_dir: str | None, jobs: int, output: Output, outcomes: list[Outcome]
+) -> None:
+    from mapkit.batch.folder import OutFolder
+    from mapkit.batch.schedule import Source, run_jobs
+    from mapkit.batch.workers import WorkerPool
+
+    gallery = None if output.png is None else Gallery(output.png, inputs)
+    sources = (Source(file.path, partial(inputs.load, file)) for file in inputs.files)
+    # The bar and the lines would garble each other on one terminal.
+    prints = out_dir is None or not sys.stdout.isatty()
+    has_bar = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
+    with ExitStack() as stack:
+        path = None if out_dir is None else Path(at_home(out_dir))
+        folder = None if path is None else stack.enter_context(OutFolder(path, job))
+        pool = stack.enter_context(WorkerPool(jobs)) if jobs > 1 else None
+        bar = stack.enter_context(
+            click.progressbar(length=len(inputs.files), show_pos=True, file=sys.stderr, hidden=not has_bar)
+        )
+        for outcome, task in run_jobs(sources, job, folder, pool, jobs):
+            outcomes.append(outcome)
+            if gallery and task.product and task.product.picture:
+                gallery.add(outcome.path, task.product.picture)
+            if prints and (line := _line(outcome, task, job, output)):
+                emit(line)
+            bar.update(1)
+    if gallery:
+        gallery.finish()
+
+
+def _line(outcome: Outcome, task: Task, job: Job, output: Output) -> str | None:
+    from mapkit.batch.job import Receipt
+    from mapkit.report.analyze import Contents
+    from mapkit.report.header import document
+
+    if outcome.error:
+        return None if output.table else dumps(failure(outcome.path, outcome.error), output.indent)
+    if outcome.out_file and task.header:
+        receipt = Receipt(outcome.status, str(outcome.out_file))
+        return dumps(document(task.header, outcome.warnings, Contents(job.parts), receipt), output.indent)
+    return task.product.text if task.product else None
+
+
+def _summarize(outcomes: Sequence[Outcome], total: int, out_dir: str | None) -> None:
+    """Said at the end, where the failures of a long run have not scrolled away."""
+    for outcome in outcomes:
+        show_warnings(outcome.path, outcome.warnings)
+    for outcome in outcomes:
+        if outcome.error:
+            say_error(outcome.path, outcome.error)
+    if out_dir is not None and outcomes:
+        counts = Counter(outcome.status.replace("_", " ") for outcome in outcomes)
+        counts["not reached"] = total - len(outcomes)
+        say(f"{out_dir}: " + ", ".join(f"{count} {status}" for status, count in counts.items() if count))

@@ -1,0 +1,27 @@
+"""`mapkit schema`."""
+
+import click
+
+from mapkit.cli import COMMANDS
+from mapkit.cli.console import emit
+from mapkit.cli.options import chosen_indent, indent_option
+from mapkit.report.text import dumps
+
+_OUTPUTS = [*(name for name in COMMANDS if name != "schema"), "index"]
+
+
+@click.command()
+@click.argument("command", type=click.Choice(_OUTPUTS), required=False, metavar="[COMMAND]")
+@indent_option
+def schema(command: str | None, indent: int | None) -> None:
+    """Print the JSON Schema of a command's output.
+
+    COMMAND may also be "index", for the index.json that `analyze` writes. Without it, the schema has a
+    definition for each command and accepts the output of any.
+
+    \b
+    mapkit schema wall > wall.schema.json
+    """
+    from mapkit.report import schema as schemas
+
+    emit(dumps(schemas.schema([command] if command else _OUTPUTS), chosen_indent(indent)))

@@ -1,0 +1,129 @@
+"""`mapkit terrain`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+from click.core import ParameterSource
+
+from mapkit.cli.inputs import Inputs, at_home
+from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
+from mapkit.cli.runner import Answer, pictures, run
+from mapkit.cli.targets import Target
+from mapkit.errors import MapError
+
+if TYPE_CHECKING:
+    from mapkit.analysis.planes import Planes
+    from mapkit.map import Map
+
+_LARGEST_SIZE = 512
+_PLANE_OPTIONS = ("resolution", "scale", "size", "orientation", "all_orientations")
+
+
+def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    match = re.fullmatch(r"(\d{1,3})(?:[x,](\d{1,3}))?", value.strip().lower())
+    size = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+    if not all(0 < side <= _LARGEST_SIZE for side in size):
+        raise click.BadParameter(
+            f"{value!r} is not a size of up to {_LARGEST_SIZE} tiles, such as 128 or 128x96"
+        )
+    return size
+
+
+@click.command()
+@map_inputs
+@click.option("--npz", type=ANY_PATH, help="Also write named numpy arrays, for learning.")
+@click.option(
+    "--resolution",
+    type=click.Choice(["tile", "walk"], case_sensitive=False),
+    default="tile",
+    help="Their cells: 32 px or 8 px.  [default: tile]",
+)
+@click.option("--scale", is_flag=True, help="Scale their values to 0..1.")
+@click.option("--size", callback=_size, metavar="N|WxH", help="Pad them to this many tiles.")
+@click.option(
+    "--orientation",
+    type=click.IntRange(0, 7),
+    default=0,
+    metavar="N",
+    help="Turn them clockwise N times; 4 to 7 mirror first.",
+)
+@click.option("--all-orientations", is_flag=True, help="Stack all eight along a first axis.")
+@output_options
+def terrain(
+    inputs: Inputs,
+    npz: str | None,
+    resolution: Literal["tile", "walk"],
+    scale: bool,
+    size: tuple[int, int] | None,
+    orientation: int,
+    all_orientations: bool,
+    output: Output,
+) -> None:
+    """Print the walkable, buildable and height grids.
+
+    MAPS are maps, scenarios, replays, folders of them, or - for standard input. For several, --npz takes a
+    folder, which gets a file per map, or with --size a .npz file, which gets them stacked as one batch.
+
+    \b
+    mapkit terrain arena.scx | jq -r '.buildable[]'
+    mapkit terrain maps/ --npz batch.npz --size 128 --scale
+    """
+    import numpy as np
+
+    from mapkit.report.planes import save_npz
+    from mapkit.report.terrain import report
+
+    _check_usage(npz, size, all_orientations)
+    is_batch = npz is not None and size is not None and inputs.plural and npz.lower().endswith(".npz")
+    hint = ", or --size to stack them in one file"
+    target = None if npz is None or is_batch else Target("--npz", npz, ".npz", inputs, hint)
+    batch: list[Planes] = []
+
+    def answer(game_map: Map) -> Answer:
+        if npz is not None:
+            turns = range(8) if all_orientations else [orientation]
+            planes = _planes(game_map, turns, resolution=resolution, scaled=scale, size=size)
+            if target:
+                save_npz(target.path_for(game_map.file), planes)
+            else:
+                batch.append({"chk_hash": np.array(game_map.chk_hash), **planes})
+        return Answer(report(game_map), lambda: pictures().draw_terrain(game_map))
+
+    def finish() -> None:
+        if npz is not None and batch:
+            save_npz(at_home(npz), _stacked(batch))
+
+    run(inputs, output, answer, finish)
+
+
+def _check_usage(npz: str | None, size: tuple[int, int] | None, all_orientations: bool) -> None:
+    source = click.get_current_context().get_parameter_source
+    given = [name for name in _PLANE_OPTIONS if source(name) is not ParameterSource.DEFAULT]
+    if given and npz is None:
+        raise click.UsageError(f"--{given[0].replace('_', '-')} shapes the arrays, so it needs --npz")
+    if all_orientations and "orientation" in given:
+        raise click.UsageError("give --orientation or --all-orientations, not both")
+    if all_orientations and size and size[0] != size[1]:
+        raise click.UsageError("--all-orientations needs a square --size")
+
+
+def _planes(game_map: Map, turns: Sequence[int], **options: Any) -> Planes:
+    width, height = options["size"] or game_map.size_tiles
+    if len(turns) > 1 and width != height:
+        message = f"the turns of a {width}x{height} map differ in shape; add --size {max(width, height)}"
+        raise MapError("size_too_small", message)
+    each = [game_map.planes(orientation=turn, **options) for turn in turns]
+    return _stacked(each) if len(turns) > 1 else each[0]
+
+
+def _stacked(many: list[Planes]) -> Planes:
+    """Empties its input as it goes, so that a large batch is not held twice."""
+    import numpy as np
+
+    return {name: np.stack([planes.pop(name) for planes in many]) for name in list(many[0])}

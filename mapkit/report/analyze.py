@@ -1,0 +1,53 @@
+"""What `mapkit analyze` prints: the other commands' reports in one document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from mapkit.errors import MapError, suggest
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts"]
+PARTS: tuple[Part, ...] = get_args(Part)
+DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls")
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """Each of `parts` adds the keys that its command prints."""
+
+    parts: tuple[Part, ...]
+
+
+def ordered_parts(names: Iterable[str]) -> tuple[Part, ...]:
+    """Each part once and in the usual order, so that equal requests give equal files."""
+    wanted = set(names)
+    for name in sorted(wanted.difference(PARTS)):
+        raise MapError("unknown_part", f"no part {name!r} among {', '.join(PARTS)}; {suggest(name, PARTS)}")
+    return tuple(part for part in PARTS if part in wanted)
+
+
+def command_of(part: Part) -> str:
+    return {"walls": "wall", "layouts": "layout"}.get(part, part)
+
+
+def needs_terrain(parts: Iterable[Part]) -> bool:
+    return not {"info", "bases"}.issuperset(parts)
+
+
+def report(game_map: Map, part: Part) -> Any:
+    """The `Report` of one part."""
+    from mapkit.game.units import RACES
+
+    module = import_module(f"mapkit.report.{command_of(part)}")
+    if part == "walls":
+        requests = [(race, at) for race in RACES for at in ("main", "front")]
+        return module.Report(tuple(wall for race, at in requests for wall in game_map.walls(race, at=at)))
+    if part == "layouts":
+        return module.Report(tuple(layout for race in RACES for layout in game_map.layouts(race)))
+    return module.report(game_map)
