@@ -5,6 +5,7 @@ To add one: draw on a `canvas.Canvas` in the colours of `style`, and hand it to 
 
 from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_terrain
 from mapkit.report.pictures.page import contact_sheet
+from mapkit.report.pictures.threat import draw_threat
 from mapkit.report.pictures.walls import draw_analysis, draw_walls
 
 __all__ = [
@@ -14,5 +15,6 @@ __all__ = [
     "draw_chokes",
     "draw_info",
     "draw_terrain",
+    "draw_threat",
     "draw_walls",
 ]

@@ -14,9 +14,10 @@ from mapkit.report.pictures.style import Key
 # From this many picture pixels per tile, walk cells stay crisp and the tile grid shows.
 CLOSE_UP_TILE_SIZE = 28
 _MARGIN_PX = 4 * TILE_PX
-_CLIFF_REACH_CELLS = 13
+_CLIFF_REACH_CELLS = 11
 _HATCH_PERIOD, _HATCH_WIDTH = 12, 3
 _UNBUILDABLE_SHADE = 0.88
+_EDGE_SHADE = 130
 
 
 def terrain_keys(terrain: Terrain, window: Box) -> list[Key]:
@@ -29,6 +30,8 @@ def terrain_keys(terrain: Terrain, window: Box) -> list[Key]:
     if (terrain.ramp[cells] & walkable).any():
         keys.append(Key("ramp", style.RAMP))
     keys += [Key("unbuildable", style.LEVELS[0], "hatch"), Key("unwalkable", style.UNWALKABLE)]
+    if len(np.unique(levels)) > 1:
+        keys.insert(-1, Key("cliff", style.CLIFF))
     if terrain.unknown[tiles].any():
         keys.append(Key("unknown tiles", style.UNKNOWN))
     return keys
@@ -58,6 +61,9 @@ def paint_terrain(terrain: Terrain, window: Box, size: tuple[int, int]) -> Image
     image = stretched(colors.clip(0, 255).astype(np.uint8))
 
     shade = np.asarray(stretched(rough * np.uint8(34))) * _hatching(*size)
+    # A thin dark edge shows exactly where the walkable ground ends.
+    ground = np.asarray(stretched(walkable * np.uint8(255))) > 127
+    shade[:-2][ground[:-2] != ground[2:]] = shade[:, :-2][ground[:, :-2] != ground[:, 2:]] = _EDGE_SHADE
     if close:
         for axis, start, view in ((0, window.left, shade.T), (1, window.top, shade)):
             lines = (

@@ -63,7 +63,7 @@ def draw_chokes(game_map: Map) -> Image.Image:
         canvas.badge(area.px, str(area.id), style.INK, size=11, key="area id")
     mark_chokes(canvas, game_map)
     for choke in game_map.chokes:
-        canvas.label(choke.px, f"#{choke.id}  {choke.width_px} px", _choke_look(choke)[1], size=11)
+        canvas.label(choke.px, f"#{choke.id}: {choke.width_px} px", _choke_look(choke)[1], size=11)
     subject = f"{counted(len(game_map.areas), 'area')}, {counted(len(game_map.chokes), 'choke')}"
     return page(game_map, subject, [canvas])
 
@@ -142,7 +142,7 @@ def _tint_areas(canvas: Canvas, game_map: Map) -> None:
         neighbours = (game_map.chokes[choke].beyond(area.id) for choke in area.chokes)
         used = {chosen[other] for other in neighbours if other < area.id}
         chosen.append(min(range(len(style.SERIES)), key=lambda color: (color in used, chosen.count(color))))
-    palette = np.array([*(style.faded(style.SERIES[i], 0.36) for i in chosen), (0, 0, 0, 0)], dtype=np.uint8)
+    palette = np.array([*(style.faded(style.SERIES[i], 0.27) for i in chosen), (0, 0, 0, 0)], dtype=np.uint8)
     canvas.tint(palette[game_map._survey.partition.area_by_cell], WALK_PX)
 
 

@@ -1,0 +1,90 @@
+"""`mapkit threat`."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import click
+
+from mapkit.cli.inputs import Inputs, json_input
+from mapkit.cli.options import ANY_PATH, POINT, UNIT, Output, Point, one_map, output_options
+from mapkit.cli.runner import Answer, pictures, run
+
+if TYPE_CHECKING:
+    from mapkit.game.units import UnitType
+    from mapkit.map import Map
+
+_MOST_LEVELS = 32
+
+
+def _amount(text: str) -> float:
+    """Not click.FloatRange, which lets "nan" and "inf" through."""
+    amount = float(click.FLOAT.convert(text, None, None))
+    if not 0 <= amount < math.inf:
+        raise click.BadParameter(f"{text!r} is not a number from 0 up")
+    return amount
+
+
+def _levels(text: str) -> list[float]:
+    levels = [_amount(word) for word in text.replace(",", " ").split()]
+    if len(levels) > _MOST_LEVELS:
+        raise click.BadParameter(f"name at most {_MOST_LEVELS} levels")
+    return levels
+
+
+@click.command(context_settings={"show_default": True})
+@one_map
+@click.argument("file", type=ANY_PATH)
+@click.option("--unit", type=UNIT, help="The unit under threat.  [default: marine]")
+@click.option("--air", is_flag=True, help="Short for --unit mutalisk.")
+@click.option(
+    "--seconds", type=_amount, metavar="S", default="0", help="Let each enemy close in this long first."
+)
+@click.option("--levels", type=_levels, metavar="A,B", default="0", help="The contours' damage per second.")
+@click.option("--from", "start", type=POINT, help="A pixel to find the nearest safe spot from.")
+@click.option("--to", "end", type=POINT, help="A pixel to find a route to, starting at --from.")
+@click.option(
+    "--caution", type=_amount, metavar="PX", default="32", help="The detour that one hit point is worth."
+)
+@output_options
+def threat(
+    inputs: Inputs,
+    file: str,
+    unit: UnitType | None,
+    air: bool,
+    seconds: float,
+    levels: list[float],
+    start: Point | None,
+    end: Point | None,
+    caution: float,
+    output: Output,
+) -> None:
+    """Map the damage that enemy units can do.
+
+    FILE, or - for standard input, lists them with their centres in pixels:
+
+    \b
+    {"units": [{"type": "sieged_tank", "px": [1800, 2000]}]}
+
+    \b
+    mapkit threat arena.scx enemies.json --from 300,400 --to 3000,3600 --png heat.png
+    """
+    if end and not start:
+        raise click.UsageError("--to needs --from")
+    if air and unit and not unit.flies:
+        raise click.UsageError(f"--air contradicts --unit, since {unit.name} does not fly")
+
+    from mapkit.formats.enemies import read_enemies
+    from mapkit.report.threat import report
+
+    def answer(m: Map) -> Answer:
+        with json_input(file) as data:
+            enemies = read_enemies(data, m.size_tiles)
+        found = m.threat(enemies, unit=unit or ("mutalisk" if air else "marine"), seconds=seconds)
+        result, warnings = report(found, levels, start, end, caution)
+        shown = result.threat
+        marks = {"contours": shown.contours, "start": start, "safe": shown.safe_px, "route": shown.route_px}
+        return Answer(result, lambda: pictures().draw_threat(m, found, **marks), warnings)
+
+    run(inputs, output, answer)

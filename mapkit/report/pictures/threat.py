@@ -1,0 +1,101 @@
+"""The heat map of a threat."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from mapkit.game.geometry import WALK_PX, Pixel
+from mapkit.game.objects import Unit
+from mapkit.report.pictures import style
+from mapkit.report.pictures.canvas import Canvas
+from mapkit.report.pictures.overviews import counted, overview
+from mapkit.report.pictures.page import page
+from mapkit.report.pictures.style import Key
+from mapkit.report.pictures.walls import spoken
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+    from mapkit.planning.threat import Contour, Threat
+
+# From the least damage to the most, ever brighter and more opaque.
+_HEAT = (
+    (130, 30, 130, 120),
+    (205, 45, 95, 145),
+    (250, 105, 50, 165),
+    (255, 180, 55, 185),
+    (255, 245, 165, 210),
+)
+_CONTOUR_COLORS = (style.INK, style.TEAL, style.BLUE, style.PINK, style.PURPLE)
+# Enemies of one type this near each other share a label.
+_SQUAD_PX = 256
+_MOST_LABELS = 30
+
+
+def draw_threat(
+    game_map: Map,
+    threat: Threat,
+    *,
+    contours: Sequence[Contour] = (),
+    start: tuple[int, int] | None = None,
+    safe: Pixel | None = None,
+    route: Sequence[Pixel] | None = None,
+) -> Image.Image:
+    """The damage as heat, under the enemies and whichever of the threat's answers are passed."""
+    canvas = overview(game_map)
+    _heat(canvas, threat)
+    levels = sorted({contour.dps for contour in contours})
+    for contour in contours:
+        color = _CONTOUR_COLORS[levels.index(contour.dps) % len(_CONTOUR_COLORS)]
+        key = f"{contour.dps:g} dps contour" if contour.dps else "just out of reach"
+        canvas.line(contour.points_px, color, width=1.5, cased=False, key=key)
+    for enemy in threat.enemies:
+        canvas.dot(enemy.px, style.RED, radius=3, key="enemy")
+    if route:
+        canvas.line(route, style.GREEN, width=3, arrow=True, key="route")
+    if start:
+        canvas.dot(start, style.INK, radius=4)
+        canvas.label(Pixel(*start), "from")
+    if safe and safe != start:
+        canvas.dot(safe, style.BLUE, radius=5, key="nearest safe spot")
+        canvas.label(safe, "safe", style.BLUE)
+    if len(squads := _squads(threat.enemies)) <= _MOST_LABELS:
+        for leader, count in squads.items():
+            canvas.label(leader.box.grown(12), f"{count} x " * (count > 1) + spoken(leader.type), size=11)
+    moving = f", {threat.seconds:g} s ahead" if threat.seconds else ""
+    subject = f"threat to one {spoken(threat.unit)} from {counted(len(threat.enemies), 'enemy unit')}{moving}"
+    return page(game_map, subject, [canvas])
+
+
+def _heat(canvas: Canvas, threat: Threat) -> None:
+    dps = threat.dps_by_cell
+    if not (peak := float(dps.max())):
+        return
+    # A square-root scale keeps one marine visible beside an army.
+    stops = np.linspace(0, 1, len(_HEAT))
+    shares = np.sqrt(dps / peak)
+    colors = np.stack([np.interp(shares, stops, channel) for channel in zip(*_HEAT, strict=True)], axis=-1)
+    colors[dps == 0, 3] = 0
+    canvas.tint(colors.astype(np.uint8), WALK_PX, smooth=True)
+    canvas.keys += [
+        Key(f"{peak * s * s:.0f} dps", color) for s, color in zip(stops[1:], _HEAT[1:], strict=True)
+    ]
+
+
+def _squads(enemies: Sequence[Unit]) -> dict[Unit, int]:
+    """The first of each group and the group's size, giving up once there are too many to label."""
+    squads: dict[Unit, int] = {}
+    for enemy in enemies:
+        near = (
+            other
+            for other in squads
+            if other.type == enemy.type and other.box.distance(enemy.box) < _SQUAD_PX
+        )
+        leader = next(near, enemy)
+        squads[leader] = squads.get(leader, 0) + 1
+        if len(squads) > _MOST_LABELS:
+            break
+    return squads

@@ -1,0 +1,76 @@
+"""What `mapkit threat` prints."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mapkit.errors import Notice
+from mapkit.game.geometry import Pixel
+from mapkit.game.units import UnitType
+from mapkit.planning.threat import Contour, Threat
+from mapkit.report.text import cell
+
+Point = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Danger:
+    """The damage per second to `unit` at each tile's centre, in rows, once the enemy has moved for `seconds`.
+
+    `safe_px` is null without `--from`, and the route's fields without `--to`; so are they if there is none.
+    `route_damage` is what the unit takes along the route at top speed.
+    """
+
+    unit: UnitType
+    seconds: float
+    dps_by_tile: tuple[tuple[float, ...], ...]
+    contours: tuple[Contour, ...]
+    safe_px: Pixel | None
+    route_px: tuple[Pixel, ...] | None
+    route_length_px: int | None
+    route_damage: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """Where the enemy can do damage, and how to stay out of it."""
+
+    threat: Danger
+
+    def table(self) -> str:
+        threat = self.threat
+        under_fire = [dps for row in threat.dps_by_tile for dps in row if dps]
+        peak = max(under_fire, default=0)
+        lines = [f"{threat.unit.name} is hit on {len(under_fire)} tiles, by up to {peak:.1f} dps"]
+        if threat.safe_px:
+            lines.append(f"nearest safe spot: {cell(threat.safe_px)}")
+        if threat.route_px:
+            lines.append(f"route: {threat.route_length_px} px, {threat.route_damage:.0f} damage")
+            lines.append(f"waypoints: {cell(threat.route_px)}")
+        return "\n".join(lines)
+
+
+def report(
+    threat: Threat, levels: Iterable[float], start: Point | None, end: Point | None, caution: float
+) -> tuple[Report, tuple[Notice, ...]]:
+    """The report, and a warning for each thing that was asked for and does not exist."""
+    safe = threat.nearest_safe(start) if start else None
+    route = threat.route(start, end, caution=caution) if start and end else None
+    warnings = []
+    if start and not safe:
+        warnings.append(
+            Notice("no_safe_spot", f"{threat.unit.name} can reach no safe spot from {start[0]},{start[1]}")
+        )
+    if start and end and not route:
+        between = f"from {start[0]},{start[1]} to {end[0]},{end[1]}"
+        warnings.append(Notice("no_route", f"{threat.unit.name} has no way {between}"))
+    danger = Danger(
+        unit=threat.unit,
+        seconds=threat.seconds,
+        dps_by_tile=tuple(map(tuple, threat.dps_by_tile.tolist())),
+        contours=threat.contours(levels),
+        safe_px=safe,
+        route_px=route.waypoints_px if route else None,
+        route_length_px=route.length_px if route else None,
+        route_damage=route.damage if route else None,
+    )
+    return Report(danger), tuple(warnings)
