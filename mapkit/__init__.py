@@ -16,7 +16,18 @@ if TYPE_CHECKING:
     from mapkit.map import Map, load
     from mapkit.planning.walls.model import WallPlan
 
-__all__ = ["Building", "Map", "MapError", "Pixel", "Tile", "Unit", "WallPlan", "__version__", "load", "unit_type"]
+__all__ = [
+    "Building",
+    "Map",
+    "MapError",
+    "Pixel",
+    "Tile",
+    "Unit",
+    "WallPlan",
+    "__version__",
+    "load",
+    "unit_type",
+]
 
 _HOMES = {
     "Building": "game.objects",

@@ -109,7 +109,9 @@ class Map:
     def _base_survey(self) -> Survey:
         """The survey, or without tile tables one that takes the ground to be all open."""
         if self._tables is None:
-            return Survey(Terrain.flat(*self.size_tiles), self.neutrals, self.start_tiles, terrain_known=False)
+            return Survey(
+                Terrain.flat(*self.size_tiles), self.neutrals, self.start_tiles, terrain_known=False
+            )
         return self._survey
 
     @property
@@ -241,7 +243,9 @@ class Map:
         starts = self.starts if start is None else [self.start_at(start)]
         return plan_layouts(self._survey, starts, race, buildings)
 
-    def threat(self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0) -> Threat:
+    def threat(
+        self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0
+    ) -> Threat:
         """The damage that `enemies` can do to `unit` on each tile, if they first move for `seconds`."""
         from mapkit.planning.threat import map_threat
 

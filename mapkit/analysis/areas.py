@@ -40,6 +40,18 @@ class Partition:
         votes = np.stack([(cells == cell).sum(axis=0, dtype=np.int8) for cell in cells]) * (cells >= 0)
         return np.take_along_axis(cells, votes.argmax(axis=0)[None], axis=0)[0]
 
+    @cached_property
+    def bounds(self) -> list[Box]:
+        """The box round each area."""
+        found = (
+            cells or (slice(0, 1),) * 2
+            for cells in ndimage.find_objects(self.area_by_cell + 1, len(self.areas))
+        )
+        return [
+            Box(x.start * WALK_PX, y.start * WALK_PX, x.stop * WALK_PX - 1, y.stop * WALK_PX - 1)
+            for y, x in found
+        ]
+
     def area_at(self, px: Pixel, slack_px: int = 0) -> int | None:
         """The area at a pixel, or failing that the commonest one within `slack_px`."""
         for box in (Box.at(px), Box.at(px).grown(slack_px)):
@@ -129,7 +141,10 @@ def _describe(ground: Ground, area_by_cell: Ints, clearance: Ints) -> list[tuple
             continue
         inside = area_by_cell[cells] == area
         row, column = divmod(int((clearance[cells] * inside).argmax()), inside.shape[1])
-        px = Pixel((cells[1].start + column) * WALK_PX + WALK_PX // 2, (cells[0].start + row) * WALK_PX + WALK_PX // 2)
+        px = Pixel(
+            (cells[1].start + column) * WALK_PX + WALK_PX // 2,
+            (cells[0].start + row) * WALK_PX + WALK_PX // 2,
+        )
         level = int(np.bincount(_levels(ground, cells)[inside]).argmax())
         facts.append((px, 2 * level, np.count_nonzero(inside) // WALKS_PER_TILE**2))
     return [(px, height, int(size)) for px, height, size in facts]
@@ -158,7 +173,9 @@ def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iter
     for one, other in ((shares[:, :-1], shares[:, 1:]), (shares[:-1], shares[1:])):
         for row, column in np.argwhere((one != other) & (one >= 0) & (other >= 0)).tolist():
             low, high = sorted((int(one[row, column]), int(other[row, column])))
-            seams.setdefault((low, high), []).append((origin + np.array([column, row])) * WALK_PX + WALK_PX // 2)
+            seams.setdefault((low, high), []).append(
+                (origin + np.array([column, row])) * WALK_PX + WALK_PX // 2
+            )
     for sides, cells in seams.items():
         seam = np.array(cells)
         start = seam[((seam - seam.mean(axis=0)) ** 2).sum(axis=1).argmax()]

@@ -68,7 +68,9 @@ def _fill_doodads(passable: Mask) -> Mask:
     obstacles, _ = ndimage.label(~passable, EIGHT_WAYS)
     filled = passable.copy()
     for label, (rows, columns) in enumerate(ndimage.find_objects(obstacles), start=1):
-        inland = rows.start and columns.start and rows.stop < filled.shape[0] and columns.stop < filled.shape[1]
+        inland = (
+            rows.start and columns.start and rows.stop < filled.shape[0] and columns.stop < filled.shape[1]
+        )
         if inland and max(rows.stop - rows.start, columns.stop - columns.start) <= DOODAD_SPAN_CELLS:
             obstacle = obstacles[rows, columns] == label
             if np.count_nonzero(obstacle) <= DOODAD_CELLS:
@@ -79,7 +81,9 @@ def _fill_doodads(passable: Mask) -> Mask:
 def _carve(floor: Mask, passable: Mask, barrier: Barrier) -> None:
     """Take a barrier out of the floor, with the doodads that complete it."""
     solid = barrier.mask | ~passable[barrier.cells]
-    floor[barrier.cells] &= ~ndimage.binary_propagation(barrier.mask, EIGHT_WAYS, solid & floor[barrier.cells])
+    floor[barrier.cells] &= ~ndimage.binary_propagation(
+        barrier.mask, EIGHT_WAYS, solid & floor[barrier.cells]
+    )
     floor[barrier.cells] &= ~barrier.mask
 
 

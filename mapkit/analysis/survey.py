@@ -16,7 +16,8 @@ from mapkit.analysis.model import Area, Base, Choke, Start
 from mapkit.analysis.starts import find_starts
 from mapkit.game.geometry import TILE_PX, WALK_PX, Tile
 from mapkit.game.objects import Neutral
-from mapkit.game.units import COMMAND_CENTER
+from mapkit.game.units import COMMAND_CENTER, UnitType
+from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import Mask
 from mapkit.ground.ground import Ground
 from mapkit.ground.terrain import Terrain
@@ -26,7 +27,11 @@ class Survey:
     """Everything known about one map. Without `terrain_known`, only the bases mean anything."""
 
     def __init__(
-        self, terrain: Terrain, neutrals: tuple[Neutral, ...], start_tiles: tuple[Tile, ...], terrain_known: bool = True
+        self,
+        terrain: Terrain,
+        neutrals: tuple[Neutral, ...],
+        start_tiles: tuple[Tile, ...],
+        terrain_known: bool = True,
     ) -> None:
         self.terrain = terrain
         self.terrain_known = terrain_known
@@ -34,6 +39,14 @@ class Survey:
         depots = [COMMAND_CENTER.footprint_at(tile) for tile in self.start_tiles]
         #: Without the neutrals on a start, which the game destroys when somebody starts there.
         self.ground = Ground(terrain, tuple(n for n in neutrals if not any(map(n.box.overlaps, depots))))
+        self._space: FreeSpace | None = None
+
+    def space_for(self, unit: UnitType) -> FreeSpace:
+        """The unit's free space on the whole map. The latest is kept, as each start asks for the same one."""
+        space = self._space
+        if space is None or space.unit != unit:
+            space = self._space = self.ground.free_space(unit)
+        return space
 
     @cached_property
     def floor(self) -> Floor:
@@ -45,7 +58,9 @@ class Survey:
 
     @cached_property
     def partition(self) -> Partition:
-        return find_partition(self.ground, self.floor, [COMMAND_CENTER.center_at(c.tile) for c in self._claims])
+        return find_partition(
+            self.ground, self.floor, [COMMAND_CENTER.center_at(c.tile) for c in self._claims]
+        )
 
     @property
     def chokes(self) -> tuple[Choke, ...]:

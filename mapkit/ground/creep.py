@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from mapkit.game.geometry import TILE_PX, Box, Pixel
+from mapkit.game.geometry import TILE_PX, Box
 from mapkit.game.objects import Building, Neutral
-from mapkit.ground.grids import Mask
+from mapkit.ground.grids import Ints, Mask
 from mapkit.ground.terrain import Terrain
 
 REACH_X_PX, REACH_Y_PX = 320, 200
@@ -34,12 +34,12 @@ def spread_creep(terrain: Terrain, neutrals: Sequence[Neutral], buildings: Seque
         if thing.type.spreads_creep:
             window = Box.at(thing.px).grown(REACH_X_PX + TILE_PX, REACH_Y_PX + TILE_PX)
             cells = window.clipped(terrain.bounds).cells(TILE_PX)
-            allowed = _in_reach(thing.px, cells) & vacant[cells]
+            y, x = (np.arange(axis.start, axis.stop) * TILE_PX + TILE_PX // 2 for axis in cells)
+            allowed = within_creep_reach(x - thing.px.x, y[:, None] - thing.px.y) & vacant[cells]
             creep[cells] = ndimage.binary_propagation(creep[cells], np.ones((3, 3), dtype=bool), allowed)
     return creep
 
 
-def _in_reach(source: Pixel, cells: tuple[slice, slice]) -> Mask:
-    y, x = (np.arange(axis.start, axis.stop) * TILE_PX + TILE_PX // 2 for axis in cells)
-    across, down = (x - source.x) * REACH_Y_PX, (y[:, None] - source.y) * REACH_X_PX
-    return np.asarray(across**2 + down**2 <= (REACH_X_PX * REACH_Y_PX) ** 2)
+def within_creep_reach(dx: Ints | int, dy: Ints | int) -> Mask:
+    """Whether a tile whose centre is `(dx, dy)` from a source's lies in its ellipse."""
+    return np.asarray((dx * REACH_Y_PX) ** 2 + (dy * REACH_X_PX) ** 2 <= (REACH_X_PX * REACH_Y_PX) ** 2)

@@ -125,12 +125,16 @@ class FreeSpace:
         """The regions from which the unit gets within `slack_px` of overlapping `box`."""
         return self.regions_in(self.unit.centers_hitting(box).grown(slack_px))
 
-    @cached_property
-    def regions_at_edge(self) -> set[int]:
+    def regions_near_edge(self, margin_px: int = 0) -> set[int]:
         """The regions that may go on beyond the window, so that nothing is proved about them."""
-        runs, window = self.runs, self.window
-        at_side = (runs.left == window.left) | (runs.right == window.right)
-        return set(self.regions[at_side | (runs.top == window.top) | (runs.bottom == window.bottom)].tolist())
+        runs, core = self.runs, self.window.grown(-margin_px)
+        rows, columns = self.walkable.shape
+        # Nothing lies beyond the map's own edge.
+        near = (runs.left <= core.left) & (self.window.left > 0)
+        near |= (runs.top <= core.top) & (self.window.top > 0)
+        near |= (runs.right >= core.right) & (self.window.right < columns * WALK_PX - 1)
+        near |= (runs.bottom >= core.bottom) & (self.window.bottom < rows * WALK_PX - 1)
+        return set(self.regions[near].tolist())
 
     def nearest(self, px: Pixel, among: Mask | Ints | None = None) -> Pixel | None:
         """The free pixel nearest to `px`, in any run or in the chosen ones; the first of equals."""

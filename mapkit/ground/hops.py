@@ -52,6 +52,8 @@ def _can_hop(space: FreeSpace, one: Box, other: Box) -> bool:
 def with_hops(regions: Iterable[int], hops: list[Hop]) -> set[int]:
     """The regions given, and all that any number of hops lead to."""
     reached = set(regions)
-    while more := {end for hop in hops if not reached.isdisjoint(hop.regions) for end in hop.regions} - reached:
+    while (
+        more := {end for hop in hops if not reached.isdisjoint(hop.regions) for end in hop.regions} - reached
+    ):
         reached |= more
     return reached

@@ -112,7 +112,9 @@ class Router:
 def _run_end_by_cell(space: FreeSpace) -> Ints:
     """For the flattened cell grid, the window's x at which each cell's run ends; -1 for a blocked cell."""
     runs = space.runs
-    bounds = np.concatenate([[0], np.column_stack([runs.start, runs.stop]).ravel(), [len(space.xs) * len(space.ys)]])
+    bounds = np.concatenate(
+        [[0], np.column_stack([runs.start, runs.stop]).ravel(), [len(space.xs) * len(space.ys)]]
+    )
     ends = np.full(len(bounds) - 1, -1, dtype=np.int16)
     ends[1::2] = runs.right - space.window.left
     return np.repeat(ends, np.diff(bounds))

@@ -40,7 +40,9 @@ def spawn_px(ground: Ground, producer: Building, unit: UnitType) -> Pixel | None
     return None
 
 
-def _unobstructed_spots(producer: Building, unit: UnitType, window: Box, ruled_out: list[Box]) -> Iterator[Pixel]:
+def _unobstructed_spots(
+    producer: Building, unit: UnitType, window: Box, ruled_out: list[Box]
+) -> Iterator[Pixel]:
     """Spots on ever wider rings, each walked anticlockwise from its bottom-left corner."""
     x, y = producer.px
     across, down = unit.left + producer.type.right + 2, unit.up + producer.type.down + 2

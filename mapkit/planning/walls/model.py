@@ -66,6 +66,7 @@ class Wall:
     `stops` and `passes` share out every ground unit, with the plugs standing; `hops` are those of `passes`
     that only get in by jumping a corner. `lets_out` can leave once the gate lifts and the plugs step aside.
     `opened_by` lists the buildings whose loss alone lets `against` in. `caveats` say when the wall fails.
+    With status "none", `closest` may hold a proved wall that needs more plugs or stops only larger units.
     """
 
     start_tile: Tile
@@ -95,6 +96,7 @@ class Wall:
     faults: tuple[Fault, ...] = ()
     leak: Leak | None = None
     alternatives: tuple[Wall, ...] = ()
+    closest: Wall | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,253 @@
+"""What a set of buildings and plugs does, worked out from their boxes alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from mapkit.analysis.model import Base
+from mapkit.errors import Notice
+from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Pixel
+from mapkit.game.objects import Building, Neutral, Unit
+from mapkit.game.units import GROUND_UNITS, Cost, UnitType, unit_type
+from mapkit.ground.grids import upscale
+from mapkit.ground.ground import Ground
+from mapkit.ground.placement import addon_tile, placement_fault
+from mapkit.ground.spawn import LARVA, TRAINS, spawn_px
+from mapkit.planning.walls.gaps import find_gaps, tightest_gap
+from mapkit.planning.walls.model import Leak, Spawn, Wall
+from mapkit.planning.walls.order import prerequisites
+from mapkit.planning.walls.proof import Reach, Siege
+from mapkit.planning.walls.recipes import tech_depth
+
+_CREEP_COLONY, _FACTORY, _MACHINE_SHOP = map(unit_type, ("creep_colony", "factory", "machine_shop"))
+
+
+class Account:
+    """`buildings` are in build order, and `gate` is the one that lifts to let the owner out."""
+
+    def __init__(
+        self,
+        siege: Siege,
+        against: UnitType,
+        buildings: Sequence[Building],
+        plugs: Sequence[Unit],
+        gate: Building | None,
+    ) -> None:
+        self.siege, self.site, self.against = siege, siege.site, against
+        self.buildings, self.plugs, self.gate = tuple(buildings), tuple(plugs), gate
+        self.closed = self.site.survey.ground.adding([*buildings, *plugs])
+        self.opened = self.site.settled.adding(building for building in buildings if building != gate)
+        self._reaches: dict[tuple[int, int, float], Reach] = {}
+
+    @cached_property
+    def way_in(self) -> list[Pixel] | None:
+        return self.siege.way_in(self.closed, self.against)
+
+    def way_out(self, unit: UnitType) -> list[Pixel] | None:
+        return self.siege.way_out(self.opened, unit)
+
+    def holds_on_unknown_ground(self) -> bool:
+        """Whether the wall still holds if every tile that the tables lack turns out to be walkable."""
+        terrain = self.closed.terrain
+        if not terrain.unknown.any():
+            return True
+        worst = replace(terrain, walkable=terrain.walkable | upscale(terrain.unknown, WALKS_PER_TILE))
+        return not self._leaks(replace(self.closed, terrain=worst))
+
+    def _leaks(self, ground: Ground) -> bool:
+        return self.siege.inside(ground, self.against, hopping=True).open
+
+    def _reach(self, unit: UnitType, *, hopping: bool) -> Reach:
+        """Units of one size share an answer only if their boxes sit alike round their centres."""
+        key = (unit.left * 256 + unit.width, unit.up * 256 + unit.height, unit.hop_px * hopping)
+        if key not in self._reaches:
+            self._reaches[key] = self.siege.inside(self.closed, unit, hopping=hopping)
+        return self._reaches[key]
+
+    def fill_in(self, blank: Wall) -> Wall:
+        """`blank` with everything that follows from the buildings, its status included."""
+        holds = not self._reach(self.against, hopping=True).open and self.way_in is None
+        walk_in = self._walkers_in()
+        hops = self._hoppers([unit for unit in GROUND_UNITS if unit not in walk_in])
+        lets_out = _those_that_fit(
+            lambda unit: self.siege.from_home(self.opened, unit).open, largest_first=True
+        )
+        holds_with_gas = holds and not self._leaks(self.site.with_gas_taken(self.closed))
+        spawns = self._spawns()
+        needed = {kind for building in self.buildings for kind in prerequisites(building.type)}
+        needed -= {_CREEP_COLONY, *(building.type for building in self.buildings)}
+        large = self.site.rules.large_unit
+        wall = replace(
+            blank,
+            status="open" if not holds else "plugged" if self.plugs else "sealed",
+            protects_tiles=tuple(base.tile for base in self._protected) if holds else (),
+            buildings=self.buildings,
+            gate=None if self.gate is None else self.buildings.index(self.gate),
+            plugs=self.plugs,
+            stops=tuple(unit for unit in GROUND_UNITS if unit not in walk_in and unit not in hops),
+            passes=tuple(unit for unit in GROUND_UNITS if unit in walk_in or unit in hops),
+            hops=hops,
+            lets_out=lets_out,
+            walled_in=large not in lets_out and self.siege.from_home(self.site.settled, large).open,
+            opened_by=self._weak_links() if holds else (),
+            gaps=find_gaps(self.closed, self.against, self._way_past_plugs() if holds else self.way_in),
+            spawns=spawns,
+            cost=_cost(self.buildings),
+            requires=tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id))),
+            relies_on=self._relied_on() if holds else (),
+            holds_with_gas=holds_with_gas,
+            leak=None if holds else self._leak(),
+        )
+        return replace(wall, caveats=tuple(self._caveats(wall)))
+
+    def _walkers_in(self) -> tuple[UnitType, ...]:
+        stopped = [] if self._reach(self.against, hopping=True).open else [self.against]
+        return _those_that_fit(lambda unit: self._reach(unit, hopping=False).open, too_large=stopped)
+
+    def _hoppers(self, stopped: list[UnitType]) -> tuple[UnitType, ...]:
+        """A hop gains at most its length each way, so one that is stopped with that to spare needs no test."""
+
+        def is_safe(unit: UnitType) -> bool:
+            slack = int(unit.hop_px)
+            return any(s.width + slack <= unit.width and s.height + slack <= unit.height for s in stopped)
+
+        return tuple(u for u in stopped if u.hop_px and not is_safe(u) and self._reach(u, hopping=True).open)
+
+    @cached_property
+    def _protected(self) -> list[Base]:
+        inside, site = self._reach(self.against, hopping=True), self.site
+        others = (b for b in site.survey.bases if b not in site.held and inside.space.window.contains(b.px))
+        boxes = ((base, site.depot(base).box) for base in others)
+        return [
+            *site.held,
+            *(
+                base
+                for base, box in boxes
+                if inside.space.regions_beside(box) <= inside.regions and inside.touches(box)
+            ),
+        ]
+
+    def _weak_links(self) -> tuple[int, ...]:
+        links = ((i, building) for i, building in enumerate(self.buildings) if building.role == "wall")
+        return tuple(i for i, building in links if self._leaks(self.closed.without([building])))
+
+    def _way_past_plugs(self) -> list[Pixel] | None:
+        return self.siege.way_in(self.closed.without(self.plugs), self.against) if self.plugs else None
+
+    def _leak(self) -> Leak | None:
+        if self.way_in is None:
+            hop = self._reach(self.against, hopping=True).hop_near([b.box for b in self.buildings])
+            return hop and Leak(self.against, hop, (hop,))
+        route = self.way_in[::-1]
+        gap = tightest_gap(self.closed, self.against, route, [b.box for b in self.buildings])
+        if gap:
+            return Leak(self.against, gap.px, _thinned(route))
+        # The way passes no building at all, so name where it enters the base.
+        inner = (px for px in route if self.site.survey.partition.area_at(px) in self.site.areas)
+        return Leak(self.against, next(inner, route[-1]), _thinned(route))
+
+    def _spawns(self) -> tuple[Spawn, ...]:
+        depots = [self.site.depot(base) for base in self.site.held]
+        ground = self.site.with_depots(self.site.held).adding([*self.buildings, *self.plugs])
+        sides = self._reach(self.against, hopping=True)
+        spawns = []
+        for index, producer in enumerate(self.buildings):
+            for unit in () if producer in depots else TRAINS.get(producer.type, ()):
+                px = spawn_px(ground, producer, unit)
+                inside = px is not None and not sides.open and sides.surrounds(px)
+                if px and unit != LARVA and (inside or sides.open):
+                    # On the right side it may still be shut into a nook that only smaller units can leave.
+                    inside = self._reach(unit, hopping=False).holds(px)
+                if px and sides.open:
+                    inside = self.site.survey.partition.area_at(px, TILE_PX) in self.site.areas
+                spawns.append(Spawn(index, unit, px, inside))
+        return tuple(spawns)
+
+    def _relied_on(self) -> tuple[Neutral, ...]:
+        """Neutrals without which the wall fails; it holds without all the others. A door is listed whole."""
+        window = self._reach(self.against, hopping=True).space.window
+        doors = {n.id: choke.blocked_by for choke in self.site.survey.chokes for n in choke.blocked_by}
+        groups: dict[object, list[Neutral]] = {}
+        for neutral in self.closed.neutrals:
+            if neutral.blocks and neutral.box.overlaps(window):
+                groups.setdefault(doors[neutral.id][0].id if neutral.id in doors else neutral.box, []).append(
+                    neutral
+                )
+        fronts = [thing.box for thing in (*self.buildings, *self.plugs)]
+
+        def is_suspect(group: list[Neutral]) -> bool:
+            return any(
+                n.id in doors or any(max(n.box.gap(box)) < 2 * TILE_PX for box in fronts) for n in group
+            )
+
+        def needed(ground: Ground, groups: list[list[Neutral]]) -> tuple[Ground, list[Neutral]]:
+            without = ground.without(neutral for group in groups for neutral in group)
+            if not groups or not self._leaks(without):
+                return without, []
+            if len(groups) == 1:
+                return ground, groups[0]
+            harmless = [group for group in groups if not is_suspect(group)]
+            half = len(harmless) if 0 < len(harmless) < len(groups) else len(groups) // 2
+            ground, first = needed(ground, groups[:half])
+            ground, second = needed(ground, groups[half:])
+            return ground, first + second
+
+        return tuple(
+            sorted(needed(self.closed, sorted(groups.values(), key=is_suspect))[1], key=lambda n: n.id)
+        )
+
+    def _caveats(self, wall: Wall) -> list[Notice]:
+        found = []
+        if wall.status != "open" and not wall.holds_with_gas:
+            message = f"it opens once a {self.site.rules.gas_building.name} replaces the geyser beside it"
+            found.append(Notice("opens_with_gas", message))
+        if wall.status != "open" and (self.plugs or any(not n.type.is_building for n in wall.relies_on)):
+            found.append(Notice("worker_slips", "a worker sent to gather passes through plugs and eggs"))
+        if any(neutral.removable for neutral in wall.relies_on):
+            found.append(
+                Notice("removable_neutrals", "it opens if neutrals in relies_on are mined out or destroyed")
+            )
+        built = self.site.settled.adding(self.buildings)
+        for factory in (building for building in self.buildings if building.type == _FACTORY):
+            shop = Building(_MACHINE_SHOP, addon_tile(factory))
+            if shop.tile not in [b.tile for b in self.buildings] and placement_fault(built, shop):
+                found.append(
+                    Notice(
+                        "no_addon_room",
+                        f"the factory at {factory.tile.x},{factory.tile.y} has no room for an addon",
+                    )
+                )
+        return found
+
+
+def _those_that_fit(
+    fits: Callable[[UnitType], bool], too_large: Sequence[UnitType] = (), *, largest_first: bool = False
+) -> tuple[UnitType, ...]:
+    """The ground units that pass a test, asking it only where no smaller or larger unit has settled it."""
+    passed: list[UnitType] = []
+    failed = list(too_large)
+    for unit in reversed(GROUND_UNITS) if largest_first else GROUND_UNITS:
+        if any(map(unit.fits_within, passed)) or (
+            not any(f.fits_within(unit) for f in failed) and fits(unit)
+        ):
+            passed.append(unit)
+        else:
+            failed.append(unit)
+    return tuple(unit for unit in GROUND_UNITS if unit in passed)
+
+
+def _cost(buildings: Sequence[Building]) -> Cost:
+    """A sunken or spore colony is paid for twice: as a creep colony, and to change."""
+    kinds = [building.type for building in buildings]
+    kinds += [_CREEP_COLONY for kind in kinds if _CREEP_COLONY in kind.requires]
+    return Cost(sum(kind.cost.minerals for kind in kinds), sum(kind.cost.gas for kind in kinds))
+
+
+def _thinned(route: list[Pixel]) -> tuple[Pixel, ...]:
+    """Without the points in the middle of a straight stretch."""
+    turns = (
+        here
+        for before, here, after in zip(route, route[1:], route[2:], strict=False)
+        if (here.x - before.x) * (after.y - here.y) != (here.y - before.y) * (after.x - here.x)
+    )
+    return (route[0], *turns, route[-1])

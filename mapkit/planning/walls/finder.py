@@ -1,0 +1,181 @@
+"""From chains to walls that work, for one site and one window round its chokes."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from mapkit.game.geometry import TILE_PX, Box, Pixel
+from mapkit.game.objects import Building
+from mapkit.game.units import ZERGLING, UnitType
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Floats, Ints, all_in_window
+from mapkit.ground.placement import is_powered, open_sites, site_centers
+from mapkit.planning.walls.banks import Banks
+from mapkit.planning.walls.behind import Backyard, Draft
+from mapkit.planning.walls.contacts import Candidates, Contacts
+from mapkit.planning.walls.order import is_legal, is_source, usual_order, walkable_order
+from mapkit.planning.walls.plugs import place_plugs
+from mapkit.planning.walls.proof import Siege
+from mapkit.planning.walls.recipes import Mix, mix_cost
+from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.search import Budget, ChainSearch, Recipe, Step
+from mapkit.planning.walls.site import Site
+
+# Standing below the ground that is held is as bad as standing this many tiles further from the choke.
+LOW_GROUND_TILES = 4
+# A tile further from the depot than the choke is counts this much extra: it is more ground to defend.
+BEYOND_CHOKE = 0.5
+# What looking at the free space once or a few times costs, in steps of the search.
+STEPS_PER_LOOK = 150
+# A building reaches at most this far from its centre, and a plug this far beyond a building.
+_OVERHANG_TILES = 5
+_MOST_ENEMY_RAYS = 2
+
+
+class Finder:
+    """Searches among buildings whose centres are within `window_tiles` of a choke."""
+
+    def __init__(self, site: Site, request: Request, space: FreeSpace, window_tiles: int) -> None:
+        self.site, self.request, self.space = site, request, space
+        self.windows = site.around_chokes(window_tiles)
+        works = Box.around(self.windows).grown(_OVERHANG_TILES * TILE_PX).clipped(site.survey.terrain.bounds)
+        self.siege = Siege(site, works)
+        self._searches: dict[tuple[UnitType, ...], ChainSearch] = {}
+        self.reserved = site.survey.kept_clear.copy()
+        for tile in request.avoid:
+            self.reserved[tile.y, tile.x] = True
+
+    @cached_property
+    def yard(self) -> Backyard:
+        rules = self.site.rules
+        # Where even the bare terrain keeps large units in, a wall need only let out what could leave before.
+        sizes = (rules.large_unit, rules.worker, ZERGLING)
+        leaver = next(
+            (unit for unit in sizes if self.siege.from_home(self.site.settled, unit).open), ZERGLING
+        )
+        return Backyard(self.siege, self.reserved, leaver)
+
+    @cached_property
+    def _held_px(self) -> list[Pixel]:
+        return [px for base in self.site.held if (px := self.space.nearest(base.px))]
+
+    @cached_property
+    def _banks(self) -> Banks | None:
+        """Enemies that can meet without coming past the chokes share one ray, that of the furthest."""
+        site, space = self.site, self.space
+        regions = {space.region_at(px) for px in self._held_px}
+        enemies: list[Pixel] = []
+        covered: set[int | None] = set()
+        for rival in sorted(site.rivals, key=lambda base: -self.siege.works.distance(Box.at(base.px))):
+            px = space.nearest(rival.px)
+            if px and {space.region_at(px)} == regions and rival.area not in covered:
+                enemies.append(px)
+                covered |= site.outside_from(rival)
+        return Banks(space, self._held_px, enemies[:_MOST_ENEMY_RAYS], self.siege.works) if enemies else None
+
+    def drafts(
+        self,
+        pool: Sequence[UnitType],
+        mixes: Sequence[Mix],
+        budget: Budget,
+        wanted: Callable[[list[Building]], bool],
+    ) -> Iterator[Draft]:
+        """The walls made of one of `mixes`, best first, among those whose links are `wanted`."""
+        if self._banks is None:
+            return
+        kinds = tuple(dict.fromkeys(kind for kind in pool if not kind.is_addon))
+        if kinds not in self._searches:
+            self._searches[kinds] = self._new_search(self._banks, kinds)
+        search = self._searches[kinds]
+        recipes = []
+        for mix in mixes:
+            on_creep = self.site.rules.race == "zerg" and not any(map(is_source, mix.buildings))
+            recipe = Recipe(tuple(map(mix.links.count, kinds)), mix.gaps, on_creep)
+            recipes.append((mix_cost(self.request, mix), recipe))
+        seen = set()
+        contacts = search.contacts
+        for index, chain in search.chains(recipes, budget):
+            nodes = sorted(step.node for step in chain if step.node < contacts.placements)
+            if (key := (index, *nodes)) not in seen:
+                seen.add(key)
+                links = list(map(contacts.building, nodes))
+                if wanted(links) and (draft := self._realise(contacts, chain, links, mixes[index], budget)):
+                    yield draft
+
+    def _realise(
+        self, contacts: Contacts, chain: list[Step], links: list[Building], mix: Mix, budget: Budget
+    ) -> Draft | None:
+        """The cheap tests come first."""
+        site, against = self.site, self.request.against
+        budget.spend(4)
+        if not any(map(is_source, mix.behind)):
+            pylons = [link.px for link in links if is_source(link.type)]
+            for x, y in (link.px for link in links if link.type.needs_power):
+                if not any(is_powered(x - pylon.x, y - pylon.y) for pylon in pylons):
+                    return None
+            if any(link.type.needs_creep for link in links):
+                budget.spend(STEPS_PER_LOOK // 5)
+                if not is_legal(site.settled, usual_order(site.rules, links)):
+                    return None
+        budget.spend(STEPS_PER_LOOK)
+        plugs = place_plugs(contacts, chain, site.settled.adding(links))
+        if plugs is None:
+            return None
+        inside = self.siege.inside(site.survey.ground.adding([*links, *plugs]), against, hopping=True)
+        if inside.open:
+            return None
+        gates = [link for link in usual_order(site.rules, links) if link.type.lifts]
+        drafts = (Draft(tuple(links), tuple(plugs), gate, inside) for gate in gates or [None])
+        draft = next(filter(self.yard.can_leave, drafts), None)
+        if draft is None:
+            return None
+        budget.spend(STEPS_PER_LOOK * len(mix.behind))
+        return self.yard.support(draft, mix.behind)
+
+    def in_walkable_order(self, draft: Draft) -> Draft | None:
+        order = walkable_order(self.siege, draft.buildings)
+        return None if order is None else replace(draft, buildings=tuple(order))
+
+    def _new_search(self, banks: Banks, kinds: tuple[UnitType, ...]) -> ChainSearch:
+        candidates = [self._candidates(kind) for kind in kinds]
+        creep = self.site.settled.creep
+        on_creep = [
+            (all_in_window(creep, *kind.size_tiles) | (not kind.needs_creep))[sites]
+            for kind, sites, _ in candidates
+        ]
+        contacts = Contacts(banks, candidates, self.site.rules.plug)
+        return ChainSearch(contacts, np.concatenate([np.zeros(0, dtype=bool), *on_creep]))
+
+    def _candidates(self, kind: UnitType) -> Candidates:
+        ground = self.site.settled
+        sites = open_sites(ground, kind, self.reserved)
+        if kind.needs_creep:
+            sites &= all_in_window(ground.terrain.takes_creep | ground.creep, *kind.size_tiles)
+        across, down = site_centers(ground, kind)
+        near = np.zeros_like(sites)
+        for left, top, right, bottom in self.windows:
+            near |= ((across >= left) & (across <= right)) & ((down >= top) & (down <= bottom))
+        row, column = np.nonzero(sites & near)
+        x, y = across[0, column], down[row, 0]
+        # Ground that the unit can never set foot on needs no wall.
+        regions = self.space.regions_at(x, y)
+        walked = (regions < 0) | (regions == self.space.region_at(self._held_px[0]))
+        cost = np.full(sites.shape, np.inf)
+        cost[row[walked], column[walked]] = self._dislike(x[walked], y[walked])
+        return Candidates(kind, cost < np.inf, cost)
+
+    def _dislike(self, x: Ints, y: Ints) -> Floats:
+        """In tiles: the distance from the nearest choke, and more for low ground and for ground to defend."""
+        site, points = self.site, np.column_stack([x, y])
+        away = []
+        for start, end in np.array([choke.ends_px for choke in site.chokes]):
+            along = np.clip((points - start) @ (end - start) / max(((end - start) ** 2).sum(), 1), 0, 1)
+            away.append(np.hypot(*(points - start - along[:, None] * (end - start)).T))
+        depot, levels = site.held[-1].px, site.survey.terrain.height // 2
+        low = levels[y // TILE_PX, x // TILE_PX] < levels[depot.tile.y, depot.tile.x]
+        mouth_px = min(math.dist(depot, choke.px) for choke in site.chokes)
+        beyond = np.maximum(np.hypot(x - depot.x, y - depot.y) - mouth_px, 0)
+        return np.asarray((np.min(away, axis=0) + BEYOND_CHOKE * beyond) / TILE_PX + LOW_GROUND_TILES * low)

@@ -1,0 +1,227 @@
+"""Choosing the wall to report: which pools and plugs to try, in what order, and when to stop."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from mapkit.analysis.model import Start
+from mapkit.analysis.survey import Survey
+from mapkit.errors import Notice
+from mapkit.game.geometry import TILE_PX
+from mapkit.game.objects import Building
+from mapkit.game.units import DRAGOON, UNIT_TYPES, UnitType, unit_type
+from mapkit.ground.placement import addon_tile
+from mapkit.planning.walls.account import Account
+from mapkit.planning.walls.behind import Draft
+from mapkit.planning.walls.defenses import add_defenses
+from mapkit.planning.walls.finder import Finder
+from mapkit.planning.walls.model import Wall
+from mapkit.planning.walls.proof import UNKNOWN_TERRAIN
+from mapkit.planning.walls.recipes import Mix, tiers
+from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.search import Budget
+from mapkit.planning.walls.site import Site, find_site, unreachable
+
+#: How far from a choke buildings may stand, in tiles: at first, and if that gives nothing.
+WINDOWS_TILES = (14, 22)
+#: Bounds on work, in steps of the search: for one request, and for one number of buildings and plugs.
+STEPS_PER_REQUEST, STEPS_PER_TIER = 400_000, 25_000
+# So many equally small walls are compared for where their units appear.
+_COMPARED = 12
+_ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
+
+
+class _Tier(NamedTuple):
+    finder: Finder
+    pool: tuple[UnitType, ...]
+    plugs: int
+    mixes: list[Mix]
+
+
+def plan_wall(survey: Survey, start: Start, request: Request) -> Wall:
+    site = find_site(survey, request.rules, start, request.at, request.choke)
+    chokes = tuple(choke.id for choke in site.chokes) if isinstance(site, Site) else ()
+    blank = Wall(start.tile, request.rules.race, request.at, chokes, request.against, "none")
+    if reason := _reason_not_to_search(survey, start, site, request):
+        return replace(blank, reason=reason)
+    assert isinstance(site, Site)
+    planner = _Planner(site, request, blank)
+    wall = planner.next_wall()
+    if wall is None:
+        return planner.failure()
+    others = iter(planner.next_wall, None)
+    return replace(wall, alternatives=tuple(islice(others, request.alternatives)))
+
+
+def _reason_not_to_search(
+    survey: Survey, start: Start, site: Site | Notice, request: Request
+) -> Notice | None:
+    unknown = survey.terrain.unknown
+    if isinstance(site, Site) and site.chokes:
+        doubtful = any(unknown[box.cells(TILE_PX)].any() for box in site.around_chokes(WINDOWS_TILES[0]))
+    else:
+        doubtful = bool(unknown.any())
+    if doubtful:
+        return UNKNOWN_TERRAIN
+    if reason := unreachable(survey, start, request.against):
+        return UNKNOWN_TERRAIN if unknown.any() else reason
+    if isinstance(site, Notice):
+        return site
+    return None if site.chokes else Notice("no_choke", "no choke lies between this base and the other starts")
+
+
+class _Planner:
+    """Hands out walls for one site, each really different from those before."""
+
+    def __init__(self, site: Site, request: Request, blank: Wall, steps: int = STEPS_PER_REQUEST) -> None:
+        self.site, self.request, self.blank = site, request, blank
+        self.budget = Budget(steps)
+        self.gave_up = self.met_unknown = False
+        self._taken: list[set[tuple[int, int]]] = []
+        self._pending = self._tiers()
+        self._tier = next(self._pending, None)
+
+    def _tiers(self) -> Iterator[_Tier]:
+        """With default pools, a wider pool comes before more plugs, and no plug is no better than the usual one."""
+        request, space = self.request, self.site.survey.space_for(self.request.against)
+        for window_tiles in WINDOWS_TILES:
+            finder = Finder(self.site, request, space, window_tiles)
+            for plugs in range(request.max_plugs + 1):
+                tried: set[Mix] = set()
+                for pool in request.rules.pools if request.pool is None else (request.pool,):
+                    for mixes in tiers(request, pool, plugs):
+                        if fresh := [mix for mix in mixes if _sorted(mix) not in tried]:
+                            tried.update(map(_sorted, fresh))
+                            yield _Tier(finder, pool, plugs, fresh)
+
+    def next_wall(self) -> Wall | None:
+        """With default pools, a wall that opens when the gas is taken waits for all others with as few plugs."""
+        reserve: tuple[_Tier, Wall] | None = None
+        while self._tier is not None and not (reserve and self._tier.plugs != reserve[0].plugs):
+            if self.budget.left <= 0:
+                self.gave_up = True
+                break
+            if wall := self._best_of(self._tier):
+                if wall.holds_with_gas or self.request.pool is not None:
+                    return self._hand_out(wall)
+                reserve = reserve or (self._tier, wall)
+            self._tier = next(self._pending, None)
+        return self._hand_out(reserve[1]) if reserve else None
+
+    def _hand_out(self, wall: Wall) -> Wall:
+        self._taken.append(_tiles([b for b in wall.buildings if b.role == "wall"]))
+        self.budget.left = max(self.budget.left, 2 * STEPS_PER_TIER)
+        return wall
+
+    def _best_of(self, tier: _Tier) -> Wall | None:
+        finder, budget = tier.finder, Budget(STEPS_PER_TIER)
+        ranked: list[tuple[tuple[int, ...], int, Draft]] = []
+        wall = None
+        drafts = finder.drafts(tier.pool, tier.mixes, budget, self._is_different)
+        while wall is None:
+            ranked.clear()
+            for draft in islice(drafts, _COMPARED):
+                ranked.append((self._flaws(finder, draft), len(ranked), draft))
+                if not any(ranked[-1][0]):
+                    break
+            if not ranked:
+                self.gave_up |= budget.left <= 0
+                break
+            budget.spend(100 * len(ranked))
+            wall = next(filter(None, (self._proved(finder, draft) for *_, draft in sorted(ranked))), None)
+        self.budget.spend(STEPS_PER_TIER - budget.left)
+        return wall
+
+    def _is_different(self, links: list[Building]) -> bool:
+        """At least a third of its ground is new, so that what blocks one wall is unlikely to block the next."""
+        tiles = _tiles(links)
+        return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
+
+    def _flaws(self, finder: Finder, draft: Draft) -> tuple[int, ...]:
+        """What a player would hold against the wall, the worst first."""
+        site = self.site
+        near_gas = any(
+            n.type.is_geyser and any(max(n.box.gap(box)) < 2 * TILE_PX for box in draft.front)
+            for n in site.survey.ground.neutrals
+        )
+        ground = site.survey.ground.adding([*draft.buildings, *draft.plugs])
+        opens = (
+            near_gas
+            and finder.siege.inside(site.with_gas_taken(ground), self.request.against, hopping=True).open
+        )
+        parents = (b for b in draft.links if b.type in _ADDONS and not b.type.is_depot)
+        addons = (Building(_ADDONS[b.type], addon_tile(b)) for b in parents)
+        cramped = sum(
+            a.tile not in [b.tile for b in draft.buildings] and not finder.yard.has_room(draft, a)
+            for a in addons
+        )
+        return int(opens), finder.yard.spawns_astray(draft), cramped
+
+    def _proved(self, finder: Finder, draft: Draft) -> Wall | None:
+        ordered = finder.in_walkable_order(draft)
+        if ordered is None:
+            return None
+        draft = add_defenses(finder.yard, ordered, self.request.defenses)
+        account = Account(finder.siege, self.request.against, draft.buildings, draft.plugs, draft.gate)
+        if account.way_in is not None or account.way_out(finder.yard.leaver) is None:
+            return None
+        if not account.holds_on_unknown_ground():
+            self.met_unknown = True
+            return None
+        wall, caveats = account.fill_in(self.blank), []
+        if (placed := sum(b.role == "defense" for b in draft.buildings)) < self.request.defenses:
+            message = f"only {placed} of {self.request.defenses} defences fit where they would cover the wall"
+            caveats.append(Notice("few_defenses", message))
+        if self.gave_up:
+            caveats.append(Notice("may_not_be_smallest", "the search for a smaller wall hit its work limit"))
+        return replace(wall, caveats=(*wall.caveats, *caveats))
+
+    def failure(self) -> Wall:
+        request = self.request
+        if self.met_unknown:
+            return replace(self.blank, reason=UNKNOWN_TERRAIN)
+        pool = (
+            ", ".join(kind.short_name for kind in request.pool or request.rules.pools[-1]) or "no buildings"
+        )
+        limits = (
+            f"from {pool} with up to {request.max_plugs} plugs within {WINDOWS_TILES[-1]} tiles of the chokes"
+        )
+        width = sum(choke.width_px for choke in self.site.chokes)
+        message = (
+            f"gave up looking for a wall {limits}" if self.gave_up else f"there is no wall {limits}"
+        ) + f", which are {width} px wide in all"
+        closest = self._closest()
+        if closest:
+            message += (
+                f"; the closest is {len(closest.buildings)} buildings and {len(closest.plugs)} plugs"
+                f" against {closest.against.name}"
+            )
+        reason = Notice("gave_up" if self.gave_up else "exhausted", message)
+        return replace(self.blank, reason=reason, closest=closest)
+
+    def _closest(self) -> Wall | None:
+        """A wall with two more plugs, or else one against a larger unit."""
+        request = replace(self.request, defenses=0)
+        larger = (unit for unit in (unit_type("zealot"), DRAGOON) if not unit.fits_within(request.against))
+        for easier in (
+            replace(request, max_plugs=request.max_plugs + 2),
+            *(replace(request, against=unit) for unit in larger),
+        ):
+            blank = replace(self.blank, against=easier.against)
+            if wall := _Planner(self.site, easier, blank, STEPS_PER_REQUEST // 8).next_wall():
+                return wall
+        return None
+
+
+def _sorted(mix: Mix) -> Mix:
+    return mix._replace(links=tuple(sorted(mix.links, key=lambda kind: kind.id)))
+
+
+def _tiles(buildings: list[Building]) -> set[tuple[int, int]]:
+    return {
+        (building.tile.x + x, building.tile.y + y)
+        for building in buildings
+        for x in range(building.type.size_tiles[0])
+        for y in range(building.type.size_tiles[1])
+    }
