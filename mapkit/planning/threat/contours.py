@@ -33,7 +33,7 @@ def trace_contours(field: Field, dps_by_tile: Floats, levels: Iterable[float]) -
     contours = []
     for level in levels:
         above = dps_by_tile > level
-        if min(above.shape) < 2 or not (lines := find_contours(above, 0.5, "high", "high")):
+        if min(above.shape) < 2 or not (lines := find_contours(above, 0.5, "high", "low")):
             continue
         y, x = np.concatenate(lines).T
         points = np.column_stack([x, y]).astype(np.int64) * TILE_PX + TILE_PX // 2

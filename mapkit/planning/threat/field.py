@@ -20,6 +20,8 @@ from mapkit.ground.grids import Floats, Ints, expand_ranges
 # Damage is summed in whole millionths, so that it returns to exactly zero beyond the last span.
 _PARTS = 1_000_000
 _FARTHEST_PX = 1 << 15
+# Bounds the memory that thousands of enemies take.
+_ROWS_PER_BATCH = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,19 +55,23 @@ class Field:
 
     def rows(self, ys: Ints) -> Rows:
         """The damage along the pixel rows `ys`, which must ascend."""
+        firsts = range(0, len(ys), _ROWS_PER_BATCH)
+        places, sums = zip(*(self._steps(ys[i : i + _ROWS_PER_BATCH], i) for i in firsts), strict=True)
+        return Rows(np.concatenate([[-1], *places]), np.concatenate([[0], *sums]) / _PARTS, self.width + 1)
+
+    def _steps(self, ys: Ints, first_row: int) -> tuple[Ints, Ints]:
         left, top, right, bottom = self.cores.T
         reach = np.sqrt(self.limits).astype(np.int64)
         zone, row = expand_ranges(ys.searchsorted(top - reach), ys.searchsorted(bottom + reach, "right"))
         down = np.maximum(top[zone] - ys[row], ys[row] - bottom[zone]).clip(min=0)
         across = np.sqrt(self.limits[zone] - down * down).astype(np.int64)
         ends = np.stack([left[zone] - across, right[zone] + across + 1]).clip(0, self.width)
-        stride = self.width + 1
-        places = (ends + row * stride).ravel()
+        places = (ends + (first_row + row) * (self.width + 1)).ravel()
         order = np.argsort(places)
         sums = np.cumsum(np.concatenate([self.weights[zone], -self.weights[zone]])[order])
         # Where several spans end at once, only the sum after the last of them is real.
         last = np.diff(places[order], append=np.iinfo(np.int64).max) > 0
-        return Rows(np.append(-1, places[order][last]), np.append(0, sums[last]) / _PARTS, stride)
+        return places[order][last], sums[last]
 
     def grid(self, xs: Ints, ys: Ints) -> Floats:
         """The damage at every pair, indexed `[y, x]`."""

@@ -17,9 +17,12 @@ from mapkit.planning.threat.field import Field
 
 # Far enough for a knight's move between tile centres, which gives sixteen directions.
 _LINK_PX = 72
+# A route through tile centres is then nudged by these amounts in turn.
+_POLISH_PX = (16, 11, 6, 3)
 _SHORTCUT_WAYPOINTS = 48
 # Decides between equal routes in favour of fewer legs.
 _LEG_COST_PX = 0.01
+_TOLL_CELL_PX = 4
 _LEGS_PER_BATCH = 8192
 
 
@@ -49,10 +52,9 @@ def cautious_route(
 
     tolls = _worst_by_cell(field) * (caution / speed)
     path = _cheapest(router, tolls, *_network(router, field, np.array(waypoints), cost(shortest)))
-    one, other = expand_ranges(
-        np.arange(len(path)) + 1, (np.arange(len(path)) + _SHORTCUT_WAYPOINTS).clip(max=len(path))
-    )
-    path = _cheapest(router, tolls, path, np.column_stack([one, other]))
+    for shift_px in _POLISH_PX:
+        path = _cheapest(router, tolls, *_shifted(field, path, shift_px))
+    path = _cheapest(router, tolls, path, _pairs_ahead(len(path), _SHORTCUT_WAYPOINTS))
     return min(shortest, _measured(field, path, speed), key=cost)
 
 
@@ -86,13 +88,33 @@ def _network(router: Router, field: Field, shortest: Ints, bound_px: float) -> t
     return nodes, np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], len(nodes)))
 
 
+def _shifted(field: Field, path: Ints, shift_px: int) -> tuple[Ints, Ints]:
+    """The path's waypoints, each with eight others round it, and the legs that lead onwards among them."""
+    ring = np.array([(across, down) for across in (0, -1, 1) for down in (0, -1, 1)]) * shift_px
+    nodes = (path[:, None] + ring).reshape(-1, 2).clip(0, [field.width - 1, field.height - 1])
+    # The end itself is the first of its ring, and has to be the last node.
+    nodes = nodes[: len(nodes) - len(ring) + 1]
+    return nodes, _pairs_ahead(len(nodes), 3 * len(ring))
+
+
+def _pairs_ahead(count: int, reach: int) -> Ints:
+    """
+    >>> _pairs_ahead(4, 2).tolist()
+    [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3]]
+    """
+    following = np.arange(count) + 1
+    return np.column_stack(expand_ranges(following, (following + reach).clip(max=count)))
+
+
 def _cheapest(router: Router, tolls: Floats, nodes: Ints, pairs: Ints) -> Ints:
     """The waypoints from the first node to the last, over those of `pairs` that can be walked."""
     pairs = pairs[router.in_sight(nodes[pairs[:, 0]], nodes[pairs[:, 1]])]
     costs = []
     for batch in np.split(pairs, range(_LEGS_PER_BATCH, len(pairs), _LEGS_PER_BATCH)):
-        leg, x, y, step = _samples(nodes[batch[:, 0]], nodes[batch[:, 1]], WALK_PX)
-        costs.append(np.bincount(leg, step * (1 + tolls[y // WALK_PX, x // WALK_PX])) + _LEG_COST_PX)
+        leg, x, y, step = _samples(nodes[batch[:, 0]], nodes[batch[:, 1]], 2 * _TOLL_CELL_PX)
+        costs.append(
+            np.bincount(leg, step * (1 + tolls[y // _TOLL_CELL_PX, x // _TOLL_CELL_PX])) + _LEG_COST_PX
+        )
     graph = csr_array((np.concatenate(costs), (pairs[:, 0], pairs[:, 1])), shape=(len(nodes), len(nodes)))
     previous = dijkstra(graph, directed=False, indices=[0], return_predecessors=True)[1][0]
     steps = [len(nodes) - 1]
@@ -102,8 +124,10 @@ def _cheapest(router: Router, tolls: Floats, nodes: Ints, pairs: Ints) -> Ints:
 
 
 def _worst_by_cell(field: Field) -> Floats:
-    """The most damage at any corner of each walk cell, so that a route errs on the safe side of a range."""
-    xs, ys = (np.arange(0, side + 1, WALK_PX).clip(max=side - 1) for side in (field.width, field.height))
+    """The most damage at any corner of each small cell, so that a route errs on the safe side of a range."""
+    xs, ys = (
+        np.arange(0, side + 1, _TOLL_CELL_PX).clip(max=side - 1) for side in (field.width, field.height)
+    )
     corners = field.grid(xs, ys)
     return np.maximum(
         np.maximum(corners[1:, 1:], corners[1:, :-1]), np.maximum(corners[:-1, 1:], corners[:-1, :-1])

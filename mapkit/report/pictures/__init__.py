@@ -3,8 +3,10 @@
 To add one: draw on a `canvas.Canvas` in the colours of `style`, and hand it to `page.page`.
 """
 
+from mapkit.report.pictures.features import draw_features
 from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_terrain
 from mapkit.report.pictures.page import contact_sheet
+from mapkit.report.pictures.path import draw_path
 from mapkit.report.pictures.threat import draw_threat
 from mapkit.report.pictures.walls import draw_analysis, draw_walls
 
@@ -13,7 +15,9 @@ __all__ = [
     "draw_analysis",
     "draw_bases",
     "draw_chokes",
+    "draw_features",
     "draw_info",
+    "draw_path",
     "draw_terrain",
     "draw_threat",
     "draw_walls",
