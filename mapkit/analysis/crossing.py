@@ -1,0 +1,127 @@
+"""Which units get from one side of a small window to the other, by exact free space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mapkit.analysis.clearing import Clearing
+from mapkit.analysis.mining import boxes_of
+from mapkit.analysis.model import Choke
+from mapkit.analysis.survey import Survey
+from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
+from mapkit.game.objects import Neutral
+from mapkit.game.units import ULTRALISK, ZERGLING, UnitType, unit_type
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Ints, line_cells
+from mapkit.ground.ground import Ground
+
+# A unit has got through a place once it is this far beyond it.
+THROUGH_PX = 4 * TILE_PX
+_SIZE_NAMES = (
+    "ultralisk dragoon defiler dark_templar high_templar scv firebat hydralisk zealot marine ghost zergling"
+)
+#: One unit for each size of box that players train, the largest area first.
+SIZES = tuple(map(unit_type, _SIZE_NAMES.split()))
+_SLIMMEST = (ZERGLING, unit_type("ghost"))
+_NO_POINTS = np.empty((0, 2), dtype=np.int64)
+
+
+class Surroundings:
+    """Cuts the ground down to the neutrals near a window, so that work there ignores how many a map has."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+        self._boxes = boxes_of(ground.neutrals)
+
+    def of(self, window: Box) -> Ground:
+        near = window.grown(TILE_PX)
+        touching = ((self._boxes[:, :2] <= near[2:]) & (self._boxes[:, 2:] >= near[:2])).all(axis=1)
+        return Ground(self._ground.terrain, tuple(self._ground.neutrals[i] for i in np.flatnonzero(touching)))
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    """Points are rows of x, y. A unit at any of a side's is on that side, and none may stand on `shut`."""
+
+    window: Box
+    sides: tuple[Ints, Ints]
+    shut: Ints = field(default_factory=_NO_POINTS.copy)
+
+    def space(self, ground: Ground, unit: UnitType) -> FreeSpace:
+        space = ground.free_space(unit, self.window)
+        space.free[space.cells_of(*self.shut.T)] = False
+        return space
+
+    def regions(self, space: FreeSpace) -> list[set[int]]:
+        """The regions of `space` on each side."""
+        return [set(space.regions_at(*side.T).tolist()) - {-1} for side in self.sides]
+
+    def passes(self, ground: Ground, unit: UnitType) -> bool:
+        one, other = self.regions(self.space(ground, unit))
+        return not one.isdisjoint(other)
+
+    def largest(self, ground: Ground) -> UnitType | None:
+        if self.passes(ground, ULTRALISK):
+            return ULTRALISK
+        if not any(self.passes(ground, unit) for unit in _SLIMMEST):
+            return None
+        return next(unit for unit in SIZES[1:] if self.passes(ground, unit))
+
+    def to_clear(self, ground: Ground, unit: UnitType) -> tuple[Neutral, ...] | None:
+        """The fewest neutrals whose removal lets `unit` through, or None if none would."""
+        clearing = Clearing(self.space(ground, unit), self.space(ground.cleared(), unit), ground.neutrals)
+        return clearing.fewest(*self.sides)
+
+    def landings(self, space: FreeSpace, near: Pixel) -> tuple[Pixel, Pixel] | None:
+        """On each side, the place nearest to `near` where a unit that cannot cross can stand."""
+        one, other = (space.nearest(near, np.isin(space.regions, list(r))) for r in self.regions(space))
+        return None if one is None or other is None else (one, other)
+
+
+def window_round(ground: Ground, boxes: Sequence[Box]) -> Box:
+    return Box.around(boxes).grown(THROUGH_PX).clipped(ground.terrain.bounds)
+
+
+def at_choke(survey: Survey, choke: Choke) -> Crossing:
+    """From one of a choke's areas to the other, with their other chokes shut so that no unit goes round."""
+    window = window_round(survey.ground, [*map(Box.at, choke.ends_px), *(n.box for n in choke.blocked_by)])
+    partition, border = survey.partition, _border(window)
+
+    def side(area: int) -> Ints:
+        # The area's middle counts too, in case it ends before the border.
+        middle = np.mgrid[-2:3, -2:3].reshape(2, -1).T * WALK_PX + partition.areas[area].px
+        points = np.concatenate([border, _within(window, middle)])
+        x, y = points.T // WALK_PX
+        return np.asarray(points[partition.area_by_cell[y, x] == area])
+
+    others = {other for area in choke.areas for other in partition.areas[area].chokes} - {choke.id}
+    near = [ends for ends in (survey.chokes[other].ends_px for other in others) if _near(window, ends)]
+    shut = _within(window, np.concatenate([_NO_POINTS, *(_line(*ends) for ends in near)]))
+    return Crossing(window, (side(choke.areas[0]), side(choke.areas[1])), shut)
+
+
+def sides_of(space: FreeSpace, neutrals: Sequence[Neutral]) -> list[Ints]:
+    """The window's border, split by the regions that lead from it up to `neutrals`."""
+    border = _border(space.window)
+    regions = space.regions_at(*border.T)
+    beside = {region for box in {n.box for n in neutrals} for region in space.regions_beside(box, TILE_PX)}
+    return [border[regions == region] for region in sorted(beside.intersection(regions.tolist()))]
+
+
+def _near(window: Box, ends: tuple[Pixel, Pixel]) -> bool:
+    return window.overlaps(Box.around(map(Box.at, ends)))
+
+
+def _line(start: tuple[int, int], end: tuple[int, int]) -> Ints:
+    return np.column_stack(line_cells(start, end)[::-1])
+
+
+def _border(window: Box) -> Ints:
+    left, top, right, bottom = window
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    return np.concatenate([_line(corners[index - 1], corner) for index, corner in enumerate(corners)])
+
+
+def _within(window: Box, points: Ints) -> Ints:
+    return points[((points >= window[:2]) & (points <= window[2:])).all(axis=1)]

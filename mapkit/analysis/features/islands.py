@@ -1,0 +1,51 @@
+"""Bases and starts that can only be flown to, and where the flight is shortest."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from mapkit.analysis.features.model import Ferry, IslandBase, IslandStart
+from mapkit.analysis.features.scene import Scene
+from mapkit.game.geometry import Pixel
+from mapkit.game.units import SCV
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Ints
+
+# Only one in this many points of an island's shore is tried, which is one every few pixels.
+_SHORE_STEP = 4
+
+
+def islands(scene: Scene) -> Iterator[IslandBase | IslandStart]:
+    bases = scene.survey.bases
+    if not any(base.island for base in bases):
+        return
+    space = scene.space(SCV)
+    regions = scene.base_regions(space)
+    mainlands: dict[frozenset[int | None], KDTree] = {}
+    for base in bases:
+        if not base.island:
+            continue
+        homes = frozenset(regions[other.id] for other in bases if other.start) - {regions[base.id], None}
+        if homes and homes not in mainlands:
+            mainlands[homes] = KDTree(_shore(space, homes))
+        shore = _shore(space, frozenset([regions[base.id]]))[::_SHORE_STEP]
+        ferry = _ferry(mainlands[homes], shore) if homes and len(shore) else None
+        if base.start:
+            yield IslandStart(px=base.px, start_tile=base.tile, ferry=ferry)
+        else:
+            yield IslandBase(px=base.px, base=base.id, blocked_by=base.blocked_by, ferry=ferry)
+
+
+def _shore(space: FreeSpace, regions: frozenset[int | None]) -> Ints:
+    """The ends and the middle of every run of these regions, as rows of x, y."""
+    chosen = np.isin(space.regions, [region for region in regions if region is not None])
+    left, top, right = (side[chosen] for side in space.runs[:3])
+    return np.column_stack([np.concatenate([left, (left + right) // 2, right]), np.tile(top, 3)])
+
+
+def _ferry(mainland: KDTree, shore: Ints) -> Ferry:
+    lengths, nearest = map(np.asarray, mainland.query(shore))
+    best = lengths.argmin()
+    board = Pixel(*mainland.data[nearest[best]].astype(int).tolist())
+    return Ferry(board, Pixel(*shore[best].tolist()), round(lengths[best]))

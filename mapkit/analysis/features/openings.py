@@ -1,0 +1,134 @@
+"""Places where neutrals stop a worker that could get through if they were removed, or if it slid past."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from mapkit.analysis.clearing import Clearing
+from mapkit.analysis.crossing import Crossing, sides_of, window_round
+from mapkit.analysis.features.scene import LEAST_DETOUR_PX, Scene, chains, region_tiles
+from mapkit.analysis.path import shortest_way, walked_px
+from mapkit.game.geometry import TILE_PX, Box, Pixel
+from mapkit.game.objects import Neutral
+from mapkit.game.units import SCV
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Floats
+from mapkit.ground.ground import Ground
+
+# Neutrals this close are looked at together, since a barrier may have several rows.
+BARRIER_GAP_PX = 3 * TILE_PX
+# Nobody mines out more than an ordinary patch to make a way.
+RICHEST_PATCH = 1500
+# A dead end without a base is worth opening if a few production buildings or a small army fit in it.
+LEAST_DEAD_END_TILES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """`ground` has only the neutrals nearby. `to_clear` is empty if none can be removed to make a way."""
+
+    ground: Ground
+    crossing: Crossing
+    blocked_by: tuple[Neutral, ...]
+    to_clear: tuple[Neutral, ...]
+    slides_through: bool
+    px: Pixel
+    sides: tuple[Pixel, Pixel]
+    length: int
+
+
+@dataclass(frozen=True, eq=False)
+class Shortcut:
+    """An opening that matters, with a worker's walk now between its sides, and from each to every base."""
+
+    opening: Opening
+    detour: float
+    to_bases: Floats
+
+
+def find_shortcuts(scene: Scene) -> list[Shortcut]:
+    blockers = [neutral for neutral in scene.survey.ground.neutrals if neutral.blocks]
+    openings = [found for group in chains(blockers, BARRIER_GAP_PX) for found in _openings(scene, group)]
+    openings = _leading_somewhere(scene, openings)
+    if not openings:
+        return []
+    bases = len(scene.survey.bases)
+    walks = scene.walks(SCV, [side for opening in openings for side in opening.sides])
+    rows = {opening: (bases + 2 * index, bases + 2 * index + 1) for index, opening in enumerate(openings)}
+    kept: dict[Box, list[Opening]] = {}
+    for opening in sorted(openings, key=lambda found: (len(found.to_clear), -walks[rows[found]])):
+        # A second way through one barrier must be a short cut even with the cheaper ones open.
+        siblings, (one, other) = kept.setdefault(opening.crossing.window, []), rows[opening]
+        way_round = walks[one, other]
+        for sibling in siblings:
+            near, far = rows[sibling]
+            legs = min(walks[one, near] + walks[far, other], walks[one, far] + walks[near, other])
+            way_round = 0 if sibling.px == opening.px else min(way_round, legs + sibling.length)
+        if way_round >= opening.length + LEAST_DETOUR_PX:
+            siblings.append(opening)
+    return [
+        Shortcut(opening, walks[rows[opening]], walks[list(rows[opening]), :bases])
+        for siblings in kept.values()
+        for opening in siblings
+    ]
+
+
+def _openings(scene: Scene, group: Sequence[Neutral]) -> Iterator[Opening]:
+    """A way between each two sides of a group of neutrals."""
+    window = window_round(scene.survey.ground, [neutral.box for neutral in group])
+    ground = scene.surroundings.of(window)
+    space = ground.free_space(SCV, window)
+    sides = sides_of(space, group)
+    if len(sides) < 2:
+        return
+    removable = [n for n in group if n.removable and not (n.type.is_mineral and n.amount > RICHEST_PATCH)]
+    patches = [neutral for neutral in removable if neutral.type.is_mineral]
+    # Mining comes first, since any worker can do it.
+    choices = [patches, removable] if 0 < len(patches) < len(removable) else [removable]
+    clearings = [_clearing(ground, space, neutrals) for neutrals in choices]
+    units = tuple(neutral for neutral in group if not neutral.type.is_building)
+    for pair in combinations(sides, 2):
+        crossing = Crossing(window, pair)
+        to_clear = next(filter(None, (clearing.fewest(*pair) for clearing in clearings)), ())
+        slides = bool(units) and crossing.passes(ground.without(units), SCV)
+        if not to_clear and not slides:
+            continue
+        gone = to_clear or units
+        px = Box.around(neutral.box for neutral in gone).center
+        landings = crossing.landings(space, px)
+        if landings and (way := shortest_way(crossing.space(ground.without(gone), SCV), *landings)):
+            barrier = (
+                n for chain in chains(group, SCV.width) if not set(gone).isdisjoint(chain) for n in chain
+            )
+            blocked_by = tuple(sorted(barrier, key=lambda neutral: neutral.id))
+            yield Opening(ground, crossing, blocked_by, to_clear, slides, px, landings, walked_px(way))
+
+
+def _clearing(ground: Ground, space: FreeSpace, neutrals: Sequence[Neutral]) -> Clearing:
+    return Clearing(space, ground.without(neutrals).free_space(SCV, space.window), neutrals)
+
+
+def _leading_somewhere(scene: Scene, openings: list[Opening]) -> list[Opening]:
+    """Without those into an empty dead end, such as the nook behind a mineral line."""
+    if not openings:
+        return []
+    space = scene.space(SCV)
+    with_base = set(scene.base_regions(space))
+    roomy = set(np.flatnonzero(region_tiles(space) >= LEAST_DEAD_END_TILES).tolist())
+    mined = {patch.id for base in scene.survey.bases for patch in base.minerals}
+    regions = {opening: [space.region_at(side) for side in opening.sides] for opening in openings}
+
+    def leads_on(opening: Opening, region: int | None, barriers: Counter[int | None]) -> bool:
+        built_as_door = mined.isdisjoint(neutral.id for neutral in opening.to_clear)
+        return region in with_base or barriers[region] > 1 or (region in roomy and built_as_door)
+
+    while True:
+        beside = {(region, found.crossing.window) for found in openings for region in regions[found]}
+        barriers = Counter(region for region, _ in beside)
+        kept = [found for found in openings if all(leads_on(found, r, barriers) for r in regions[found])]
+        if len(kept) == len(openings):
+            return kept
+        openings = kept

@@ -1,0 +1,140 @@
+"""Ground from which an enemy shoots without walking in: ledges over naturals, and the rims of mains."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from mapkit.analysis.features.model import CliffableNatural, ExposedMain
+from mapkit.analysis.features.scene import Scene, region_tiles
+from mapkit.analysis.model import Base, Start
+from mapkit.analysis.symmetry import Symmetry
+from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel, Tile
+from mapkit.game.units import COMMAND_CENTER, DRAGOON, unit_type
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Floats, Ints
+from mapkit.ground.terrain import Terrain
+
+TANK = unit_type("sieged_tank")
+TANK_RANGE_PX, TANK_MIN_RANGE_PX = 384, 64
+# A ledge needs room to aim a drop at; nearly every cliff has specks on which a tank would just fit.
+LEAST_LEDGE_TILES = 4
+FEWEST_PATCHES_HIT = 2
+# The longest range of a unit that just walks up and shoots: a dragoon with its upgrade.
+DRAGOON_RANGE_PX = 192
+# Less than the footprints of two barracks is a corner that nobody needs to build in.
+FEWEST_EXPOSED_TILES = 24
+
+
+def cliffable_naturals(scene: Scene) -> Iterator[CliffableNatural]:
+    survey = scene.survey
+    naturals = [(start, survey.bases[start.natural]) for start in survey.starts if start.natural is not None]
+    if not naturals:
+        return
+    space = scene.space(TANK)
+    regions, room = scene.base_regions(space), region_tiles(space)
+    # Ground with a base on it is somebody's home or an island, not a ledge.
+    is_ledge = room >= LEAST_LEDGE_TILES
+    is_ledge[[region for region in regions if region is not None]] = False
+    for start, natural in naturals:
+        if not natural.minerals:
+            continue
+        spots, on = _spots(space, Box.around(n.box for n in natural.minerals).grown(TANK_RANGE_PX + TILE_PX))
+        above = _levels(survey.terrain, spots) > _levels(survey.terrain, np.array([natural.px]))
+        for ledge in np.unique(on[above & is_ledge[on]]):
+            if found := _best_drop(start, natural, spots[above & (on == ledge)], round(room[ledge])):
+                yield found
+
+
+def _best_drop(start: Start, natural: Base, spots: Ints, ledge_tiles: int) -> CliffableNatural | None:
+    """The spot that reaches the most patches; of equals, the one nearest to them."""
+    patches = len(natural.minerals)
+    gaps = _gaps(spots, [*(n.box for n in natural.resources), COMMAND_CENTER.box_at(natural.px)])
+    hits = (gaps >= TANK_MIN_RANGE_PX) & (gaps <= TANK_RANGE_PX)
+    best = np.lexsort((gaps[:, :patches].sum(axis=1), -hits[:, :patches].sum(axis=1)))[0]
+    if hits[best, :patches].sum() < FEWEST_PATCHES_HIT:
+        return None
+    return CliffableNatural(
+        px=Pixel(*spots[best].tolist()),
+        start_tile=start.tile,
+        base=natural.id,
+        minerals=tuple(compress(natural.minerals, hits[best])),
+        geysers=tuple(compress(natural.geysers, hits[best, patches:])),
+        reaches_depot=bool(hits[best, -1]),
+        ledge_tiles=ledge_tiles,
+    )
+
+
+def exposed_mains(scene: Scene, symmetry: Symmetry) -> Iterator[ExposedMain]:
+    starts = scene.survey.starts
+    if len(starts) < 2:
+        return
+    regions = scene.base_regions(scene.space(DRAGOON))
+    found = {}
+    for start in starts:
+        rivals = [regions[other.base] for other in starts if other != start]
+        if exposure := _exposure(scene, start, [region for region in rivals if region is not None]):
+            found[start.tile] = exposure
+    # Twins are judged together, or the small differences between them would put some on each side.
+    for twins in symmetry.twins:
+        exposed = [found[tile] for tile in twins if tile in found]
+        if sum(len(exposure.tiles) for exposure in exposed) >= FEWEST_EXPOSED_TILES * len(twins):
+            yield from exposed
+
+
+def _exposure(scene: Scene, start: Start, rival_regions: list[int]) -> ExposedMain | None:
+    survey = scene.survey
+    in_main = np.isin(survey.partition.area_by_tile, start.main_areas)
+    tiles = np.argwhere(in_main & survey.terrain.buildable & ~survey.ground.occupied)[:, ::-1]
+    if not len(tiles):
+        return None
+    centers = tiles * TILE_PX + TILE_PX // 2
+    # From centre to centre: half a dragoon and half a tile more than from edge to edge.
+    reach = DRAGOON_RANGE_PX + (DRAGOON.width + TILE_PX) // 2
+    window = Box(*centers.min(axis=0).tolist(), *centers.max(axis=0).tolist()).grown(reach)
+    spots, regions = _spots(scene.space(DRAGOON), window, 2 * WALK_PX)
+    areas = survey.partition.area_by_cell[spots[:, 1] // WALK_PX, spots[:, 0] // WALK_PX]
+    outside = np.isin(regions, rival_regions) & ~np.isin(areas, [-1, *start.main_areas, *start.front_areas])
+    for choke in start.main_chokes:
+        # Shooting in through the entrance is no news.
+        outside &= np.linalg.norm(spots - survey.chokes[choke].px, axis=1) > reach
+    spots = spots[outside]
+    tile_levels, spot_levels = _levels(survey.terrain, centers), _levels(survey.terrain, spots)
+    exposed, hit_count = np.zeros(len(tiles), dtype=bool), np.zeros(len(spots), dtype=np.int64)
+    for level in np.unique(tile_levels):
+        # Nothing on the ground sees uphill.
+        targets, seeing = tile_levels == level, spot_levels >= level
+        if seeing.any():
+            nearest = KDTree(spots[seeing]).query(centers[targets], distance_upper_bound=reach + 1)[0]
+            exposed[targets] = nearest <= reach
+            hit_count[seeing] += KDTree(centers[targets]).query_ball_point(
+                spots[seeing], reach, return_length=True
+            )
+    if not exposed.any():
+        return None
+    return ExposedMain(
+        px=Pixel(*spots[hit_count.argmax()].tolist()),
+        start_tile=start.tile,
+        range_px=DRAGOON_RANGE_PX,
+        tiles=tuple(Tile(*tile) for tile in tiles[exposed].tolist()),
+    )
+
+
+def _spots(space: FreeSpace, window: Box, step_px: int = WALK_PX) -> tuple[Ints, Ints]:
+    """The lattice points where the unit can stand, as rows of x, y, and their regions."""
+    left, top, right, bottom = window.clipped(space.window)
+    y, x = np.mgrid[top + -top % step_px : bottom + 1 : step_px, left + -left % step_px : right + 1 : step_px]
+    regions = space.regions_at(x, y)
+    return np.column_stack([x[regions >= 0], y[regions >= 0]]), regions[regions >= 0]
+
+
+def _levels(terrain: Terrain, points: Ints) -> Ints:
+    return np.asarray(terrain.height[points[:, 1] // TILE_PX, points[:, 0] // TILE_PX] // 2, dtype=np.int8)
+
+
+def _gaps(spots: Ints, boxes: Sequence[Box]) -> Floats:
+    """From a tank at each spot to each box, edge to edge."""
+    touching = np.array([TANK.centers_hitting(box) for box in boxes])
+    apart = np.maximum(touching[:, :2] - spots[:, None], spots[:, None] - touching[:, 2:]) - 1
+    return np.asarray(np.linalg.norm(np.maximum(apart, 0), axis=2))

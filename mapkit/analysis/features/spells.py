@@ -1,0 +1,33 @@
+"""Spells that a map keeps up for the whole game."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from mapkit.analysis.features.model import NeutralSpell
+from mapkit.analysis.features.scene import Scene
+from mapkit.game.units import UnitType, unit_type
+
+_ARBITERS = (unit_type("Protoss_Arbiter"), unit_type("Hero_Danimoth"))
+_CLOUDS: dict[UnitType, Literal["dark_swarm", "disruption_web"]] = {
+    unit_type("Spell_Dark_Swarm"): "dark_swarm",
+    unit_type("Spell_Disruption_Web"): "disruption_web",
+}
+# An arbiter cloaks its owner's units as far as it shoots.
+CLOAK_RANGE_PX = 160
+
+
+def neutral_spells(scene: Scene) -> Iterator[NeutralSpell]:
+    for source in scene.survey.ground.neutrals:
+        if source.temporary or source.disabled:
+            continue
+        if source.type in _CLOUDS:
+            spell = _CLOUDS[source.type]
+            yield NeutralSpell(px=source.px, spell=spell, source=source, box_px=source.box, cloaks=())
+        elif source.type in _ARBITERS:
+            field = source.box.grown(CLOAK_RANGE_PX)
+            units = (n for n in scene.surroundings.of(field).neutrals if not n.type.is_building)
+            cloaks = (n for n in units if n.type not in _ARBITERS and n.type not in _CLOUDS)
+            hidden = tuple(n for n in cloaks if source.box.distance(n.box) <= CLOAK_RANGE_PX)
+            yield NeutralSpell(
+                px=source.px, spell="cloaking_field", source=source, box_px=field, cloaks=hidden
+            )

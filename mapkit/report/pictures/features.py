@@ -1,0 +1,86 @@
+"""A picture of a map's special features."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from mapkit.analysis.features import model
+from mapkit.analysis.features.ranges import TANK_RANGE_PX
+from mapkit.game.geometry import TILE_PX
+from mapkit.game.units import COMMAND_CENTER
+from mapkit.report.features import summary, symmetry_summary
+from mapkit.report.pictures import style
+from mapkit.report.pictures.canvas import Canvas
+from mapkit.report.pictures.overviews import counted, overview
+from mapkit.report.pictures.page import page
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+_COLORS = {
+    "island_base": style.PINK,
+    "island_start": style.PINK,
+    "back_door": style.RED,
+    "openable_path": style.ORANGE,
+    "narrow_entrance": style.YELLOW,
+    "mineral_walk": style.TEAL,
+    "assimilator_gate": style.GREEN,
+    "cliffable_natural": style.YELLOW,
+    "exposed_main": style.RED,
+    "no_natural_gas": style.GREEN,
+    "back_natural": style.BLUE,
+    "neutral_spell": style.PURPLE,
+    "asymmetric_starts": style.INK,
+}
+
+
+def draw_features(game_map: Map) -> Image.Image:
+    """Each feature under its kind, with what a bot would use: drop spots, patches to click, and so on."""
+    canvas = overview(game_map)
+    _tint_exposed(canvas, game_map)
+    naturals = {start.natural for start in game_map.starts}
+    for base in game_map.bases:
+        footprint = COMMAND_CENTER.footprint_at(base.tile)
+        canvas.box(footprint, fill=style.FAINT_INK, outline=style.PAPER, key="base: S start, N natural")
+        if base.start or base.id in naturals:
+            canvas.text(base.px, "S" if base.start else "N", style.PAPER, bold=True)
+    for feature in game_map.features:
+        color, name = _COLORS[feature.kind], feature.kind.replace("_", " ")
+        _mark(canvas, feature, color)
+        canvas.dot(feature.px, color, radius=3, key=name)
+        canvas.label(feature.px, f"{name}\n{summary(feature)}", color, size=11)
+    subject = f"{counted(len(game_map.features), 'feature')}; symmetry: {symmetry_summary(game_map.symmetry)}"
+    return page(game_map, subject, [canvas])
+
+
+def _tint_exposed(canvas: Canvas, game_map: Map) -> None:
+    colors = np.zeros((*game_map.terrain.buildable.shape, 4), dtype=np.uint8)
+    for feature in game_map.features:
+        if isinstance(feature, model.ExposedMain):
+            x, y = np.array(feature.tiles).T
+            colors[y, x] = style.faded(_COLORS[feature.kind], 0.45)
+    canvas.tint(colors, TILE_PX)
+
+
+def _mark(canvas: Canvas, feature: model.Feature, color: style.Color) -> None:
+    match feature:
+        case model.IslandBase(ferry=ferry) | model.IslandStart(ferry=ferry) if ferry:
+            canvas.line([ferry.board_px, ferry.land_px], color, dashed=True, arrow=True, key="shortest ferry")
+        case model.BackDoor() | model.OpenablePath():
+            for box in dict.fromkeys(neutral.box for neutral in feature.to_clear):
+                canvas.box(box, outline=color, width=2)
+            canvas.line(feature.sides_px, color, arrow=isinstance(feature, model.BackDoor))
+        case model.NarrowEntrance() | model.AssimilatorGate():
+            canvas.line(feature.sides_px, color, width=3)
+        case model.MineralWalk(method="gather"):
+            for walk in feature.walks:
+                canvas.line([walk.from_px, walk.click.px], color, width=1.5, arrow=True, key="patch to click")
+        case model.CliffableNatural():
+            canvas.ring(feature.px, TANK_RANGE_PX, color, key="sieged tank's range")
+            for resource in feature.minerals + feature.geysers:
+                canvas.box(resource.box, outline=color, width=2)
+        case model.NeutralSpell():
+            canvas.box(feature.box_px, outline=color, width=1.5, dashed=True)
