@@ -1,0 +1,82 @@
+"""Help, completion, pipes and imports, which take a real process to show."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from cli.harness import COMMAND, ROOT, SAMPLES, arena, mapkit, process
+from mapkit.cli import COMMANDS, cli
+
+
+def imports(*arguments, **variables):
+    result = process(*arguments, command=[sys.executable, "-X", "importtime", "-m", "mapkit"], **variables)
+    assert result.returncode == 0
+    return {line.rpartition("|")[2].strip() for line in result.stderr.decode().splitlines()}, result.stdout
+
+
+def test_help_imports_no_numpy():
+    modules, text = imports("--help")
+    assert "click" in modules and "numpy" not in modules
+    assert all(f"  {name} ".encode() in text for name in COMMANDS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ch", b"chokes"),
+        ("wall --ra", b"--race"),
+        ("wall --race t", b"terran"),
+        ("wall --against zea", b"zealot"),
+    ],
+)
+def test_completion(typed, offered):
+    words = {"COMP_WORDS": f"mapkit {typed}", "COMP_CWORD": str(len(typed.split()))}
+    modules, text = imports(_MAPKIT_COMPLETE="bash_complete", **words)
+    assert b"plain," + offered in text.split() and "numpy" not in modules
+
+
+@pytest.mark.parametrize("arguments", [["bases"], ["wall", "--race", "terran"]])
+def test_the_main_commands_import_only_what_they_use(small, arguments):
+    modules, _ = imports(*arguments, small)
+    assert "numpy" in modules and not modules & {"PIL", "networkx", "skimage", "multiprocessing"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_an_example_and_is_in_the_manual(name):
+    assert f"\n  mapkit {name} " in mapkit(name, "--help").stdout
+    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    assert f"mapkit {name}" in manual
+    flags = [
+        flag for option in cli.get_command(None, name).params for flag in option.opts if flag[:2] == "--"
+    ]
+    assert [flag for flag in flags if flag not in manual] == []
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "did you mean wall" in mapkit("walls", exit_code=2).stderr
+
+
+def test_output_is_utf8_whatever_the_console(tmp_path):
+    path = arena("투혼").save(tmp_path / "투혼.scx", tables=False)
+    result = process("info", path, PYTHONIOENCODING="ascii")
+    assert json.loads(result.stdout.decode("utf-8"))["map"]["name"] == "투혼"
+    assert "투혼.scx" in result.stderr.decode("utf-8")
+
+
+@pytest.mark.parametrize("arguments", [["terrain"], ["analyze", "--include", "terrain", "--jobs", "2"]])
+def test_a_closed_pipe_is_quiet(arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, *arguments, SAMPLES], **pipes) as child:
+        assert child.stdout.read(10) == b'{"format":'
+        child.stdout.close()
+        assert child.stderr.read() == b""
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+def test_a_full_disk_is_one_line(small):
+    with open("/dev/full", "wb") as full:  # noqa: PTH123
+        result = subprocess.run([*COMMAND, "info", small], stdout=full, stderr=subprocess.PIPE)
+    assert result.returncode == 1 and len(result.stderr.splitlines()) == 1

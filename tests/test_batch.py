@@ -1,0 +1,180 @@
+"""Many maps into a folder: the index, resuming, executors and workers that die."""
+
+import gc
+import json
+import threading
+import weakref
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+
+import pytest
+
+import mapkit
+from cli.harness import arena
+from cli.workers import die, die_the_first_time
+from mapkit.batch import analyze
+from mapkit.batch.job import Job
+from mapkit.batch.workers import WorkerPool
+
+PARTS = ["info", "bases"]
+
+
+@pytest.fixture
+def maps(tmp_path):
+    return [arena(name).save(tmp_path / f"{name}.scx") for name in "abc"]
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+def statuses(maps, out, parts=PARTS, **options):
+    return [outcome.status for outcome in analyze(maps, out, parts=parts, **options)]
+
+
+def index(out):
+    return json.loads((out / "index.json").read_bytes())
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_index_finds_a_file_by_either_hash(maps, out):
+    for path, outcome in zip(maps, analyze(maps, out, parts=PARTS), strict=True):
+        game_map, files = mapkit.load(path), index(out)["files"]
+        assert files[game_map.hash] == files[game_map.chk_hash] == f"{game_map.chk_hash}.json"
+        assert json.loads(outcome.out_file.read_bytes())["map"]["name"] == game_map.name
+
+
+def test_runs_add_up_and_deleted_files_leave_the_index(maps, out):
+    analyze(maps[:2], out, parts=PARTS)[0].out_file.unlink()
+    analyze(maps[2:], out, parts=PARTS)
+    assert sorted(entry["name"] for entry in index(out)["maps"]) == ["b", "c"]
+
+
+def test_only_what_changed_is_done_again(maps, out, monkeypatch):
+    first = analyze(maps, out, parts=PARTS)
+    before = contents(out)
+    assert statuses(maps, out, PARTS[::-1]) == ["up_to_date"] * 3
+    first[1].out_file.write_bytes(first[1].out_file.read_bytes()[:-20])
+    (out / "index.json").write_text("[")
+    assert statuses(maps, out) == ["up_to_date", "written", "up_to_date"]
+    assert contents(out) == before
+    assert statuses(maps[:1], out, ["info"]) == ["written"]
+    monkeypatch.setattr("mapkit.batch.folder.__version__", "99")
+    assert statuses(maps[1:], out) == ["written"] * 2
+
+
+def test_other_tile_tables_make_a_file_stale(tmp_path, out):
+    bare = [arena().save(tmp_path / "bare.chk")]
+    tables = arena().tables()
+    for name, data in tables.items():
+        (tmp_path / name).write_bytes(data)
+    assert statuses(bare * 2, out, ["info"], tilesets=tmp_path) == ["written", "duplicate"]
+    (tmp_path / "badlands.vf4").write_bytes(bytes(len(tables["badlands.vf4"])))
+    assert statuses(bare, out, ["info"], tilesets=tmp_path) == ["written"]
+
+
+def test_the_first_copy_of_a_scenario_is_analysed_and_all_are_indexed(maps, out, tmp_path):
+    copy = tmp_path / "copy.scx"
+    copy.write_bytes(arena("a").archive(compression="zlib"))
+    first, second = analyze([maps[0], copy], out, parts=PARTS)
+    assert (first.status, second.status, second.out_file) == ("written", "duplicate", first.out_file)
+    assert json.loads(first.out_file.read_bytes())["map"]["file"] == "a.scx"
+    assert index(out)["files"][mapkit.load(copy).hash] == first.out_file.name
+    assert statuses([maps[0], copy], out) == ["up_to_date", "duplicate"]
+
+
+def test_a_slow_map_holds_back_no_file(maps, out, monkeypatch):
+    from mapkit.batch.folder import OutFolder
+
+    do, store, last_is_stored = Job.do, OutFolder.store, threading.Event()
+
+    def slow_first(job, game_map):
+        assert game_map.name != "a" or last_is_stored.wait(60)
+        return do(job, game_map)
+
+    def note(folder, header, text):
+        store(folder, header, text)
+        if header.name == "c":
+            last_is_stored.set()
+
+    monkeypatch.setattr(Job, "do", slow_first)
+    monkeypatch.setattr(OutFolder, "store", note)
+    with ThreadPoolExecutor(2) as executor:
+        outcomes = analyze(maps, out, parts=PARTS, executor=executor, jobs=2)
+    assert [(outcome.path, outcome.status) for outcome in outcomes] == [
+        (str(path), "written") for path in maps
+    ]
+
+
+def test_ctrl_c_keeps_what_is_finished(maps, out):
+    def interrupt(outcome):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        analyze(maps, out, parts=PARTS, progress=interrupt)
+    assert [entry["name"] for entry in index(out)["maps"]] == ["a"]
+    assert statuses(maps, out) == ["up_to_date", "written", "written"]
+
+
+def test_a_broken_executor_fails_only_the_maps_it_had(maps, out):
+    class Breaks(Executor):
+        def submit(self, function, game_map):
+            future = Future()
+            if game_map.name == "a":
+                future.set_exception(BrokenExecutor())
+            else:
+                future.set_result(function(game_map))
+            return future
+
+    outcomes = analyze([*maps, maps[0]], out, parts=PARTS, executor=Breaks())
+    assert [outcome.error and outcome.error.code for outcome in outcomes] == [
+        "worker_died",
+        None,
+        None,
+        "worker_died",
+    ]
+    assert statuses(maps, out) == ["written", "up_to_date", "up_to_date"]
+
+
+def test_a_killed_worker_is_replaced(tmp_path):
+    with WorkerPool(2) as pool:
+        fatal, unlucky = pool.submit(die), pool.submit(die_the_first_time, tmp_path / "marker")
+        others = [pool.submit(abs, -number) for number in range(4)]
+        assert isinstance(fatal.exception(), BrokenExecutor)
+        assert unlucky.result() == "survived"
+        assert [future.result() for future in others] == [0, 1, 2, 3]
+
+
+def test_few_maps_are_in_memory_at_once(tmp_path, out, monkeypatch):
+    alive, counts, load = weakref.WeakSet(), [], mapkit.load
+
+    def watched(path, tilesets):
+        gc.collect()
+        counts.append(len(alive))
+        alive.add(game_map := load(path))
+        return game_map
+
+    monkeypatch.setattr("mapkit.map.load", watched)
+    paths = (arena(str(number)).save(tmp_path / f"{number}.scx") for number in range(10))
+    with ThreadPoolExecutor(1) as executor:
+        assert statuses(paths, out, executor=executor, jobs=1) == ["written"] * 10
+    assert max(counts) <= 3
+
+
+def test_wrong_arguments(maps, out):
+    with pytest.raises(mapkit.MapError, match="did you mean walls"):
+        analyze(maps, out, parts=["wall"])
+    with pytest.raises(TypeError, match="list of paths"):
+        analyze(maps[0], out)
+
+
+def test_on_a_local_dask_cluster(maps, out, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.Client(**local) as client:
+        assert statuses(maps, out, executor=client.get_executor()) == ["written"] * 3
+    analyze(maps, tmp_path / "here", parts=PARTS)
+    assert contents(out) == contents(tmp_path / "here")
