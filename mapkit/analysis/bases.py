@@ -1,5 +1,6 @@
 """Bases: cluster the resources, then give each cluster the legal depot site with the shortest mining trips."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from scipy.spatial import KDTree
 
 from mapkit.analysis.floor import Floor
 from mapkit.analysis.mining import boxes_of, trips_are_clear, trips_px
-from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Tile
+from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel, Tile
 from mapkit.game.objects import Building, Neutral
 from mapkit.game.units import COMMAND_CENTER, unit_type
 from mapkit.ground.grids import Floats, Ints, Mask
@@ -31,6 +32,10 @@ TOKEN_AMOUNT = 8
 POOR_SHARE = 0.4
 # A site that needs clearing wins only if the best free site's trips are this much longer.
 WORTH_CLEARING = 1.1
+# Leaving a patch out of reach is as bad as a trip of this length.
+_UNMINED_PX = 1.5 * MINING_RANGE_PX
+# A geyser nearer than this to another base is a spare of that base, not a reason to expand.
+LONE_GEYSER_PX = 16 * TILE_PX
 _CANDIDATES = 24
 # The depot that creep does not hinder: a site under a neutral colony's creep is still a site.
 _DEPOT = unit_type("hatchery")
@@ -67,7 +72,7 @@ def find_claims(ground: Ground, floor: Floor, start_tiles: Sequence[Tile]) -> li
             others.append(claim)
             pending += prospector.clusters(cluster[prospector.unclaimed[cluster]])
     for geyser in np.flatnonzero(~prospector.is_mineral & ~prospector.in_barrier):
-        if prospector.unclaimed[geyser] and (claim := prospector.claim_cluster(np.array([geyser]))):
+        if prospector.unclaimed[geyser] and (claim := prospector.claim_geyser(int(geyser))):
             others.append(claim)
     return claims + sorted(others, key=lambda claim: (claim.tile.y, claim.tile.x))
 
@@ -91,6 +96,7 @@ class _Prospector:
         # An empty geyser still yields gas.
         self.unclaimed = (self.amounts > TOKEN_AMOUNT) | ~self.is_mineral
         self.stray = self._strays()
+        self.depots: list[Pixel] = []
         fixed = [n for n in ground.neutrals if not n.removable]
         fixed += [pile[0] for pile, stray in zip(self.piles, self.stray, strict=True) if not stray]
         self.sites_once_cleared = open_sites(Ground(ground.terrain, tuple(fixed)), _DEPOT)
@@ -101,7 +107,7 @@ class _Prospector:
         """The patches that belong to no mineral line, and so may be there to block a site or a path."""
         stray = self.is_mineral.copy()
         for line in self._groups(np.flatnonzero(self.is_mineral & self.unclaimed), LINE_GAP_PX):
-            stray[line] = len(line) < FEWEST_PATCHES
+            stray[line] = len(line) < FEWEST_PATCHES or self.amounts[line].sum() < LEAST_WORTH
         return stray
 
     def _groups(self, piles: Ints, gap_px: int) -> list[Ints]:
@@ -135,19 +141,20 @@ class _Prospector:
         return claims
 
     def claim_cluster(self, cluster: Ints) -> Claim | None:
-        if not len(cluster) or (self.is_mineral[cluster].any() and self.stray[cluster].all()):
+        if self.stray[cluster].all():
             return None
         reach = Box(*self.boxes[cluster, :2].min(axis=0), *self.boxes[cluster, 2:].max(axis=0))
         reach = reach.grown(2 * MINING_RANGE_PX)
         near = (self.centers >= reach[:2]).all(axis=1) & (self.centers <= reach[2:]).all(axis=1)
         near_piles = np.flatnonzero(near & self.unclaimed)
         line = cluster[~self.stray[cluster]]
-        tile = self._best_site(line, np.union1d(line, near_piles[~self.is_mineral[near_piles]]))
+        wanted = np.union1d(line, near_piles[~self.is_mineral[near_piles]])
+        tile = self._best_site(line, wanted)
         if tile is None:
             return None
         mined = self._mined_from(tile, near_piles)
-        if len(mined) and (better := self._best_site(mined, mined)) not in (None, tile):
-            assert better is not None
+        settled = np.array_equal(mined, wanted) or not len(mined)
+        if not settled and (better := self._best_site(mined, mined)):
             tile, mined = better, self._mined_from(better, near_piles)
         patches = mined[self.is_mineral[mined]]
         enough = len(patches) >= FEWEST_PATCHES or len(patches) < len(mined)
@@ -155,14 +162,31 @@ class _Prospector:
             return None
         return self._claim(tile, mined, start=False)
 
-    def _best_site(self, core: Ints, wanted: Ints) -> Tile | None:
+    def claim_geyser(self, geyser: int) -> Claim | None:
+        """A geyser far from any base, with the patch or two that may lie beside it."""
+        away = np.hypot(*(self.centers - self.centers[geyser]).T)
+        if any(math.dist(depot, self.centers[geyser]) < LONE_GEYSER_PX for depot in self.depots):
+            return None
+        worth_mining = ~self.in_barrier & (self.amounts >= POOR_SHARE * LEAST_WORTH)
+        near = np.flatnonzero(self.unclaimed & worth_mining & (away <= 1.5 * MINING_RANGE_PX))
+        tile = self._best_site(np.array([geyser]), near, may_clear=False) if geyser in near else None
+        if tile is None:
+            return None
+        mined = self._mined_from(tile, near)
+        if geyser not in mined or self.amounts[mined].sum() < LEAST_WORTH:
+            return None
+        return self._claim(tile, mined, start=False)
+
+    def _best_site(self, core: Ints, wanted: Ints, *, may_clear: bool = True) -> Tile | None:
         """The site near `core` with the shortest trips to `wanted`; of equals, the one nearest their middle."""
         bounds = Box(*self.boxes[core, :2].min(axis=0), *self.boxes[core, 2:].max(axis=0))
         window = sites_overlapping(COMMAND_CENTER.footprint_at(Tile(0, 0)), bounds.grown(MINING_RANGE_PX))
-        tiles = np.argwhere(self.sites_once_cleared[window])[:, ::-1] + (window[1].start, window[0].start)
+        sites = self.sites_once_cleared[window] & (self.sites_now[window] | may_clear)
+        tiles = np.argwhere(sites)[:, ::-1] + (window[1].start, window[0].start)
         if not len(tiles):
             return None
-        trips = np.minimum(trips_px(tiles, self.boxes[wanted]), MINING_RANGE_PX)
+        trips = trips_px(tiles, self.boxes[wanted])
+        trips[trips > MINING_RANGE_PX] = _UNMINED_PX
         off_center = np.hypot(*(tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0)) - bounds.center).T)
         total: Floats = trips.sum(axis=1) + off_center * 1e-4
         # Cliffs only ever add to a total, so few sites need the costly look for them.
@@ -170,12 +194,12 @@ class _Prospector:
         while checked < len(order) and (not checked or total[order[checked]] < total[order[:checked]].min()):
             batch = order[checked : checked + _CANDIDATES]
             cut_off = ~trips_are_clear(self.floor, tiles[batch], self.boxes[wanted])
-            total[batch] += ((MINING_RANGE_PX - trips[batch]) * cut_off).sum(axis=1)
+            total[batch] += ((_UNMINED_PX - trips[batch]) * cut_off).sum(axis=1)
             checked += len(batch)
         order = order[:checked][np.argsort(total[order[:checked]], kind="stable")]
         free = order[self.sites_now[tiles[order, 1], tiles[order, 0]]]
         best = order[0]
-        in_range = trips[best][trips[best] < MINING_RANGE_PX].sum()
+        in_range = trips[best][trips[best] < _UNMINED_PX].sum()
         if len(free) and total[free[0]] - total[best] <= (WORTH_CLEARING - 1) * in_range:
             best = free[0]
         return Tile(*tiles[best].tolist())
@@ -196,6 +220,7 @@ class _Prospector:
         blocked_by = [] if start else in_the_way(depot, self._neutrals_near(depot))
         resources = [neutral for pile in mined for neutral in self.piles[pile] if neutral not in blocked_by]
         self.unclaimed[mined] = False
+        self.depots.append(depot.px)
         taken = sites_overlapping(COMMAND_CENTER.footprint_at(Tile(0, 0)), depot.footprint.grown(4 * TILE_PX))
         self.sites_once_cleared[taken] = False
         return Claim(tile, start, tuple(sorted(resources, key=lambda n: n.id)), tuple(blocked_by))

@@ -1,8 +1,10 @@
 """The ground that areas are made of, and the neutrals that close passages across it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from mapkit.game.geometry import WALK_PX, Box
@@ -15,7 +17,9 @@ EIGHT_WAYS = np.ones((3, 3), dtype=bool)
 DOODAD_CELLS, DOODAD_SPAN_CELLS = 300, 32
 # Ground that neutrals shut in and that is smaller than this is a nook behind them, not a place beyond them.
 NOOK_CELLS = 400
-_BARRIER_MARGIN_CELLS = 16
+_BARRIER_MARGIN_CELLS = 20
+# Minerals that leave no gap wider than this are what makes the passage narrow.
+SLOT_CELLS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,8 @@ class Barrier:
 class Floor:
     """Walk grids. `passable` is terrain wide enough for a zergling; `smooth` has the doodads filled in too.
 
-    `open` is `smooth` without the barriers and the neutral buildings. Mineral lines do not shape it.
+    `open` is `smooth` without the barriers and the neutral buildings. A mineral line shapes it only where
+    it stands across a passage.
     """
 
     passable: Mask
@@ -44,16 +49,20 @@ def find_floor(ground: Ground) -> Floor:
     passable = _wide_enough(ground.terrain.walkable)
     smooth = _fill_doodads(passable)
     blockers = [neutral for neutral in ground.neutrals if neutral.blocks]
-    barriers = _find_barriers(passable, blockers)
+    barriers, narrowing = _find_barriers(passable, blockers)
     floor = smooth.copy()
-    if structures := {neutral.box for neutral in blockers if not neutral.type.is_resource}:
-        floor = passable.copy()
-        for box in structures:
-            floor[box.cells(WALK_PX)] = False
-        floor = _fill_doodads(_wide_enough(floor))
+    if structures := narrowing + [neutral for neutral in blockers if not neutral.type.is_resource]:
+        floor = _fill_doodads(_free_of(passable, structures))
     for barrier in barriers:
         _carve(floor, passable, barrier)
     return Floor(passable, smooth, floor, barriers)
+
+
+def _free_of(passable: Mask, neutrals: list[Neutral]) -> Mask:
+    free = passable.copy()
+    for box in {neutral.box for neutral in neutrals}:
+        free[box.cells(WALK_PX)] = False
+    return _wide_enough(free)
 
 
 def _wide_enough(walkable: Mask) -> Mask:
@@ -87,13 +96,11 @@ def _carve(floor: Mask, passable: Mask, barrier: Barrier) -> None:
     floor[barrier.cells] &= ~barrier.mask
 
 
-def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[Barrier, ...]:
+def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barrier, ...], list[Neutral]]:
+    """The heaps of neutrals that close a passage, and the neutrals of those that leave only a slot."""
     if not blockers:
-        return ()
-    free = passable.copy()
-    for box in {neutral.box for neutral in blockers}:
-        free[box.cells(WALK_PX)] = False
-    free = _wide_enough(free)
+        return (), []
+    free = _free_of(passable, blockers)
     pieces, count = ndimage.label(free)
     sizes = np.bincount(pieces[free], minlength=count + 1)
     free &= (sizes >= NOOK_CELLS).take(pieces)
@@ -102,16 +109,32 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[Barrier, ..
     for neutral in blockers:
         if label := int(heaps[neutral.box.cells(WALK_PX)].max(initial=0)):
             members.setdefault(label, []).append(neutral)
-    barriers = []
+    barriers, narrowing = [], []
     for label, neutrals in members.items():
         cells = _window_holding(heaps, label, Box.around(neutral.box for neutral in neutrals))
         mask = heaps[cells] == label
-        rim = grow(mask)
-        if not passable[cells][rim].all() or rim[[0, -1]].any() or rim[:, [0, -1]].any():
-            sides, _ = ndimage.label(free[cells])
-            if len(set(sides[rim].tolist()) & _lead_somewhere(sides)) >= 2:
-                barriers.append(Barrier(tuple(neutrals), cells, mask))
-    return tuple(barriers)
+        swollen = ndimage.maximum_filter(mask, 2 * SLOT_CELLS + 1)
+        if passable[cells][swollen].all() and not _at_edge(swollen).any():
+            continue
+        if _parts(free[cells], mask, edge_counts=True):
+            barriers.append(Barrier(tuple(neutrals), cells, mask))
+        elif _parts(free[cells] & ~swollen, swollen, edge_counts=False):
+            narrowing += neutrals
+    return tuple(barriers), narrowing
+
+
+def _parts(free: Mask, heap: Mask, *, edge_counts: bool) -> bool:
+    """Whether two separate stretches of ground touch the heap, each roomy or running on beyond the window."""
+    sides, count = ndimage.label(free)
+    if count < 2:
+        return False
+    real = np.bincount(sides.ravel()) >= NOOK_CELLS
+    real[_at_edge(sides)] |= edge_counts
+    return sum(bool(side and real[side]) for side in set(sides[grow(heap)].tolist())) >= 2
+
+
+def _at_edge(grid: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
 
 
 def _window_holding(heaps: Ints, label: int, around: Box) -> tuple[slice, slice]:
@@ -124,13 +147,6 @@ def _window_holding(heaps: Ints, label: int, around: Box) -> tuple[slice, slice]
             return wider
         margin *= 2
         cells = around.grown(margin).cells(WALK_PX)
-
-
-def _lead_somewhere(sides: Ints) -> set[int]:
-    """The labels that run on beyond the window, or are roomy within it."""
-    at_edge = np.concatenate([sides[0], sides[-1], sides[:, 0], sides[:, -1]])
-    roomy = np.flatnonzero(np.bincount(sides.ravel()) >= NOOK_CELLS)
-    return (set(at_edge.tolist()) | set(roomy.tolist())) - {0}
 
 
 def grow(mask: Mask) -> Mask:

@@ -11,12 +11,15 @@ from mapkit.game.geometry import TILE_PX
 
 # When choosing the natural, a base without gas counts as this much further away, a sheltered one as nearer.
 NO_GAS_FACTOR, SHELTERED_FACTOR = 1.6, 0.55
+# So does one with under half of the main's patches.
+SMALL_BASE_FACTOR = 2.5
 # What holding a choke costs beyond its width, so that one exit beats two of half the width.
 CHOKE_OVERHEAD_PX = 64
 # A line further than this from the depot no longer covers it; each pixel more costs half of one in width.
 COVER_PX = 13 * TILE_PX
 # A line further out must be this much cheaper to hold.
-WORTH_ADVANCING = 0.8
+WORTH_ADVANCING = 0.85
+AT_MOUTH_PX = 11 * TILE_PX
 MOST_AREAS_ADVANCED = 3
 # With the natural behind the main, a base outside is only held from the start if its line is this narrow.
 WIDEST_EXTRA_FRONT_PX = 16 * TILE_PX
@@ -78,10 +81,11 @@ class _Outlook:
     def _remoteness(self, base: Base, main: Enclosure) -> float:
         walk = self.distances.ground_px[self.home.id][base.id] or 0
         sheltered = base.area in main.areas
+        factor = 1.0 if 2 * len(base.minerals) >= len(self.home.minerals) else SMALL_BASE_FACTOR
         if base.geysers:
-            return walk * SHELTERED_FACTOR if sheltered else walk
+            return walk * factor * (SHELTERED_FACTOR if sheltered else 1)
         # Minerals inside the main are more of the main; players still take the gas outside second.
-        return walk * NO_GAS_FACTOR ** (2 if sheltered else 1)
+        return walk * factor * NO_GAS_FACTOR ** (2 if sheltered else 1)
 
     def _front(self, main: Enclosure, natural: Base | None) -> tuple[Base | None, Enclosure | None]:
         if natural is None or not main.exits:
@@ -122,6 +126,9 @@ class _Outlook:
             total = float(_width_px(line) + CHOKE_OVERHEAD_PX * len(line.exits))
             if base := covered(line):
                 total += sum(max(math.dist(base.px, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
+                if base != covered(first):
+                    # A base right at the natural's mouth is held with it; one further off is a separate matter.
+                    return total + max(min(math.dist(base.px, c.px) for c in first.exits) - AT_MOUTH_PX, 0)
             gained_tiles = sum(encloser.areas[area].size_tiles for area in line.areas - first.areas)
             return total + math.sqrt(gained_tiles) * TILE_PX / 4
 
