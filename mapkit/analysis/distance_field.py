@@ -80,6 +80,7 @@ def _hops(router: Router, free: Mask) -> tuple[Ints, Ints, Floats]:
 def _spread(steps: csr_array, seeds: Floats) -> Floats:
     """The least of seed plus steps, found from one extra node that links to every seeded cell."""
     seeded, count = np.flatnonzero(np.isfinite(seeds)), len(seeds)
-    lengths, targets = np.append(steps.data, seeds[seeded]).astype(float), np.append(steps.indices, seeded)
-    graph = csr_array((lengths, targets, np.append(steps.indptr, len(targets))), shape=(count + 1, count + 1))
-    return dijkstra(graph, indices=[count], min_only=True)[:-1]
+    lengths, targets = np.append(steps.data, seeds[seeded]), np.append(steps.indices, seeded)
+    pointers = np.append(steps.indptr, len(targets))
+    graph = csr_array((lengths, targets, pointers), shape=(count + 1, count + 1), dtype=np.float64)
+    return np.asarray(dijkstra(graph, indices=[count], min_only=True)[:-1])

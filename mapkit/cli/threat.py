@@ -20,7 +20,10 @@ _MOST_LEVELS = 32
 
 def _amount(text: str) -> float:
     """Not click.FloatRange, which lets "nan" and "inf" through."""
-    amount = float(click.FLOAT.convert(text, None, None))
+    try:
+        amount = float(text)
+    except ValueError:
+        amount = math.nan
     if not 0 <= amount < math.inf:
         raise click.BadParameter(f"{text!r} is not a number from 0 up")
     return amount

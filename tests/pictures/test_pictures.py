@@ -103,6 +103,16 @@ def test_each_part_of_a_wall_shows(change, color):
     assert where(pictures.draw_walls(ARENA, [replace(SEALED, **change)]), color).sum() > 20
 
 
+def test_the_ground_that_the_enemy_reaches_is_tinted():
+    shut = replace(SEALED, buildings=(Building(unit_type("nydus_canal"), Tile(24, 4)),), gate=None)
+    shut = replace(shut, plugs=(Unit(unit_type("dragoon"), Pixel(800, 207)),))
+    plain = [
+        where(pictures.draw_walls(ARENA, [wall]), style.LEVELS[2]).sum()
+        for wall in (shut, replace(shut, plugs=()))
+    ]
+    assert plain[0] > 20 * plain[1]
+
+
 def test_a_long_reason_for_no_wall_makes_room_for_itself():
     def height(message):
         none = replace(SEALED, status="none", buildings=(), gate=None, reason=Notice("exhausted", message))

@@ -105,11 +105,12 @@ class Canvas:
         dashed: bool = False,
         key: str | None = None,
     ) -> None:
-        """A rectangle. Labels keep off a filled one."""
+        """A rectangle. Labels keep off one with a solid fill."""
         left, top, right, bottom = rect = self._rect(box)
         inner = (left, top, max(right - 1, left), max(bottom - 1, top))
         if fill:
             self._pen.rectangle(inner, fill)
+        if fill and min(fill[3:], default=255) > 127:
             self._marks.append(rect)
         if outline and dashed:
             corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
@@ -174,6 +175,7 @@ class Canvas:
         """Text centred exactly on `px`."""
         font = style.font(size * OVERSAMPLING)
         self._pen.text(self._at(px), text, color, font, "mm", 2, "center", stroke_width=0.5 * bold)
+        self._marks.append(self._pen.textbbox(self._at(px), text, font, "mm", 2, "center"))
 
     def label(self, subject: Pixel | Box, text: str, color: Color = style.INK, *, size: int = 12) -> None:
         """Text beside a point or a box, on top of everything else. Earlier labels get the better places."""
@@ -189,6 +191,15 @@ class Canvas:
         layer = Image.fromarray(colors).resize(self._image.size, method, crop)
         self._image.paste(layer, mask=layer)
 
+    def wash(self, boxes: Iterable[Box], color: Color, *, key: str | None = None) -> None:
+        """Tint the union of `boxes` evenly with a faded colour."""
+        mask = Image.new("L", self._image.size)
+        for box in boxes:
+            left, top, right, bottom = map(round, self._rect(box))
+            mask.paste(color[3], (left, top, right, bottom))
+        self._image.paste(color[:3], mask=mask)
+        self._note(key, style.mixed(style.LEVELS[0], color, color[3] / 255), "fill")
+
     def inset(self, image: Image.Image) -> None:
         """Put a small picture in the corner where it hides the fewest marks."""
         (width, height), margin = (side * OVERSAMPLING for side in image.size), 6 * OVERSAMPLING
@@ -197,7 +208,13 @@ class Canvas:
             for y in (margin, self._image.height - height - margin)
             for x in (margin, self._image.width - width - margin)
         ]
-        rect = min(corners, key=lambda corner: sum(overlap(corner, mark) for mark in self._marks))
+
+        def crowding(corner: Rect) -> float:
+            # What is near counts too, since its label needs room.
+            around = _square((corner[0] + width / 2, corner[1] + height / 2), max(width, height))
+            return sum(8 * overlap(corner, mark) + overlap(around, mark) for mark in self._marks)
+
+        rect = min(corners, key=crowding)
         self._image.paste(image.resize((width, height), Image.Resampling.NEAREST), rect[:2])
         self._pen.rectangle(rect, None, style.PAPER, 2 * OVERSAMPLING)
         self._marks.append(rect)

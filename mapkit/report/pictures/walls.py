@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PIL import Image
 
 from mapkit.game.geometry import Box, Pixel
@@ -27,7 +28,13 @@ _ROLES = {
     "defense": ("defence", style.PINK),
 }
 _STATUS_COLORS = {"sealed": style.GREEN, "plugged": style.GREEN, "none": style.ORANGE}
+_ENEMY_GROUND = (235, 50, 60, 84)
 _LEAST_LETTERING = 9
+_NICKNAMES = {
+    "supply_depot": "depot", "photon_cannon": "cannon", "cybernetics_core": "core", "hydralisk_den": "den",
+    "evolution_chamber": "evo", "sunken_colony": "sunken", "spore_colony": "spore",
+    "missile_turret": "turret", "siege_tank_tank_mode": "tank", "siege_tank_siege_mode": "sieged tank",
+}  # fmt: skip
 
 
 def draw_walls(game_map: Map, walls: Sequence[Wall]) -> Image.Image:
@@ -35,8 +42,7 @@ def draw_walls(game_map: Map, walls: Sequence[Wall]) -> Image.Image:
     if not walls:
         return page(game_map, "no walls", [overview(game_map)])
     minimap = Canvas(game_map, size=_LOCATOR_SIZE)
-    races = " and ".join(dict.fromkeys(wall.race for wall in walls))
-    subject = f"{races} wall{'s' * (len(walls) > 1)}, numbered in build order"
+    subject = f"{counted(len(walls), 'wall')}, buildings numbered in build order"
     return page(game_map, subject, [_panel(game_map, wall, minimap) for wall in walls])
 
 
@@ -58,9 +64,7 @@ def draw_analysis(game_map: Map, walls: Sequence[Wall] = ()) -> Image.Image:
 
 def spoken(kind: UnitType) -> str:
     """A type's name as players say it."""
-    return (
-        kind.short_name.replace("_tank_mode", "").replace("tank_siege_mode", "tank, sieged").replace("_", " ")
-    )
+    return _NICKNAMES.get(kind.short_name, kind.short_name.replace("_", " "))
 
 
 def mark_building(
@@ -83,6 +87,7 @@ def mark_building(
 
 def _panel(game_map: Map, wall: Wall, minimap: Canvas) -> Panel:
     canvas = Canvas(game_map, _window(game_map, wall), size=_PANEL_SIZE)
+    _mark_enemy_ground(canvas, game_map, wall)
     canvas.neutrals(game_map.neutrals)
     for tile in dict.fromkeys((wall.start_tile, *wall.protects_tiles)):
         if (site := COMMAND_CENTER.footprint_at(tile)).overlaps(canvas.window):
@@ -102,7 +107,7 @@ def _panel(game_map: Map, wall: Wall, minimap: Canvas) -> Panel:
     x, y = wall.start_tile
     verdict = {"none": "no wall", "open": "open", "illegal": "illegal"}.get(wall.status, wall.status)
     against = "" if wall.status == "illegal" else f" against {spoken(wall.against)}"
-    heading = f"Start {x},{y}, {wall.at}: {verdict}{against}"
+    heading = f"Start {x},{y}, {wall.race} {wall.at}: {verdict}{against}"
     return Panel(canvas, heading, _notes(wall), _STATUS_COLORS.get(wall.status, style.RED))
 
 
@@ -114,7 +119,22 @@ def _window(game_map: Map, wall: Wall) -> Box:
         boxes = [Box.at(end) for choke in wall.chokes for end in game_map.chokes[choke].ends_px]
     if not boxes:
         return close_up(game_map, [COMMAND_CENTER.footprint_at(wall.start_tile)], least_tiles=48)
-    return close_up(game_map, boxes, margin_tiles=4, least_tiles=18)
+    return close_up(game_map, boxes, margin_tiles=3, least_tiles=16)
+
+
+def _mark_enemy_ground(canvas: Canvas, game_map: Map, wall: Wall) -> None:
+    """Everything that the unit's box can cover, coming from another start. It shows which side is which."""
+    if wall.leak or not wall.buildings:
+        return
+    space = game_map._survey.ground.adding((*wall.buildings, *wall.plugs)).free_space(wall.against)
+    others = (COMMAND_CENTER.footprint_at(tile) for tile in game_map.start_tiles if tile != wall.start_tile)
+    regions = {region for site in others for region in space.regions_in(site)}
+    runs = space.runs_in(wall.against.centers_hitting(canvas.window))
+    runs = runs[np.isin(space.regions[runs], list(regions))]
+    unit = wall.against
+    sides = np.column_stack(space.runs[:4])[runs] + np.array([-unit.left, -unit.up, unit.right, unit.down])
+    if len(sides):
+        canvas.wash(map(Box._make, sides.tolist()), _ENEMY_GROUND, key=f"enemy {spoken(unit)} can reach")
 
 
 def _mark_buildings(canvas: Canvas, wall: Wall) -> None:
@@ -136,7 +156,11 @@ def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
     )
     (x, y), half = gap.px, gap.width_px / 2
     if gap.limits == "corner":
-        canvas.dot(gap.px, color, radius=2.5)
+        wide, tall = (max(side, 1) for side in gap.span_px)
+        left, top = x - wide // 2, y - tall // 2
+        canvas.box(
+            Box(left, top, left + wide - 1, top + tall - 1), fill=style.faded(color, 0.35), outline=color
+        )
         text = f"{max(gap.span_px[0], 0)} x {max(gap.span_px[1], 0)} px"
     else:
         across, down = (1, 0) if gap.limits == "width" else (0, 1)
@@ -148,7 +172,7 @@ def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
             )
         canvas.line(ends, color, width=1.5, cased=False, key=key)
         text = f"{gap.width_px} px"
-    canvas.label(Box.at(gap.px).grown(3), text, color, size=13)
+    canvas.label(Box.at(gap.px).grown(6), text, color, size=13)
 
 
 def _mark_units(canvas: Canvas, wall: Wall) -> None:
@@ -163,7 +187,7 @@ def _mark_units(canvas: Canvas, wall: Wall) -> None:
     for (_, inside), (kind, px) in spawns.items():
         side, color = ("inside", style.GREEN) if inside else ("outside", style.RED)
         canvas.dot(px, color, radius=5, key=f"unit appears {side}")
-        canvas.label(kind.box_at(px), f"{spoken(kind)} {side}", color, size=11)
+        canvas.label(Box.at(px).grown(5), f"{spoken(kind)} {side}", color, size=11)
     if wall.leak:
         canvas.line(wall.leak.route_px, style.RED, width=2.5, arrow=True, key="leak")
         box = wall.leak.type.box_at(wall.leak.px)
@@ -186,9 +210,8 @@ def _notes(wall: Wall) -> list[str]:
         gas = f" and {wall.cost.gas} gas" if wall.cost.gas else ""
         passing = f"Lets through {_listed(wall.passes)}." if wall.passes else "Stops every ground unit."
         notes.append(f"Costs {wall.cost.minerals} minerals{gas}. {passing}")
-    if wall.relies_on:
-        notes.append(f"Relies on {counted(len(wall.relies_on), 'neutral')}.")
-    return notes + [caveat.message for caveat in wall.caveats]
+    notes += [caveat.message for caveat in wall.caveats]
+    return [f"{note[:1].upper()}{note[1:].rstrip('.')}." for note in notes]
 
 
 def _listed(kinds: Iterable[UnitType]) -> str:
