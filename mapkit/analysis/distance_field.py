@@ -80,7 +80,8 @@ def _hops(router: Router, free: Mask) -> tuple[Ints, Ints, Floats]:
 def _spread(steps: csr_array, seeds: Floats) -> Floats:
     """The least of seed plus steps, found from one extra node that links to every seeded cell."""
     seeded, count = np.flatnonzero(np.isfinite(seeds)), len(seeds)
-    lengths, targets = np.append(steps.data, seeds[seeded]), np.append(steps.indices, seeded)
-    pointers = np.append(steps.indptr, len(targets))
-    graph = csr_array((lengths, targets, pointers), shape=(count + 1, count + 1), dtype=np.float64)
+    lengths = np.append(steps.data, seeds[seeded])
+    targets = np.append(steps.indices, seeded).astype(np.int32)
+    pointers = np.append(steps.indptr, len(targets)).astype(np.int32)
+    graph = csr_array((lengths, targets, pointers), shape=(count + 1, count + 1))
     return np.asarray(dijkstra(graph, indices=[count], min_only=True)[:-1])
