@@ -67,15 +67,18 @@ class _Crossing(NamedTuple):
     blocked_by: tuple[Neutral, ...] = ()
 
 
-def find_partition(ground: Ground, floor: Floor, depots: Sequence[Pixel]) -> Partition:
+def find_partition(ground: Ground, floor: Floor, depots: Sequence[Pixel], starts: int) -> Partition:
+    """`depots` are the bases' centres, the `starts` first."""
     fenced = np.pad(floor.open, 1)
     clearance = measure_clearance(fenced)
     depot_cells = [(px.x // WALK_PX + 1, px.y // WALK_PX + 1) for px in depots]
-    cuts = [Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in find_cuts(clearance, depot_cells)]
+    cuts = [
+        Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in find_cuts(clearance, depot_cells, starts)
+    ]
     area_by_cell, crossings = _cut_up(floor, cuts)
     areas = _describe(ground, area_by_cell, clearance.squared[1:-1, 1:-1])
     for barrier in floor.barriers:
-        crossings += _cross_barrier(ground, barrier, area_by_cell)
+        crossings += _real_crossings(list(_cross_barrier(ground, barrier, area_by_cell)), crossings)
     crossings.sort(key=lambda crossing: (sorted(crossing.sides), crossing.ends))
     chokes = tuple(_choke(index, crossing, ground, area_by_cell) for index, crossing in enumerate(crossings))
     chokes_of: list[list[int]] = [[] for _ in areas]
@@ -184,6 +187,18 @@ def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iter
             first, last = sorted(Pixel(*point.tolist()) for point in (start, end))
             leaks = _zergling_gets_through(ground, barrier, np.where(shore, window, -1), sides)
             yield _Crossing((first, last), sides, () if leaks else barrier.neutrals)
+
+
+def _real_crossings(seams: list[_Crossing], known: list[_Crossing]) -> list[_Crossing]:
+    """Where a barrier meets three areas, drop the slivers, and the seams that only prolong an open choke."""
+    longest = max((math.dist(*seam.ends) for seam in seams), default=0)
+    already_joined = {frozenset(crossing.sides) for crossing in known if not crossing.blocked_by}
+    return [
+        seam
+        for seam in seams
+        if math.dist(*seam.ends) >= min(longest, TILE_PX)
+        and (seam.blocked_by or frozenset(seam.sides) not in already_joined)
+    ]
 
 
 def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides: tuple[int, int]) -> bool:

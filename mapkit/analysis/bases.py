@@ -23,7 +23,7 @@ MINING_RANGE_PX = 8 * TILE_PX
 # Centres of neighbouring patches in one mineral line are no further apart than this.
 LINE_GAP_PX = 112
 CLUSTER_GAP_PX = 6 * TILE_PX
-FEWEST_PATCHES = 3
+FEWEST_PATCHES, FULL_LINE = 3, 5
 # A base must repay its depot, which costs 400, a few times over.
 LEAST_WORTH = 1500
 # One trip takes 8, so such a patch is only ever there to be in the way.
@@ -107,7 +107,7 @@ class _Prospector:
         """The patches that belong to no mineral line, and so may be there to block a site or a path."""
         stray = self.is_mineral.copy()
         for line in self._groups(np.flatnonzero(self.is_mineral & self.unclaimed), LINE_GAP_PX):
-            stray[line] = len(line) < FEWEST_PATCHES or self.amounts[line].sum() < LEAST_WORTH
+            stray[line] = len(line) < 2 or self.amounts[line].sum() < LEAST_WORTH
         return stray
 
     def _groups(self, piles: Ints, gap_px: int) -> list[Ints]:
@@ -149,6 +149,14 @@ class _Prospector:
         near_piles = np.flatnonzero(near & self.unclaimed)
         line = cluster[~self.stray[cluster]]
         wanted = np.union1d(line, near_piles[~self.is_mineral[near_piles]])
+        if len(line) < FULL_LINE:
+            # Too few for a base of their own, they may be half of a line that is split in two.
+            halves = (
+                half
+                for half in self.clusters(near_piles[self.is_mineral[near_piles]])
+                if len(half) < FULL_LINE
+            )
+            wanted = np.union1d(wanted, np.concatenate([line, *(half[~self.stray[half]] for half in halves)]))
         tile = self._best_site(line, wanted)
         if tile is None:
             return None

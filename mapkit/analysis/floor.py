@@ -17,7 +17,7 @@ EIGHT_WAYS = np.ones((3, 3), dtype=bool)
 DOODAD_CELLS, DOODAD_SPAN_CELLS = 300, 32
 # Ground that neutrals shut in and that is smaller than this is a nook behind them, not a place beyond them.
 NOOK_CELLS = 400
-_BARRIER_MARGIN_CELLS = 20
+_BARRIER_MARGIN_CELLS = 24
 # Minerals that leave no gap wider than this are what makes the passage narrow.
 SLOT_CELLS = 5
 
@@ -66,11 +66,25 @@ def _free_of(passable: Mask, neutrals: list[Neutral]) -> Mask:
 
 
 def _wide_enough(walkable: Mask) -> Mask:
-    """The cells within some free 16 px square."""
-    corner = all_in_window(walkable, 2, 2)
-    corner[:, 1:] |= corner[:, :-1].copy()
-    corner[1:] |= corner[:-1].copy()
-    return corner
+    """The cells within some free 16 px square, less the necks where two such squares meet askew."""
+    wide = all_in_window(walkable, 2, 2)
+    wide[:, 1:] |= wide[:, :-1].copy()
+    wide[1:] |= wide[:-1].copy()
+    stride = wide.shape[1] + 2
+    free = np.pad(wide, 1).ravel()
+    blocked = ~free
+
+    def at(grid: Mask, shift: int) -> Mask:
+        return grid[stride + 1 + shift : len(grid) - stride - 1 + shift]
+
+    across = at(free, -1) & at(free, 1) & at(free, -stride) & at(free, stride)
+    neck = np.zeros_like(across)
+    for side in (-1, 1):
+        neck |= across & at(blocked, -stride - side) & at(blocked, stride + side)
+        neck |= at(blocked, -side) & at(blocked, stride + side) & at(free, stride)
+        neck |= at(blocked, -side * stride) & at(blocked, side * stride + 1) & at(free, 1)
+    at(free, 0)[neck] = False
+    return free.reshape(-1, stride)[1:-1, 1:-1].copy()
 
 
 def _fill_doodads(passable: Mask) -> Mask:
@@ -104,15 +118,19 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
     pieces, count = ndimage.label(free)
     sizes = np.bincount(pieces[free], minlength=count + 1)
     free &= (sizes >= NOOK_CELLS).take(pieces)
-    heaps, _ = ndimage.label(passable & ~free, EIGHT_WAYS)
+    heaped = passable & ~free
+    # Whole boxes, so that a neutral which a cliff divides still belongs to one heap.
+    for box in {neutral.box for neutral in blockers}:
+        heaped[box.cells(WALK_PX)] = True
+    heaps, _ = ndimage.label(heaped, EIGHT_WAYS)
     members: dict[int, list[Neutral]] = {}
     for neutral in blockers:
-        if label := int(heaps[neutral.box.cells(WALK_PX)].max(initial=0)):
-            members.setdefault(label, []).append(neutral)
+        label = heaps[neutral.px.y // WALK_PX, neutral.px.x // WALK_PX]
+        members.setdefault(int(label), []).append(neutral)
     barriers, narrowing = [], []
     for label, neutrals in members.items():
         cells = _window_holding(heaps, label, Box.around(neutral.box for neutral in neutrals))
-        mask = heaps[cells] == label
+        mask = (heaps[cells] == label) & passable[cells]
         swollen = ndimage.maximum_filter(mask, 2 * SLOT_CELLS + 1)
         if passable[cells][swollen].all() and not _at_edge(swollen).any():
             continue

@@ -10,15 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from mapkit.game.geometry import WALK_PX, Pixel
+from mapkit.game.geometry import TILE_PX, WALK_PX, Pixel
 from mapkit.ground.grids import Ints, Mask
 
 # A basin with less clearance than this at its widest is a corridor or a niche, not a place.
 ROOM_CLEARANCE_PX = 80
 # A border must be this much narrower than the smaller basin for the two to stay apart.
 NARROWING = 0.86
-# Players hold a base's mouth even when it is hardly narrower than the base.
-NARROWING_AT_BASE = 0.96
+# Players hold an expansion's mouth even when it is hardly narrower than the base.
+NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
+# And they think of a main as one place, with every lobe that has this much clearance at its neck.
+NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
 # No choke runs through a depot site or right past it.
 DEPOT_ROOM_PX = 96
 
@@ -50,8 +52,8 @@ def measure_clearance(floor: Mask) -> Clearance:
     return Clearance(dy, nearest)
 
 
-def find_cuts(clearance: Clearance, depots: Sequence[Cell]) -> list[Cut]:
-    """The shortest cut across each real narrowing. `depots` are the cells at the bases' centres."""
+def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list[Cut]:
+    """The shortest cut across each real narrowing. `depots` are the bases' centres, the `starts` first."""
     basins, peaks = _basins(clearance.squared)
     stride = basins.shape[1]
     flat, level = basins.ravel(), clearance.squared.ravel()
@@ -61,11 +63,24 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell]) -> list[Cut]:
     here, there, depth = here[order], there[order], depth[order]
     low, high = np.minimum(flat[here], flat[there]), np.maximum(flat[here], flat[there])
     passes = np.sort(np.unique(low.astype(np.int64) * len(peaks) + high, return_index=True)[1])
-    forced = _near_any(here[passes] % stride, here[passes] // stride, depots)
-    with_base = [int(basins[y, x]) for x, y in depots]
-    rooms = _merge(peaks, low[passes], high[passes], depth[passes], forced, with_base)
-    apart = rooms[low] != rooms[high]
-    saddles = _saddles(here[apart], (rooms[low] + rooms[high] * len(peaks))[apart], stride)
+    columns = (low[passes], high[passes], depth[passes], here[passes] % stride, here[passes] // stride)
+    borders = zip(*(column.tolist() for column in columns), strict=True)
+    placed = [(int(basins[y, x]), (x, y)) for x, y in depots]
+    rooms = _Rooms(peaks, placed, mains=set(depots[:starts]), mouthless=set())
+    telling = [border for border in borders if rooms.meet(*border)]
+    if mouthless := rooms.far_from_an_exit(placed[starts:]):
+        rooms = _Rooms(peaks, placed, set(depots[:starts]), mouthless)
+        for border in telling:
+            rooms.meet(*border)
+    room_of = np.array([rooms.of(basin) for basin in range(len(peaks))], dtype=np.int64)
+    apart = room_of[low] != room_of[high]
+    saddles = _saddles(
+        here[apart],
+        (np.minimum(room_of[low], room_of[high]) * len(peaks) + np.maximum(room_of[low], room_of[high]))[
+            apart
+        ],
+        stride,
+    )
     cuts = (_shortest_cut(clearance, saddle) for saddle in saddles)
     return list(dict.fromkeys(cut for cut in cuts if cut))
 
@@ -103,40 +118,71 @@ def _borders(basins: Ints) -> tuple[Ints, Ints]:
     return np.concatenate(found), np.concatenate([found[0] + 1, found[1] + stride])
 
 
-def _near_any(x: Ints, y: Ints, depots: Sequence[Cell]) -> Mask:
-    near = np.zeros(len(x), dtype=bool)
-    for depot_x, depot_y in depots:
-        near |= (x - depot_x) ** 2 + (y - depot_y) ** 2 <= (DEPOT_ROOM_PX // WALK_PX) ** 2
-    return near
+class _Rooms:
+    """Basins joined into rooms, as their borders are met from the widest down. Clearances are squared.
 
+    For the depots in `mouthless`, any narrowing near the depot will do as a choke.
+    """
 
-def _merge(peaks: Ints, ones: Ints, others: Ints, depths: Ints, forced: Mask, with_base: list[int]) -> Ints:
-    """Join basins across their borders, widest border first. Returns each basin's room."""
-    parent, peak = list(range(len(peaks))), peaks.tolist()
-    bases = set(with_base)
-    apart: set[tuple[int, int]] = set()
+    def __init__(
+        self, peaks: Ints, depots: list[tuple[int, Cell]], mains: set[Cell], mouthless: set[Cell]
+    ) -> None:
+        self._parent, self._peak = list(range(len(peaks))), peaks.tolist()
+        self._mains, self._mouthless = mains, mouthless
+        self._chokes: dict[tuple[int, int], Cell] = {}
+        self._depots: dict[int, list[Cell]] = {}
+        for basin, cell in depots:
+            self._depots.setdefault(basin, []).append(cell)
 
-    def room_of(basin: int) -> int:
+    def of(self, basin: int) -> int:
+        parent = self._parent
         while parent[basin] != basin:
             parent[basin] = parent[parent[basin]]
             basin = parent[basin]
         return basin
 
-    for one, other, depth, force in zip(*(a.tolist() for a in (ones, others, depths, forced)), strict=True):
-        small, large = room_of(one), room_of(other)
+    def meet(self, one: int, other: int, clearance: int, x: int, y: int) -> bool:
+        """Join the rooms of two basins unless their border is a choke. Returns whether that was news."""
+        small, large = self.of(one), self.of(other)
         if small == large:
-            continue
-        if peak[small] > peak[large]:
+            return False
+        if self._peak[small] > self._peak[large]:
             small, large = large, small
-        narrowing = NARROWING_AT_BASE if small in bases else NARROWING
-        is_room = small in bases or peak[small] >= (ROOM_CLEARANCE_PX // WALK_PX) ** 2
-        if (small, large) in apart or (is_room and not force and depth < narrowing**2 * peak[small]):
-            apart.add((small, large))
-            continue
-        parent[small] = large
-        if small in bases:
-            bases.add(large)
-    return np.array([room_of(basin) for basin in range(len(peaks))], dtype=np.int64)
+        if small in self._depots or self._peak[small] >= (ROOM_CLEARANCE_PX // WALK_PX) ** 2:
+            if (small, large) in self._chokes:
+                return False
+            if self._is_choke(small, large, clearance, (x, y)):
+                self._chokes[small, large] = (x, y)
+                return True
+        self._parent[small] = large
+        if small in self._depots:
+            self._depots.setdefault(large, []).extend(self._depots.pop(small))
+        return True
+
+    def _is_choke(self, small: int, large: int, clearance: int, cell: Cell) -> bool:
+        depots = [(room, depot) for room in (small, large) for depot in self._depots.get(room, ())]
+        if any(math.dist(cell, depot) * WALK_PX <= DEPOT_ROOM_PX for _, depot in depots):
+            return False
+        for room, depot in depots:
+            at_mouth = depot in self._mouthless and math.dist(cell, depot) * WALK_PX <= MOUTH_PX
+            expansion = room == small and depot not in self._mains
+            if (at_mouth or expansion) and clearance < NARROWING_AT_MOUTH**2 * self._peak[room]:
+                return True
+        lobe = len(depots) == 1 and depots[0][1] in self._mains and clearance > (LOBE_PX // WALK_PX) ** 2
+        return bool(clearance < (NARROWING_IN_MAIN if lobe else NARROWING) ** 2 * self._peak[small])
+
+    def far_from_an_exit(self, depots: list[tuple[int, Cell]]) -> set[Cell]:
+        """The depots whose rooms sprawl on beyond where a mouth would be."""
+        exits: dict[int, list[Cell]] = {}
+        for pair, cell in self._chokes.items():
+            rooms = set(map(self.of, pair))
+            for room in rooms if len(rooms) == 2 else ():
+                exits.setdefault(room, []).append(cell)
+        return {
+            depot
+            for basin, depot in depots
+            if any(math.dist(depot, cell) * WALK_PX > MOUTH_PX for cell in exits.get(self.of(basin), ()))
+        }
 
 
 def _saddles(border: Ints, pair: Ints, stride: int) -> list[Cell]:

@@ -16,12 +16,12 @@ SMALL_BASE_FACTOR = 2.5
 # What holding a choke costs beyond its width, so that one exit beats two of half the width.
 CHOKE_OVERHEAD_PX = 64
 # A line further than this from the depot no longer covers it; each pixel more costs half of one in width.
-COVER_PX = 13 * TILE_PX
+COVER_PX = 14 * TILE_PX
 # A line further out must be this much cheaper to hold.
 WORTH_ADVANCING = 0.85
-AT_MOUTH_PX = 11 * TILE_PX
+AT_MOUTH_PX = 14 * TILE_PX
 MOST_AREAS_ADVANCED = 3
-# With the natural behind the main, a base outside is only held from the start if its line is this narrow.
+# With the natural behind the main, a base at the main's exit is the front only if its line is this narrow.
 WIDEST_EXTRA_FRONT_PX = 16 * TILE_PX
 
 
@@ -93,7 +93,8 @@ class _Outlook:
         outer = [base for base in self.ours if base.area not in main.areas]
         if natural in outer:
             return self._line_round(natural, main, outer)
-        front, line = self._line_round(outer[0], main, outer) if outer else (None, None)
+        near = [base for base in outer if any(math.dist(base.px, c.px) <= COVER_PX for c in main.exits)]
+        front, line = self._line_round(near[0], main, outer) if near else (None, None)
         if line is None or _width_px(line) > WIDEST_EXTRA_FRONT_PX:
             return self.home, main
         return front, line
@@ -121,24 +122,28 @@ class _Outlook:
         """The enclosure of `core`, pushed a few areas outwards if that gives a far easier line to hold."""
         encloser = self.encloser
         first = encloser.enclose(core)
+        inner = covered(first)
+        mouths = [choke for choke in first.exits if inner and inner.area in choke.areas] or first.exits
 
         def cost(line: Enclosure) -> float:
             total = float(_width_px(line) + CHOKE_OVERHEAD_PX * len(line.exits))
             if base := covered(line):
                 total += sum(max(math.dist(base.px, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
-                if base != covered(first):
+                if base != inner:
                     # A base right at the natural's mouth is held with it; one further off is a separate matter.
-                    return total + max(min(math.dist(base.px, c.px) for c in first.exits) - AT_MOUTH_PX, 0)
+                    return total + max(min(math.dist(base.px, c.px) for c in mouths) - AT_MOUTH_PX, 0)
             gained_tiles = sum(encloser.areas[area].size_tiles for area in line.areas - first.areas)
             return total + math.sqrt(gained_tiles) * TILE_PX / 4
-
-        def allowed(areas: frozenset[int]) -> bool:
-            return areas.isdisjoint(encloser.rival_areas) and all(map(may_take, areas - first.areas))
 
         best, lowest, layer = first, cost(first) * WORTH_ADVANCING, [first]
         for _ in range(MOST_AREAS_ADVANCED):
             steps = {line.areas.union(choke.areas) for line in layer for choke in line.exits}
-            layer = sorted(map(encloser.enclose, sorted(filter(allowed, steps), key=sorted)), key=cost)[:4]
+            lines = (
+                encloser.enclose(s) for s in sorted(steps, key=sorted) if s.isdisjoint(encloser.rival_areas)
+            )
+            layer = sorted(
+                (line for line in lines if all(map(may_take, line.areas - first.areas))), key=cost
+            )[:4]
             if layer and cost(layer[0]) < lowest:
                 best, lowest = layer[0], cost(layer[0])
         return best

@@ -58,9 +58,8 @@ class Survey:
 
     @cached_property
     def partition(self) -> Partition:
-        return find_partition(
-            self.ground, self.floor, [COMMAND_CENTER.center_at(c.tile) for c in self._claims]
-        )
+        depots = [COMMAND_CENTER.center_at(claim.tile) for claim in self._claims]
+        return find_partition(self.ground, self.floor, depots, len(self.start_tiles))
 
     @property
     def chokes(self) -> tuple[Choke, ...]:

@@ -48,8 +48,8 @@ class Neutral:
 
     @property
     def removable(self) -> bool:
-        """Whether it can be mined out or destroyed. A destroyed gas building leaves its geyser."""
-        return not (self.type.is_geyser or self.type.is_gas_building)
+        """Whether it can be mined out or destroyed. A gas building leaves its geyser, and doors stay."""
+        return not (self.type.is_geyser or self.type.is_gas_building or self.type.name.endswith("_Door"))
 
 
 @dataclass(frozen=True, slots=True)
