@@ -4,6 +4,7 @@
 only inside their functions.
 """
 
+import gc
 import io
 import os
 import sys
@@ -30,10 +31,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        try:  # WIP
-            command: click.Command = getattr(import_module(f"mapkit.cli.{cmd_name}"), cmd_name)
-        except ModuleNotFoundError:
-            return None
+        command: click.Command = getattr(import_module(f"mapkit.cli.{cmd_name}"), cmd_name)
         return command
 
     def resolve_command(
@@ -75,5 +73,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    # click's own expansion on Windows takes the brackets in "[OSL] Python.scx" for a pattern.
-    cli(prog_name="mapkit", windows_expand_args=False)
+    try:
+        # click's own expansion on Windows takes the brackets in "[OSL] Python.scx" for a pattern.
+        cli(prog_name="mapkit", windows_expand_args=False)
+    finally:
+        gc.freeze()  # Spares the exit its search for cycles among scipy's many objects.

@@ -29,9 +29,17 @@ else:
 Callback = Callable[..., None]
 Point = tuple[int, int]
 
-#: Completes file names, and leaves it to the readers to say what is wrong with one.
-ANY_PATH = click.Path(readable=False, allow_dash=True)
 _MAX_BUILDINGS = 200
+
+
+class _AnyPath(click.Path):
+    """Completes file names, and leaves it to the readers to say what is wrong with one."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        # An unset shell variable, most likely, which pathlib would take for the current folder.
+        if not value:
+            self.fail("the path is empty", param, ctx)
+        return str(value)
 
 
 class _PointType(_ParamType):
@@ -83,6 +91,7 @@ class _BuildingList(_ParamType):
         return tuple(kinds)
 
 
+ANY_PATH = _AnyPath()
 POINT = _PointType()
 UNIT = _UnitName()
 #: `barracks,depot,depot` or `barracks,depot:2`, as a tuple with one type per building.

@@ -96,6 +96,7 @@ def test_a_picture_never_replaces_a_map_or_another_picture(pack, tmp_path):
     assert (pack / "a.scx").read_bytes() == before
     assert "folder" in mapkit("info", pack, "--png", tmp_path / "one.png", exit_code=2).stderr
     assert "file name" in mapkit("info", pack, "--png", "-", exit_code=2).stderr
+    assert "empty" in mapkit("info", pack, "--png", "", exit_code=2).stderr
 
 
 def test_an_unwritable_picture_is_an_error(small):
