@@ -85,7 +85,10 @@ def window_round(ground: Ground, boxes: Sequence[Box]) -> Box:
 
 def at_choke(survey: Survey, choke: Choke) -> Crossing:
     """From one of a choke's areas to the other, with their other chokes shut so that no unit goes round."""
-    window = window_round(survey.ground, [*map(Box.at, choke.ends_px), *(n.box for n in choke.blocked_by)])
+    cut = Box.around(map(Box.at, choke.ends_px))
+    # A field of neutrals may span the map and block many chokes; each looks only at its own part.
+    blocked = Box.around([cut, *(neutral.box for neutral in choke.blocked_by)]).clipped(cut.grown(THROUGH_PX))
+    window = window_round(survey.ground, [blocked])
     partition, border = survey.partition, _border(window)
 
     def side(area: int) -> Ints:

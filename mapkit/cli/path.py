@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from mapkit.map import Map
 
 
-@click.command()
+# A negative point looks like an option; let it through, to be told that it is off the map.
+@click.command(context_settings={"ignore_unknown_options": True})
 @one_map
 @click.argument("start", metavar="X,Y", type=POINT)
 @click.argument("end", metavar="X,Y", type=POINT)

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 
 from mapkit.analysis.features.model import BackNatural, NoNaturalGas
+from mapkit.analysis.model import Base, Start
 from mapkit.analysis.survey import Survey
+from mapkit.game.geometry import TILE_PX
+
+# About a unit's sight: whoever walks to a back natural has seen the main on the way.
+FURTHER_IN_PX = 8 * TILE_PX
 
 
 def odd_naturals(survey: Survey) -> Iterator[NoNaturalGas | BackNatural]:
@@ -18,5 +23,13 @@ def odd_naturals(survey: Survey) -> Iterator[NoNaturalGas | BackNatural]:
             yield NoNaturalGas(
                 px=natural.px, start_tile=start.tile, base=natural.id, gas_base=gas, gas_px=gas_px
             )
-        if start.main_chokes and natural.area in start.main_areas:
+        if natural.area in start.main_areas and _is_further_in(survey, start, natural):
             yield BackNatural(px=natural.px, start_tile=start.tile, base=natural.id, front=start.front)
+
+
+def _is_further_in(survey: Survey, start: Start, natural: Base) -> bool:
+    """Whether enemies reach the start's depot first, unlike at a natural off the main's forecourt."""
+    rivals = (survey.distances.ground_px[other.base] for other in survey.starts if other != start)
+    walks = ((row[start.base], row[natural.id]) for row in rivals)
+    further = [to_natural - to_main for to_main, to_natural in walks if to_main and to_natural]
+    return min(further, default=0) >= FURTHER_IN_PX

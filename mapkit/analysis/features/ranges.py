@@ -70,7 +70,8 @@ def exposed_mains(scene: Scene, symmetry: Symmetry) -> Iterator[ExposedMain]:
     starts = scene.survey.starts
     if len(starts) < 2:
         return
-    regions = scene.base_regions(scene.space(DRAGOON))
+    # A tank is a dragoon's size, and its box lines up with the grid on both sides, so mirrors match.
+    regions = scene.base_regions(scene.space(TANK))
     found = {}
     for start in starts:
         rivals = [regions[other.base] for other in starts if other != start]
@@ -93,12 +94,13 @@ def _exposure(scene: Scene, start: Start, rival_regions: list[int]) -> ExposedMa
     # From centre to centre: half a dragoon and half a tile more than from edge to edge.
     reach = DRAGOON_RANGE_PX + (DRAGOON.width + TILE_PX) // 2
     window = Box(*centers.min(axis=0).tolist(), *centers.max(axis=0).tolist()).grown(reach)
-    spots, regions = _spots(scene.space(DRAGOON), window, 2 * WALK_PX)
+    spots, regions = _spots(scene.space(TANK), window, 2 * WALK_PX)
     areas = survey.partition.area_by_cell[spots[:, 1] // WALK_PX, spots[:, 0] // WALK_PX]
     outside = np.isin(regions, rival_regions) & ~np.isin(areas, [-1, *start.main_areas, *start.front_areas])
     for choke in start.main_chokes:
-        # Shooting in through the entrance is no news.
-        outside &= np.linalg.norm(spots - survey.chokes[choke].px, axis=1) > reach
+        # Shooting in through the entrance, or round its corners, is no news.
+        for px in (survey.chokes[choke].px, *survey.chokes[choke].ends_px):
+            outside &= np.linalg.norm(spots - px, axis=1) > reach
     spots = spots[outside]
     tile_levels, spot_levels = _levels(survey.terrain, centers), _levels(survey.terrain, spots)
     exposed, hit_count = np.zeros(len(tiles), dtype=bool), np.zeros(len(spots), dtype=np.int64)
