@@ -1,5 +1,6 @@
 """Which combinations of buildings and plugged gaps are worth trying, and in what order."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, groupby, product
@@ -35,8 +36,12 @@ def tiers(request: Request, pool: Sequence[UnitType], plugs: int) -> Iterator[li
         if _owner_can_leave(request, links, gaps)
         for behind in _supports(request, pool, links)
     ]
-    mixes.sort(key=lambda mix: len(mix.buildings))
-    for _, tier in groupby(mixes, key=lambda mix: len(mix.buildings)):
+
+    # Plugs alone are hardly a wall, so they come last.
+    def size(mix: Mix) -> float:
+        return len(mix.buildings) if mix.links else math.inf
+
+    for _, tier in groupby(sorted(mixes, key=size), key=size):
         yield list(tier)
 
 
