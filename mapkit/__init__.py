@@ -10,6 +10,7 @@ from mapkit.errors import MapError
 from mapkit.version import __version__
 
 if TYPE_CHECKING:
+    from mapkit.batch import analyze
     from mapkit.game.geometry import Pixel, Tile
     from mapkit.game.objects import Building, Unit
     from mapkit.game.units import unit_type
@@ -25,6 +26,7 @@ __all__ = [
     "Unit",
     "WallPlan",
     "__version__",
+    "analyze",
     "load",
     "unit_type",
 ]
@@ -36,6 +38,7 @@ _HOMES = {
     "Tile": "game.geometry",
     "Unit": "game.objects",
     "WallPlan": "planning.walls.model",
+    "analyze": "batch",
     "load": "map",
     "unit_type": "game.units",
 }

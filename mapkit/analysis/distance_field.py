@@ -42,7 +42,7 @@ def distance_fields(ground: Ground, sources: Sequence[Pixel]) -> NDArray[np.floa
     for box in ground.obstacles.tolist():
         cells = Box(*box).cells(WALK_PX)
         touched[cells] = free[cells]
-    for index, lengths in zip(spots, router.node_lengths, strict=True):
+    for index, lengths in zip(spots, map(router.lengths_from, range(len(spots))), strict=True):
         seeds = np.full(free.size, np.inf)
         np.minimum.at(seeds, cell, lengths[node] + hop)
         spread = _spread(steps, seeds).reshape(free.shape)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -24,44 +25,46 @@ class Distances:
     def __init__(self, bases: Sequence[Base], ground: Ground | None, chokes: Sequence[Choke]) -> None:
         self.air_px = tuple(tuple(round(math.dist(one.px, other.px)) for other in bases) for one in bases)
         self._chokes = chokes
-        self._routes = _BaseRoutes(bases, ground)
-        self.ground_px: Table = tuple(
-            tuple(round(length) if math.isfinite(length) else None for length in row)
-            for row in self._routes.lengths.tolist()
-        )
+        self._point_of: dict[int, int] = {}
+        self._router: Router | None = None
+        if ground is not None:
+            space = ground.free_space(SCV)
+            spots = {base.id: space.nearest(base.px) for base in bases}
+            points = {i: px for i, px in spots.items() if px and math.dist(px, bases[i].px) <= 4 * TILE_PX}
+            self._point_of = {base: index for index, base in enumerate(points)}
+            self._router = Router(space, list(points.values())) if points else None
+
+    @cached_property
+    def ground_px(self) -> Table:
+        ids = range(len(self.air_px))
+        return tuple(tuple(self.between(one, other) for other in ids) for one in ids)
+
+    def between(self, one: int, other: int) -> int | None:
+        """One entry of `ground_px`, without the cost of the whole table."""
+        if one == other:
+            return 0
+        if (points := self._points(one, other)) is None or self._router is None:
+            return None
+        length = float(self._router.lengths_from(points[0])[points[1]])
+        return round(length) if math.isfinite(length) else None
+
+    def _points(self, one: int, other: int) -> tuple[int, int] | None:
+        """The lower first, so that both directions get the same answer."""
+        if one not in self._point_of or other not in self._point_of:
+            return None
+        return self._point_of[min(one, other)], self._point_of[max(one, other)]
 
     def waypoints_px(self, from_base: int, to_base: int) -> tuple[Pixel, ...] | None:
         """The route that `ground_px` measures."""
-        if from_base > to_base:
-            back = self.waypoints_px(to_base, from_base)
-            return back and back[::-1]
-        return self._routes.between(from_base, to_base)
+        if (points := self._points(from_base, to_base)) is None or self._router is None:
+            return None
+        route = self._router.route(*points)
+        return None if route is None else tuple(route if from_base < to_base else route[::-1])
 
     def chokes(self, from_base: int, to_base: int) -> tuple[int, ...] | None:
         """The ids of the chokes on that route, in walking order."""
         route = self.waypoints_px(from_base, to_base)
         return None if route is None else chokes_crossed(route, self._chokes)
-
-
-class _BaseRoutes:
-    def __init__(self, bases: Sequence[Base], ground: Ground | None) -> None:
-        self.lengths = np.where(np.eye(len(bases)), 0, np.inf)
-        self._index: dict[int, int] = {}
-        if ground is None or not bases:
-            return
-        space = ground.free_space(SCV)
-        spots = {base.id: space.nearest(base.px) for base in bases}
-        points = {i: px for i, px in spots.items() if px and math.dist(px, bases[i].px) <= 4 * TILE_PX}
-        if points:
-            self._index = {base: index for index, base in enumerate(points)}
-            self._router = Router(space, list(points.values()))
-            self.lengths[np.ix_(list(points), list(points))] = self._router.lengths
-
-    def between(self, one: int, other: int) -> tuple[Pixel, ...] | None:
-        if one not in self._index or other not in self._index:
-            return None
-        route = self._router.route(self._index[one], self._index[other])
-        return None if route is None else tuple(route)
 
 
 def chokes_crossed(route: Sequence[Pixel], chokes: Sequence[Choke]) -> tuple[int, ...]:

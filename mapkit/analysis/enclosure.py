@@ -24,10 +24,17 @@ class Encloser:
     def __init__(self, partition: Partition, bases: Sequence[Base], home: Base) -> None:
         self.areas, self.chokes = partition.areas, partition.chokes
         self.rival_areas = {b.area for b in bases if b.start and b.area is not None and b.area != home.area}
-        self._through_blockers = False
+        self._open_up(blocked=False)
         if home.area is not None and self.rival_areas.isdisjoint(self.spread([home.area])):
             # Nobody can walk here yet, so the exits are those that lead to the others once cleared.
-            self._through_blockers = True
+            self._open_up(blocked=True)
+
+    def _open_up(self, *, blocked: bool) -> None:
+        self._usable = [choke for choke in self.chokes if blocked or not choke.blocked_by]
+        self._beside: list[set[int]] = [set() for _ in self.areas]
+        for one, other in (choke.areas for choke in self._usable):
+            self._beside[one].add(other)
+            self._beside[other].add(one)
 
     def enclose(self, core: Collection[int]) -> Enclosure:
         """`core` with the dead ends behind it. On a map with one start, every way out counts as an exit."""
@@ -35,22 +42,18 @@ class Encloser:
             outside = self.spread(self.rival_areas, avoiding=core)
         else:
             outside = {area.id for area in self.areas}.difference(core)
-        chokes = (self.chokes[i] for i in sorted({i for area in core for i in self.areas[area].chokes}))
-        exits = tuple(
-            choke for choke in chokes if self._usable(choke) and not outside.isdisjoint(choke.areas)
-        )
-        return Enclosure(frozenset(self.spread(core, avoiding=outside)), exits)
+        inside = frozenset(self.spread(core, avoiding=outside))
+        return Enclosure(inside, tuple(c for c in self._usable if _joins(c, inside, outside)))
 
     def spread(self, seeds: Collection[int], avoiding: Collection[int] = ()) -> set[int]:
-        reached, pending = set(seeds), list(seeds)
-        while pending:
-            area = pending.pop()
-            for choke in map(self.chokes.__getitem__, self.areas[area].chokes):
-                beyond = choke.beyond(area)
-                if beyond not in reached and beyond not in avoiding and self._usable(choke):
-                    reached.add(beyond)
-                    pending.append(beyond)
-        return reached
+        seen, pending = {*seeds, *avoiding}, list(seeds)
+        for area in pending:
+            fresh = self._beside[area] - seen
+            seen |= fresh
+            pending += fresh
+        return set(pending)
 
-    def _usable(self, choke: Choke) -> bool:
-        return self._through_blockers or not choke.blocked_by
+
+def _joins(choke: Choke, inside: frozenset[int], outside: set[int]) -> bool:
+    one, other = choke.areas
+    return (one in inside and other in outside) or (other in inside and one in outside)

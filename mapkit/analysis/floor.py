@@ -134,7 +134,9 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
         swollen = ndimage.maximum_filter(mask, 2 * SLOT_CELLS + 1)
         if passable[cells][swollen].all() and not _at_edge(swollen).any():
             continue
-        if _parts(free[cells], mask, edge_counts=True):
+        rim = grow(mask)
+        leans = not passable[cells][rim].all() or _at_edge(rim).any()
+        if leans and _parts(free[cells], mask, edge_counts=True):
             barriers.append(Barrier(tuple(neutrals), cells, mask))
         elif _parts(free[cells] & ~swollen, swollen, edge_counts=False):
             narrowing += neutrals

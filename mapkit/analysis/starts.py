@@ -30,7 +30,7 @@ def find_starts(
 ) -> tuple[Start, ...]:
     starts = []
     for home in (base for base in bases if base.start):
-        walks = [math.inf if length is None else length for length in distances.ground_px[home.id]]
+        walks = [math.inf if (px := distances.between(home.id, base.id)) is None else px for base in bases]
         others = [base for base in bases if base.id != home.id]
         others.sort(key=lambda base: (walks[base.id], distances.air_px[home.id][base.id]))
         if partition is None or home.area is None:
@@ -46,9 +46,8 @@ def find_starts(
 
 def is_nearest_start(home: Base, base: Base, bases: Sequence[Base], distances: Distances) -> bool:
     """Whether a worker from `home` can walk to `base`, and gets there before any other start's."""
-    walks = distances.ground_px[base.id]
-    ours = walks[home.id]
-    theirs = (walks[other.id] for other in bases if other.start and other.id != home.id)
+    ours = distances.between(home.id, base.id)
+    theirs = (distances.between(other.id, base.id) for other in bases if other.start and other.id != home.id)
     return ours is not None and all(walk is None or ours < walk for walk in theirs)
 
 
@@ -79,7 +78,7 @@ class _Outlook:
         )
 
     def _remoteness(self, base: Base, main: Enclosure) -> float:
-        walk = self.distances.ground_px[self.home.id][base.id] or 0
+        walk = self.distances.between(self.home.id, base.id) or 0
         sheltered = base.area in main.areas
         factor = 1.0 if 2 * len(base.minerals) >= len(self.home.minerals) else SMALL_BASE_FACTOR
         if base.geysers:

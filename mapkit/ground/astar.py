@@ -1,19 +1,24 @@
 """A* over exact free space: is there a way at all? It is complete, so "no" is a proof."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
 from mapkit.game.geometry import Pixel
 from mapkit.ground.free_space import FreeSpace
 
+# Overrating the distance left finds some way sooner, and cannot make the search miss one.
+_HASTE = 2.0
 
-def find_way(space: FreeSpace, starts: Sequence[Pixel], goals: Sequence[Pixel]) -> list[Pixel] | None:
-    """A way from any start to any goal, as one pixel per run crossed. Points that are not free are ignored.
 
-    The way is short but not the shortest; `Router` measures lengths.
+def find_way(
+    space: FreeSpace, starts: Sequence[Pixel], goal_runs: Iterable[int], aim: Pixel
+) -> list[Pixel] | None:
+    """A way from any start into any of the runs, as one pixel per run crossed, looking towards `aim` first.
+
+    Starts that are not free are ignored. The way need not be the shortest; `Router` measures lengths.
     """
-    goal_by_run = {run: goal for goal in goals if (run := space.run_at(goal)) is not None}
+    goals = set(goal_runs)
     left, top, right, bottom = (side.tolist() for side in space.runs[:4])
     neighbours = [[bound.tolist() for bound in space.runs_beside(rows)] for rows in (-1, 1)]
     entered: dict[int, tuple[int | None, int, int]] = {}
@@ -21,20 +26,23 @@ def find_way(space: FreeSpace, starts: Sequence[Pixel], goals: Sequence[Pixel]) 
 
     def enter(run: int, previous: int | None, x: int, y: int, walked: float) -> None:
         entered[run] = (previous, x, y)
-        remaining = min([math.hypot(goal.x - x, goal.y - y) for goal in goals], default=0.0)
-        heappush(frontier, (walked + remaining, walked, run))
+        remaining = math.hypot(max(left[run] - aim.x, aim.x - right[run], 0), aim.y - y)
+        heappush(frontier, (walked + _HASTE * remaining, walked, run))
+
+    def way_to(run: int | None) -> list[Pixel]:
+        way = []
+        while run is not None:
+            run, x, y = entered[run]
+            way.append(Pixel(x, y))
+        return way[::-1]
 
     for start in starts:
-        if (run := space.run_at(start)) is not None and run not in entered:
-            enter(run, None, start.x, start.y, 0.0)
+        if (first_run := space.run_at(start)) is not None and first_run not in entered:
+            enter(first_run, None, start.x, start.y, 0.0)
     while frontier:
         _, walked, run = heappop(frontier)
-        if run in goal_by_run:
-            way = [goal_by_run[run]]
-            while run is not None:
-                run, x, y = entered[run]
-                way.append(Pixel(x, y))
-            return way[::-1]
+        if run in goals:
+            return way_to(run)
         _, x, y = entered[run]
         for first, last in neighbours:
             for other in range(first[run], last[run]):

@@ -125,8 +125,8 @@ class FreeSpace:
         """The regions from which the unit gets within `slack_px` of overlapping `box`."""
         return self.regions_in(self.unit.centers_hitting(box).grown(slack_px))
 
-    def regions_near_edge(self, margin_px: int = 0) -> set[int]:
-        """The regions that may go on beyond the window, so that nothing is proved about them."""
+    def runs_near_edge(self, margin_px: int = 0) -> Ints:
+        """The runs that may go on beyond the window, so that nothing is proved about them."""
         runs, core = self.runs, self.window.grown(-margin_px)
         rows, columns = self.walkable.shape
         # Nothing lies beyond the map's own edge.
@@ -134,7 +134,10 @@ class FreeSpace:
         near |= (runs.top <= core.top) & (self.window.top > 0)
         near |= (runs.right >= core.right) & (self.window.right < columns * WALK_PX - 1)
         near |= (runs.bottom >= core.bottom) & (self.window.bottom < rows * WALK_PX - 1)
-        return set(self.regions[near].tolist())
+        return np.flatnonzero(near)
+
+    def regions_near_edge(self) -> set[int]:
+        return set(self.regions[self.runs_near_edge()].tolist())
 
     def nearest(self, px: Pixel, among: Mask | Ints | None = None) -> Pixel | None:
         """The free pixel nearest to `px`, in any run or in the chosen ones; the first of equals."""
@@ -160,11 +163,15 @@ class FreeSpace:
     def row_by_y(self) -> Ints:
         return np.repeat(np.arange(len(self.ys) - 1, dtype=np.int32), np.diff(self.ys))
 
+    def runs_at(self, x: Ints, y: Ints) -> Ints:
+        """`run_at` for arrays of pixels within the window, with -1 where the unit cannot stand."""
+        row, column = self.ys.searchsorted(y, "right") - 1, self.xs.searchsorted(x, "right") - 1
+        run = self.runs.start.searchsorted(row * self._stride + column, "right") - 1
+        return np.where(self.free[row, column], run, -1)
+
     def regions_at(self, x: Ints, y: Ints) -> Ints:
-        """`region_at` for arrays of pixels within the window, with -1 where the unit cannot stand."""
-        row, column = self.cells_of(x, y)
-        run = self.runs.start.searchsorted(row.astype(np.int64) * self._stride + column, "right") - 1
-        return np.where(self.free[row, column], np.append(self.regions, -1)[run], -1)
+        """`region_at` in the same way."""
+        return np.append(self.regions, -1)[self.runs_at(x, y)]
 
 
 def _cuts(low: int, high: int, before: int, after: int, starts: Ints, ends: Ints) -> Ints:

@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
 from mapkit.game.geometry import Pixel
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges
 
-STONE_SPACING_PX = 88
+STONE_SPACING_PX = 80
 LINK_RANGE_PX = 256
-_SIGHT_LINES_PER_BATCH = 2048
+_SIGHT_LINES_PER_BATCH = 1024
 
 
 class Router:
@@ -26,6 +26,7 @@ class Router:
     def __init__(self, space: FreeSpace, points: Sequence[Pixel]) -> None:
         self.space = space
         self._run_end = _run_end_by_cell(space)
+        self._edges = space.ys - space.window.top - 0.5
         self._count = len(points)
         given = np.array(points, dtype=np.int64).reshape(-1, 2)
         corners, corner_slopes = _corners(space)
@@ -34,30 +35,37 @@ class Router:
         regions = space.regions_at(nodes[:, 0], nodes[:, 1])
         useful = np.isin(regions, regions[: self._count])
         self.nodes: Ints = nodes[useful].astype(np.int32)
-        connected = regions[: self._count, None] == regions[: self._count]
+        regions = regions[: self._count]
         # The range only has to grow on a maze too tight for any stepping stone.
         for doubling in range(7):
-            graph = self._links(slopes[useful], LINK_RANGE_PX << doubling)
-            found = dijkstra(graph, indices=np.arange(self._count), return_predecessors=True)
-            #: From each point to each of `nodes`; infinite where there is no way.
-            self.node_lengths: Floats = found[0]
-            self._previous: Ints = found[1]
-            if np.isfinite(self.lengths[connected]).all():
+            self._graph = self._links(slopes[useful], LINK_RANGE_PX << doubling)
+            parts = connected_components(self._graph, connection="strong")[1][: self._count]
+            if len(set(parts.tolist())) == len(set(regions.tolist())):
                 break
+        self._trees: dict[int, tuple[Floats, Ints]] = {}
+
+    def _tree(self, start: int) -> tuple[Floats, Ints]:
+        if start not in self._trees:
+            self._trees[start] = dijkstra(self._graph, indices=start, return_predecessors=True)
+        return self._trees[start]
+
+    def lengths_from(self, start: int) -> Floats:
+        """From one of the points to each of `nodes`, which begin with the points; infinite for no way."""
+        return self._tree(start)[0]
 
     @property
     def lengths(self) -> Floats:
-        """The table of lengths between the points; infinite where there is no way."""
-        table = self.node_lengths[:, : self._count]
-        return np.minimum(table, table.T)
+        """The table of lengths between the points."""
+        return np.array([self.lengths_from(start)[: self._count] for start in range(self._count)])
 
     def route(self, start: int, end: int) -> list[Pixel] | None:
         """The waypoints from one of the points to another, both included."""
-        if not np.isfinite(self.node_lengths[start, end]):
+        lengths, previous = self._tree(start)
+        if not np.isfinite(lengths[end]):
             return None
         steps = [end]
         while steps[-1] != start:
-            steps.append(int(self._previous[start, steps[-1]]))
+            steps.append(int(previous[steps[-1]]))
         return [Pixel(x, y) for x, y in self.nodes[steps[::-1]].tolist()]
 
     def straightened(self, route: list[Pixel]) -> list[Pixel]:
@@ -74,22 +82,27 @@ class Router:
         visible = np.ones(len(starts), dtype=bool)
         for first in range(0, len(starts), _SIGHT_LINES_PER_BATCH):
             batch = slice(first, first + _SIGHT_LINES_PER_BATCH)
-            visible[first + self._blocked_lines(starts[batch], ends[batch])] = False
+            visible[batch] = ~self._blocked_lines(starts[batch], ends[batch])
         return visible
 
-    def _blocked_lines(self, starts: Ints, ends: Ints) -> Ints:
+    def _blocked_lines(self, starts: Ints, ends: Ints) -> Mask:
         """A line is clear when, in every row of cells that it crosses, it stays within one run."""
         space, window = self.space, self.space.window
         (x0, y0), (x1, y1) = (starts - window[:2]).T, (ends - window[:2]).T
-        line, row = expand_ranges(space.row_by_y[np.minimum(y0, y1)], space.row_by_y[np.maximum(y0, y1)] + 1)
-        # A level line is tilted a little, so that it is all within its one row.
-        slope = (x1 - x0) / np.where(y0 == y1, 0.25, y1 - y0)
-        edges = space.ys - window.top - 0.5
-        at_zero, slope = (x0 - y0 * slope + 0.5)[line], slope[line]
-        enters, leaves = at_zero + edges[row] * slope, at_zero + edges[row + 1] * slope
-        left = np.maximum(np.minimum(enters, leaves), np.minimum(x0, x1)[line]).astype(np.int32)
-        right = np.minimum(np.maximum(enters, leaves), np.maximum(x0, x1)[line]).astype(np.int32)
-        return line[self._run_end[row * len(space.xs) + space.column_by_x[left]] < right]
+        first, last = space.row_by_y[np.minimum(y0, y1)], space.row_by_y[np.maximum(y0, y1)]
+        # Each line is cut at its ends and at the edges between the rows that it crosses.
+        cuts = last - first + 2
+        stops = np.cumsum(cuts)
+        edge = np.arange(stops[-1]) + np.repeat(first - stops + cuts, cuts)
+        slope = (x1 - x0) / np.where(y0 == y1, 1, y1 - y0)
+        at = self._edges.take(edge) * np.repeat(slope, cuts)
+        at += np.repeat(x0 - y0 * slope + 0.5, cuts)
+        x = at.astype(np.int32)
+        x[stops - cuts], x[stops - 1] = np.where(y0 <= y1, x0, x1), np.where(y0 <= y1, x1, x0)
+        cell = edge[:-1] * len(space.xs) + space.column_by_x.take(np.minimum(x[:-1], x[1:]))
+        blocked = self._run_end.take(cell) < np.maximum(x[:-1], x[1:])
+        blocked[stops[:-1] - 1] = False
+        return np.logical_or.reduceat(blocked, stops - cuts)
 
     def _links(self, slopes: Ints, link_range_px: int) -> csr_array:
         nodes = self.nodes

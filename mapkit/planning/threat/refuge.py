@@ -26,7 +26,7 @@ def nearest_safe(field: Field, space: FreeSpace, start: Pixel) -> Pixel | None:
     router = Router(space, [start])
     if router.in_sight(np.array([start]), np.array([direct]))[0]:
         return direct
-    lengths = np.where(field.at(*router.nodes.T) == 0, router.node_lengths[0], np.inf)
+    lengths = np.where(field.at(*router.nodes.T) == 0, router.lengths_from(0), np.inf)
     nodes = [
         node for node in np.argsort(lengths, kind="stable")[:_NODES_TRIED].tolist() if lengths[node] < np.inf
     ]

@@ -1,20 +1,21 @@
 """What a set of buildings and plugs does, worked out from their boxes alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from mapkit.analysis.model import Base
 from mapkit.errors import Notice
-from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Pixel
+from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Building, Neutral, Unit
 from mapkit.game.units import GROUND_UNITS, Cost, UnitType, unit_type
 from mapkit.ground.grids import upscale
 from mapkit.ground.ground import Ground
 from mapkit.ground.placement import addon_tile, placement_fault
+from mapkit.ground.router import Router
 from mapkit.ground.spawn import LARVA, TRAINS, spawn_px
-from mapkit.planning.walls.gaps import find_gaps, tightest_gap
-from mapkit.planning.walls.model import Leak, Spawn, Wall
+from mapkit.planning.walls.gaps import sealed_gaps, tightest_gap
+from mapkit.planning.walls.model import Gap, Leak, Spawn, Wall
 from mapkit.planning.walls.order import prerequisites
 from mapkit.planning.walls.proof import Reach, Siege
 from mapkit.planning.walls.recipes import tech_depth
@@ -73,9 +74,9 @@ class Account:
             lambda unit: self.siege.from_home(self.opened, unit).open, largest_first=True
         )
         holds_with_gas = holds and not self._leaks(self.site.with_gas_taken(self.closed))
-        spawns = self._spawns()
+        leak, leaky = (None, []) if holds else self._leak()
         needed = {kind for building in self.buildings for kind in prerequisites(building.type)}
-        needed -= {_CREEP_COLONY, *(building.type for building in self.buildings)}
+        needed -= {building.type for building in self.buildings}
         large = self.site.rules.large_unit
         wall = replace(
             blank,
@@ -90,13 +91,13 @@ class Account:
             lets_out=lets_out,
             walled_in=large not in lets_out and self.siege.from_home(self.site.settled, large).open,
             opened_by=self._weak_links() if holds else (),
-            gaps=find_gaps(self.closed, self.against, self._way_past_plugs() if holds else self.way_in),
-            spawns=spawns,
+            gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *self._openings(), *leaky])),
+            spawns=self._spawns(),
             cost=_cost(self.buildings),
             requires=tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id))),
             relies_on=self._relied_on() if holds else (),
             holds_with_gas=holds_with_gas,
-            leak=None if holds else self._leak(),
+            leak=leak,
         )
         return replace(wall, caveats=tuple(self._caveats(wall)))
 
@@ -131,20 +132,38 @@ class Account:
         links = ((i, building) for i, building in enumerate(self.buildings) if building.role == "wall")
         return tuple(i for i, building in links if self._leaks(self.closed.without([building])))
 
-    def _way_past_plugs(self) -> list[Pixel] | None:
-        return self.siege.way_in(self.closed.without(self.plugs), self.against) if self.plugs else None
+    def _openings(self) -> Iterator[Gap]:
+        """The gap that each row of plugs stands in."""
+        rows: list[list[Unit]] = []
+        for plug in self.plugs:
+            beside = [row for row in rows if any(_seals(plug.box, other.box, self.against) for other in row)]
+            rows = [row for row in rows if row not in beside] + [
+                [plug, *(other for row in beside for other in row)]
+            ]
+        for row in rows:
+            ground, place = self.closed.without(row), Box.around(plug.box for plug in row)
+            route = self.siege.way_in(ground, self.against)
+            if route and (gap := tightest_gap(ground, self.against, route, [place])):
+                yield gap
 
-    def _leak(self) -> Leak | None:
+    def _leak(self) -> tuple[Leak | None, list[Gap]]:
+        boxes = [building.box for building in self.buildings]
         if self.way_in is None:
-            hop = self._reach(self.against, hopping=True).hop_near([b.box for b in self.buildings])
-            return hop and Leak(self.against, hop, (hop,))
-        route = self.way_in[::-1]
-        gap = tightest_gap(self.closed, self.against, route, [b.box for b in self.buildings])
-        if gap:
-            return Leak(self.against, gap.px, _thinned(route))
+            hop = self._reach(self.against, hopping=True).hop_near(boxes)
+            return hop and Leak(self.against, hop, (hop,)), []
+        space, home = self.closed.free_space(self.against), self.way_in[0]
+        rivals = (space.nearest(rival.px) for rival in self.site.rivals)
+        ends = [px for px in rivals if px and space.region_at(px) == space.region_at(home)] or self.way_in[
+            -1:
+        ]
+        router = Router(space, [home, *ends])
+        nearest = 1 + int(router.lengths_from(0)[1 : 1 + len(ends)].argmin())
+        route = tuple(router.straightened(router.route(0, nearest) or self.way_in)[::-1])
+        if gap := tightest_gap(self.closed, self.against, route, boxes):
+            return Leak(self.against, gap.px, route), [gap]
         # The way passes no building at all, so name where it enters the base.
-        inner = (px for px in route if self.site.survey.partition.area_at(px) in self.site.areas)
-        return Leak(self.against, next(inner, route[-1]), _thinned(route))
+        inner = (px for px in self.way_in[::-1] if self.site.survey.partition.area_at(px) in self.site.areas)
+        return Leak(self.against, next(inner, route[-1]), route), []
 
     def _spawns(self) -> tuple[Spawn, ...]:
         depots = [self.site.depot(base) for base in self.site.held]
@@ -243,11 +262,6 @@ def _cost(buildings: Sequence[Building]) -> Cost:
     return Cost(sum(kind.cost.minerals for kind in kinds), sum(kind.cost.gas for kind in kinds))
 
 
-def _thinned(route: list[Pixel]) -> tuple[Pixel, ...]:
-    """Without the points in the middle of a straight stretch."""
-    turns = (
-        here
-        for before, here, after in zip(route, route[1:], route[2:], strict=False)
-        if (here.x - before.x) * (after.y - here.y) != (here.y - before.y) * (after.x - here.x)
-    )
-    return (route[0], *turns, route[-1])
+def _seals(one: Box, other: Box, against: UnitType) -> bool:
+    across, down = one.gap(other)
+    return across < against.width and down < against.height

@@ -16,23 +16,21 @@ from mapkit.planning.walls.model import Gap
 _OPENING_REACH_PX = 5 * TILE_PX
 
 
-def find_gaps(ground: Ground, against: UnitType, route: Sequence[Pixel] | None) -> tuple[Gap, ...]:
-    """Each link's sealed contacts, and the openings on `route`, a way in that ignores the plugs."""
+def sealed_gaps(ground: Ground, against: UnitType) -> list[Gap]:
+    """The contacts of the wall's buildings that `against` cannot pass."""
     gaps = []
     links = [(i, building.box) for i, building in enumerate(ground.buildings) if building.role == "wall"]
     for position, (_, box) in enumerate(links):
         later = (np.array([other]) for _, other in links[position + 1 :])
         for parts in (*later, *_fixed_neighbours(ground, box.grown(against.width, against.height))):
             across, down = _spans(np.array(box), parts)
-            tightest = int(np.maximum(across - against.width, down - against.height).argmin())
+            room = np.maximum(across - against.width, down - against.height)
+            # Of the cells that seal, the nearest describes the gap best.
+            tightest = int(np.lexsort((across + down, np.maximum(across, down), room >= 0))[0])
             if across[tightest] < against.width and down[tightest] < against.height:
                 passes = [u for u in GROUND_UNITS if ((across >= u.width) | (down >= u.height)).all()]
                 gaps.append(_gap(ground, box, Box(*parts[tightest].tolist()), passes))
-    if route:
-        bare = ground.without(ground.units)
-        places = [[unit.box] for unit in ground.units] or [[box for _, box in links]]
-        gaps += filter(None, (tightest_gap(bare, against, route, place) for place in places))
-    return tuple(dict.fromkeys(gaps))
+    return gaps
 
 
 def tightest_gap(ground: Ground, unit: UnitType, route: Sequence[Pixel], near: Sequence[Box]) -> Gap | None:
@@ -55,7 +53,8 @@ def tightest_gap(ground: Ground, unit: UnitType, route: Sequence[Pixel], near: S
         start, end = _facing(ones[one], boxes[other])
         slot = np.hstack([np.minimum(start, end), np.maximum(start, end)])
         order = np.flatnonzero(_overlapping(slot, place.grown(TILE_PX)))
-        order = order[np.argsort(room[one[order], other[order]], kind="stable")]
+        pairs = one[order], other[order]
+        order = order[np.lexsort(((across + down)[pairs], room[pairs]))]
         for batch in np.split(order, range(256, len(order), 256)):
             crossed = batch[_crossings(start[batch], end[batch], local) % 2 == 1]
             if len(crossed):

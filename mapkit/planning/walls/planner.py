@@ -19,7 +19,7 @@ from mapkit.planning.walls.finder import Finder
 from mapkit.planning.walls.model import Wall
 from mapkit.planning.walls.proof import UNKNOWN_TERRAIN
 from mapkit.planning.walls.recipes import Mix, tiers
-from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.request import MOST_PLUGS, Request
 from mapkit.planning.walls.search import Budget
 from mapkit.planning.walls.site import Site, find_site, unreachable
 
@@ -201,11 +201,11 @@ class _Planner:
         return replace(self.blank, reason=reason, closest=closest)
 
     def _closest(self) -> Wall | None:
-        """A wall with two more plugs, or else one against a larger unit."""
+        """A wall with more plugs, or else one against a larger unit."""
         request = replace(self.request, defenses=0)
         larger = (unit for unit in (unit_type("zealot"), DRAGOON) if not unit.fits_within(request.against))
         for easier in (
-            replace(request, max_plugs=request.max_plugs + 2),
+            replace(request, max_plugs=MOST_PLUGS),
             *(replace(request, against=unit) for unit in larger),
         ):
             blank = replace(self.blank, against=easier.against)

@@ -4,13 +4,12 @@ A wall is never proved with the owner's depots as obstacles, so it holds whether
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mapkit.analysis.model import Base
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, Box, Pixel
 from mapkit.game.units import ULTRALISK, UnitType
@@ -73,25 +72,40 @@ class Siege:
         return self._reach(ground, unit, [self.site.depot(self.site.held[0]).box], hopping=False)
 
     def way_in(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
-        """The proof: an A* search of the whole map, from the held bases to every other start."""
+        """The proof: None if A* from the held bases runs out of ground. Else a way from them to the outside."""
         return self._way(ground, unit, self._hearts)
 
     def way_out(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
         return self._way(ground, unit, [self.site.depot(self.site.held[0]).box])
 
     def _way(self, ground: Ground, unit: UnitType, homes: list[Box]) -> list[Pixel] | None:
+        space = ground.free_space(unit, self._zone)
+        starts, rivals, aim = (
+            _spots_beside(space, homes),
+            _runs_beside(space, self._rivals),
+            self.works.center,
+        )
+        # Ground that reaches the zone's edge may have a way round, so the edge counts as a goal.
+        way = find_way(space, starts, np.concatenate([rivals, space.runs_near_edge()]).tolist(), aim)
+        if way is None:
+            return None
+        outside = np.concatenate([rivals, self._runs_outside(space)]).tolist()
+        if space.run_at(way[-1]) in outside:
+            return way
+        if outside and (way := find_way(space, starts, outside, aim)):
+            return way
         space = ground.free_space(unit)
-        return find_way(space, _spots_beside(space, homes), _spots_beside(space, self._rivals))
+        return find_way(space, _spots_beside(space, homes), _runs_beside(space, self._rivals).tolist(), aim)
 
     @cached_property
     def _hearts(self) -> list[Box]:
-        return [box for base in self.site.held for box in self.heart_of(base)]
-
-    def heart_of(self, base: Base) -> list[Box]:
-        """The depot, and the middle of each mining lane."""
-        x, y = base.px
-        middles = {Pixel((x + other.px.x) // 2, (y + other.px.y) // 2) for other in base.resources}
-        return [self.site.depot(base).box, *map(Box.at, sorted(middles))]
+        """Each held depot, and the middle of each of its mining lanes."""
+        middles = {
+            Pixel((base.px.x + resource.px.x) // 2, (base.px.y + resource.px.y) // 2)
+            for base in self.site.held
+            for resource in base.resources
+        }
+        return [*(self.site.depot(base).box for base in self.site.held), *map(Box.at, sorted(middles))]
 
     def _reach(self, ground: Ground, unit: UnitType, homes: Sequence[Box], hopping: bool) -> Reach:
         for zone in (self._zone, None):
@@ -101,16 +115,18 @@ class Siege:
                 regions = with_hops(regions, find_hops(space))
             if not regions.isdisjoint(_regions_beside(space, self._rivals)):
                 return Reach(space, regions, open=True)
-            if zone is None or regions.isdisjoint(space.regions_near_edge(math.ceil(unit.hop_px))):
+            at_edge = space.regions[space.runs_near_edge(math.ceil(unit.hop_px))]
+            if regions.isdisjoint(at_edge.tolist()):
                 break
-            if unit.fits_within(ULTRALISK) and not regions.isdisjoint(self._regions_outside(space)):
+            if not regions.isdisjoint(space.regions[self._runs_outside(space)].tolist()):
                 return Reach(space, regions, open=True)
         return Reach(space, regions, open=False)
 
-    def _regions_outside(self, space: FreeSpace) -> list[int]:
-        x, y = self._outposts
-        unit = space.unit
-        return list(space.regions_at(x - ULTRALISK.left + unit.left, y - ULTRALISK.up + unit.up).tolist())
+    def _runs_outside(self, space: FreeSpace) -> Ints:
+        """Runs from which the unit is known to get to an enemy."""
+        (x, y), unit = self._outposts, space.unit
+        runs = space.runs_at(x - ULTRALISK.left + unit.left, y - ULTRALISK.up + unit.up)
+        return runs[(runs >= 0) & unit.fits_within(ULTRALISK)]
 
     @cached_property
     def _outposts(self) -> tuple[Ints, Ints]:
@@ -125,27 +141,22 @@ class Siege:
         return np.maximum(space.runs.left[runs], zone.left), np.maximum(space.runs.top[runs], zone.top)
 
 
-def _runs_beside(space: FreeSpace, boxes: Iterable[Box]) -> Ints:
+def _runs_beside(space: FreeSpace, boxes: Sequence[Box]) -> Ints:
     """The runs from which the unit touches one of `boxes`, or, for a box of one pixel, stands on it."""
-    runs = [np.zeros(0, dtype=np.intp)]
-    for box in boxes:
-        reach = box if box.left == box.right else space.unit.centers_hitting(box).grown(1)
-        if reach.overlaps(space.window):
-            runs.append(space.runs_in(reach))
-    return np.concatenate(runs)
+    points = [box[:2] for box in boxes if box.left == box.right and box.overlaps(space.window)]
+    runs = [space.runs_at(*np.array(points).T) if points else np.zeros(0, dtype=np.intp)]
+    reaches = (space.unit.centers_hitting(box).grown(1) for box in boxes if box.left < box.right)
+    runs += [space.runs_in(reach) for reach in reaches if reach.overlaps(space.window)]
+    found = np.concatenate(runs)
+    return found[found >= 0]
 
 
-def _regions_beside(space: FreeSpace, boxes: Iterable[Box]) -> set[int]:
+def _regions_beside(space: FreeSpace, boxes: Sequence[Box]) -> set[int]:
     return set(space.regions[_runs_beside(space, boxes)].tolist())
 
 
-def _spots_beside(space: FreeSpace, boxes: Iterable[Box]) -> list[Pixel]:
-    """For each box, a pixel beside it in each region that reaches it."""
-    spots = []
-    for box in boxes:
-        runs = _runs_beside(space, [box])
-        regions = space.regions[runs]
-        spots += [
-            space.nearest(box.center, runs[regions == region]) for region in sorted(set(regions.tolist()))
-        ]
-    return [spot for spot in spots if spot is not None]
+def _spots_beside(space: FreeSpace, boxes: Sequence[Box]) -> list[Pixel]:
+    """A pixel in each run beside the boxes, as near as it can be to the first of them."""
+    runs = np.unique(_runs_beside(space, boxes))
+    x = np.clip(boxes[0].center.x, space.runs.left[runs], space.runs.right[runs])
+    return list(map(Pixel, x.tolist(), space.runs.top[runs].tolist()))

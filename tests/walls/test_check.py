@@ -1,0 +1,84 @@
+"""`Map.check` on arrangements whose gaps are known from the game."""
+
+import pytest
+from judging import HOME, SAMPLES, built, sample, valley
+from mapmaker import CLIFF, ROUGH
+
+from mapkit import Building, Pixel, Tile, Unit, WallPlan, unit_type
+from mapkit.game.units import RACES
+
+
+def check(builder, *buildings, against="zergling", plugs=()):
+    placed = tuple(Building(unit_type(name), Tile(x, y)) for name, x, y in buildings)
+    standing = tuple(Unit(unit_type(name), Pixel(x, y)) for name, x, y in plugs)
+    return built(builder).check(WallPlan(Tile(*HOME), placed, unit_type(against), standing))
+
+
+def test_a_depot_above_a_barracks_leaves_13_px_and_seals():
+    wall = check(valley((13, 5)), ("depot", 31, 13), ("barracks", 31, 15))
+    assert (wall.status, wall.gate, wall.opened_by, wall.walled_in) == ("sealed", 1, (0, 1), False)
+    assert sorted((gap.width_px, gap.limits) for gap in wall.gaps) == [(10, "height"), (13, "height"), (15, "height")]
+    assert wall.passes == ()
+
+
+def test_a_barracks_above_a_depot_leaves_25_px_and_leaks_there():
+    wall = check(valley((13, 5)), ("barracks", 31, 13), ("depot", 31, 16))
+    (gap,) = (gap for gap in wall.gaps if wall.against in gap.passes)
+    assert (wall.status, wall.reason.code, gap.width_px, gap.buildings) == ("open", "leak", 25, (0, 1))
+    assert wall.leak.px == gap.px
+    assert unit_type("scv") in wall.passes
+    assert unit_type("dragoon") in wall.stops
+
+
+def test_depots_alone_wall_their_owner_in():
+    wall = check(valley((13, 4)), ("depot", 31, 13), ("depot", 31, 15))
+    assert (wall.status, wall.gate, wall.walled_in, wall.lets_out) == ("sealed", None, True, ())
+
+
+def test_a_worker_hops_where_a_forge_meets_a_nexus_corner_to_corner():
+    buildings = [("pylon", 26, 14), ("forge", 29, 13), ("nexus", 32, 15)]
+    builder = valley((13, 5)).fill(CLIFF, 26, 0, 4, 13)
+    wall = check(builder, *buildings, against="probe")
+    assert (wall.status, wall.reason.code) == ("open", "leak")
+    assert unit_type("probe") in wall.hops
+    assert unit_type("hydralisk") in check(builder, *buildings, against="hydralisk").stops
+
+
+def test_a_plug_closes_an_opening_only_where_it_can_stand():
+    builder, depot = valley((13, 3)), ("depot", 31, 13)
+    assert check(builder, depot, plugs=[("zealot", 1040, 490)]).status == "plugged"
+    assert check(builder, depot, plugs=[("zealot", 1040, 470)]).reason.code == "plug_does_not_fit"
+    assert check(builder, depot, plugs=[("zealot", 1300, 490)]).status == "open"
+
+
+@pytest.mark.parametrize(
+    ("buildings", "code"),
+    [
+        ([("depot", 31, 11)], "unbuildable"),
+        ([("depot", 31, 13), ("depot", 32, 14)], "occupied"),
+        ([("depot", 79, 13)], "off_map"),
+        ([("forge", 31, 13)], "no_power"),
+        ([("forge", 31, 13), ("pylon", 27, 13)], "no_power"),
+        ([("evo", 31, 13)], "no_creep"),
+        ([("command_center", 7, 18)], "near_resources"),
+        ([("machine_shop", 31, 13)], "no_parent"),
+        ([("refinery", 31, 13)], "no_geyser"),
+        ([("depot", 31, 13), ("barracks", 31, 15), ("depot", 40, 14)], "out_of_reach"),
+    ],
+)
+def test_an_illegal_building_is_named(buildings, code):
+    wall = check(valley((13, 5)), *buildings)
+    assert (wall.status, [fault.code for fault in wall.faults], wall.protects_tiles) == ("illegal", [code], ())
+
+
+def test_creep_does_not_jump_an_unbuildable_strip():
+    assert check(valley((13, 5)), ("evo", 17, 14)).faults == ()
+    assert check(valley((13, 5)).fill(ROUGH, 15, 0, 1, 39), ("evo", 17, 14)).faults[0].code == "no_creep"
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("race", RACES)
+def test_checking_a_planned_wall_gives_the_same_account(name, race):
+    game_map = sample(name)
+    wall = game_map.walls(race, start=game_map.start_tiles[0], defenses=1)[0]
+    assert game_map.check(WallPlan(wall.start_tile, wall.buildings, wall.against, wall.plugs)) == wall
