@@ -127,19 +127,23 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
     for neutral in blockers:
         label = heaps[neutral.px.y // WALK_PX, neutral.px.x // WALK_PX]
         members.setdefault(int(label), []).append(neutral)
-    barriers, narrowing = [], []
+    barriers: list[Barrier] = []
+    narrowing: list[Neutral] = []
+    bounds = Box(0, 0, passable.shape[1] * WALK_PX - 1, passable.shape[0] * WALK_PX - 1)
     for label, neutrals in members.items():
-        cells = _window_holding(heaps, label, Box.around(neutral.box for neutral in neutrals))
-        mask = (heaps[cells] == label) & passable[cells]
-        swollen = ndimage.maximum_filter(mask, 2 * SLOT_CELLS + 1)
-        if passable[cells][swollen].all() and not _at_edge(swollen).any():
+        around = Box.around(neutral.box for neutral in neutrals)
+        reach = around.grown((SLOT_CELLS + 1) * WALK_PX)
+        if reach.clipped(bounds) == reach and passable[reach.cells(WALK_PX)].all():
             continue
-        rim = grow(mask)
+        cells = _window_holding(heaps, label, around)
+        mask = (heaps[cells] == label) & passable[cells]
+        rim = grow(grow(mask))
         leans = not passable[cells][rim].all() or _at_edge(rim).any()
         if leans and _parts(free[cells], mask, edge_counts=True):
             barriers.append(Barrier(tuple(neutrals), cells, mask))
-        elif _parts(free[cells] & ~swollen, swollen, edge_counts=False):
-            narrowing += neutrals
+        elif any(neutral.type.is_mineral for neutral in neutrals):
+            swollen = ndimage.maximum_filter(mask, 2 * SLOT_CELLS + 1)
+            narrowing += neutrals if _parts(free[cells] & ~swollen, swollen, edge_counts=False) else []
     return tuple(barriers), narrowing
 
 

@@ -66,7 +66,7 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
     columns = (low[passes], high[passes], depth[passes], here[passes] % stride, here[passes] // stride)
     borders = zip(*(column.tolist() for column in columns), strict=True)
     placed = [(int(basins[y, x]), (x, y)) for x, y in depots]
-    rooms = _Rooms(peaks, placed, mains=set(depots[:starts]), mouthless=set())
+    rooms = _Rooms(peaks, placed, mains=set(depots[:starts]), mouthless={})
     telling = [border for border in borders if rooms.meet(*border)]
     if mouthless := rooms.far_from_an_exit(placed[starts:]):
         rooms = _Rooms(peaks, placed, set(depots[:starts]), mouthless)
@@ -87,27 +87,31 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
 
 def _basins(squared: Ints) -> tuple[Ints, Ints]:
     """Label each cell by the summit that it climbs to, 0 for obstacles; and give each summit's clearance."""
-    # Position breaks ties, so that level ground drains one way.
-    position_bits = squared.size.bit_length()
-    rank = (squared.astype(np.int64) << position_bits).ravel()
-    rank |= np.arange(squared.size)
-    stride = squared.shape[1]
-    across = np.maximum(np.maximum(rank[:-2], rank[2:]), rank[1:-1])
-    best = np.maximum(np.maximum(across[: -2 * stride], across[2 * stride :]), across[stride:-stride])
-    best &= (1 << position_bits) - 1
-    uphill = np.zeros(squared.size, dtype=np.intp)
-    uphill[stride + 1 : -stride - 1] = best
-    uphill *= squared.ravel() > 0
-    summits = np.flatnonzero(uphill == np.arange(squared.size))
-    for _ in range(4):
+    stride, level = squared.shape[1], squared.ravel()
+    # The low four bits say which neighbour is highest. Later ones win ties, so level ground drains one way.
+    rank = level << 4
+    across = np.maximum(rank[:-2], rank[1:-1] | 1)
+    np.maximum(across, rank[2:] | 2, out=across)
+    best = np.maximum(across[: -2 * stride], across[stride:-stride] | 4)
+    np.maximum(best, across[2 * stride :] | 8, out=best)
+    steps = np.array([(code // 4 - 1) * stride + code % 4 - 1 for code in range(12)], dtype=np.int32)
+    on_floor = np.flatnonzero(level)
+    step = steps.take(best.take(on_floor - stride - 1) & 15)
+    # From here on, cells go by their number among the floor's.
+    number = np.empty(len(level), dtype=np.int32)
+    number[on_floor] = np.arange(len(on_floor), dtype=np.int32)
+    uphill = number.take(on_floor + step)
+    for _ in range(3):
         uphill = uphill.take(uphill)
-    label = np.full(squared.size, -1, dtype=np.int32)
-    label[summits] = np.arange(len(summits))
-    climbing = np.flatnonzero(label.take(uphill) < 0)
+    climbing = np.flatnonzero(step.take(uphill))
     while len(climbing):
-        uphill[climbing] = uphill[uphill[climbing]]
-        climbing = climbing[label[uphill[climbing]] < 0]
-    return label.take(uphill).reshape(squared.shape), squared.ravel()[summits]
+        uphill[climbing] = further = uphill.take(uphill.take(climbing))
+        climbing = climbing[step.take(further) != 0]
+    summits = np.flatnonzero(step == 0)
+    number[summits] = np.arange(1, len(summits) + 1)
+    basins = np.zeros(len(level), dtype=np.int32)
+    basins[on_floor] = number.take(uphill)
+    return basins.reshape(squared.shape), np.append(0, level[on_floor[summits]])
 
 
 def _borders(basins: Ints) -> tuple[Ints, Ints]:
@@ -121,15 +125,15 @@ def _borders(basins: Ints) -> tuple[Ints, Ints]:
 class _Rooms:
     """Basins joined into rooms, as their borders are met from the widest down. Clearances are squared.
 
-    For the depots in `mouthless`, any narrowing near the depot will do as a choke.
+    For the depots in `mouthless`, any narrowing nearby with less than the given clearance is a choke.
     """
 
     def __init__(
-        self, peaks: Ints, depots: list[tuple[int, Cell]], mains: set[Cell], mouthless: set[Cell]
+        self, peaks: Ints, depots: list[tuple[int, Cell]], mains: set[Cell], mouthless: dict[Cell, float]
     ) -> None:
         self._parent, self._peak = list(range(len(peaks))), peaks.tolist()
         self._mains, self._mouthless = mains, mouthless
-        self._chokes: dict[tuple[int, int], Cell] = {}
+        self._chokes: dict[tuple[int, int], tuple[Cell, int]] = {}
         self._depots: dict[int, list[Cell]] = {}
         for basin, cell in depots:
             self._depots.setdefault(basin, []).append(cell)
@@ -152,7 +156,7 @@ class _Rooms:
             if (small, large) in self._chokes:
                 return False
             if self._is_choke(small, large, clearance, (x, y)):
-                self._chokes[small, large] = (x, y)
+                self._chokes[small, large] = (x, y), clearance
                 return True
         self._parent[small] = large
         if small in self._depots:
@@ -164,25 +168,30 @@ class _Rooms:
         if any(math.dist(cell, depot) * WALK_PX <= DEPOT_ROOM_PX for _, depot in depots):
             return False
         for room, depot in depots:
-            at_mouth = depot in self._mouthless and math.dist(cell, depot) * WALK_PX <= MOUTH_PX
+            at_mouth = (
+                clearance < self._mouthless.get(depot, 0) and math.dist(cell, depot) * WALK_PX <= MOUTH_PX
+            )
             expansion = room == small and depot not in self._mains
             if (at_mouth or expansion) and clearance < NARROWING_AT_MOUTH**2 * self._peak[room]:
                 return True
         lobe = len(depots) == 1 and depots[0][1] in self._mains and clearance > (LOBE_PX // WALK_PX) ** 2
         return bool(clearance < (NARROWING_IN_MAIN if lobe else NARROWING) ** 2 * self._peak[small])
 
-    def far_from_an_exit(self, depots: list[tuple[int, Cell]]) -> set[Cell]:
-        """The depots whose rooms sprawl on beyond where a mouth would be."""
-        exits: dict[int, list[Cell]] = {}
-        for pair, cell in self._chokes.items():
+    def far_from_an_exit(self, depots: list[tuple[int, Cell]]) -> dict[Cell, float]:
+        """The depots whose rooms sprawl on beyond where a mouth would be, with their exits' total clearance."""
+        exits: dict[int, list[tuple[Cell, int]]] = {}
+        for pair, choke in self._chokes.items():
             rooms = set(map(self.of, pair))
             for room in rooms if len(rooms) == 2 else ():
-                exits.setdefault(room, []).append(cell)
-        return {
-            depot
-            for basin, depot in depots
-            if any(math.dist(depot, cell) * WALK_PX > MOUTH_PX for cell in exits.get(self.of(basin), ()))
-        }
+                exits.setdefault(room, []).append(choke)
+        found = {}
+        for basin, depot in depots:
+            own = exits.get(self.of(basin), [])
+            if any(math.dist(depot, cell) * WALK_PX > MOUTH_PX for cell, _ in own):
+                found[depot] = (
+                    min(sum(math.sqrt(clearance) for _, clearance in own), MOUTH_PX / 2 / WALK_PX) ** 2
+                )
+        return found
 
 
 def _saddles(border: Ints, pair: Ints, stride: int) -> list[Cell]:

@@ -18,6 +18,7 @@ from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges
 STONE_SPACING_PX = 80
 LINK_RANGE_PX = 256
 _SIGHT_LINES_PER_BATCH = 1024
+_SQUARE_PX = 16
 
 
 class Router:
@@ -27,6 +28,7 @@ class Router:
         self.space = space
         self._run_end = _run_end_by_cell(space)
         self._edges = space.ys - space.window.top - 0.5
+        self._obstacle_counts = _obstacle_counts(space)
         self._count = len(points)
         given = np.array(points, dtype=np.int64).reshape(-1, 2)
         corners, corner_slopes = _corners(space)
@@ -79,11 +81,26 @@ class Router:
 
     def in_sight(self, starts: Ints, ends: Ints) -> Mask:
         """Whether the unit can walk straight from each start to its end, both given as rows of x, y."""
-        visible = np.ones(len(starts), dtype=bool)
-        for first in range(0, len(starts), _SIGHT_LINES_PER_BATCH):
-            batch = slice(first, first + _SIGHT_LINES_PER_BATCH)
-            visible[batch] = ~self._blocked_lines(starts[batch], ends[batch])
+        visible = self._in_the_open(starts, ends)
+        doubtful = np.flatnonzero(~visible)
+        for first in range(0, len(doubtful), _SIGHT_LINES_PER_BATCH):
+            batch = doubtful[first : first + _SIGHT_LINES_PER_BATCH]
+            visible[batch] = ~self._blocked_lines(starts.take(batch, axis=0), ends.take(batch, axis=0))
         return visible
+
+    def _in_the_open(self, starts: Ints, ends: Ints) -> Mask:
+        """Whether the box round each line touches only squares without any obstacle."""
+        counts, window = self._obstacle_counts, self.space.window
+        (x0, y0), (x1, y1) = starts.T, ends.T
+        left, right = ((x - window.left) // _SQUARE_PX for x in (np.minimum(x0, x1), np.maximum(x0, x1)))
+        top, bottom = (
+            (y - window.top) // _SQUARE_PX * len(counts[0]) for y in (np.minimum(y0, y1), np.maximum(y0, y1))
+        )
+        right, bottom = right + 1, bottom + len(counts[0])
+        return np.asarray(
+            counts.take(bottom + right) + counts.take(top + left)
+            == counts.take(top + right) + counts.take(bottom + left)
+        )
 
     def _blocked_lines(self, starts: Ints, ends: Ints) -> Mask:
         """A line is clear when, in every row of cells that it crosses, it stays within one run."""
@@ -115,7 +132,7 @@ class Router:
         one, other = one[grazing], other[grazing]
         halfway = self.space.free[self.space.cells_of((x[one] + x[other]) // 2, (y[one] + y[other]) // 2)]
         one, other = one[halfway], other[halfway]
-        visible = self.in_sight(nodes[one], nodes[other])
+        visible = self.in_sight(nodes.take(one, axis=0), nodes.take(other, axis=0))
         one, other = one[visible], other[visible]
         length = np.hypot(x[other] - x[one], y[other] - y[one]) + 1e-9
         both_ways = (np.concatenate([one, other]), np.concatenate([other, one]))
@@ -131,6 +148,19 @@ def _run_end_by_cell(space: FreeSpace) -> Ints:
     ends = np.full(len(bounds) - 1, -1, dtype=np.int16)
     ends[1::2] = runs.right - space.window.left
     return np.repeat(ends, np.diff(bounds))
+
+
+def _obstacle_counts(space: FreeSpace) -> Ints:
+    """A summed-area table of the window's squares that are not wholly free."""
+    clear = space.free
+    for cells in (space.row_by_y, space.column_by_x):
+        first = cells[::_SQUARE_PX]
+        last = cells[np.minimum(np.arange(len(first)) * _SQUARE_PX + _SQUARE_PX, len(cells)) - 1]
+        squares = clear[first]
+        for step in range(1, int((last - first).max()) + 1):
+            squares &= clear[np.minimum(first + step, last)]
+        clear = squares.T.copy()
+    return np.pad((~clear).cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32), ((1, 0), (1, 0)))
 
 
 def _corners(space: FreeSpace) -> tuple[Ints, Ints]:

@@ -31,7 +31,7 @@ def spawn_px(ground: Ground, producer: Building, unit: UnitType) -> Pixel | None
     window = Box(x - SEARCH_PX, y - SEARCH_PX, x + SEARCH_PX - 1, y + SEARCH_PX - 1).clipped(playable)
     reach, boxes = window.grown(TILE_PX), ground.obstacles
     near = (boxes[:, :2] <= reach[2:]).all(axis=1) & (boxes[:, 2:] >= reach[:2]).all(axis=1)
-    ruled_out = [unit.centers_hitting(Box(*box)) for box in boxes[near].tolist()]
+    ruled_out = [unit.centers_hitting(Box(*box)) for box in sorted(boxes[near].tolist())]
     home = terrain.landmass[y // WALK_PX, x // WALK_PX]
     for px in _unobstructed_spots(producer, unit, window, ruled_out):
         box = unit.box_at(px)

@@ -1,0 +1,171 @@
+"""Free space, A*, hops and routes against plain pixel rasters, on seeded random ground."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import oracle
+import pytest
+from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+
+from mapkit import Building, Pixel, Tile, unit_type
+from mapkit.game.geometry import Box
+from mapkit.game.objects import Neutral
+from mapkit.ground.astar import find_way
+from mapkit.ground.ground import Ground
+from mapkit.ground.hops import find_hops, with_hops
+from mapkit.ground.placement import legal_sites, placement_fault
+from mapkit.ground.router import Router
+from mapkit.ground.spawn import spawn_px
+from mapkit.ground.terrain import Terrain
+
+UNITS = ["zergling", "ghost", "zealot", "scv", "dark_templar", "dragoon", "ultralisk"]
+
+
+def random_ground(seed, tiles=20, rocks=14, neutrals=14):
+    random = np.random.default_rng(seed)
+    terrain = Terrain.flat(tiles, tiles)
+    walkable = terrain.walkable.copy()
+    for x, y, width, height in random.integers((0, 0, 1, 1), (4 * tiles, 4 * tiles, 16, 16), (rocks, 4)):
+        walkable[y : y + height, x : x + width] = False
+    buildable = walkable.reshape(tiles, 4, tiles, 4).all(axis=(1, 3))
+    kinds = [unit_type(name) for name in ("mineral_field", "egg", "power_generator")]
+    spots = random.integers(70, 32 * tiles - 70, (neutrals, 2)).tolist()
+    placed = tuple(Neutral(i, kinds[i % 3], Pixel(x, y)) for i, (x, y) in enumerate(spots))
+    return Ground(replace(terrain, walkable=walkable, buildable=buildable, takes_creep=buildable), placed)
+
+
+def world_of(ground):
+    things = (oracle.Thing.on_tile(building.type.name, building.tile) for building in ground.buildings)
+    return oracle.World.of(ground.terrain, ground.neutrals).plus(*things)
+
+
+def raster(ground, unit, window=None):
+    world = world_of(ground)
+    return oracle.legal_centres(world.floor, world.boxes, unit, window or ground.terrain.bounds)
+
+
+def region_raster(space):
+    left, top, right, bottom = space.window
+    y, x = np.mgrid[top : bottom + 1, left : right + 1]
+    return space.regions_at(x, y)
+
+
+@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("window", [None, Box(93, 101, 500, 333)])
+def test_free_pixels_and_regions_are_exactly_the_rasters(seed, window):
+    ground, unit = random_ground(seed), unit_type(UNITS[seed % len(UNITS)])
+    labels, count = ndimage.label(raster(ground, unit, window))
+    regions = region_raster(ground.free_space(unit, window))
+    assert np.array_equal(regions >= 0, labels > 0)
+    assert len(set(zip(regions[labels > 0].tolist(), labels[labels > 0].tolist(), strict=True))) == count
+    assert len(np.unique(regions[labels > 0])) == count
+
+
+@pytest.mark.parametrize("seed", range(7))
+def test_a_star_finds_a_way_exactly_when_the_raster_has_one(seed):
+    ground, unit = random_ground(seed, rocks=40), unit_type(UNITS[seed])
+    labels, count = ndimage.label(raster(ground, unit))
+    space = ground.free_space(unit)
+    points = [Pixel(*np.argwhere(labels == label)[end][::-1].tolist()) for label in range(1, count + 1) for end in (0, -1)]
+    assert count > 1
+    for start in points[:8]:
+        for goal in points:
+            way = find_way(space, [start], [space.run_at(goal)], goal)
+            assert (way is not None) == (labels[start.y, start.x] == labels[goal.y, goal.x])
+            assert all(labels[px.y, px.x] for px in way or ())
+
+
+@pytest.mark.parametrize("unit", ["scv", "vulture", "high_templar"])
+def test_hops_join_the_same_ground_as_in_the_oracle(unit):
+    hopped = 0
+    for seed in range(60):
+        ground, kind = random_ground(seed, rocks=6, neutrals=40), unit_type(unit)
+        space = ground.free_space(kind)
+        hops = find_hops(space)
+        start = space.nearest(hops[0].px if hops else Pixel(320, 320))
+        reached = with_hops([space.region_at(start)], hops)
+        flood = oracle.Flood(world_of(ground), unit, [(*start, *start)], hops=True).raster()
+        assert np.array_equal(np.isin(region_raster(space), list(reached)), flood)
+        hopped += len(reached) > 1
+    assert hopped
+
+
+def exact_lengths(free, points):
+    """Dijkstra over every pair of obstacle corners in sight of each other, tested pixel by pixel."""
+    padded = np.pad(free, 1)
+    nodes = list(points)
+    for dy in (0, 2):
+        for dx in (0, 2):
+            beside = padded[1:-1, dx : dx + free.shape[1]] & padded[dy : dy + free.shape[0], 1:-1]
+            jutting = ~padded[dy : dy + free.shape[0], dx : dx + free.shape[1]]
+            nodes += [(x, y) for y, x in np.argwhere(free & beside & jutting).tolist()]
+    links = [(i, j, math.dist(a, b) + 1e-9) for i, a in enumerate(nodes) for j, b in enumerate(nodes[:i]) if is_clear(free, a, b)]
+    rows, columns, lengths = zip(*links, strict=True)
+    graph = coo_array((lengths, (rows, columns)), shape=(len(nodes),) * 2)
+    return dijkstra(graph, directed=False, indices=range(len(points)))[:, : len(points)]
+
+
+def is_clear(free, one, other):
+    x, y = np.rint(np.linspace(one, other, 2 * int(math.dist(one, other)) + 2)).astype(int).T
+    return bool(free[y, x].all() and (free[y[:-1], x[1:]] | free[y[1:], x[:-1]]).all())
+
+
+@pytest.mark.parametrize("seed", range(7))
+def test_routes_are_walkable_and_within_three_percent_of_the_shortest(seed):
+    ground, unit = random_ground(seed, tiles=56, rocks=40, neutrals=10), unit_type(UNITS[seed])
+    space, free = ground.free_space(unit), raster(ground, unit)
+    spots = np.random.default_rng(seed).integers(0, 56 * 32, (10, 2)).tolist()
+    points = [space.nearest(Pixel(x, y)) for x, y in spots]
+    router = Router(space, points)
+    assert router.lengths == pytest.approx(exact_lengths(free, points), rel=0.03)
+    for end in range(1, len(points)):
+        route = router.route(0, end)
+        assert route is None or all(is_clear(free, *leg) for leg in pairwise(router.straightened(route)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", ["depot", "nexus", "gateway", "forge", "pylon", "evo", "hatchery"])
+def test_placement_agrees_with_the_oracle_on_every_tile(seed, name):
+    ground, kind = random_ground(seed, tiles=24, rocks=5, neutrals=6), unit_type(name)
+    source = unit_type("hatchery" if kind.race == "zerg" else "pylon")
+    y, x = np.argwhere(legal_sites(ground, source))[30].tolist()
+    ground = ground.adding([Building(source, Tile(x, y))])
+    world, sites = world_of(ground), legal_sites(ground, kind)
+    assert sites.any()
+    for (y, x), legal in np.ndenumerate(sites):
+        assert legal == (placement_fault(ground, Building(kind, Tile(x, y))) is None)
+        assert legal == (not oracle.placement_faults(world, oracle.Thing.on_tile(name, (x, y))))
+
+
+@pytest.mark.parametrize(
+    ("producer", "unit", "offset"),
+    [
+        ("barracks", "marine", (16, 96)),
+        ("barracks", "ghost", (8, 96)),
+        ("factory", "tank", (16, 112)),
+        ("nexus", "probe", (16, 104)),
+        ("gateway", "dragoon", (24, 112)),
+        ("robotics_facility", "reaver", (16, 72)),
+    ],
+)
+def test_unobstructed_units_appear_where_the_game_puts_them(producer, unit, offset):
+    building = Building(unit_type(producer), Tile(8, 8))
+    ground = Ground(Terrain.flat(24, 24), buildings=(building,))
+    assert spawn_px(ground, building, unit_type(unit)) == (256 + offset[0], 256 + offset[1])
+
+
+def test_obstructed_units_appear_where_the_oracle_puts_them():
+    spots = set()
+    for seed in range(150):
+        ground = random_ground(seed, neutrals=40)
+        building, unit = Building(unit_type("barracks"), Tile(seed % 16, 8)), unit_type(UNITS[seed % len(UNITS)])
+        ground = ground.adding([building])
+        if ground.terrain.walkable[building.px.y // 8, building.px.x // 8]:
+            px = spawn_px(ground, building, unit)
+            assert px == oracle.spawn_px(world_of(ground), oracle.Thing.on_tile("barracks", building.tile), unit)
+            spots.add(px and (px.x - building.px.x, px.y - building.px.y))
+    assert len(spots) > 40
