@@ -4,6 +4,7 @@ To add one: draw on a `canvas.Canvas` in the colours of `style`, and hand it to 
 """
 
 from mapkit.report.pictures.features import draw_features
+from mapkit.report.pictures.layouts import draw_layouts
 from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_terrain
 from mapkit.report.pictures.page import contact_sheet
 from mapkit.report.pictures.path import draw_path
@@ -17,6 +18,7 @@ __all__ = [
     "draw_chokes",
     "draw_features",
     "draw_info",
+    "draw_layouts",
     "draw_path",
     "draw_terrain",
     "draw_threat",

@@ -1,0 +1,60 @@
+"""Blocks: buildings of one size side by side on one grid, which is what makes a base look tidy."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from mapkit.game.geometry import Tile
+from mapkit.ground.grids import Floats
+
+# All in tiles of walking: what a shared side or corner is worth, and what it costs to start another block.
+_SIDE, _CORNER, _LEFT_OVER = 2.5, 1.0, 9.0
+_AROUND = [(x, y, _CORNER if x and y else _SIDE) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
+_SEEDS_PER_GRID = 3
+
+
+def best_block(cost: Floats, pitch: tuple[int, int], most: int) -> list[Tile]:
+    """Up to `most` neighbouring sites, `pitch` apart, that are cheap and close-knit. Infinity is no site.
+
+    >>> cost = np.array([[0, np.inf, np.inf, 1, np.inf, 1, np.inf, 1]])
+    >>> [tile.x for tile in best_block(cost, (2, 1), 3)]
+    [3, 5, 7]
+    """
+    y, x = np.nonzero(np.isfinite(cost))
+    order = np.argsort(cost[y, x], kind="stable")
+    x, y = x[order], y[order]
+    if most == 1 or not len(x):
+        return [Tile(int(x[0]), int(y[0]))] if len(x) else []
+    grids: dict[tuple[int, int], dict[tuple[int, int], float]] = defaultdict(dict)
+    for column, row, price in zip(x.tolist(), y.tolist(), cost[y, x].tolist(), strict=True):
+        grids[column % pitch[0], row % pitch[1]][column, row] = price
+    typical = float(np.median(cost[y, x]))
+    options = []
+    for sites in grids.values():
+        tried: set[tuple[int, int]] = set()
+        for _ in range(_SEEDS_PER_GRID):
+            if seed := next((site for site in sites if site not in tried), None):
+                total, block = _grown(sites, seed, pitch, most)
+                options.append((total + (most - len(block)) * (typical + _LEFT_OVER), block))
+                tried.update(block)
+    return [Tile(*site) for site in min(options)[1]]
+
+
+def _grown(
+    sites: dict[tuple[int, int], float], seed: tuple[int, int], pitch: tuple[int, int], most: int
+) -> tuple[float, list[tuple[int, int]]]:
+    """The cost and the sites of a block that takes its cheapest neighbour each time."""
+    block: list[tuple[int, int]] = []
+    prices, frontier, total = {seed: sites[seed]}, {seed}, 0.0
+    while frontier and len(block) < most:
+        x, y = site = min(frontier, key=lambda option: (prices[option], option))
+        frontier.remove(site)
+        block.append(site)
+        total += prices[site]
+        for across, down, worth in _AROUND:
+            other = (x + across * pitch[0], y + down * pitch[1])
+            if other in sites and other not in block:
+                prices[other] = prices.get(other, sites[other]) - worth
+                if not (across and down):
+                    frontier.add(other)
+    return total, block

@@ -1,0 +1,48 @@
+"""A planned base."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mapkit.errors import Notice
+from mapkit.game.geometry import Pixel, Tile
+from mapkit.game.objects import Building, Unit
+from mapkit.game.units import Race, UnitType
+
+
+@dataclass(frozen=True, slots=True)
+class Unplaced:
+    """One wanted building that is not in the layout."""
+
+    type: UnitType
+    reason: Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A spot from which a unit hits the middle of a choke. `high_ground`: it is above the ground beyond."""
+
+    at: Literal["main", "front"]
+    choke: int
+    type: UnitType
+    px: Pixel
+    high_ground: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """`buildings` is in build order and includes the wall's; `gate` is the index of the one that lifts.
+
+    A lair, hive or greater spire has the tile of the building that turns into it. `wall_status`, `against`
+    and `plugs` are the wall's. `positions` are listed best first for the main, then for the front.
+    """
+
+    start_tile: Tile
+    race: Race
+    buildings: tuple[Building, ...]
+    unplaced: tuple[Unplaced, ...]
+    positions: tuple[Position, ...]
+    wall_status: Literal["sealed", "plugged", "none"]
+    against: UnitType
+    gate: int | None
+    plugs: tuple[Unit, ...]
+    caveats: tuple[Notice, ...]

@@ -1,0 +1,93 @@
+"""The stages of planning one base, in order."""
+
+from collections.abc import Iterator, Sequence
+
+from mapkit.analysis.model import Start
+from mapkit.analysis.survey import Survey
+from mapkit.errors import Notice
+from mapkit.game.objects import Building
+from mapkit.game.units import ULTRALISK, UnitType, unit_type
+from mapkit.planning.layout.kinds import POOL, addon_room, needs_site, range_px
+from mapkit.planning.layout.model import Layout
+from mapkit.planning.layout.perimeter import Perimeter, find_perimeter
+from mapkit.planning.layout.positions import find_positions
+from mapkit.planning.layout.schedule import Schedule
+from mapkit.planning.layout.siting import find_sites
+from mapkit.planning.layout.wishes import LATE_GAME, checked, wish_list
+from mapkit.planning.layout.yard import Yard
+from mapkit.planning.walls.races import RaceRules, rules_for
+
+_CAVERN = unit_type("ultralisk_cavern")
+
+
+def plan_layouts(
+    survey: Survey, starts: Sequence[Start], race: str, buildings: Sequence[str | UnitType] | None = None
+) -> tuple[Layout, ...]:
+    """One layout per start, of `buildings` or else of the race's late-game base."""
+    rules = rules_for(race)
+    asked = None if buildings is None else checked(rules.race, buildings)
+    return tuple(_plan(survey, start, rules, asked) for start in starts)
+
+
+def _plan(survey: Survey, start: Start, rules: RaceRules, asked: Sequence[UnitType] | None) -> Layout:
+    wanted = asked
+    if wanted is None:
+        geysers = survey.bases[start.base].geysers
+        wanted = [kind for kind in LATE_GAME[rules.race] if not kind.is_gas_building]
+        wanted += [rules.gas_building] * len(geysers)
+    perimeter = find_perimeter(survey, start, rules, ULTRALISK if _CAVERN in wanted else rules.large_unit)
+    schedule = _fill(perimeter, wanted, cover=asked is None)
+    if not set(perimeter.buildings) <= set(schedule.buildings):
+        perimeter = perimeter.without_wall("the main has no room for its prerequisites")
+        schedule = _fill(perimeter, wanted, cover=asked is None)
+    wall, built = perimeter.wall, schedule.buildings
+    return Layout(
+        start_tile=start.tile,
+        race=rules.race,
+        buildings=tuple(built),
+        unplaced=tuple(schedule.unplaced),
+        positions=find_positions(
+            perimeter, [b for b in built if needs_site(b.type) and b not in perimeter.buildings]
+        ),
+        wall_status="none" if wall.status == "none" else "plugged" if wall.plugs else "sealed",
+        against=wall.against,
+        gate=built.index(perimeter.gate) if perimeter.gate else None,
+        plugs=wall.plugs,
+        caveats=tuple(_caveats(perimeter, built)),
+    )
+
+
+def _fill(perimeter: Perimeter, wanted: Sequence[UnitType], *, cover: bool) -> Schedule:
+    in_wall = perimeter.wall.buildings
+    wishes = wish_list(perimeter.rules.race, wanted, (building.type for building in in_wall))
+    for building in in_wall:
+        # A factory in the wall may have no room for its addon, so it does not stand in for a wanted one.
+        if building.type in wishes and not addon_room(building):
+            wishes.remove(building.type)
+    for basics_first in (False, True):
+        yard = Yard(perimeter)
+        steps = find_sites(yard, wishes, cover=cover, basics_first=basics_first)
+        sited = [step for step in steps if isinstance(step, Building)]
+        if set(filter(needs_site, wishes)) <= {building.type for building in (*sited, *in_wall)}:
+            break
+    # The wall goes up first, except that zerg take their expansion and a spawning pool before it.
+    first, early = perimeter.buildings, int(wishes[:1] == [POOL])
+    split = len(perimeter.expansion) * early
+    tiles = {building.tile for building in sited}
+    spare = [source for source in yard.buildings if source.tile not in tiles]
+    return Schedule(perimeter, [*first[:split], *steps[:early], *first[split:], *steps[early:]], spare)
+
+
+def _caveats(perimeter: Perimeter, built: Sequence[Building]) -> Iterator[Notice]:
+    wall = perimeter.wall
+    if wall.reason:
+        yield Notice("no_wall", f"planned without a wall: {wall.reason.message}")
+    yield from wall.caveats
+    if wall.status != "none" and perimeter.large not in wall.lets_out:
+        yield Notice("kept_in", f"a {perimeter.large.name} cannot walk from this base to another start")
+    guns = [(building.box, reach) for building in built if (reach := range_px(building.type))]
+    fields = [field.box for field in perimeter.home.minerals]
+    if guns and (bare := sum(all(field.distance(box) > reach for box, reach in guns) for field in fields)):
+        yield Notice(
+            "uncovered_minerals", f"no static defence reaches {bare} of {len(fields)} mineral fields"
+        )

@@ -1,0 +1,106 @@
+"""Spots from which sieged tanks, reavers or lurkers hold the main's and the front's chokes."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from mapkit.analysis.floor import grow
+from mapkit.analysis.model import Choke
+from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
+from mapkit.game.objects import Building
+from mapkit.game.units import ZERGLING, Race, UnitType, unit_type
+from mapkit.game.weapons import attack
+from mapkit.ground.grids import Ints, Mask
+from mapkit.planning.layout.kinds import addon_room
+from mapkit.planning.layout.model import Position
+from mapkit.planning.layout.perimeter import Perimeter
+from mapkit.planning.layout.ways import holds_each, home_reach
+from mapkit.planning.walls.behind import distances
+
+DEFENDERS: dict[Race, UnitType] = {
+    "terran": unit_type("sieged_tank"),
+    "protoss": unit_type("reaver"),
+    "zerg": unit_type("lurker"),
+}
+#: A psionic storm is this wide and high, and no splash is wider.
+STORM_PX = 96
+PER_PLACE = 4
+_GRID_PX = 16
+# Well back, yet with some range left for what stands beyond the choke.
+_BEST_SHARE_OF_RANGE = 0.7
+
+
+def find_positions(perimeter: Perimeter, buildings: Sequence[Building]) -> tuple[Position, ...]:
+    """`buildings` are those of the finished base that are not the perimeter's."""
+    start, chokes = perimeter.start, perimeter.survey.chokes
+    if not start.main_chokes and not start.front_chokes:
+        return ()
+    spots = _Spots(perimeter, buildings)
+    places: tuple[tuple[Literal["main", "front"], Sequence[int], Sequence[int]], ...] = (
+        ("main", start.main_chokes, start.main_areas),
+        ("front", start.front_chokes, start.front_areas),
+    )
+    found: list[Position] = []
+    for at, ids, areas in places:
+        ranked = [spots.ranked(chokes[choke], areas) for choke in ids]
+        full = len(found) + max(PER_PLACE, len(ids))
+        # The chokes take turns, so that none goes without.
+        for choke, (x, y, high) in list(zip(ids, ranked, strict=True)) * PER_PLACE:
+            apart = _apart(spots.unit, x, y, found)
+            if apart.any() and len(found) < full:
+                best = int(apart.argmax())
+                found.append(
+                    Position(at, choke, spots.unit, Pixel(int(x[best]), int(y[best])), bool(high[best]))
+                )
+    return tuple(found)
+
+
+def _apart(unit: UnitType, x: Ints, y: Ints, others: Sequence[Position]) -> Mask:
+    apart = np.ones(len(x), dtype=bool)
+    for other in others:
+        apart &= (abs(x - other.px.x) > unit.width + STORM_PX) | (
+            abs(y - other.px.y) > unit.height + STORM_PX
+        )
+    return apart
+
+
+class _Spots:
+    """Where the defender can walk to in the finished base and stand in nobody's way."""
+
+    def __init__(self, perimeter: Perimeter, buildings: Sequence[Building]) -> None:
+        self.perimeter, self.unit = perimeter, DEFENDERS[perimeter.rules.race]
+        depot, window = perimeter.depot, perimeter.surroundings
+        solid = [*buildings, *(addon for parent in (depot, *buildings) for addon in addon_room(parent))]
+        self.reached = home_reach(perimeter.opened.adding(solid), self.unit, window, depot)
+        self.sheltered = self.reached
+        if perimeter.wall.status != "none":
+            self.sheltered = home_reach(perimeter.closed.adding(solid), self.unit, window, depot)
+        self.busy = [
+            thing.box.grown(TILE_PX) for thing in (depot, perimeter.gate, *perimeter.wall.plugs) if thing
+        ]
+        for producer in (building for building in buildings if building.role == "production"):
+            self.busy += (part.footprint.grown(TILE_PX // 2) for part in (producer, *addon_room(producer)))
+        self.busy += (unit.box_at(px) for _, unit, px, _ in perimeter.spawns if px)
+
+    def ranked(self, choke: Choke, areas: Sequence[int]) -> tuple[Ints, Ints, Mask]:
+        """The spots in `areas` that hit `choke`, and which are high. The sheltered lead, then the high."""
+        survey, unit = self.perimeter.survey, self.unit
+        shot = attack(unit, ZERGLING)
+        assert shot is not None
+        rows, columns = Box.at(choke.px).grown(shot.range_px + TILE_PX).cells(_GRID_PX)
+        y, x = (axis.ravel() * _GRID_PX for axis in np.mgrid[rows, columns])
+        away = distances(unit, x, y, [Box.at(choke.px)])[0]
+        # A pixel to spare at the far end, as the game measures to the pixel itself and not to its edge.
+        kept = (away >= max(shot.min_range_px, TILE_PX)) & (away <= shot.range_px - 2)
+        kept &= holds_each(self.reached, x, y)
+        x, y, away = x[kept], y[kept], away[kept]
+        cells, tiles = (y // WALK_PX, x // WALK_PX), (y // TILE_PX, x // TILE_PX)
+        kept = np.isin(survey.partition.area_by_cell[cells], areas) & ~survey.terrain.ramp[cells]
+        kept &= ~grow(survey.kept_clear)[tiles] & (distances(unit, x, y, self.busy).min(axis=0) > 0)
+        level = survey.terrain.height[tiles].astype(int) // 2
+        beyond = survey.partition.areas[min(choke.areas, key=lambda area: area in areas)].height // 2
+        exposed = ~holds_each(self.sheltered, x, y)
+        order = np.lexsort((abs(away - _BEST_SHARE_OF_RANGE * shot.range_px), -level, exposed))
+        order = order[kept[order]]
+        return x[order], y[order], level[order] > beyond

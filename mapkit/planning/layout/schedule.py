@@ -1,0 +1,106 @@
+"""The build order. Each step is put to the game's placement rules on the ground as it then is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mapkit.errors import Notice
+from mapkit.game.objects import Building
+from mapkit.game.units import UnitType
+from mapkit.ground.placement import addon_tile, placement_fault
+from mapkit.planning.layout.kinds import MORPHS_FROM, Step, needs_site, role_of
+from mapkit.planning.layout.model import Unplaced
+from mapkit.planning.layout.perimeter import Perimeter
+from mapkit.planning.layout.wishes import needed_before
+from mapkit.planning.walls.order import is_legal, is_source
+
+_NO_ROOM = Notice("no_room", "no site is left in the main that keeps the lanes and the way out open")
+
+
+class Schedule:
+    """Takes `steps` in turn, but brings forward what each needs, and `spare` sources when first needed."""
+
+    def __init__(self, perimeter: Perimeter, steps: Sequence[Step], spare: Sequence[Building]) -> None:
+        self.buildings: list[Building] = []
+        self.unplaced: list[Unplaced] = []
+        self._perimeter, self._ground = perimeter, perimeter.bare
+        self._pending, self._spare = list(steps), list(spare)
+        while self._pending:
+            self._take(self._pending[0])
+
+    def _take(self, step: Step) -> None:
+        self._pending.remove(step)
+        kind = _kind(step)
+        gas = [self._perimeter.rules.gas_building] if kind.cost.gas else []
+        for needed in (*needed_before(kind), *gas):
+            while not self._has(needed) and (
+                earlier := next((other for other in self._pending if _kind(other) == needed), None)
+            ):
+                self._take(earlier)
+        outcome = self._sited(step)
+        if isinstance(outcome, Notice):
+            self.unplaced.append(Unplaced(kind, outcome))
+        else:
+            self._build(outcome)
+
+    def _has(self, kind: UnitType) -> bool:
+        return any(building.type == kind for building in self.buildings)
+
+    def _build(self, building: Building) -> None:
+        self.buildings.append(building)
+        # A geyser is left as it is, since creep goes round it as it does round what is built on it.
+        if building.type not in MORPHS_FROM and not building.type.is_gas_building:
+            self._ground = self._ground.adding([building])
+
+    def _sited(self, step: Step) -> Building | Notice:
+        kind = _kind(step)
+        if missing := next((needed for needed in needed_before(kind) if not self._has(needed)), None):
+            return Notice("no_prerequisite", f"it needs a {missing.name}, which could not be placed")
+        if isinstance(step, Building):
+            return self._fed(step)
+        if needs_site(kind):
+            return _NO_ROOM
+        return self._on_geyser(kind) if kind.is_gas_building else self._on_parent(kind)
+
+    def _fed(self, building: Building) -> Building | Notice:
+        """Build the sources of its power or creep first: the one that does it, or else all up to one."""
+        fault = placement_fault(self._ground, building)
+        if fault is None:
+            return building
+        sites = (step for step in self._pending if isinstance(step, Building))
+        sources = [*(b for b in sites if is_source(b.type) and not needed_before(b.type)), *self._spare]
+        for chosen in (*([source] for source in sources), *(sources[:n] for n in range(2, len(sources) + 1))):
+            ground = self._ground.adding(chosen)
+            if not placement_fault(ground, building) and is_legal(self._ground, chosen):
+                for source in chosen:
+                    (self._spare if source in self._spare else self._pending).remove(source)
+                    self._build(source)
+                return building
+        return Notice("no_room", f"at its turn, {fault.message}")
+
+    def _on_geyser(self, kind: UnitType) -> Building | Notice:
+        perimeter = self._perimeter
+        sites = (Building(kind, geyser.tile, "support") for geyser in perimeter.home.geysers)
+        free = [site for site in sites if site not in self.buildings]
+        if not free:
+            return Notice("no_geyser", "the main has no free geyser")
+        safe = (site for site in free if not perimeter.opens_with(site))
+        return next(safe, Notice("opens_wall", "the wall would open if it took the geyser's place"))
+
+    def _on_parent(self, kind: UnitType) -> Building | Notice:
+        """The wall's buildings get no addon, which could block the way out."""
+        parent = MORPHS_FROM.get(kind, kind.requires[0])
+        latest = {building.tile: building for building in (self._perimeter.depot, *self.buildings)}
+        for host in (building for building in latest.values() if building.type == parent):
+            if kind in MORPHS_FROM:
+                return replace(host, type=kind, role=role_of(kind))
+            addon = Building(kind, addon_tile(host), role_of(kind))
+            if host not in self._perimeter.buildings and not placement_fault(self._ground, addon):
+                return addon
+        if later := next((step for step in self._pending if _kind(step) == parent), None):
+            self._take(later)
+            return self._on_parent(kind)
+        return Notice("no_parent", f"no {parent.name} is free to take it")
+
+
+def _kind(step: Step) -> UnitType:
+    return step.type if isinstance(step, Building) else step

@@ -1,0 +1,94 @@
+"""Close-ups of planned bases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from mapkit.game.geometry import TILE_PX, Box
+from mapkit.game.objects import Building
+from mapkit.game.units import COMMAND_CENTER
+from mapkit.planning.layout.kinds import MORPHS_FROM, addon_room
+from mapkit.planning.layout.model import Layout
+from mapkit.report.pictures import style
+from mapkit.report.pictures.canvas import Canvas, close_up
+from mapkit.report.pictures.overviews import counted, overview
+from mapkit.report.pictures.page import Panel, page
+from mapkit.report.text import tally
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+_PANEL_SIZE = 760
+_ROLES = {
+    "wall": ("wall", style.BLUE),
+    "production": ("production", style.ORANGE),
+    "supply": ("supply", style.FAINT_INK),
+    "tech": ("tech", style.PURPLE),
+    "support": ("supporting building", style.TEAL),
+    "defense": ("defence", style.PINK),
+}
+# Where the first word of a name says too little.
+_NAMES = {
+    "supply_depot": "depot", "missile_turret": "turret", "machine_shop": "shop", "control_tower": "tower",
+    "engineering_bay": "eng. bay", "photon_cannon": "cannon", "cybernetics_core": "core",
+    "templar_archives": "archives", "robotics_support_bay": "bay", "spawning_pool": "pool",
+    "hydralisk_den": "den", "evolution_chamber": "evo", "queens_nest": "nest", "ultralisk_cavern": "cavern",
+    "shield_battery": "battery", "fleet_beacon": "beacon", "observatory": "observ.",
+}  # fmt: skip
+
+
+def draw_layouts(game_map: Map, layouts: Sequence[Layout]) -> Image.Image:
+    """A close-up of each base. Buildings are numbered from 1 in build order."""
+    if not layouts:
+        return page(game_map, "no layouts", [overview(game_map)])
+    races = " and ".join(dict.fromkeys(layout.race for layout in layouts))
+    subject = f"{races} base{'s' * (len(layouts) > 1)}, numbered in build order"
+    return page(game_map, subject, [_panel(game_map, layout) for layout in layouts])
+
+
+def _panel(game_map: Map, layout: Layout) -> Panel:
+    home = COMMAND_CENTER.footprint_at(layout.start_tile)
+    boxes = [
+        home.grown(128),
+        *(b.footprint for b in layout.buildings),
+        *(Box.at(p.px) for p in layout.positions),
+    ]
+    canvas = Canvas(game_map, close_up(game_map, boxes, least_tiles=36), size=_PANEL_SIZE)
+    canvas.neutrals(game_map.neutrals)
+    canvas.box(home, fill=style.faded(style.INK, 0.25), outline=style.INK)
+    canvas.text(home.center, "main", size=13)
+    _mark_buildings(canvas, layout)
+    for plug in layout.plugs:
+        canvas.box(plug.box, fill=style.YELLOW, outline=style.PAPER, key="gate or plug")
+    for choke in dict.fromkeys(spot.choke for spot in layout.positions):
+        canvas.line(game_map.chokes[choke].ends_px, style.RED, width=1.5, dashed=True, key="choke held")
+    for spot in layout.positions:
+        canvas.badge(spot.px, spot.at[0].upper(), style.RED, size=10, key="position for Main or Front")
+    x, y = layout.start_tile
+    heading = f"Start {x},{y}: {counted(len(layout.buildings), 'building')}"
+    notes = [f"Unplaced: {tally(layout.unplaced).replace('_', ' ')}."] if layout.unplaced else []
+    notes += [caveat.message for caveat in layout.caveats if caveat.code == "no_wall"]
+    return Panel(canvas, heading, notes, style.ORANGE if layout.unplaced else style.GREEN)
+
+
+def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
+    parents = [b for b in layout.buildings if b.role != "wall"]
+    if layout.race == "terran":
+        parents.append(Building(COMMAND_CENTER, layout.start_tile))
+    for room in (room for parent in parents for room in addon_room(parent)):
+        canvas.box(room.footprint.grown(-3), outline=style.INK, dashed=True, key="room for an addon")
+    for index, building in enumerate(layout.buildings):
+        key, color = ("gate or plug", style.YELLOW) if index == layout.gate else _ROLES[building.role]
+        kind, site = building.type, building.footprint.grown(-2)
+        # What a building turns into is drawn over it, with the numbers of all its stages.
+        stages = [n for n, b in enumerate(layout.buildings, 1) if b.tile == building.tile]
+        numbers = " ".join(map(str, stages)) if kind in MORPHS_FROM else str(index + 1)
+        canvas.box(site, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
+        name = _NAMES.get(kind.short_name, kind.short_name.partition("_")[0])
+        width, height = (side * TILE_PX * canvas.scale - 4 for side in kind.size_tiles)
+        sizes = (size for size in (12, 11, 10, 9, 8) if 2 * size <= height)
+        size = next((size for size in sizes if style.font(size).getlength(name) <= width), None)
+        canvas.text(site.center, f"{numbers}\n{name}" if size else numbers, style.PAPER, size=size or 11)
