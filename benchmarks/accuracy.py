@@ -1,6 +1,6 @@
 """mapkit's bases, chokes and walls against BWEM's answers and the walls known to exist, on the ladder set.
 
-    python benchmarks/accuracy.py CORPUS
+python benchmarks/accuracy.py CORPUS
 """
 
 import math
@@ -79,7 +79,10 @@ def main() -> None:
         ("depot sites that are the same without tile tables", "bases blind", "bases"),
         ("maps whose sites are all the same without tile tables", "maps blind", "maps"),
     ]
-    rows = ([name, f"{count[part]} of {count[whole]}", f"{count[part] / count[whole]:.1%}"] for name, part, whole in shares)
+    rows = (
+        [name, f"{count[part]} of {count[whole]}", f"{count[part] / count[whole]:.1%}"]
+        for name, part, whole in shares
+    )
     print_table(["Measure", "Count", "Share"], rows)
 
 

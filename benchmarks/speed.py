@@ -80,7 +80,9 @@ def in_units_of_d(corpus: Path, path: Path, prepare: Work, work: Work) -> float:
     for _ in range(TRIES):
         game_map = load(corpus, path)
         prepare(game_map)
-        units.append(cpu_seconds(lambda loaded: ndimage.distance_transform_edt(loaded.terrain.walkable), game_map))
+        units.append(
+            cpu_seconds(lambda loaded: ndimage.distance_transform_edt(loaded.terrain.walkable), game_map)
+        )
         costs.append(cpu_seconds(work, game_map))
     return min(costs) / min(units)
 
@@ -108,7 +110,9 @@ def process_rows(corpus: Path) -> list[list[str]]:
         if load(corpus, path).size_tiles == (128, 128):
             baseline = process(BASELINE)[0]
             bases.append(command("bases", path, "--tilesets", tables(corpus))[0] / baseline)
-            walls.append(command("wall", path, "--race", "terran", "--tilesets", tables(corpus))[0] / baseline)
+            walls.append(
+                command("wall", path, "--race", "terran", "--tilesets", tables(corpus))[0] / baseline
+            )
     return [
         row("`mapkit bases`, whole process, against the imports", bases, "x", "2x"),
         row("`mapkit wall --race terran`, whole process, against the imports", walls, "x", "3x"),

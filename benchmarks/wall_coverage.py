@@ -1,6 +1,6 @@
 """How many starts of the ladder set get a wall with default settings, by race and site.
 
-    python benchmarks/wall_coverage.py CORPUS
+python benchmarks/wall_coverage.py CORPUS
 """
 
 from collections import Counter, defaultdict
@@ -36,11 +36,31 @@ def main() -> None:
                 tally["producers"] += bool(wall.spawns)
                 tally["inside"] += bool(wall.spawns) and wall.spawns[0].inside
                 if wall.reason:
-                    without.append(f"{path.name} {wall.start_tile} {wall.race} {wall.at}: {wall.reason.message}")
+                    without.append(
+                        f"{path.name} {wall.start_tile} {wall.race} {wall.at}: {wall.reason.message}"
+                    )
     print_table(
-        ["Race", "Site", "Starts", "With a wall", "No plug", "1 plug", "2 or 3 plugs", "First unit appears inside"],
+        [
+            "Race",
+            "Site",
+            "Starts",
+            "With a wall",
+            "No plug",
+            "1 plug",
+            "2 or 3 plugs",
+            "First unit appears inside",
+        ],
         (
-            [race, at, n["starts"], n["starts"] - n["none"], n[0], n[1], n[2], f"{n['inside']} of {n['producers']}"]
+            [
+                race,
+                at,
+                n["starts"],
+                n["starts"] - n["none"],
+                n[0],
+                n[1],
+                n[2],
+                f"{n['inside']} of {n['producers']}",
+            ]
             for (race, at), n in counts.items()
         ),
     )

@@ -3,11 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-import oracle
-from mapmaker import CLIFF, LOW, MapBuilder
-
 import mapkit
+import oracle
 from mapkit.report.encode import to_json
+from mapmaker import CLIFF, LOW, MapBuilder
 
 SAMPLES = sorted(path.name for path in (Path(__file__).parents[1] / "sample_maps").glob("*.sc[xm]"))
 HOME, RIVAL = (9, 14), (66, 14)

@@ -35,10 +35,10 @@ class Partition:
     def area_by_tile(self) -> Ints:
         """The area that holds most of each tile, or -1."""
         rows, columns = (side // WALKS_PER_TILE for side in self.area_by_cell.shape)
-        cells = self.area_by_cell.reshape(rows, WALKS_PER_TILE, columns, WALKS_PER_TILE)
-        cells = cells.transpose(1, 3, 0, 2).reshape(-1, rows, columns)
+        blocks = self.area_by_cell.reshape(rows, WALKS_PER_TILE, columns, WALKS_PER_TILE)
+        cells = blocks.transpose(1, 3, 0, 2).reshape(-1, rows, columns)
         votes = np.stack([(cells == cell).sum(axis=0, dtype=np.int8) for cell in cells]) * (cells >= 0)
-        return np.take_along_axis(cells, votes.argmax(axis=0)[None], axis=0)[0]
+        return np.asarray(np.take_along_axis(cells, votes.argmax(axis=0)[None], axis=0)[0])
 
     @cached_property
     def bounds(self) -> list[Box]:
@@ -153,7 +153,7 @@ def _describe(ground: Ground, area_by_cell: Ints, clearance: Ints) -> list[tuple
     return [(px, height, int(size)) for px, height, size in facts]
 
 
-def _levels(ground: Ground, cells: tuple[slice, slice]) -> Ints:
+def _levels(ground: Ground, cells: tuple[slice, ...]) -> Ints:
     """Low, middle or high (0 to 2) for a window of walk cells."""
     heights = ground.terrain.height
     for axis, span in enumerate(cells):

@@ -1,4 +1,4 @@
-"""Bases: cluster the resources, then give each cluster the legal depot site with the shortest mining trips."""
+"""Bases: cluster the resources, and give each cluster the legal depot site with the shortest mining trips."""
 
 import math
 from collections.abc import Sequence
@@ -56,7 +56,9 @@ def playable_starts(start_tiles: Sequence[Tile], neutrals: Sequence[Neutral]) ->
     resources = boxes_of([neutral for neutral in neutrals if neutral.type.is_resource])
     tiles = np.array(start_tiles, dtype=np.int64).reshape(-1, 2)
     can_mine = (trips_px(tiles, resources) <= MINING_RANGE_PX).any(axis=1)
-    chosen = [tile for tile, mines in zip(start_tiles, can_mine, strict=True) if mines] or start_tiles
+    chosen = [
+        tile for tile, mines in zip(start_tiles, np.ravel(can_mine), strict=True) if mines
+    ] or start_tiles
     return tuple(dict.fromkeys(chosen))
 
 
@@ -186,7 +188,7 @@ class _Prospector:
         return self._claim(tile, mined, start=False)
 
     def _best_site(self, core: Ints, wanted: Ints, *, may_clear: bool = True) -> Tile | None:
-        """The site near `core` with the shortest trips to `wanted`; of equals, the one nearest their middle."""
+        """The site near `core` with the shortest trips to `wanted`; of equals, the most central."""
         bounds = Box(*self.boxes[core, :2].min(axis=0), *self.boxes[core, 2:].max(axis=0))
         window = sites_overlapping(COMMAND_CENTER.footprint_at(Tile(0, 0)), bounds.grown(MINING_RANGE_PX))
         sites = self.sites_once_cleared[window] & (self.sites_now[window] | may_clear)
@@ -221,7 +223,7 @@ class _Prospector:
         if (patches := piles[minable & self.is_mineral[piles]]).size:
             poor = self.amounts[piles] < POOR_SHARE * np.median(self.amounts[patches])
             minable &= ~(self.stray[piles] & (poor | (trips < 2 * TILE_PX)))
-        return piles[minable]
+        return np.asarray(piles[minable])
 
     def _claim(self, tile: Tile, mined: Ints, *, start: bool) -> Claim:
         depot = Building(COMMAND_CENTER, tile)

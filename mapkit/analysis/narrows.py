@@ -178,7 +178,7 @@ class _Rooms:
         return bool(clearance < (NARROWING_IN_MAIN if lobe else NARROWING) ** 2 * self._peak[small])
 
     def far_from_an_exit(self, depots: list[tuple[int, Cell]]) -> dict[Cell, float]:
-        """The depots whose rooms sprawl on beyond where a mouth would be, with their exits' total clearance."""
+        """The depots whose rooms sprawl on beyond where a mouth would be, and the clearance to beat."""
         exits: dict[int, list[tuple[Cell, int]]] = {}
         for pair, choke in self._chokes.items():
             rooms = set(map(self.of, pair))

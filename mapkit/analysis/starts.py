@@ -129,7 +129,7 @@ class _Outlook:
             if base := covered(line):
                 total += sum(max(math.dist(base.px, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
                 if base != inner:
-                    # A base right at the natural's mouth is held with it; one further off is a separate matter.
+                    # A base right at the natural's mouth is held with it; one further off is not.
                     return total + max(min(math.dist(base.px, c.px) for c in mouths) - AT_MOUTH_PX, 0)
             gained_tiles = sum(encloser.areas[area].size_tiles for area in line.areas - first.areas)
             return total + math.sqrt(gained_tiles) * TILE_PX / 4

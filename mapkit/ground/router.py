@@ -1,7 +1,7 @@
 """Shortest routes at any angle.
 
 A shortest route bends only at obstacle corners. Corners in sight of each other are joined, but only over a
-short range, which keeps the graph small; a sparse lattice of stepping stones carries routes across open ground.
+short range, which keeps the graph small; a lattice of stepping stones carries routes across open ground.
 """
 
 from collections.abc import Sequence
@@ -48,7 +48,10 @@ class Router:
 
     def _tree(self, start: int) -> tuple[Floats, Ints]:
         if start not in self._trees:
-            self._trees[start] = dijkstra(self._graph, indices=start, return_predecessors=True)
+            lengths, previous = dijkstra(
+                self._graph, directed=True, indices=[start], return_predecessors=True
+            )
+            self._trees[start] = lengths[0], previous[0]
         return self._trees[start]
 
     def lengths_from(self, start: int) -> Floats:

@@ -87,7 +87,7 @@ def _larva_px(ground: Ground, hatchery: Building) -> Pixel | None:
             terrain.bounds.contains(beyond)
             and ground.creep[px.tile.y, px.tile.x]
             and not ground.occupied[beyond.tile.y, beyond.tile.x]
-            and terrain.walkable[beyond.y // WALK_PX, beyond.x // WALK_PX]
+            and terrain.walkable[Box.at(beyond.tile.center).grown(TILE_PX // 2 - 1).cells(WALK_PX)].all()
         ):
             return px
     return None

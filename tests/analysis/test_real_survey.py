@@ -3,12 +3,13 @@
 import math
 from itertools import combinations
 
-import corpus
 import numpy as np
-import oracle
 import pytest
 from scipy import ndimage
 from skimage.draw import line
+
+import corpus
+import oracle
 
 
 def near(one, other, tiles):
@@ -68,7 +69,9 @@ def test_closing_the_chokes_of_a_start_cuts_it_off(name):
             for one, other in (game_map.chokes[choke].ends_px for choke in chokes):
                 xs, ys = line(*one, *other)
                 posts += [oracle.Thing.at("scarab", px) for px in zip(xs[::4], ys[::4], strict=True)]
-            assert not oracle.Flood(world.plus(*posts), "zergling", [oracle.depot_site(start.tile)]).reaches(*others)
+            assert not oracle.Flood(world.plus(*posts), "zergling", [oracle.depot_site(start.tile)]).reaches(
+                *others
+            )
 
 
 @corpus.each(corpus.SSCAIT)
@@ -113,7 +116,12 @@ class TestHardMaps:
     @pytest.mark.parametrize(("name", "amount"), [("Destination", 0), ("Andromeda", 8), ("Fortress", 249)])
     def test_small_patches_block_and_are_not_mined(self, name, amount):
         game_map = corpus.load(name)
-        blocking = {n.amount for thing in (*game_map.bases, *game_map.chokes) for n in thing.blocked_by if n.type.is_mineral}
+        blocking = {
+            n.amount
+            for thing in (*game_map.bases, *game_map.chokes)
+            for n in thing.blocked_by
+            if n.type.is_mineral
+        }
         assert amount in blocking
         assert amount not in {mineral.amount for base in game_map.bases for mineral in base.minerals}
 
@@ -122,7 +130,10 @@ class TestHardMaps:
         [
             ("Crossing", {(7, 27): (5, 6), (117, 66): (119, 87)}),
             ("Katrina", {(56, 5): (8, 7), (118, 49): (116, 7), (6, 72): (8, 117), (72, 119): (114, 116)}),
-            ("Colosseum", {(8, 12): (33, 17), (116, 12): (107, 38), (8, 113): (13, 85), (116, 114): (89, 107)}),
+            (
+                "Colosseum",
+                {(8, 12): (33, 17), (116, 12): (107, 38), (8, 113): (13, 85), (116, 114): (89, 107)},
+            ),
         ],
     )
     def test_naturals_behind_the_main(self, name, naturals):
@@ -159,7 +170,13 @@ def test_symmetric_starts_get_matching_answers(name):
 
     def outline(start):
         natural = game_map.bases[start.natural]
-        return len(natural.minerals), len(natural.geysers), start.front == start.natural, len(start.main_chokes), len(start.front_chokes)
+        return (
+            len(natural.minerals),
+            len(natural.geysers),
+            start.front == start.natural,
+            len(start.main_chokes),
+            len(start.front_chokes),
+        )
 
     assert all(outline(one) == outline(other) for one, other in combinations(game_map.starts, 2))
 

@@ -3,10 +3,10 @@
 import math
 
 import pytest
-from judging import HOME, RIVAL, SAMPLES, built, sample, valley
-from mapmaker import CLIFF, HIGH, LOW, RAMP, WATER, MapBuilder
 
 import mapkit
+from judging import HOME, RIVAL, SAMPLES, built, sample, valley
+from mapmaker import CLIFF, HIGH, LOW, RAMP, WATER, MapBuilder
 
 
 def tiles(bases):
@@ -43,7 +43,9 @@ def test_a_stack_across_a_passage_blocks_it_and_is_no_base():
 
 
 def test_a_neck_too_narrow_for_a_zergling_joins_nothing():
-    builder = valley().fill_walk(LOW, 120, 60, 12, 2).fill_walk(LOW, 131, 61, 13, 2).fill_walk(CLIFF, 132, 60, 1, 1)
+    builder = (
+        valley().fill_walk(LOW, 120, 60, 12, 2).fill_walk(LOW, 131, 61, 13, 2).fill_walk(CLIFF, 132, 60, 1, 1)
+    )
     game_map = built(builder.fill_walk(CLIFF, 131, 62, 1, 1))
     assert game_map.chokes == ()
     assert [base.island for base in game_map.bases] == [True, True]
@@ -66,7 +68,10 @@ def test_a_line_of_token_patches_is_no_base():
 
 def test_lines_back_to_back_across_a_cliff_are_two_bases():
     builder = MapBuilder(64, 40).fill(CLIFF, 31, 0, 2, 40).base(20, 14, "right").base(40, 14, "left")
-    assert [(base.tile, len(base.minerals)) for base in built(builder).bases] == [((20, 14), 8), ((40, 14), 8)]
+    assert [(base.tile, len(base.minerals)) for base in built(builder).bases] == [
+        ((20, 14), 8),
+        ((40, 14), 8),
+    ]
 
 
 def test_a_base_across_water_is_an_island_and_comes_last():

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-import oracle
 import pytest
 from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
+import oracle
 from mapkit import Building, Pixel, Tile, unit_type
 from mapkit.game.geometry import Box
 from mapkit.game.objects import Neutral
@@ -70,7 +70,11 @@ def test_a_star_finds_a_way_exactly_when_the_raster_has_one(seed):
     ground, unit = random_ground(seed, rocks=40), unit_type(UNITS[seed])
     labels, count = ndimage.label(raster(ground, unit))
     space = ground.free_space(unit)
-    points = [Pixel(*np.argwhere(labels == label)[end][::-1].tolist()) for label in range(1, count + 1) for end in (0, -1)]
+    points = [
+        Pixel(*np.argwhere(labels == label)[end][::-1].tolist())
+        for label in range(1, count + 1)
+        for end in (0, -1)
+    ]
     assert count > 1
     for start in points[:8]:
         for goal in points:
@@ -103,7 +107,12 @@ def exact_lengths(free, points):
             beside = padded[1:-1, dx : dx + free.shape[1]] & padded[dy : dy + free.shape[0], 1:-1]
             jutting = ~padded[dy : dy + free.shape[0], dx : dx + free.shape[1]]
             nodes += [(x, y) for y, x in np.argwhere(free & beside & jutting).tolist()]
-    links = [(i, j, math.dist(a, b) + 1e-9) for i, a in enumerate(nodes) for j, b in enumerate(nodes[:i]) if is_clear(free, a, b)]
+    links = [
+        (i, j, math.dist(a, b) + 1e-9)
+        for i, a in enumerate(nodes)
+        for j, b in enumerate(nodes[:i])
+        if is_clear(free, a, b)
+    ]
     rows, columns, lengths = zip(*links, strict=True)
     graph = coo_array((lengths, (rows, columns)), shape=(len(nodes),) * 2)
     return dijkstra(graph, directed=False, indices=range(len(points)))[:, : len(points)]
@@ -162,10 +171,15 @@ def test_obstructed_units_appear_where_the_oracle_puts_them():
     spots = set()
     for seed in range(150):
         ground = random_ground(seed, neutrals=40)
-        building, unit = Building(unit_type("barracks"), Tile(seed % 16, 8)), unit_type(UNITS[seed % len(UNITS)])
+        building, unit = (
+            Building(unit_type("barracks"), Tile(seed % 16, 8)),
+            unit_type(UNITS[seed % len(UNITS)]),
+        )
         ground = ground.adding([building])
         if ground.terrain.walkable[building.px.y // 8, building.px.x // 8]:
             px = spawn_px(ground, building, unit)
-            assert px == oracle.spawn_px(world_of(ground), oracle.Thing.on_tile("barracks", building.tile), unit)
+            assert px == oracle.spawn_px(
+                world_of(ground), oracle.Thing.on_tile("barracks", building.tile), unit
+            )
             spots.add(px and (px.x - building.px.x, px.y - building.px.y))
     assert len(spots) > 40

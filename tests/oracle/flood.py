@@ -4,7 +4,7 @@ Every pixel is tested and labelled. That is done one square of the map at a time
 squares which a wall does not touch are labelled once for all the walls of a map.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from functools import lru_cache
 from itertools import product
 
@@ -99,21 +99,27 @@ class Flood:
 
         # A patch is (square, label): one connected piece of one square.
         self._wet = {patch for rect in sources for patch in self._patches(rect)}
-        pending = list(self._wet)
-        while pending:
-            fresh = set(self._next_to(*pending.pop())) - self._wet
+        self._pending = deque(self._wet)
+
+    def _spread(self, until=frozenset()):
+        """Flood on, nearest first, only as far as the question needs."""
+        while self._pending and self._wet.isdisjoint(until):
+            fresh = set(self._next_to(*self._pending.popleft())) - self._wet
             self._wet |= fresh
-            pending += fresh
+            self._pending += fresh
 
     def reaches(self, *rects):
         """Whether the unit's centre can get into any of the rectangles."""
-        return any(patch in self._wet for rect in rects for patch in self._patches(rect))
+        goals = {patch for rect in rects for patch in self._patches(rect)}
+        self._spread(until=goals)
+        return not self._wet.isdisjoint(goals)
 
     def reaches_px(self, px):
         return self.reaches((*px, *px))
 
     def raster(self):
         """The whole flood as a [y, x] array of pixels, for pictures and cross-checks."""
+        self._spread()
         wet = np.zeros((self.floor.height_px + SQUARE, self.floor.width_px + SQUARE), bool)
         for square, label in self._wet:
             left, top, right, bottom = _square_rect(square)

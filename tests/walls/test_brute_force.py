@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from judging import HOME, built, faults, valley, wall_at_home
-from mapmaker import CLIFF, LOW, ROUGH
-from oracle import Thing, World, legal_centres, placement_faults
 from scipy import ndimage
 
+from judging import HOME, built, faults, valley, wall_at_home
 from mapkit import unit_type
+from mapmaker import CLIFF, LOW, ROUGH
+from oracle import Thing, World, legal_centres, placement_faults
 
 POOL = ("barracks", "depot", "depot")
 WINDOW = (26 * 32, 10 * 32, 40 * 32, 24 * 32)
@@ -52,7 +52,11 @@ def fewest_buildings(game_map, against):
     world = World.of(game_map.terrain, game_map.neutrals)
     tiles = [(x, y) for x in range(28, 37) for y in range(12, 22)]
     barracks, depots = (
-        [thing for thing in (Thing.on_tile(name, tile) for tile in tiles) if not placement_faults(world, thing)]
+        [
+            thing
+            for thing in (Thing.on_tile(name, tile) for tile in tiles)
+            if not placement_faults(world, thing)
+        ]
         for name in POOL[:2]
     )
     enemy_crosses, tank_crosses = is_crossable(world, against), is_crossable(world, "tank")
@@ -65,9 +69,12 @@ def fewest_buildings(game_map, against):
     for number in range(3):
         for gate in barracks:
             for others in combinations([depot for depot in depots if apart(gate, depot)], number):
-                if all(apart(*pair) for pair in combinations(others, 2)) and not enemy_crosses([gate, *others]):
-                    if tank_crosses(others) or not tank_could:
-                        return number + 1
+                if not all(apart(*pair) for pair in combinations(others, 2)) or enemy_crosses(
+                    [gate, *others]
+                ):
+                    continue
+                if tank_crosses(others) or not tank_could:
+                    return number + 1
     return None
 
 

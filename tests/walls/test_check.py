@@ -1,11 +1,11 @@
 """`Map.check` on arrangements whose gaps are known from the game."""
 
 import pytest
-from judging import HOME, SAMPLES, built, sample, valley
-from mapmaker import CLIFF, ROUGH
 
+from judging import HOME, SAMPLES, built, sample, valley
 from mapkit import Building, Pixel, Tile, Unit, WallPlan, unit_type
 from mapkit.game.units import RACES
+from mapmaker import CLIFF, ROUGH
 
 
 def check(builder, *buildings, against="zergling", plugs=()):
@@ -17,7 +17,11 @@ def check(builder, *buildings, against="zergling", plugs=()):
 def test_a_depot_above_a_barracks_leaves_13_px_and_seals():
     wall = check(valley((13, 5)), ("depot", 31, 13), ("barracks", 31, 15))
     assert (wall.status, wall.gate, wall.opened_by, wall.walled_in) == ("sealed", 1, (0, 1), False)
-    assert sorted((gap.width_px, gap.limits) for gap in wall.gaps) == [(10, "height"), (13, "height"), (15, "height")]
+    assert sorted((gap.width_px, gap.limits) for gap in wall.gaps) == [
+        (10, "height"),
+        (13, "height"),
+        (15, "height"),
+    ]
     assert wall.passes == ()
 
 
@@ -68,7 +72,11 @@ def test_a_plug_closes_an_opening_only_where_it_can_stand():
 )
 def test_an_illegal_building_is_named(buildings, code):
     wall = check(valley((13, 5)), *buildings)
-    assert (wall.status, [fault.code for fault in wall.faults], wall.protects_tiles) == ("illegal", [code], ())
+    assert (wall.status, [fault.code for fault in wall.faults], wall.protects_tiles) == (
+        "illegal",
+        [code],
+        (),
+    )
 
 
 def test_creep_does_not_jump_an_unbuildable_strip():

@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import replace
 
-import oracle
 import pytest
-from judging import HOME, RIVAL, SAMPLES, built, faults, sample, siege, valley, wall_at_home
-from mapmaker import CLIFF, LOW, ROUGH
 
 import mapkit
+import oracle
+from judging import HOME, RIVAL, SAMPLES, built, faults, sample, siege, valley, wall_at_home
 from mapkit import unit_type
 from mapkit.game.units import GROUND_UNITS, RACES
 from mapkit.planning.walls import planner
+from mapmaker import CLIFF, LOW, ROUGH
 
 
 def names(buildings):
@@ -114,7 +114,9 @@ def test_a_third_base_is_walled_at_its_own_choke():
 
 @pytest.mark.parametrize(("hallucinated", "chokes"), [(False, 1), (True, 2)])
 def test_a_back_door_is_relied_on_unless_it_will_vanish(hallucinated, chokes):
-    game_map = built(valley((5, 3), (26, 1)).fill(ROUGH, 30, 26, 2, 1).mineral(32, 26, 8, hallucinated=hallucinated))
+    game_map = built(
+        valley((5, 3), (26, 1)).fill(ROUGH, 30, 26, 2, 1).mineral(32, 26, 8, hallucinated=hallucinated)
+    )
     wall = wall_at_home(game_map, against="zealot")
     assert len(wall.chokes) == chokes
     assert [neutral.tile for neutral in wall.relies_on] == ([] if hallucinated else [(32, 26)])
@@ -162,7 +164,9 @@ def test_running_out_of_work_is_told_from_there_being_none(monkeypatch):
     assert wall_at_home(built(valley((13, 5)))).reason.code == "gave_up"
 
 
-@pytest.mark.parametrize(("passes", "at", "code"), [((), "main", "unreachable"), (((13, 5),), "front", "no_front")])
+@pytest.mark.parametrize(
+    ("passes", "at", "code"), [((), "main", "unreachable"), (((13, 5),), "front", "no_front")]
+)
 def test_no_wall_comes_with_its_reason(passes, at, code):
     wall = wall_at_home(built(valley(*passes)), at=at)
     assert (wall.status, wall.reason.code) == ("none", code)

@@ -2,12 +2,12 @@
 
 import math
 
-import corpus
-import oracle
 import pytest
-from judging import faults, siege
 
+import corpus
 import mapkit
+import oracle
+from judging import faults, siege
 from mapkit.game.units import RACES
 
 
@@ -64,7 +64,9 @@ def test_a_main_with_two_exits_has_both_closed():
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize(("name", "race"), [("Destination", "protoss"), ("Icarus", "zerg"), ("Python", "zerg")])
+@pytest.mark.parametrize(
+    ("name", "race"), [("Destination", "protoss"), ("Icarus", "zerg"), ("Python", "zerg")]
+)
 def test_awkward_naturals_are_walled(name, race):
     game_map = corpus.load(name)
     for start, wall in zip(game_map.starts, game_map.walls(race, defenses=2), strict=True):
@@ -93,8 +95,12 @@ def test_nothing_is_sealed_on_unknown_ground(name):
 def test_check_agrees_with_the_walls_known_to_hold(name):
     game_map = corpus.load(name)
     for known in corpus.expected(name)["walls"][::3]:
-        buildings = [mapkit.Building(mapkit.unit_type(b["type"]), mapkit.Tile(*b["tile"])) for b in known["buildings"]]
-        plugs = tuple(mapkit.Unit(mapkit.unit_type(p["type"]), mapkit.Pixel(*p["px"])) for p in known["plugs"])
+        buildings = [
+            mapkit.Building(mapkit.unit_type(b["type"]), mapkit.Tile(*b["tile"])) for b in known["buildings"]
+        ]
+        plugs = tuple(
+            mapkit.Unit(mapkit.unit_type(p["type"]), mapkit.Pixel(*p["px"])) for p in known["plugs"]
+        )
         start, against = mapkit.Tile(*known["start_tile"]), mapkit.unit_type(known["against"])
         verdict = game_map.check(mapkit.WallPlan(start, tuple(buildings), against, plugs))
         assert verdict.status == ("plugged" if plugs else "sealed"), (known, verdict.reason)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from mapkit.analysis.model import Base
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Building, Neutral, Unit
@@ -37,8 +36,10 @@ class Account:
         self.siege, self.site, self.against = siege, siege.site, against
         self.buildings, self.plugs, self.gate = tuple(buildings), tuple(plugs), gate
         self.closed = self.site.survey.ground.adding([*buildings, *plugs])
-        self.opened = self.site.settled.adding(building for building in buildings if building != gate)
         self._reaches: dict[tuple[int, int, float], Reach] = {}
+        self._protected = siege.sheltered(self._reach(against, hopping=True))
+        self._settled = self.site.with_depots(self._protected)
+        self.opened = self._settled.adding(building for building in buildings if building != gate)
 
     @cached_property
     def way_in(self) -> list[Pixel] | None:
@@ -89,7 +90,7 @@ class Account:
             passes=tuple(unit for unit in GROUND_UNITS if unit in walk_in or unit in hops),
             hops=hops,
             lets_out=lets_out,
-            walled_in=large not in lets_out and self.siege.from_home(self.site.settled, large).open,
+            walled_in=large not in lets_out and self.siege.from_home(self._settled, large).open,
             opened_by=self._weak_links() if holds else (),
             gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *self._openings(), *leaky])),
             spawns=self._spawns(),
@@ -106,27 +107,13 @@ class Account:
         return _those_that_fit(lambda unit: self._reach(unit, hopping=False).open, too_large=stopped)
 
     def _hoppers(self, stopped: list[UnitType]) -> tuple[UnitType, ...]:
-        """A hop gains at most its length each way, so one that is stopped with that to spare needs no test."""
+        """A hop gains at most its length each way, so a unit stopped with that to spare needs no test."""
 
         def is_safe(unit: UnitType) -> bool:
             slack = int(unit.hop_px)
             return any(s.width + slack <= unit.width and s.height + slack <= unit.height for s in stopped)
 
         return tuple(u for u in stopped if u.hop_px and not is_safe(u) and self._reach(u, hopping=True).open)
-
-    @cached_property
-    def _protected(self) -> list[Base]:
-        inside, site = self._reach(self.against, hopping=True), self.site
-        others = (b for b in site.survey.bases if b not in site.held and inside.space.window.contains(b.px))
-        boxes = ((base, site.depot(base).box) for base in others)
-        return [
-            *site.held,
-            *(
-                base
-                for base, box in boxes
-                if inside.space.regions_beside(box) <= inside.regions and inside.touches(box)
-            ),
-        ]
 
     def _weak_links(self) -> tuple[int, ...]:
         links = ((i, building) for i, building in enumerate(self.buildings) if building.role == "wall")
@@ -167,7 +154,7 @@ class Account:
 
     def _spawns(self) -> tuple[Spawn, ...]:
         depots = [self.site.depot(base) for base in self.site.held]
-        ground = self.site.with_depots(self.site.held).adding([*self.buildings, *self.plugs])
+        ground = self._settled.adding([*self.buildings, *self.plugs])
         sides = self._reach(self.against, hopping=True)
         spawns = []
         for index, producer in enumerate(self.buildings):
@@ -192,7 +179,7 @@ class Account:
                 groups.setdefault(doors[neutral.id][0].id if neutral.id in doors else neutral.box, []).append(
                     neutral
                 )
-        fronts = [thing.box for thing in (*self.buildings, *self.plugs)]
+        fronts = [building.box for building in self.buildings] + [plug.box for plug in self.plugs]
 
         def is_suspect(group: list[Neutral]) -> bool:
             return any(

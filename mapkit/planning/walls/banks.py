@@ -1,9 +1,9 @@
 """The obstacles that are there already, as the unit to be stopped meets them.
 
 Obstacles that the unit cannot pass between form one *bank*. A wall is a loop of banks and buildings with the
-held bases on one side and the enemy on the other. Both ends of it often touch the same cliff, so sides are told
-by rays: from each of those points a ray runs straight up, and a loop encloses the point exactly when it crosses
-the ray an odd number of times. A *parity* has one bit per point, relative to the first enemy.
+held bases on one side and the enemy on the other. Both ends of it often touch the same cliff, so sides are
+told by rays: from each of those points a ray runs straight up, and a loop encloses the point exactly when it
+crosses the ray an odd number of times. A *parity* has one bit per point, relative to the first enemy.
 """
 
 from collections.abc import Sequence
@@ -101,10 +101,10 @@ class Banks:
             owner[first] = owner[first] or first
             while pending:
                 label = pending.pop()
-                for other, flip in links[label]:
-                    if not owner[other]:
-                        owner[other], parity[other] = first, parity[label] ^ flip
-                        pending.append(other)
+                for linked, flip in links[label]:
+                    if not owner[linked]:
+                        owner[linked], parity[linked] = first, parity[label] ^ flip
+                        pending.append(linked)
         return owner, parity
 
     def touched_by(self, grown: Ints, extra: tuple[int, int]) -> tuple[Ints, Ints, Ints]:
@@ -129,7 +129,7 @@ class Banks:
         return index, bank, parity ^ self.crossings(center_x, center_y) ^ self.crossings(x, center_y)
 
     def sides_touched(self, bank: int, boxes: Sequence[Ints], origin: Pixel) -> dict[int, Mask]:
-        """Which of `boxes` (left, top, right, bottom) overlap a bank, by the parity of that part from `origin`."""
+        """Which `boxes` (left, top, right, bottom) overlap a bank, by that part's parity from `origin`."""
         left, top, right, bottom = cells = self._cells(boxes)
         sides: dict[int, Mask] = {}
         for piece in self.pieces:

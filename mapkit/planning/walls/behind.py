@@ -24,12 +24,16 @@ _SITES_TRIED = 6
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """A wall that holds: its buildings in build order, its plugs, its gate, and the ground behind it."""
+    """A wall that holds: its buildings in build order, its plugs, its gate, and the ground behind it.
+
+    `settled` has every depot behind the wall standing, as it will once the owner has expanded.
+    """
 
     buildings: tuple[Building, ...]
     plugs: tuple[Unit, ...]
     gate: Building | None
     inside: Reach
+    settled: Ground
 
     @property
     def links(self) -> list[Building]:
@@ -53,7 +57,7 @@ class Backyard:
 
     def can_leave(self, draft: Draft) -> bool:
         standing = (building for building in draft.buildings if building != draft.gate)
-        return self.siege.from_home(self.ground.adding(standing), self.leaver).open
+        return self.siege.from_home(draft.settled.adding(standing), self.leaver).open
 
     def support(self, draft: Draft, kinds: Sequence[UnitType]) -> Draft | None:
         """The draft with one of each of `kinds` added, all in a legal order; None if that cannot be done."""
@@ -97,7 +101,9 @@ class Backyard:
             if building.type.needs_creep:
                 bare = np.argwhere(~creep[building.footprint.cells(TILE_PX)])[:, ::-1] + building.tile
                 centers = bare * TILE_PX + TILE_PX // 2
-                rows.append(within_creep_reach(centers[:, :1] - x, centers[:, 1:] - y).all(axis=0))
+                rows.append(
+                    np.asarray(within_creep_reach(centers[:, :1] - x, centers[:, 1:] - y).all(axis=0))
+                )
         return np.array(rows, dtype=bool).reshape(len(rows), len(x))
 
     def has_room(self, draft: Draft, building: Building) -> bool:
@@ -125,7 +131,7 @@ class Backyard:
 
     def spawns_astray(self, draft: Draft) -> int:
         """How many producers' usual units would appear outside, or shut in between buildings."""
-        ground = self.ground.adding([*draft.buildings, *draft.plugs])
+        ground = draft.settled.adding([*draft.buildings, *draft.plugs])
         astray = 0
         for producer in (building for building in draft.buildings if building.type in TRAINS):
             unit = TRAINS[producer.type][0]

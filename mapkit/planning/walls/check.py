@@ -25,7 +25,7 @@ def check_wall(survey: Survey, start: Start, plan: WallPlan) -> Wall:
             raise MapError("wrong_building", f"{building.type.name} is not a building")
     for plug in plan.plugs:
         walker(plug.type)
-    races = Counter(thing.type.race for thing in (*plan.buildings, *plan.plugs) if thing.type.race)
+    races = Counter(thing.type.race for thing in _things(plan) if thing.type.race)
     rules = rules_for(plan.race or next((race for race, _ in races.most_common(1)), "terran"))
     against = walker(plan.against or rules.default_against)
     at, site = _site(survey, rules, start, plan)
@@ -52,13 +52,17 @@ def check_wall(survey: Survey, start: Start, plan: WallPlan) -> Wall:
     return wall
 
 
+def _things(plan: WallPlan) -> list[Building | Unit]:
+    return [*plan.buildings, *plan.plugs]
+
+
 def _illegal(wall: Wall, faults: tuple[Fault, ...]) -> Wall:
     reason = Notice(faults[0].code, faults[0].message)
     return replace(wall, status="illegal", reason=reason, faults=faults, protects_tiles=())
 
 
 def _site(survey: Survey, rules: RaceRules, start: Start, plan: WallPlan) -> tuple[Place, Site]:
-    """The place that the plan names, or else the front if the buildings are nearer to it than to the main's exit."""
+    """The place that the plan names, or else the one that its buildings close or stand nearest to."""
     main = find_site(survey, rules, start, "main", None)
     assert isinstance(main, Site)
     at = plan.at or ("choke" if plan.chokes else None)
@@ -76,7 +80,7 @@ def _site(survey: Survey, rules: RaceRules, start: Start, plan: WallPlan) -> tup
         return at, front
 
     def holds(site: Site) -> bool:
-        ground = survey.ground.adding([*plan.buildings, *plan.plugs])
+        ground = survey.ground.adding(_things(plan))
         return not _siege(site, plan).inside(ground, plan.against or rules.default_against).open
 
     def distance(site: Site) -> float:
@@ -90,7 +94,7 @@ def _site(survey: Survey, rules: RaceRules, start: Start, plan: WallPlan) -> tup
 
 
 def _siege(site: Site, plan: WallPlan) -> Siege:
-    boxes = [thing.box for thing in (*plan.buildings, *plan.plugs)] or [site.depot(site.held[0]).box]
+    boxes = [thing.box for thing in _things(plan)] or [site.depot(site.held[0]).box]
     return Siege(site, Box.around(boxes).grown(TILE_PX))
 
 

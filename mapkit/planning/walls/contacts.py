@@ -102,7 +102,7 @@ class Contacts:
         )
 
     def _contacts(self, extra: tuple[int, int], *, hopping: bool = False) -> tuple[Ints, Ints]:
-        """Sorted keys of the contacts whose gap is at most `extra` too large, and for each a pixel near it."""
+        """Sorted keys of the contacts whose gap is at most `extra` too large; and where two banks meet."""
         hopping = hopping and bool(self.unit.hop_px)
         if (extra, hopping) not in self._within:
             index, bank, parity = self.banks.touched_by(self.grown, extra)
@@ -165,12 +165,12 @@ class Contacts:
 
 def _except(keys: Ints, unwanted: Ints) -> Ints:
     """Both are sorted."""
-    return keys[np.append(unwanted, -1)[np.searchsorted(unwanted, keys)] != keys]
+    return np.asarray(keys[np.append(unwanted, -1)[np.searchsorted(unwanted, keys)] != keys])
 
 
 @cache
 def _offsets(one: UnitType, other: UnitType, too_wide: tuple[int, int], hop_px: float) -> tuple[Ints, Ints]:
-    """The tile offsets of `other` from `one` that leave a gap under `too_wide` both ways and no corner to hop."""
+    """The tile offsets of `other` from `one` with a gap under `too_wide` both ways and no corner to hop."""
     here, reach = Building(one, Tile(0, 0)), 6 + max(too_wide) // TILE_PX
     dx, dy = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
     there = Building(other, Tile(0, 0))

@@ -53,8 +53,8 @@ def _by_value(yard: Backyard, draft: Draft, weights: Floats) -> Iterator[Buildin
 
 
 def _first_harmless(yard: Backyard, draft: Draft, options: Iterator[Building]) -> Draft | None:
-    """The first that a builder can reach, that leaves the way out open and that sends no trained unit astray."""
-    builder = yard.siege.from_home(yard.ground.adding(draft.buildings), yard.rules.worker)
+    """The first that a builder can reach, that leaves the way out open and sends no trained unit astray."""
+    builder = yard.siege.from_home(draft.settled.adding(draft.buildings), yard.rules.worker)
     astray = yard.spawns_astray(draft)
     for building in islice(options, _SITES_TRIED):
         extended = draft.adding(building)

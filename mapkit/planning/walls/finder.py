@@ -127,8 +127,9 @@ class Finder:
         inside = self.siege.inside(site.survey.ground.adding([*links, *plugs]), against, hopping=True)
         if inside.open:
             return None
-        gates = [link for link in usual_order(site.rules, links) if link.type.lifts]
-        drafts = (Draft(tuple(links), tuple(plugs), gate, inside) for gate in gates or [None])
+        gates: list[Building | None] = [link for link in usual_order(site.rules, links) if link.type.lifts]
+        settled = site.with_depots(self.siege.sheltered(inside))
+        drafts = (Draft(tuple(links), tuple(plugs), gate, inside, settled) for gate in gates or [None])
         draft = next(filter(self.yard.can_leave, drafts), None)
         if draft is None:
             return None
@@ -136,7 +137,7 @@ class Finder:
         return self.yard.support(draft, mix.behind)
 
     def in_walkable_order(self, draft: Draft) -> Draft | None:
-        order = walkable_order(self.siege, draft.buildings)
+        order = walkable_order(self.siege, draft.settled, draft.buildings)
         return None if order is None else replace(draft, buildings=tuple(order))
 
     def _new_search(self, banks: Banks, kinds: tuple[UnitType, ...]) -> ChainSearch:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
+from mapkit.game.objects import Building, Unit
 from mapkit.game.units import GROUND_UNITS, UnitType
 from mapkit.ground.grids import Ints
 from mapkit.ground.ground import Ground
@@ -42,7 +43,8 @@ def tightest_gap(ground: Ground, unit: UnitType, route: Sequence[Pixel], near: S
         window = place.grown(_OPENING_REACH_PX)
         spans = np.hstack([np.minimum(legs[:, :2], legs[:, 2:]), np.maximum(legs[:, :2], legs[:, 2:])])
         local = legs[_overlapping(spans, window.grown(_OPENING_REACH_PX))]
-        players = [thing.box for thing in (*ground.buildings, *ground.units) if thing.box.overlaps(window)]
+        things: list[Building | Unit] = [*ground.buildings, *ground.units]
+        players = [thing.box for thing in things if thing.box.overlaps(window)]
         boxes = np.concatenate(
             [np.array(players, dtype=np.intp).reshape(-1, 4), *_fixed_neighbours(ground, window)]
         )

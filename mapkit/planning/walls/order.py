@@ -70,14 +70,13 @@ def out_of_reach(siege: Siege, ground: Ground, buildings: Sequence[Building]) ->
             yield index
 
 
-def walkable_order(siege: Siege, buildings: Sequence[Building]) -> Sequence[Building] | None:
+def walkable_order(siege: Siege, ground: Ground, buildings: Sequence[Building]) -> Sequence[Building] | None:
     """`buildings`, reordered if the first ones would shut the builder away from a later one."""
-    ground = siege.site.settled
     for order in islice(permutations(buildings), _ORDERS_TRIED):
         in_tech_order = all(_tech_is_ready(b, order[:i], order[i:]) for i, b in enumerate(order))
         if (
             in_tech_order
-            and is_legal(ground, order)
+            and is_legal(siege.site.settled, order)
             and next(out_of_reach(siege, ground, order), None) is None
         ):
             return order

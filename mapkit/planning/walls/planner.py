@@ -28,7 +28,7 @@ WINDOWS_TILES = (14, 22)
 #: Bounds on work, in steps of the search: for one request, and for one number of buildings and plugs.
 STEPS_PER_REQUEST, STEPS_PER_TIER = 400_000, 25_000
 # So many equally small walls are compared for where their units appear.
-_COMPARED = 12
+_COMPARED = 30
 _ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
 
 
@@ -74,29 +74,32 @@ def _reason_not_to_search(
 class _Planner:
     """Hands out walls for one site, each really different from those before."""
 
-    def __init__(self, site: Site, request: Request, blank: Wall, steps: int = STEPS_PER_REQUEST) -> None:
+    def __init__(
+        self, site: Site, request: Request, blank: Wall, steps: int = STEPS_PER_REQUEST, fewest_plugs: int = 0
+    ) -> None:
         self.site, self.request, self.blank = site, request, blank
         self.budget = Budget(steps)
         self.gave_up = self.met_unknown = False
         self._taken: list[set[tuple[int, int]]] = []
-        self._pending = self._tiers()
+        self._pending = self._tiers(fewest_plugs)
         self._tier = next(self._pending, None)
 
-    def _tiers(self) -> Iterator[_Tier]:
-        """With default pools, a wider pool comes before more plugs, and no plug is no better than the usual one."""
+    def _tiers(self, fewest_plugs: int) -> Iterator[_Tier]:
+        """A wider pool comes before more plugs, and more plugs before a wider window."""
         request, space = self.request, self.site.survey.space_for(self.request.against)
         for window_tiles in WINDOWS_TILES:
             finder = Finder(self.site, request, space, window_tiles)
-            for plugs in range(request.max_plugs + 1):
+            for plugs in range(fewest_plugs, request.max_plugs + 1):
                 tried: set[Mix] = set()
                 for pool in request.rules.pools if request.pool is None else (request.pool,):
                     for mixes in tiers(request, pool, plugs):
+                        self.budget.spend(len(mixes))
                         if fresh := [mix for mix in mixes if _sorted(mix) not in tried]:
                             tried.update(map(_sorted, fresh))
                             yield _Tier(finder, pool, plugs, fresh)
 
     def next_wall(self) -> Wall | None:
-        """With default pools, a wall that opens when the gas is taken waits for all others with as few plugs."""
+        """With default pools, one that opens when the gas is taken waits for all others with as few plugs."""
         reserve: tuple[_Tier, Wall] | None = None
         while self._tier is not None and not (reserve and self._tier.plugs != reserve[0].plugs):
             if self.budget.left <= 0:
@@ -134,7 +137,7 @@ class _Planner:
         return wall
 
     def _is_different(self, links: list[Building]) -> bool:
-        """At least a third of its ground is new, so that what blocks one wall is unlikely to block the next."""
+        """At least a third of its ground is new, so that what blocks one wall may well spare the next."""
         tiles = _tiles(links)
         return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
 
@@ -170,6 +173,8 @@ class _Planner:
             self.met_unknown = True
             return None
         wall, caveats = account.fill_in(self.blank), []
+        if wall.status == "open":
+            return None
         if (placed := sum(b.role == "defense" for b in draft.buildings)) < self.request.defenses:
             message = f"only {placed} of {self.request.defenses} defences fit where they would cover the wall"
             caveats.append(Notice("few_defenses", message))
@@ -204,12 +209,12 @@ class _Planner:
         """A wall with more plugs, or else one against a larger unit."""
         request = replace(self.request, defenses=0)
         larger = (unit for unit in (unit_type("zealot"), DRAGOON) if not unit.fits_within(request.against))
-        for easier in (
-            replace(request, max_plugs=MOST_PLUGS),
-            *(replace(request, against=unit) for unit in larger),
+        for easier, fewest_plugs in (
+            (replace(request, max_plugs=MOST_PLUGS), request.max_plugs + 1),
+            *((replace(request, against=unit), 0) for unit in larger),
         ):
             blank = replace(self.blank, against=easier.against)
-            if wall := _Planner(self.site, easier, blank, STEPS_PER_REQUEST // 8).next_wall():
+            if wall := _Planner(self.site, easier, blank, STEPS_PER_REQUEST // 8, fewest_plugs).next_wall():
                 return wall
         return None
 

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mapkit.analysis.model import Base
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, Box, Pixel
 from mapkit.game.units import ULTRALISK, UnitType
@@ -72,7 +73,7 @@ class Siege:
         return self._reach(ground, unit, [self.site.depot(self.site.held[0]).box], hopping=False)
 
     def way_in(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
-        """The proof: None if A* from the held bases runs out of ground. Else a way from them to the outside."""
+        """The proof: None if A* from the held bases runs out of ground, else a way to the outside."""
         return self._way(ground, unit, self._hearts)
 
     def way_out(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
@@ -89,13 +90,15 @@ class Siege:
         way = find_way(space, starts, np.concatenate([rivals, space.runs_near_edge()]).tolist(), aim)
         if way is None:
             return None
-        outside = np.concatenate([rivals, self._runs_outside(space)]).tolist()
-        if space.run_at(way[-1]) in outside:
-            return way
-        if outside and (way := find_way(space, starts, outside, aim)):
-            return way
+        outside = dict(zip(*self._outposts_in(space), strict=True))
+        if outside and space.run_at(way[-1]) not in outside:
+            way = find_way(space, starts, outside, aim)
+        if way and (last := space.run_at(way[-1])) in outside:
+            return [*way, Pixel(*outside[last])]
         space = ground.free_space(unit)
-        return find_way(space, _spots_beside(space, homes), _runs_beside(space, self._rivals).tolist(), aim)
+        goals = {space.run_at(spot): spot for rival in self._rivals for spot in _spots_beside(space, [rival])}
+        way = find_way(space, _spots_beside(space, homes), (run for run in goals if run is not None), aim)
+        return way and [*way, goals[space.run_at(way[-1])]]
 
     @cached_property
     def _hearts(self) -> list[Box]:
@@ -118,15 +121,29 @@ class Siege:
             at_edge = space.regions[space.runs_near_edge(math.ceil(unit.hop_px))]
             if regions.isdisjoint(at_edge.tolist()):
                 break
-            if not regions.isdisjoint(space.regions[self._runs_outside(space)].tolist()):
+            if not regions.isdisjoint(space.regions[self._outposts_in(space)[0]].tolist()):
                 return Reach(space, regions, open=True)
         return Reach(space, regions, open=False)
 
-    def _runs_outside(self, space: FreeSpace) -> Ints:
-        """Runs from which the unit is known to get to an enemy."""
-        (x, y), unit = self._outposts, space.unit
-        runs = space.runs_at(x - ULTRALISK.left + unit.left, y - ULTRALISK.up + unit.up)
-        return runs[(runs >= 0) & unit.fits_within(ULTRALISK)]
+    def _outposts_in(self, space: FreeSpace) -> tuple[list[int], list[list[int]]]:
+        """Runs from which the unit is known to get to an enemy, and a pixel outside the works in each."""
+        unit = space.unit
+        if not unit.fits_within(ULTRALISK):
+            return [], []
+        points = np.column_stack(self._outposts) + np.array(
+            [unit.left - ULTRALISK.left, unit.up - ULTRALISK.up]
+        )
+        runs = space.runs_at(*points.T)
+        return runs[runs >= 0].tolist(), points[runs >= 0].tolist()
+
+    def sheltered(self, inside: Reach) -> list[Base]:
+        """The held bases, then the others whose depots lie wholly within a sealed `inside`."""
+        site, space = self.site, inside.space
+        others = (
+            base for base in site.survey.bases if base not in site.held and space.window.contains(base.px)
+        )
+        beside = ((base, space.regions_beside(site.depot(base).box)) for base in others if not inside.open)
+        return [*site.held, *(base for base, regions in beside if regions and regions <= inside.regions)]
 
     @cached_property
     def _outposts(self) -> tuple[Ints, Ints]:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations_with_replacement, groupby, product
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ def mix_cost(request: Request, mix: Mix) -> float:
     )
 
 
+@cache
 def tech_depth(kind: UnitType) -> int:
     """How many buildings must come before this one, the first depot aside."""
     return max(

@@ -1,9 +1,9 @@
 """Chains of contacts that close a loop round the held bases, best first.
 
-A *recipe* says how many of each building and each kind of plugged gap a chain uses. For every part of a recipe,
-a table holds the cheapest way to finish from each placement with exactly that part. The tables ignore only that
-buildings cannot overlap, so placing recursively by them meets few dead ends, and an empty table proves that no
-chain exists.
+A *recipe* says how many of each building and each kind of plugged gap a chain uses. For every part of a
+recipe, a table holds the cheapest way to finish from each placement with exactly that part. The tables ignore
+only that buildings cannot overlap, so placing recursively by them meets few dead ends, and an empty table
+proves that no chain exists.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.ground.grids import Floats, Mask, expand_ranges
+from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges
 from mapkit.planning.walls.contacts import TIGHT, Contacts, Link
 
 # One step of placing costs about as much as following this many contacts in a table.
@@ -52,17 +52,38 @@ class _Option(NamedTuple):
     rest: Recipe
 
 
+class _Costs(NamedTuple):
+    """The finite costs of a table. A state numbers a root, a parity and a node, and `states` is sorted."""
+
+    states: Ints
+    costs: Floats
+
+    def at(self, states: Ints) -> Floats:
+        if not len(self.states):
+            return np.full(len(states), np.inf)
+        found = np.minimum(self.states.searchsorted(states), len(self.states) - 1)
+        return np.where(self.states[found] == states, self.costs[found], np.inf)
+
+
+class _Table(NamedTuple):
+    """The cost to finish from a node that is placed already, and to place one and then finish."""
+
+    leaving: _Costs
+    entering: _Costs
+
+
 class ChainSearch:
     """`on_creep` marks the placements that need no new creep."""
 
     def __init__(self, contacts: Contacts, on_creep: Mask) -> None:
         self.contacts = contacts
-        self._off_creep = np.where(on_creep, 0, np.inf)
-        touched = np.diff(contacts.edges(TIGHT).first) > 0
-        outer = [contacts.placements + bank for bank in contacts.banks.outer]
-        self._roots = [root for root in outer if touched[root]] or outer
-        self._shape = (len(self._roots), contacts.banks.parities, contacts.nodes)
-        self._tables: dict[Recipe, tuple[Floats, Floats]] = {}
+        self._on_creep = on_creep
+        self._roots = [contacts.placements + bank for bank in contacts.banks.outer]
+        self._root_states = np.array(
+            [self._state(i, 0, node) for i, node in enumerate(self._roots)], dtype=np.intp
+        )
+        self._scratch = np.full(self._state(len(self._roots), 0, 0), np.inf, dtype=np.float32)
+        self._tables: dict[Recipe, _Table] = {}
         self._neighbours: dict[int, set[tuple[int, int]]] = {}
         self._options: dict[tuple[int, int, int, Recipe], list[_Option]] = {}
         sizes = np.array([kind.size_tiles for kind in contacts.types], dtype=np.intp).reshape(-1, 2)
@@ -90,11 +111,9 @@ class ChainSearch:
         for index, (cost, recipe) in enumerate(recipes):
             if budget.left <= 0:
                 return
-            finish = self._table(recipe)[0]
-            for root, node in enumerate(self._roots):
-                if finish[root, 0, node] < np.inf:
-                    first = Step(node, TIGHT, 0)
-                    offer(index, root, cost, [first], self._next(root, first, recipe), 0)
+            for root in np.flatnonzero(self._table(recipe).leaving.at(self._root_states) < np.inf).tolist():
+                first = Step(self._roots[root], TIGHT, 0)
+                offer(index, root, cost, [first], self._next(root, first, recipe), 0)
         while heap and budget.left > 0:
             budget.spend(1)
             _, _, index, root, spent, path, options, at = heappop(heap)
@@ -108,6 +127,9 @@ class ChainSearch:
                 )
             elif not any(rest.counts) and not rest.gaps:
                 yield index, [*path, step]
+
+    def _state(self, root: int, parity: int, node: int) -> int:
+        return (root * self.contacts.banks.parities + parity) * self.contacts.nodes + node
 
     def _may_follow(self, path: list[Step], step: Step, root: int) -> bool:
         """Nothing overlaps, and the new node seals against no earlier one, which would make some needless."""
@@ -145,7 +167,9 @@ class ChainSearch:
                 first, to, parity = self.contacts.edges(link)
                 span = slice(first[step.node], first[step.node + 1])
                 nodes, parities = to[span], parity[span] ^ step.parity
-                costs = self._table(rest)[1][root, parities, nodes]
+                costs = self._table(rest).entering.at(
+                    self._state(root, 0, 0) + parities.astype(np.intp) * self.contacts.nodes + nodes
+                )
                 viable = np.flatnonzero(costs < np.inf)
                 rests = dict(_without_a_building(rest))
                 for cost, node, turn in zip(
@@ -156,36 +180,51 @@ class ChainSearch:
             self._options[key] = sorted(options)
         return self._options[key]
 
-    def _table(self, recipe: Recipe) -> tuple[Floats, Floats]:
-        """By root, parity and node: the cost to finish from a node, and the cost to place it and then finish."""
-        if recipe in self._tables:
-            return self._tables[recipe]
-        contacts, banks = self.contacts, slice(self.contacts.placements, None)
-        leave, enter = np.full((2, *self._shape), np.inf, dtype=np.float32)
-        for kind, rest in _without_a_building(recipe):
-            span = contacts.spans[kind]
-            extra = contacts.cost[span] + (self._off_creep[span] if recipe.on_creep else 0)
-            enter[..., span] = self._table(rest)[0][..., span] + extra
-        for link, rest in _without_a_gap(recipe):
-            self._relax(leave, self._table(rest)[1], link)
-        if not any(recipe.counts) and not recipe.gaps:
-            leave[range(len(self._roots)), contacts.banks.goal, self._roots] = 0
-        self._relax(leave, enter, TIGHT)
-        at_banks = np.full_like(enter, np.inf)
-        enter[..., banks] = at_banks[..., banks] = leave[..., banks]
-        self._relax(leave, at_banks, TIGHT)
-        self._tables[recipe] = leave, enter
-        return leave, enter
+    def _table(self, recipe: Recipe) -> _Table:
+        if recipe not in self._tables:
+            placing = [self._placing(kind, rest) for kind, rest in _without_a_building(recipe)]
+            offers = [
+                self._relaxed(self._table(rest).entering, link) for link, rest in _without_a_gap(recipe)
+            ]
+            offers += [self._relaxed(costs, TIGHT) for costs in placing]
+            if not offers:
+                goals = self._root_states + self._state(0, self.contacts.banks.goal, 0)
+                offers = [_Costs(goals, np.zeros(len(goals), dtype=np.float32))]
+            # Banks are free to enter, and never touch each other, so one more round settles them.
+            states, costs = leaving = self._cheapest(offers)
+            is_bank = states % self.contacts.nodes >= self.contacts.placements
+            at_banks = _Costs(states[is_bank], costs[is_bank])
+            leaving = self._cheapest([leaving, self._relaxed(at_banks, TIGHT)])
+            self._tables[recipe] = _Table(leaving, self._cheapest([*placing, at_banks]))
+        return self._tables[recipe]
 
-    def _relax(self, leave: Floats, enter: Floats, link: Link) -> None:
-        """Lower each node's cost to that of the cheapest one that it can reach by `link`."""
+    def _placing(self, kind: int, rest: Recipe) -> _Costs:
+        """The cost to place each building of a type and then finish with `rest`."""
+        states, costs = self._table(rest).leaving
+        node, span = states % self.contacts.nodes, self.contacts.spans[kind]
+        chosen = np.flatnonzero((node >= span.start) & (node < span.stop))
+        if rest.on_creep:
+            chosen = chosen[self._on_creep[node[chosen]]]
+        return _Costs(states[chosen], (costs[chosen] + self.contacts.cost[node[chosen]]).astype(np.float32))
+
+    def _relaxed(self, entering: _Costs, link: Link) -> _Costs:
+        """The same costs, offered to every state that is one `link` away. Unsorted, and with repeats."""
+        if not len(entering.states):
+            return entering
         first, to, parity = self.contacts.edges(link)
-        states = np.flatnonzero(enter < np.inf)
-        layer, node = np.divmod(states, self.contacts.nodes)
+        layer, node = np.divmod(entering.states, self.contacts.nodes)
         owner, edge = expand_ranges(first[node], first[node + 1])
-        self.budget.spend(3 + (len(edge) + enter.size // 8) // CONTACTS_PER_STEP)
-        targets = (layer[owner] ^ parity[edge]) * self.contacts.nodes + to[edge]
-        np.minimum.at(leave.reshape(-1), targets, enter.reshape(-1)[states][owner])
+        self.budget.spend(3 + len(edge) // CONTACTS_PER_STEP)
+        return _Costs((layer[owner] ^ parity[edge]) * self.contacts.nodes + to[edge], entering.costs[owner])
+
+    def _cheapest(self, offers: list[_Costs]) -> _Costs:
+        self.budget.spend(3)
+        for states, costs in offers:
+            np.minimum.at(self._scratch, states, costs)
+        found = np.flatnonzero(self._scratch < np.inf)
+        cheapest = _Costs(found.astype(np.int32), self._scratch[found])
+        self._scratch[found] = np.inf
+        return cheapest
 
 
 def _without_a_building(recipe: Recipe) -> Iterator[tuple[int, Recipe]]:

@@ -18,7 +18,6 @@ PROTOSS = RaceRules(
         types("forge gateway pylon pylon"),
         types("forge gateway pylon pylon cybernetics_core"),
     ),
-    usual_plugs=1,
     opening_order=types("pylon forge gateway pylon cybernetics_core"),
     always_at_front=types("forge gateway"),
     # Losing the pylon stops the cannons, while the forge and the gateway are there to be hit.

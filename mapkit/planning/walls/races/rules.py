@@ -8,7 +8,7 @@ from mapkit.planning.walls.model import Place
 
 @dataclass(frozen=True, eq=False)
 class RaceRules:
-    """`pools` are tried in order when the caller names no buildings, and `usual_plugs` or fewer will do.
+    """`pools` are tried in order when the caller names no buildings.
 
     `opening_order` is the order in which players put the buildings down. `always_at_front` are placed at a
     default front wall even if it does not need them. `exposure` is the cost, in tiles of distance from the
@@ -25,7 +25,6 @@ class RaceRules:
     default_at: Place
     default_against: UnitType
     pools: tuple[tuple[UnitType, ...], ...]
-    usual_plugs: int
     opening_order: tuple[UnitType, ...]
     always_at_front: tuple[UnitType, ...] = ()
     exposure: dict[UnitType, float] = field(default_factory=dict)

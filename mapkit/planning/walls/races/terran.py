@@ -19,6 +19,5 @@ TERRAN = RaceRules(
         types("barracks depot depot depot engineering_bay factory"),
         types("barracks depot depot depot engineering_bay factory academy"),
     ),
-    usual_plugs=0,
     opening_order=types("depot barracks depot factory engineering_bay academy depot"),
 )

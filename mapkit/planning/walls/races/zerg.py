@@ -17,7 +17,6 @@ ZERG = RaceRules(
         types("hatchery evolution_chamber"),
         types("hatchery evolution_chamber evolution_chamber hydralisk_den"),
     ),
-    usual_plugs=1,
     opening_order=types("hatchery creep_colony spawning_pool evolution_chamber hydralisk_den"),
     # A third hatchery is wanted anyway, and brings the creep for sunkens behind it.
     exposure={unit_type("hatchery"): -8},
