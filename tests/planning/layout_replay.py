@@ -90,10 +90,12 @@ class _Replay:
         self.flood = cache(self._flood)
 
     def _flood(self, world, unit, lifted):
-        """From the depot; or, with the gate lifted, from the other starts if the bare map has a way there."""
+        """From the depot. With the gate lifted, from the other starts, or from both if the map parts them."""
         sources = [touching(self.depot.box, unit)]
         if lifted and self.flood(self.first, unit, False).reaches(*self.enemies):
             sources = self.enemies
+        elif lifted:
+            sources += self.enemies
         return Flood(world.without(self.gate) if lifted else world, unit, sources)
 
     def gets_to(self, world, unit, rect, *, lifted=False):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mapkit.errors import Notice
 from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.objects import Building, Unit
+from mapkit.game.objects import Building, Neutral, Unit
 from mapkit.game.units import Race, UnitType
 
 
@@ -32,8 +32,8 @@ class Position:
 class Layout:
     """`buildings` is in build order and includes the wall's; `gate` is the index of the one that lifts.
 
-    A lair, hive or greater spire has the tile of the building that turns into it. `wall_status`, `against`
-    and `plugs` are the wall's. `positions` are listed best first for the main, then for the front.
+    A lair, hive or greater spire has the tile of the building that turns into it. `wall_status`, `against`,
+    `plugs` and `relies_on` are the wall's. `positions` are best first for the main, then for the front.
     """
 
     start_tile: Tile
@@ -45,4 +45,5 @@ class Layout:
     against: UnitType
     gate: int | None
     plugs: tuple[Unit, ...]
+    relies_on: tuple[Neutral, ...]
     caveats: tuple[Notice, ...]

@@ -135,7 +135,10 @@ class Perimeter:
             walker = self.large if unit == LARVA else unit
             key = (walker, len(ground.buildings))
             if key not in reaches:
-                reaches[key] = home_reach(ground, walker, self.surroundings, self.depot)
+                reach = reaches[key] = home_reach(ground, walker, self.surroundings, self.depot)
+                if walker not in self.wall.lets_out:
+                    # The terrain keeps it in the main, so at the front it need only be able to walk away.
+                    reach.regions.update(reach.space.regions_near_edge())
             if px is None or not (reaches[key].surrounds if unit == LARVA else reaches[key].holds)(px):
                 return producer
         return None

@@ -53,6 +53,7 @@ def _plan(survey: Survey, start: Start, rules: RaceRules, asked: Sequence[UnitTy
         against=wall.against,
         gate=built.index(perimeter.gate) if perimeter.gate else None,
         plugs=wall.plugs,
+        relies_on=wall.relies_on,
         caveats=tuple(_caveats(perimeter, built)),
     )
 

@@ -24,7 +24,7 @@ _MOST_REFUSALS = 10
 # In tiles of walking: what it is worth to line up with an earlier building, to have power already, to
 # stand against a cliff, and to cover one more mineral field.
 _IN_LINE, _POWERED, _AT_EDGE, _COVERED = 1.0, 3.0, 8.0, 40.0
-# Less than the worth of a field, so that a defence crowds the workers only if it then covers more.
+# Less than the worth of a field, so that the last defence crowds the workers if it then covers more.
 _IN_BUSTLE = 8.0
 
 
@@ -163,9 +163,10 @@ class _Siting:
         """Cover all the mineral fields from close by, each defence from another side."""
         kind, fields, (x, y) = self.model, self._fields, self._centers(row, column)
         away = distances(kind, x, y, fields)
-        worth = np.array([0.25 if self._covers(field) else 1.0 for field in fields])
+        worth = np.array([0.05 if self._covers(field) else 1.0 for field in fields])
         cost = away.mean(axis=0) / TILE_PX - _COVERED * (worth @ (away <= range_px(kind)))
-        cost += _IN_BUSTLE * ~all_in_window(~self.yard.bustle, *kind.size_tiles)[row, column]
+        crowding = _IN_BUSTLE if len(self.placed) + 1 == len(self.kinds) else _COVERED * len(fields)
+        cost += crowding * ~all_in_window(~self.yard.bustle, *kind.size_tiles)[row, column]
         if others := [b.box for b in self.yard.buildings if role_of(b.type) == "defense"]:
             cost -= np.minimum(distances(kind, x, y, others).min(axis=0) / TILE_PX, 6) / 2
         return np.asarray(cost)
