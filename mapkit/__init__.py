@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from mapkit.batch import analyze
     from mapkit.game.geometry import Pixel, Tile
     from mapkit.game.objects import Building, Unit
+    from mapkit.game.plans import WallPlan
     from mapkit.game.units import unit_type
     from mapkit.map import Map, load
-    from mapkit.planning.walls.model import WallPlan
 
 __all__ = [
     "Building",
@@ -37,7 +37,7 @@ _HOMES = {
     "Pixel": "game.geometry",
     "Tile": "game.geometry",
     "Unit": "game.objects",
-    "WallPlan": "planning.walls.model",
+    "WallPlan": "game.plans",
     "analyze": "batch",
     "load": "map",
     "unit_type": "game.units",

@@ -32,11 +32,12 @@ if TYPE_CHECKING:
     from mapkit.analysis.sites import Site
     from mapkit.analysis.symmetry import Symmetry
     from mapkit.game.objects import Neutral, Unit
+    from mapkit.game.plans import WallPlan
     from mapkit.game.units import Race, UnitType
     from mapkit.ground.grids import Ints
     from mapkit.planning.layout.model import Layout
     from mapkit.planning.threat import Threat
-    from mapkit.planning.walls.model import Wall, WallPlan
+    from mapkit.planning.walls.model import Wall
 
 Point = tuple[int, int]
 

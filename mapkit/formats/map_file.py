@@ -1,6 +1,7 @@
 """A map in any of its three containers, recognised by content: an archive, a replay or a bare scenario."""
 
 import hashlib
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def read_map_file(path: Path) -> MapFile:
     except FileNotFoundError:
         raise MapError("not_found", "no such file") from None
     except OSError as error:
-        cause = "it is a folder" if path.is_dir() else error.strerror or error
+        cause = "it is a folder" if os.path.isdir(path) else error.strerror or error  # noqa: PTH112
         raise MapError("unreadable", f"cannot be read: {cause}") from None
     except ValueError:
         raise MapError("not_found", "not a valid file name") from None

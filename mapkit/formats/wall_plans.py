@@ -7,8 +7,8 @@ from mapkit.errors import MapError, Notice
 from mapkit.formats.user_json import Entry, read_documents
 from mapkit.game.geometry import Tile
 from mapkit.game.objects import Building, Role, Unit
+from mapkit.game.plans import WallPlan
 from mapkit.game.units import RACES, UnitType
-from mapkit.planning.walls.model import WallPlan
 
 WALLS = 200
 BUILDINGS = 200

@@ -124,6 +124,11 @@ class UnitType:
         return not (ghostly or self.flies or self.id in (35, 204, 214))
 
     @property
+    def hinders_building(self) -> bool:
+        """Whether it is a unit that may keep a building from being placed on it, as a pick-up may."""
+        return not self.is_building and (self.collides or self.name.startswith("Powerup_"))
+
+    @property
     def hop_px(self) -> float:
         """How far it can jump across the corner between two boxes: 0 for all but the gliding units."""
         return _GLIDE_PX.get(self.id, 0.0)

@@ -52,7 +52,7 @@ def in_the_way(building: Building, things: Iterable[Neutral]) -> list[Neutral]:
         thing
         for thing in things
         if (thing.type.is_building and thing.footprint.overlaps(footprint))
-        or (not thing.type.is_building and thing.type.collides and thing.box.overlaps(box))
+        or (thing.type.hinders_building and thing.box.overlaps(box))
         or (building.type.is_depot and thing.type.is_resource and thing.box.overlaps(keep_clear))
     ]
 
@@ -68,7 +68,7 @@ def open_sites(ground: Ground, kind: UnitType, reserved: Mask | None = None) -> 
     at_origin = Building(kind, Tile(0, 0))
     box, keep_clear = at_origin.box, at_origin.footprint.grown(DEPOT_DISTANCE_PX)
     for neutral in ground.neutrals:
-        if not neutral.type.is_building and neutral.type.collides:
+        if neutral.type.hinders_building:
             sites[sites_overlapping(box, neutral.box)] = False
     if kind.is_depot:
         for resource in _resource_boxes(ground):

@@ -164,7 +164,9 @@ def find_perimeter(survey: Survey, start: Start, rules: RaceRules, large: UnitTy
     rooms = addon_room(Building(rules.depot, start.tile))
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
     avoid = [tile for tile in avoid if survey.terrain.bounds.contains(tile.center)]
-    request = replace(make_request(survey, rules.race), rules=replace(rules, large_unit=large))
+    request = replace(
+        make_request(survey, rules.race), rules=replace(rules, large_unit=large), find_closest=False
+    )
     for _ in range(_WALLS_TRIED):
         wall = plan_wall(survey, start, replace(request, avoid=tuple(avoid)))
         perimeter = Perimeter(survey, start, rules, large, wall)

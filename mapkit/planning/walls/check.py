@@ -9,9 +9,10 @@ from mapkit.analysis.survey import Survey
 from mapkit.errors import MapError, Notice
 from mapkit.game.geometry import TILE_PX, Box
 from mapkit.game.objects import Building, Unit
+from mapkit.game.plans import Place, WallPlan
 from mapkit.ground.placement import placement_fault
 from mapkit.planning.walls.account import Account
-from mapkit.planning.walls.model import Fault, Place, Wall, WallPlan
+from mapkit.planning.walls.model import Fault, Wall
 from mapkit.planning.walls.order import out_of_reach, usual_order
 from mapkit.planning.walls.proof import UNKNOWN_TERRAIN, Siege
 from mapkit.planning.walls.races import RaceRules, rules_for

@@ -8,9 +8,9 @@ from typing import Literal
 from mapkit.errors import Notice
 from mapkit.game.geometry import Pixel, Tile
 from mapkit.game.objects import Building, Neutral, Unit
+from mapkit.game.plans import Place
 from mapkit.game.units import Cost, Race, UnitType
 
-Place = Literal["main", "front", "choke"]
 Status = Literal["sealed", "plugged", "none", "open", "illegal"]
 
 
@@ -97,16 +97,3 @@ class Wall:
     leak: Leak | None = None
     alternatives: tuple[Wall, ...] = ()
     closest: Wall | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class WallPlan:
-    """Buildings to be judged by `Map.check`. What is left as None is worked out from them."""
-
-    start_tile: Tile
-    buildings: tuple[Building, ...]
-    against: UnitType | None = None
-    plugs: tuple[Unit, ...] = ()
-    race: Race | None = None
-    at: Place | None = None
-    chokes: tuple[int, ...] | None = None

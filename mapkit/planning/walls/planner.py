@@ -196,7 +196,7 @@ class _Planner:
         message = (
             f"gave up looking for a wall {limits}" if self.gave_up else f"there is no wall {limits}"
         ) + f", which are {width} px wide in all"
-        closest = self._closest()
+        closest = self._closest() if request.find_closest else None
         if closest:
             message += (
                 f"; the closest is {len(closest.buildings)} buildings and {len(closest.plugs)} plugs"

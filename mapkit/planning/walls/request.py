@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from mapkit.analysis.survey import Survey
 from mapkit.errors import MapError, suggest
 from mapkit.game.geometry import Tile
+from mapkit.game.plans import Place
 from mapkit.game.units import UnitType, unit_type
-from mapkit.planning.walls.model import Place
 from mapkit.planning.walls.races import RaceRules, rules_for
 
 MOST_BUILDINGS, MOST_PLUGS, MOST_DEFENSES, MOST_ALTERNATIVES = 12, 6, 12, 10
@@ -27,6 +27,7 @@ class Request:
     defenses: int
     alternatives: int
     avoid: tuple[Tile, ...]
+    find_closest: bool = True
 
 
 def make_request(

@@ -11,9 +11,9 @@ from mapkit.analysis.survey import Survey
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, Box
 from mapkit.game.objects import Building
+from mapkit.game.plans import Place
 from mapkit.game.units import COMMAND_CENTER, UnitType
 from mapkit.ground.ground import Ground
-from mapkit.planning.walls.model import Place
 from mapkit.planning.walls.races import RaceRules
 
 MOST_EXITS = 3

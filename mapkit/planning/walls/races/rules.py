@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from mapkit.game.plans import Place
 from mapkit.game.units import Race, UnitType, unit_type
-from mapkit.planning.walls.model import Place
 
 
 @dataclass(frozen=True, eq=False)
