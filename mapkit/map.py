@@ -83,7 +83,7 @@ class Map:
         """Why the answers for this map may be off."""
         found = list(self._scenario.warnings)
         if observers := len(set(self._scenario.start_tiles)) - len(self.start_tiles):
-            message = f"left out {observers} start locations with no resources, taken to be observers'"
+            message = f"start locations left out as observers', having no resources: {observers}"
             found.append(Notice("observer_starts", message))
         if self._tables is None:
             message = f"no {self.tileset} tile tables, so the terrain is unknown; {HOW_TO_GET_TABLES}"

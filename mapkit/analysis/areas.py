@@ -15,7 +15,7 @@ from mapkit.analysis.narrows import Cut, cut_ends_px, find_cuts, measure_clearan
 from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Neutral
 from mapkit.game.units import ZERGLING
-from mapkit.ground.grids import Ints, line_cells
+from mapkit.ground.grids import Ints, label_sizes, line_cells
 from mapkit.ground.ground import Ground
 
 SMALLEST_AREA_CELLS = 64
@@ -97,7 +97,7 @@ def _cut_up(floor: Floor, cuts: list[Cut]) -> tuple[Ints, list[_Crossing]]:
     for line in lines:
         remaining[line] = False
     pieces, count = ndimage.label(remaining)
-    sizes = np.bincount(pieces.ravel(), minlength=count + 1)
+    sizes = label_sizes(pieces, count)
     sides = [_sides(pieces, cut) for cut in cuts]
     owner = np.arange(count + 1)
     for index in sorted(range(len(cuts)), key=lambda index: -math.dist(*cuts[index])):
@@ -138,28 +138,21 @@ def _sides(pieces: Ints, cut: Cut) -> tuple[int, int]:
 def _describe(ground: Ground, area_by_cell: Ints, clearance: Ints) -> list[tuple[Pixel, int, int]]:
     """Each area's most open point, usual height and size in tiles."""
     facts = []
+    levels, area_by_tile = ground.terrain.height // 2, _at_tile_centers(area_by_cell)
     for area, cells in enumerate(ndimage.find_objects(area_by_cell + 1)):
-        if cells is None:
-            facts.append((Pixel(0, 0), 0, 0))
-            continue
-        inside = area_by_cell[cells] == area
-        row, column = divmod(int((clearance[cells] * inside).argmax()), inside.shape[1])
+        rows, columns = cells or (slice(0, 1), slice(0, 1))
+        inside = area_by_cell[rows, columns] == area
+        row, column = divmod(int((clearance[rows, columns] * inside).argmax()), inside.shape[1])
         px = Pixel(
-            (cells[1].start + column) * WALK_PX + WALK_PX // 2,
-            (cells[0].start + row) * WALK_PX + WALK_PX // 2,
+            (columns.start + column) * WALK_PX + WALK_PX // 2, (rows.start + row) * WALK_PX + WALK_PX // 2
         )
-        level = int(np.bincount(_levels(ground, cells)[inside]).argmax())
-        facts.append((px, 2 * level, np.count_nonzero(inside) // WALKS_PER_TILE**2))
-    return [(px, height, int(size)) for px, height, size in facts]
+        level = np.bincount(np.append(levels[area_by_tile == area], levels[px.tile.y, px.tile.x])).argmax()
+        facts.append((px, 2 * int(level), int(np.count_nonzero(inside)) // WALKS_PER_TILE**2))
+    return facts
 
 
-def _levels(ground: Ground, cells: tuple[slice, ...]) -> Ints:
-    """Low, middle or high (0 to 2) for a window of walk cells."""
-    heights = ground.terrain.height
-    for axis, span in enumerate(cells):
-        tiles = np.arange(span.start, min(span.stop, heights.shape[axis] * WALKS_PER_TILE)) // WALKS_PER_TILE
-        heights = heights.take(tiles, axis=axis)
-    return (heights >> 1).view(np.int8)
+def _at_tile_centers(area_by_cell: Ints) -> Ints:
+    return area_by_cell[WALKS_PER_TILE // 2 :: WALKS_PER_TILE, WALKS_PER_TILE // 2 :: WALKS_PER_TILE]
 
 
 def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iterator[_Crossing]:
@@ -223,9 +216,9 @@ def _choke(index: int, crossing: _Crossing, ground: Ground, area_by_cell: Ints) 
     px = Pixel((one.x + other.x) // 2, (one.y + other.y) // 2)
     width = math.hypot(*(max(gap, 0) for gap in Box.at(one).gap(Box.at(other))))
     low, high = sorted(crossing.sides)
-    cells = Box.at(px).grown(RAMP_REACH_PX).cells(WALK_PX)
-    levels, ids = _levels(ground, cells), area_by_cell[cells]
-    near_low, near_high = levels[ids == low], levels[ids == high]
-    rise = near_high.mean() - near_low.mean() if len(near_low) and len(near_high) else 0.0
+    tiles = Box.at(px).grown(RAMP_REACH_PX).cells(TILE_PX)
+    levels, ids = ground.terrain.height[tiles] // 2, _at_tile_centers(area_by_cell)[tiles]
+    near_low, near_high = levels[ids == low].tolist(), levels[ids == high].tolist()
+    rise = sum(near_high) / len(near_high) - sum(near_low) / len(near_low) if near_low and near_high else 0.0
     high_area = None if abs(rise) < RAMP_RISE else high if rise > 0 else low
     return Choke(index, px, crossing.ends, round(width), (low, high), high_area, crossing.blocked_by)

@@ -221,7 +221,7 @@ class _Prospector:
         piles, trips = piles[trips <= MINING_RANGE_PX], trips[trips <= MINING_RANGE_PX]
         minable = trips_are_clear(self.floor, site, self.boxes[piles])[0]
         if (patches := piles[minable & self.is_mineral[piles]]).size:
-            poor = self.amounts[piles] < POOR_SHARE * np.median(self.amounts[patches])
+            poor = self.amounts[piles] < POOR_SHARE * np.sort(self.amounts[patches])[len(patches) // 2]
             minable &= ~(self.stray[piles] & (poor | (trips < 2 * TILE_PX)))
         return np.asarray(piles[minable])
 

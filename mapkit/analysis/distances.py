@@ -32,7 +32,7 @@ class Distances:
             spots = {base.id: space.nearest(base.px) for base in bases}
             points = {i: px for i, px in spots.items() if px and math.dist(px, bases[i].px) <= 4 * TILE_PX}
             self._point_of = {base: index for index, base in enumerate(points)}
-            self._router = Router(space, list(points.values())) if points else None
+            self._router = Router(space, list(points.values()), in_the_open=True) if points else None
 
     @cached_property
     def ground_px(self) -> Table:

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from mapkit.game.geometry import WALK_PX, Box
 from mapkit.game.objects import Neutral
-from mapkit.ground.grids import Ints, Mask, all_in_window
+from mapkit.ground.grids import Ints, Mask, all_in_window, label_sizes
 from mapkit.ground.ground import Ground
 
 EIGHT_WAYS = np.ones((3, 3), dtype=bool)
@@ -116,8 +116,7 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
         return (), []
     free = _free_of(passable, blockers)
     pieces, count = ndimage.label(free)
-    sizes = np.bincount(pieces[free], minlength=count + 1)
-    free &= (sizes >= NOOK_CELLS).take(pieces)
+    free &= (label_sizes(pieces, count) >= NOOK_CELLS).take(pieces)
     heaped = passable & ~free
     # Whole boxes, so that a neutral which a cliff divides still belongs to one heap.
     for box in {neutral.box for neutral in blockers}:

@@ -93,14 +93,16 @@ class Survey:
         center = COMMAND_CENTER.center_at(claim.tile)
         return self.partition.area_at(center, 4 * TILE_PX) if self.terrain_known else None
 
-    def _islands(self) -> list[bool]:
+    def _islands(self) -> list[bool | None]:
+        """None where only tiles that the tables lack may be what cuts a base off."""
         land, _ = ndimage.label(self.floor.passable)
         on = [land[COMMAND_CENTER.footprint_at(c.tile).cells(WALK_PX)].max(initial=0) for c in self._claims]
         starts = on[: len(self.start_tiles)]
-        return [
+        cut_off = [
             len(starts) > claim.start and starts.count(landmass) <= claim.start
             for claim, landmass in zip(self._claims, on, strict=True)
         ]
+        return [None if island and self.terrain.unknown.any() else island for island in cut_off]
 
     @cached_property
     def distances(self) -> Distances:

@@ -12,8 +12,11 @@ from mapkit.report.text import printable
 def emit(text: str) -> None:
     """Print an answer, at once, so that a reader of the pipe need not wait for the next map."""
     try:
-        sys.stdout.write(text + "\n")
-        sys.stdout.flush()
+        pending = memoryview((text + "\n").encode("utf-8", "replace"))
+        # An unbuffered stream may take only a part, and the text layer would drop the rest in silence.
+        while pending:
+            pending = pending[sys.stdout.buffer.write(pending) :]
+        sys.stdout.buffer.flush()
     except OSError as error:
         # Windows reports a closed pipe as an invalid argument.
         if error.errno in (errno.EPIPE, errno.EINVAL):

@@ -81,11 +81,11 @@ class _BuildingList(_ParamType):
     ) -> tuple[UnitType, ...]:
         kinds: list[UnitType] = []
         for word in filter(str.strip, str(value).split(",")):
-            counted = re.fullmatch(r"(.*)[:=]\s*(\d{1,3})\s*", word)
+            counted = re.fullmatch(r"(.*)[:=]\s*(\d{1,20})\s*", word)
             kind = UNIT.convert(counted[1] if counted else word, param, ctx)
             if not (kind.is_building and kind.race):
                 self.fail(f"{kind.name} is not a building that a player can make", param, ctx)
-            kinds += [kind] * (int(counted[2]) if counted else 1)
+            kinds += [kind] * (min(int(counted[2]), _MAX_BUILDINGS + 1) if counted else 1)
         if not 0 < len(kinds) <= _MAX_BUILDINGS:
             self.fail(f"name 1 to {_MAX_BUILDINGS} buildings, as in barracks,depot:2", param, ctx)
         return tuple(kinds)

@@ -77,6 +77,8 @@ def threat(
         raise click.UsageError("--to needs --from")
     if air and unit and not unit.flies:
         raise click.UsageError(f"--air contradicts --unit, since {unit.name} does not fly")
+    if start and unit and unit.is_building:
+        raise click.UsageError(f"--from needs a --unit that moves, which {unit.name} does not")
 
     from mapkit.formats.enemies import read_enemies
     from mapkit.report.threat import report

@@ -23,7 +23,9 @@ def read_wall_plans(
     if len(documents) == 1 and isinstance(documents[0].value, list):  # As `jq --slurp` joins them.
         documents = documents[0].items()
     answers = [document for document in documents if not document.get("error")]
-    if documents and not answers:
+    if not documents:
+        raise MapError("bad_entry", 'it is an empty list; expected {"walls": [...]}')
+    if not answers:
         raise MapError("bad_entry", "it holds an error from mapkit, and no walls")
     mine = [document for document in answers if _made_for(document) in (None, chk_hash)]
     warnings: tuple[Notice, ...] = ()
@@ -35,7 +37,12 @@ def read_wall_plans(
     entries = [entry for document in mine for entry in _walls(document)]
     if len(entries) > WALLS:
         raise MapError("too_large", f"too large: {len(entries):,} walls, where the limit is {WALLS}")
-    return tuple(_plan(entry, size_tiles, start_tiles) for entry in entries), warnings
+    try:
+        return tuple(_plan(entry, size_tiles, start_tiles) for entry in entries), warnings
+    except MapError as error:
+        if warnings:
+            raise MapError("other_map", f"{warnings[0].message}: {error.message}") from None
+        raise
 
 
 def _made_for(document: Entry) -> str | None:

@@ -53,3 +53,14 @@ def line_cells(start: tuple[int, int], end: tuple[int, int]) -> tuple[Ints, Ints
     along, span = np.arange(steps + 1), max(2 * steps, 1)
     down, across = ((2 * along * abs(d) + steps) // span * (1 if d > 0 else -1) for d in (y1 - y0, x1 - x0))
     return y0 + down, x0 + across
+
+
+def label_sizes(labels: Ints, count: int) -> Ints:
+    """The cells of each label from 0 to `count`, counted by runs, which is several times quicker.
+
+    >>> label_sizes(np.array([[0, 1, 1], [1, 0, 2]]), 2).tolist()
+    [2, 3, 1]
+    """
+    flat = labels.ravel()
+    starts = np.append(0, np.flatnonzero(flat[1:] != flat[:-1]) + 1)
+    return np.bincount(flat[starts], np.diff(starts, append=len(flat)), count + 1).astype(np.intp)

@@ -4,6 +4,7 @@ A shortest route bends only at obstacle corners. Corners in sight of each other 
 short range, which keeps the graph small; a lattice of stepping stones carries routes across open ground.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,12 +20,17 @@ STONE_SPACING_PX = 80
 LINK_RANGE_PX = 256
 _SIGHT_LINES_PER_BATCH = 1024
 _SQUARE_PX = 16
+_NOOK_PX = 16
+_MOST_PAIRS = 1_500_000
 
 
 class Router:
-    """Routes among `points`, which must be free pixels of `space`."""
+    """Routes among `points`, which must be free pixels of `space`.
 
-    def __init__(self, space: FreeSpace, points: Sequence[Pixel]) -> None:
+    If they all lie `in_the_open`, as depots do, the links that only lead into nooks are left out.
+    """
+
+    def __init__(self, space: FreeSpace, points: Sequence[Pixel], *, in_the_open: bool = False) -> None:
         self.space = space
         self._run_end = _run_end_by_cell(space)
         self._edges = space.ys - space.window.top - 0.5
@@ -38,9 +44,12 @@ class Router:
         useful = np.isin(regions, regions[: self._count])
         self.nodes: Ints = nodes[useful].astype(np.int32)
         regions = regions[: self._count]
-        # The range only has to grow on a maze too tight for any stepping stone.
-        for doubling in range(7):
-            self._graph = self._links(slopes[useful], LINK_RANGE_PX << doubling)
+        # Where corners crowd, the range shrinks. It only has to grow on a maze too tight for any stone.
+        area_px = len(space.row_by_y) * len(space.column_by_x)
+        longest = math.sqrt(2 * _MOST_PAIRS * area_px / math.pi) / max(len(self.nodes), 1)
+        for doubling in range(4):
+            link_range_px = min(LINK_RANGE_PX, longest) * 2**doubling
+            self._graph = self._links(slopes[useful], link_range_px, skip_nooks=in_the_open and not doubling)
             parts = connected_components(self._graph, connection="strong")[1][: self._count]
             if len(set(parts.tolist())) == len(set(regions.tolist())):
                 break
@@ -124,7 +133,21 @@ class Router:
         blocked[stops[:-1] - 1] = False
         return np.logical_or.reduceat(blocked, stops - cuts)
 
-    def _links(self, slopes: Ints, link_range_px: int) -> csr_array:
+    def _passing_on(self, slopes: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
+        """Without the long links that run into an obstacle just past the corner at their head."""
+        (x, y), window = self.nodes.T.astype(np.float32), self.space.window
+        dx, dy = x[heads] - x[tails], y[heads] - y[tails]
+        length = np.maximum(np.sqrt(dx * dx + dy * dy), 1)
+        on_x = np.clip(x[heads] + dx * (_NOOK_PX / length) + 0.5, window.left, window.right).astype(np.intp)
+        on_y = np.clip(y[heads] + dy * (_NOOK_PX / length) + 0.5, window.top, window.bottom).astype(np.intp)
+        kept = (
+            self.space.free[self.space.cells_of(on_x, on_y)]
+            | (slopes[heads] == 0)
+            | (length < STONE_SPACING_PX)
+        )
+        return tails[kept], heads[kept]
+
+    def _links(self, slopes: Ints, link_range_px: float, *, skip_nooks: bool) -> csr_array:
         nodes = self.nodes
         x, y = nodes[:, 0].copy(), nodes[:, 1].copy()
         tree = KDTree(nodes, balanced_tree=False, compact_nodes=False)
@@ -133,6 +156,8 @@ class Router:
         # A shortest route grazes a corner; it never heads into it.
         grazing = np.flatnonzero((slant * slopes[one] <= 0) & (slant * slopes[other] <= 0))
         one, other = one[grazing], other[grazing]
+        if skip_nooks:
+            one, other = self._passing_on(slopes, *self._passing_on(slopes, one, other)[::-1])
         halfway = self.space.free[self.space.cells_of((x[one] + x[other]) // 2, (y[one] + y[other]) // 2)]
         one, other = one[halfway], other[halfway]
         visible = self.in_sight(nodes.take(one, axis=0), nodes.take(other, axis=0))

@@ -14,7 +14,7 @@ from mapkit.tilesets.sources import Source
 
 def import_tables(path: Path) -> tuple[list[str], list[Notice]]:
     """Copy every tileset from a game folder, an archive or loose files. Returns their names and warnings."""
-    source = named_source(path, "PATH")
+    source = named_source(path, "the import")
     found = {tileset: files for tileset in TILESETS if (files := source.read(tileset))}
     stored = Source.at(data_folder())
     shrunk = [name for name, files in found.items() if len(files.tables.flags) < _group_count(stored, name)]

@@ -158,3 +158,15 @@ def test_an_error_names_the_file_at_fault(small, tmp_path):
     assert document("check", small, tmp_path / "plan.json", exit_code=1)["file"] == "plan.json"
     assert "both" in mapkit("check", "-", "-", exit_code=2).stderr
     assert "one map" in mapkit("check", CINDER.parent, "-", exit_code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("plan", "code"),
+    [
+        ([], "bad_entry"),
+        ({"start_tile": [8, 9], "at": "choke", "chokes": [99], "buildings": []}, "unknown_choke"),
+        ({"map": {"chk_hash": "00"}, "walls": [{"start_tile": [1, 1], "buildings": []}]}, "other_map"),
+    ],
+)
+def test_a_plan_that_means_nothing_here_is_refused(plan, code):
+    assert document("check", CINDER, "-", stdin=json.dumps(plan), exit_code=1)["error"]["code"] == code

@@ -1,5 +1,6 @@
 """Help, completion, pipes and imports, which take a real process to show."""
 
+import io
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from cli.harness import COMMAND, ROOT, SAMPLES, arena, mapkit, process
 from mapkit.cli import COMMANDS, cli
+from mapkit.cli.console import emit
 
 
 def imports(*arguments, **variables):
@@ -80,3 +82,14 @@ def test_a_full_disk_is_one_line(small):
     with open("/dev/full", "wb") as full:  # noqa: PTH123
         result = subprocess.run([*COMMAND, "info", small], stdout=full, stderr=subprocess.PIPE)
     assert result.returncode == 1 and len(result.stderr.splitlines()) == 1
+
+
+def test_a_stream_that_takes_little_at_a_time_gets_everything(monkeypatch):
+    class Trickle(io.BytesIO):
+        def write(self, data):
+            return super().write(data[:7])
+
+    stream = io.TextIOWrapper(Trickle())
+    monkeypatch.setattr("sys.stdout", stream)
+    emit("x" * 100)
+    assert stream.buffer.getvalue() == b"x" * 100 + b"\n"

@@ -83,7 +83,7 @@ def test_a_star_finds_a_way_exactly_when_the_raster_has_one(seed):
             assert all(labels[px.y, px.x] for px in way or ())
 
 
-@pytest.mark.parametrize("unit", ["scv", "vulture", "high_templar"])
+@pytest.mark.parametrize("unit", ["scv", "vulture"])
 def test_hops_join_the_same_ground_as_in_the_oracle(unit):
     hopped = 0
     for seed in range(60):

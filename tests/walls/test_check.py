@@ -2,10 +2,12 @@
 
 import pytest
 
-from judging import HOME, SAMPLES, built, sample, valley
+import oracle
+from judging import HOME, RIVAL, SAMPLES, built, sample, valley
 from mapkit import Building, Pixel, Tile, Unit, WallPlan, unit_type
 from mapkit.game.units import RACES
-from mapmaker import CLIFF, ROUGH
+from mapkit.ground.ground import Ground
+from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
 
 
 def check(builder, *buildings, against="zergling", plugs=()):
@@ -90,3 +92,49 @@ def test_checking_a_planned_wall_gives_the_same_account(name, race):
     game_map = sample(name)
     wall = game_map.walls(race, start=game_map.start_tiles[0], defenses=1)[0]
     assert game_map.check(WallPlan(wall.start_tile, wall.buildings, wall.against, wall.plugs)) == wall
+
+
+@pytest.mark.parametrize(
+    "cover", [("command_center", *RIVAL), ("factory", *RIVAL), ("command_center", *HOME)]
+)
+def test_a_building_on_a_start_does_not_hide_it_from_the_proof(cover):
+    builder = MapBuilder(80, 40).start(*HOME).start(*RIVAL)
+    wall = check(builder, ("pylon", 20, 25), ("pylon", 20, 29), cover)
+    assert (wall.status, wall.stops) == ("open", ())
+
+
+def test_a_builder_may_take_a_long_way_round():
+    builder = valley((18, 4)).fill(CLIFF, 0, 26, 30, 2).fill(LOW, 30, 34, 6, 3).fill(CLIFF, 36, 23, 20, 2)
+    assert check(builder, ("depot", 10, 30), ("depot", 20, 20)).faults == ()
+
+
+def test_creep_spreads_from_one_colony_through_the_reach_of_another():
+    builder = MapBuilder(64, 64).fill(ROUGH, 22, 0, 1, 64).start(50, 50).start(4, 50)
+    for colonies in ([(20, 20), (26, 28)], [(26, 28), (20, 20)]):
+        builder.placed = builder.placed[:2]
+        for tile in colonies:
+            builder.neutral("creep_colony", tile)
+        game_map = built(builder)
+        creep = Ground(game_map.terrain, game_map.neutrals).creep
+        assert (creep == oracle.World.of(game_map.terrain, game_map.neutrals).creep).all()
+
+
+@pytest.mark.parametrize("x", [31, 52])
+def test_taking_any_geyser_may_open_the_wall(x):
+    """An assimilator ends 7 px short of its geyser, which widens the gap above a gateway from 16 to 23."""
+    builder = MapBuilder(80, 40).fill(CLIFF, x, 0, 4, 40).fill(LOW, x, 13, 4, 5)
+    builder.fill(CLIFF, 22, 0, 2, 10).fill(CLIFF, 22, 14, 2, 26).geyser(x, 13)
+    builder.base(*HOME, "left", start=True).base(*RIVAL, "right", start=True)
+    wall = check(builder, ("pylon", x - 2, 15), ("gateway", x, 15), against="zealot")
+    assert (wall.status, wall.holds_with_gas) == ("sealed", False)
+    assert "opens_with_gas" in [caveat.code for caveat in wall.caveats]
+
+
+def test_a_needless_plug_does_not_make_a_wall_plugged():
+    wall = check(valley((13, 5)), ("depot", 31, 13), ("barracks", 31, 15), plugs=[("marine", 700, 490)])
+    assert wall.status == "sealed"
+
+
+def test_a_depot_listed_twice_overlaps_itself():
+    wall = check(valley((13, 5)), ("command_center", *HOME), ("command_center", *HOME))
+    assert [(fault.building, fault.code) for fault in wall.faults] == [(1, "occupied")]

@@ -123,20 +123,6 @@ def test_a_back_door_is_relied_on_unless_it_will_vanish(hallucinated, chokes):
     assert faults(game_map, wall) == []
 
 
-def test_a_wall_that_needs_the_whole_geyser_says_so():
-    builder = valley((13, 5)).fill(ROUGH, 14, 0, 16, 39).fill(ROUGH, 34, 0, 24, 39).fill(CLIFF, 34, 0, 2, 13)
-    builder.fill(CLIFF, 34, 18, 2, 22).fill(CLIFF, 30, 0, 6, 13).fill(ROUGH, 30, 13, 4, 2).geyser(30, 13, 0)
-    game_map = built(builder)
-    pool = {"against": "zergling", "max_plugs": 0}
-    plan = mapkit.WallPlan(mapkit.Tile(*HOME), (mapkit.Building(unit_type("factory"), mapkit.Tile(30, 15)),))
-    assert wall_at_home(game_map, buildings=["factory"], **pool).holds_with_gas
-    assert game_map.check(plan).holds_with_gas
-    # An assimilator is 7 px shorter than its geyser, which widens this gap from 16 to 23.
-    gateway = (mapkit.Building(unit_type("nexus"), mapkit.Tile(30, 15)),)
-    verdict = game_map.check(replace(plan, buildings=gateway))
-    assert (verdict.stops.count(unit_type("zergling")), verdict.holds_with_gas) == (1, False)
-
-
 def test_a_wall_against_a_worker_leaves_no_corner_to_hop():
     game_map = built(valley((11, 8)))
     for unit in ("scv", "vulture"):

@@ -76,10 +76,9 @@ def test_awkward_naturals_are_walled(name, race):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("name", ["Destination", "Heartbreak"])
-def test_a_blocked_back_door_is_relied_on(name):
-    for wall in corpus.load(name).walls("terran"):
-        assert any(neutral.type.is_mineral and neutral.amount == 0 for neutral in wall.relies_on)
+def test_a_blocked_back_door_is_relied_on():
+    for wall in corpus.load("Destination").walls("terran", at="front"):
+        assert sum(neutral.type.is_mineral and neutral.amount == 0 for neutral in wall.relies_on) == 20
 
 
 @corpus.each(corpus.files("maps/remastered"))

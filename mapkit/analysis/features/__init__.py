@@ -32,7 +32,7 @@ def find_features(
         *exposed_mains(scene, symmetry),
         *odd_naturals(survey),
         *neutral_spells(scene),
-        *asymmetric_starts(balance),
+        *(() if survey.terrain.unknown.any() else asymmetric_starts(balance)),
     ]
     kinds = get_args(Feature)
     return tuple(sorted(found, key=lambda feature: (kinds.index(type(feature)), feature.px.y, feature.px.x)))

@@ -7,7 +7,7 @@ from functools import cached_property
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Building, Neutral, Unit
-from mapkit.game.units import GROUND_UNITS, Cost, UnitType, unit_type
+from mapkit.game.units import GROUND_UNITS, ZERGLING, Cost, UnitType, unit_type
 from mapkit.ground.grids import upscale
 from mapkit.ground.ground import Ground
 from mapkit.ground.placement import addon_tile, placement_fault
@@ -75,13 +75,15 @@ class Account:
             lambda unit: self.siege.from_home(self.opened, unit).open, largest_first=True
         )
         holds_with_gas = holds and not self._leaks(self.site.with_gas_taken(self.closed))
+        openings = list(self._openings())
+        needs_plugs = bool(openings or (self.plugs and self._leaks(self.closed.without(self.plugs))))
         leak, leaky = (None, []) if holds else self._leak()
         needed = {kind for building in self.buildings for kind in prerequisites(building.type)}
         needed -= {building.type for building in self.buildings}
         large = self.site.rules.large_unit
         wall = replace(
             blank,
-            status="open" if not holds else "plugged" if self.plugs else "sealed",
+            status="open" if not holds else "plugged" if needs_plugs else "sealed",
             protects_tiles=tuple(base.tile for base in self._protected) if holds else (),
             buildings=self.buildings,
             gate=None if self.gate is None else self.buildings.index(self.gate),
@@ -92,7 +94,7 @@ class Account:
             lets_out=lets_out,
             walled_in=large not in lets_out and self.siege.from_home(self._settled, large).open,
             opened_by=self._weak_links() if holds else (),
-            gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *self._openings(), *leaky])),
+            gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *openings, *leaky])),
             spawns=self._spawns(),
             cost=_cost(self.buildings),
             requires=tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id))),
@@ -117,7 +119,11 @@ class Account:
 
     def _weak_links(self) -> tuple[int, ...]:
         links = ((i, building) for i, building in enumerate(self.buildings) if building.role == "wall")
-        return tuple(i for i, building in links if self._leaks(self.closed.without([building])))
+        return tuple(
+            i
+            for i, building in links
+            if not building.type.is_gas_building and self._leaks(self.closed.without([building]))
+        )
 
     def _openings(self) -> Iterator[Gap]:
         """The gap that each row of plugs stands in."""
@@ -155,19 +161,25 @@ class Account:
     def _spawns(self) -> tuple[Spawn, ...]:
         depots = [self.site.depot(base) for base in self.site.held]
         ground = self._settled.adding([*self.buildings, *self.plugs])
-        sides = self._reach(self.against, hopping=True)
         spawns = []
         for index, producer in enumerate(self.buildings):
             for unit in () if producer in depots else TRAINS.get(producer.type, ()):
                 px = spawn_px(ground, producer, unit)
-                inside = px is not None and not sides.open and sides.surrounds(px)
-                if px and unit != LARVA and (inside or sides.open):
-                    # On the right side it may still be shut into a nook that only smaller units can leave.
-                    inside = self._reach(unit, hopping=False).holds(px)
-                if px and sides.open:
-                    inside = self.site.survey.partition.area_at(px, TILE_PX) in self.site.areas
-                spawns.append(Spawn(index, unit, px, inside))
+                spawns.append(Spawn(index, unit, px, px is not None and self._is_inside(ground, unit, px)))
         return tuple(spawns)
+
+    def _is_inside(self, ground: Ground, unit: UnitType, px: Pixel) -> bool:
+        """Whether the unit can walk home. One that the wall does not stop goes by the side that it is on."""
+        walker = ZERGLING if unit == LARVA else unit
+        sides, own = self._reach(self.against, hopping=True), self._reach(walker, hopping=False)
+        if sides.open:
+            return self.site.survey.partition.area_at(px, TILE_PX) in self.site.areas
+        if own.open:
+            return sides.surrounds(px)
+        if any(self.site.depot(base).box.grown(8 * TILE_PX).contains(px) for base in self._protected):
+            # A depot can close a nook too.
+            own = self.siege.from_home(ground, walker)
+        return own.surrounds(px) if unit == LARVA else own.holds(px)
 
     def _relied_on(self) -> tuple[Neutral, ...]:
         """Neutrals without which the wall fails; it holds without all the others. A door is listed whole."""
@@ -211,7 +223,14 @@ class Account:
             found.append(Notice("worker_slips", "a worker sent to gather passes through plugs and eggs"))
         if any(neutral.removable for neutral in wall.relies_on):
             found.append(
-                Notice("removable_neutrals", "it opens if neutrals in relies_on are mined out or destroyed")
+                Notice(
+                    "removable_neutrals",
+                    "it opens if the neutrals that it relies on are mined out or destroyed",
+                )
+            )
+        if wall.status != "open" and any(base.area not in self.site.areas for base in self._protected):
+            found.append(
+                Notice("beyond_chokes", "it stands outside its chokes, with a further base behind it")
             )
         built = self.site.settled.adding(self.buildings)
         for factory in (building for building in self.buildings if building.type == _FACTORY):

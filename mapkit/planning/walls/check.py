@@ -16,7 +16,7 @@ from mapkit.planning.walls.model import Fault, Wall
 from mapkit.planning.walls.order import out_of_reach, usual_order
 from mapkit.planning.walls.proof import UNKNOWN_TERRAIN, Siege
 from mapkit.planning.walls.races import RaceRules, rules_for
-from mapkit.planning.walls.request import walker
+from mapkit.planning.walls.request import known_choke, walker
 from mapkit.planning.walls.site import Site, find_site, unreachable
 
 
@@ -26,6 +26,8 @@ def check_wall(survey: Survey, start: Start, plan: WallPlan) -> Wall:
             raise MapError("wrong_building", f"{building.type.name} is not a building")
     for plug in plan.plugs:
         walker(plug.type)
+        if not survey.terrain.bounds.contains(plug.px):
+            raise MapError("off_map", f"the {plug.type.name} at {plug.px.x},{plug.px.y} is outside the map")
     races = Counter(thing.type.race for thing in _things(plan) if thing.type.race)
     rules = rules_for(plan.race or next((race for race, _ in races.most_common(1)), "terran"))
     against = walker(plan.against or rules.default_against)
@@ -68,7 +70,7 @@ def _site(survey: Survey, rules: RaceRules, start: Start, plan: WallPlan) -> tup
     assert isinstance(main, Site)
     at = plan.at or ("choke" if plan.chokes else None)
     if at == "choke":
-        known = [choke for choke in plan.chokes or () if 0 <= choke < len(survey.chokes)]
+        known = [known_choke(survey, choke) for choke in plan.chokes or ()]
         sites = (find_site(survey, rules, start, at, choke) for choke in known)
         if site := next(
             (s for s in sites if isinstance(s, Site) and {c.id for c in s.chokes} >= set(known)), None
@@ -102,8 +104,11 @@ def _siege(site: Site, plan: WallPlan) -> Siege:
 def _faults(siege: Siege, buildings: tuple[Building, ...]) -> Iterator[Fault]:
     """In the order given. A held depot that the plan lists is taken as standing already."""
     ground = settled = siege.site.settled
-    standing = {(depot.tile, depot.type.is_depot) for depot in settled.buildings}
-    planned = {i: b for i, b in enumerate(buildings) if (b.tile, b.type.is_depot) not in standing}
+    planned = dict(enumerate(buildings))
+    for depot in settled.buildings:
+        planned.pop(
+            next((i for i, b in planned.items() if b.type.is_depot and b.tile == depot.tile), -1), None
+        )
     legal = True
     for index, building in planned.items():
         if fault := placement_fault(ground, building):
@@ -125,8 +130,7 @@ def _fault(index: int, building: Building, cause: Notice) -> Fault:
 def _stranded_plugs(site: Site, plan: WallPlan) -> Iterator[Unit]:
     ground = site.settled.adding(plan.buildings)
     for plug in plan.plugs:
-        on_map = ground.terrain.bounds.contains(plug.px)
-        if not on_map or not ground.free_space(plug.type, Box.at(plug.px)).fits(plug.px):
+        if not ground.free_space(plug.type, Box.at(plug.px)).fits(plug.px):
             yield plug
         ground = ground.adding([plug])
 

@@ -61,6 +61,8 @@ class Contacts:
         self.grown: Ints = (
             np.array(shapes, dtype=np.intp).reshape(-1, 4)[self.type_of] + np.tile(self.tiles, 2) * TILE_PX
         )
+        #: How many contacts have been listed, for callers that bound their work.
+        self.listed = 0
         self._edges: dict[Link, Edges] = {}
         self._within: dict[tuple[tuple[int, int], bool], tuple[Ints, Ints]] = {}
 
@@ -72,7 +74,8 @@ class Contacts:
             keys = self._keys(link)
             pair, parity = np.divmod(keys, self.banks.parities)
             source, to = np.divmod(pair, self.nodes)
-            self._edges[link] = Edges(np.searchsorted(source, np.arange(self.nodes + 1)), to, parity)
+            first = np.searchsorted(source, np.arange(self.nodes + 1))
+            self._edges[link] = Edges(first, to.astype(np.int32), parity.astype(np.int8))
         return self._edges[link]
 
     def reach(self, plugs: int) -> tuple[int, int]:
@@ -119,6 +122,7 @@ class Contacts:
                 at = np.column_stack([self._key(*parts[-1]), boxes[index[apart], :2]])
             one, other, parity = (np.concatenate(column) for column in zip(*parts, strict=True))
             keys = np.sort(np.concatenate([self._key(one, other, parity), self._key(other, one, parity)]))
+            self.listed += len(keys)
             self._within[extra, hopping] = keys[np.diff(keys, prepend=-1) > 0], at
         return self._within[extra, hopping]
 

@@ -28,8 +28,8 @@ from mapkit.planning.walls.site import Site
 LOW_GROUND_TILES = 4
 # A tile further from the depot than the choke is counts this much extra: it is more ground to defend.
 BEYOND_CHOKE = 0.5
-# What looking at the free space once or a few times costs, in steps of the search.
-STEPS_PER_LOOK = 150
+# What trying a chain out costs in steps of the search: so many, and more for the free space that it looks at.
+STEPS_PER_LOOK, CELLS_PER_STEP = 100, 3000
 # A building reaches at most this far from its centre, and a plug this far beyond a building.
 _OVERHANG_TILES = 5
 _MOST_ENEMY_RAYS = 2
@@ -101,9 +101,10 @@ class Finder:
             nodes = sorted(step.node for step in chain if step.node < contacts.placements)
             if (key := (index, *nodes)) not in seen:
                 seen.add(key)
-                links = list(map(contacts.building, nodes))
+                links, cells_before = list(map(contacts.building, nodes)), self.siege.cells_seen
                 if wanted(links) and (draft := self._realise(contacts, chain, links, mixes[index], budget)):
                     yield draft
+                budget.spend((self.siege.cells_seen - cells_before) // CELLS_PER_STEP)
 
     def _realise(
         self, contacts: Contacts, chain: list[Step], links: list[Building], mix: Mix, budget: Budget
@@ -120,7 +121,7 @@ class Finder:
                 budget.spend(STEPS_PER_LOOK // 5)
                 if not is_legal(site.settled, usual_order(site.rules, links)):
                     return None
-        budget.spend(STEPS_PER_LOOK)
+        budget.spend(STEPS_PER_LOOK * (1 + sum(gap.plugs for gap in mix.gaps)))
         plugs = place_plugs(contacts, chain, site.settled.adding(links))
         if plugs is None:
             return None

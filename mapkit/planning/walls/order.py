@@ -66,7 +66,10 @@ def out_of_reach(siege: Siege, ground: Ground, buildings: Sequence[Building]) ->
     for index, building in enumerate(buildings):
         if building.type.is_addon or at_the_end.touches(building.box):
             continue
-        if not siege.from_home(ground.adding(buildings[:index]), worker).touches(building.box):
+        so_far = ground.adding(buildings[:index])
+        if not any(
+            siege.from_home(so_far, worker, whole_map=whole).touches(building.box) for whole in (False, True)
+        ):
             yield index
 
 

@@ -26,7 +26,7 @@ from mapkit.planning.walls.site import Site, find_site, unreachable
 #: How far from a choke buildings may stand, in tiles: at first, and if that gives nothing.
 WINDOWS_TILES = (14, 22)
 #: Bounds on work, in steps of the search: for one request, and for one number of buildings and plugs.
-STEPS_PER_REQUEST, STEPS_PER_TIER = 400_000, 25_000
+STEPS_PER_REQUEST, STEPS_PER_TIER = 240_000, 30_000
 # So many equally small walls are compared for where their units appear.
 _COMPARED = 30
 _ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
@@ -131,7 +131,6 @@ class _Planner:
             if not ranked:
                 self.gave_up |= budget.left <= 0
                 break
-            budget.spend(100 * len(ranked))
             wall = next(filter(None, (self._proved(finder, draft) for *_, draft in sorted(ranked))), None)
         self.budget.spend(STEPS_PER_TIER - budget.left)
         return wall
@@ -186,21 +185,17 @@ class _Planner:
         request = self.request
         if self.met_unknown:
             return replace(self.blank, reason=UNKNOWN_TERRAIN)
-        pool = (
-            ", ".join(kind.short_name for kind in request.pool or request.rules.pools[-1]) or "no buildings"
-        )
-        limits = (
-            f"from {pool} with up to {request.max_plugs} plugs within {WINDOWS_TILES[-1]} tiles of the chokes"
-        )
-        width = sum(choke.width_px for choke in self.site.chokes)
+        pool = request.rules.pools[-1] if request.pool is None else request.pool
+        names = ", ".join(kind.short_name for kind in pool) or "no buildings"
         message = (
-            f"gave up looking for a wall {limits}" if self.gave_up else f"there is no wall {limits}"
-        ) + f", which are {width} px wide in all"
+            f"{'gave up looking for a' if self.gave_up else 'there is no'} wall from {names}"
+            f" with up to {_plugs(request.max_plugs)} within {WINDOWS_TILES[-1]} tiles of the chokes,"
+            f" which are {sum(choke.width_px for choke in self.site.chokes)} px wide in all"
+        )
         closest = self._closest() if request.find_closest else None
         if closest:
             message += (
-                f"; the closest is {len(closest.buildings)} buildings and {len(closest.plugs)} plugs"
-                f" against {closest.against.name}"
+                f"; the closest is a wall with {_plugs(len(closest.plugs))} against {closest.against.name}"
             )
         reason = Notice("gave_up" if self.gave_up else "exhausted", message)
         return replace(self.blank, reason=reason, closest=closest)
@@ -214,9 +209,13 @@ class _Planner:
             *((replace(request, against=unit), 0) for unit in larger),
         ):
             blank = replace(self.blank, against=easier.against)
-            if wall := _Planner(self.site, easier, blank, STEPS_PER_REQUEST // 8, fewest_plugs).next_wall():
+            if wall := _Planner(self.site, easier, blank, STEPS_PER_TIER, fewest_plugs).next_wall():
                 return wall
         return None
+
+
+def _plugs(count: int) -> str:
+    return "1 plug" if count == 1 else f"{count} plugs"
 
 
 def _sorted(mix: Mix) -> Mix:

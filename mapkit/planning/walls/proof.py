@@ -62,15 +62,18 @@ class Siege:
     def __init__(self, site: Site, works: Box) -> None:
         self.site, self.works = site, works
         self._zone = Box.around([site.extent.grown(2 * TILE_PX), works.grown(3 * TILE_PX)])
-        self._rivals = [site.depot(base).box for base in site.rivals]
+        self._rivals = [site.depot(base).footprint for base in site.rivals]
+        #: How many cells of free space have been worked out, for callers that bound their work.
+        self.cells_seen = 0
 
     def inside(self, ground: Ground, unit: UnitType, *, hopping: bool = False) -> Reach:
         """Where a unit can get to from the held bases' depots and mineral lines."""
         return self._reach(ground, unit, self._hearts, hopping)
 
-    def from_home(self, ground: Ground, unit: UnitType) -> Reach:
-        """Where a unit can get to from the innermost held base."""
-        return self._reach(ground, unit, [self.site.depot(self.site.held[0]).box], hopping=False)
+    def from_home(self, ground: Ground, unit: UnitType, *, whole_map: bool = False) -> Reach:
+        """Where a unit can get to from the innermost held base. An open answer may leave out detours."""
+        home = [self.site.depot(self.site.held[0]).box]
+        return self._reach(ground, unit, home, hopping=False, whole_map=whole_map)
 
     def way_in(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
         """The proof: None if A* from the held bases runs out of ground, else a way to the outside."""
@@ -80,7 +83,7 @@ class Siege:
         return self._way(ground, unit, [self.site.depot(self.site.held[0]).box])
 
     def _way(self, ground: Ground, unit: UnitType, homes: list[Box]) -> list[Pixel] | None:
-        space = ground.free_space(unit, self._zone)
+        space, homes = ground.free_space(unit, self._zone), _with_what_covers(homes, ground)
         starts, rivals, aim = (
             _spots_beside(space, homes),
             _runs_beside(space, self._rivals),
@@ -110,9 +113,13 @@ class Siege:
         }
         return [*(self.site.depot(base).box for base in self.site.held), *map(Box.at, sorted(middles))]
 
-    def _reach(self, ground: Ground, unit: UnitType, homes: Sequence[Box], hopping: bool) -> Reach:
-        for zone in (self._zone, None):
+    def _reach(
+        self, ground: Ground, unit: UnitType, homes: Sequence[Box], hopping: bool, whole_map: bool = False
+    ) -> Reach:
+        homes = _with_what_covers(homes, ground)
+        for zone in (None,) if whole_map else (self._zone, None):
             space = ground.free_space(unit, zone)
+            self.cells_seen += space.free.size
             regions = _regions_beside(space, homes)
             if hopping:
                 regions = with_hops(regions, find_hops(space))
@@ -156,6 +163,15 @@ class Siege:
         runs = space.runs_in(zone)
         runs = runs[np.isin(space.regions[runs], list(_regions_beside(space, self._rivals)))][::3]
         return np.maximum(space.runs.left[runs], zone.left), np.maximum(space.runs.top[runs], zone.top)
+
+
+def _with_what_covers(homes: Sequence[Box], ground: Ground) -> list[Box]:
+    """Whatever stands on a depot's site hides that depot's box, and must be reached in its place."""
+    depots = [home for home in homes if home.left < home.right]
+    return [
+        *homes,
+        *(b.box for b in ground.buildings if any(b.box.contains(depot.center) for depot in depots)),
+    ]
 
 
 def _runs_beside(space: FreeSpace, boxes: Sequence[Box]) -> Ints:

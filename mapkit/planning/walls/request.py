@@ -72,9 +72,15 @@ def _place(survey: Survey, at: str | int) -> tuple[Place, int | None]:
                 "unknown_place", f"{at!r} is neither a place nor a choke id; {suggest(at, _PLACES)}"
             )
         return _PLACES[at.lower()], None
-    if not 0 <= int(at) < len(survey.chokes):
-        raise MapError("unknown_choke", f"no choke {at}; this map has {len(survey.chokes)}, numbered from 0")
-    return "choke", int(at)
+    return "choke", known_choke(survey, int(at))
+
+
+def known_choke(survey: Survey, choke: int) -> int:
+    if not 0 <= choke < len(survey.chokes):
+        raise MapError(
+            "unknown_choke", f"no choke {choke}; this map has {len(survey.chokes)}, numbered from 0"
+        )
+    return choke
 
 
 def _pool(rules: RaceRules, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]:

@@ -18,6 +18,8 @@ from mapkit.planning.walls.contacts import TIGHT, Contacts, Link
 
 # One step of placing costs about as much as following this many contacts in a table.
 CONTACTS_PER_STEP = 600
+# Or as listing this many in the first place.
+CONTACTS_LISTED_PER_STEP = 100
 
 
 class Budget:
@@ -211,7 +213,9 @@ class ChainSearch:
         """The same costs, offered to every state that is one `link` away. Unsorted, and with repeats."""
         if not len(entering.states):
             return entering
+        listed = self.contacts.listed
         first, to, parity = self.contacts.edges(link)
+        self.budget.spend((self.contacts.listed - listed) // CONTACTS_LISTED_PER_STEP)
         layer, node = np.divmod(entering.states, self.contacts.nodes)
         owner, edge = expand_ranges(first[node], first[node + 1])
         self.budget.spend(3 + len(edge) // CONTACTS_PER_STEP)

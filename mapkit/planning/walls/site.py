@@ -61,8 +61,7 @@ class Site:
 
     def with_gas_taken(self, ground: Ground) -> Ground:
         """The owner's gas buildings are smaller than the geysers that they replace, except for zerg."""
-        near = self.extent.grown(8 * TILE_PX)
-        geysers = (n for n in ground.neutrals if n.type.is_geyser and near.contains(n.px))
+        geysers = (neutral for neutral in ground.neutrals if neutral.type.is_geyser)
         return ground.adding(Building(self.rules.gas_building, geyser.tile) for geyser in geysers)
 
     def around_chokes(self, tiles: int) -> list[Box]:

@@ -84,8 +84,8 @@ def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
         key, color = ("gate or plug", style.YELLOW) if index == layout.gate else _ROLES[building.role]
         kind, site = building.type, building.footprint.grown(-2)
         # What a building turns into is drawn over it, with the numbers of all its stages.
-        stages = [n for n, b in enumerate(layout.buildings, 1) if b.tile == building.tile]
-        numbers = " ".join(map(str, stages)) if kind in MORPHS_FROM else str(index + 1)
+        stages = [n for n, b in enumerate(layout.buildings) if b.tile == building.tile]
+        numbers = " ".join(map(str, stages)) if kind in MORPHS_FROM else str(index)
         canvas.box(site, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
         name = _NAMES.get(kind.short_name, kind.short_name.partition("_")[0])
         width, height = (side * TILE_PX * canvas.scale - 4 for side in kind.size_tiles)

@@ -38,7 +38,7 @@ _NICKNAMES = {
 
 
 def draw_walls(game_map: Map, walls: Sequence[Wall]) -> Image.Image:
-    """A close-up of each planned or checked wall. Buildings are numbered from 1 in build order."""
+    """A close-up of each planned or checked wall. Buildings are numbered as in the JSON, from 0."""
     if not walls:
         return page(game_map, "no walls", [overview(game_map)])
     minimap = Canvas(game_map, size=_LOCATOR_SIZE)
@@ -146,7 +146,7 @@ def _mark_buildings(canvas: Canvas, wall: Wall) -> None:
         elif index == wall.gate:
             key, color = "gate: lifts to let units out", style.YELLOW
         name = spoken(building.type).replace(" ", "\n")
-        mark_building(canvas, building, color, f"{index + 1}\n{name}", key)
+        mark_building(canvas, building, color, f"{index}\n{name}", key)
 
 
 def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
