@@ -99,6 +99,7 @@ class _Prospector:
         self.unclaimed = (self.amounts > TOKEN_AMOUNT) | ~self.is_mineral
         self.stray = self._strays()
         self.depots: list[Pixel] = []
+        self._neutrals_px = boxes_of(ground.neutrals).reshape(-1, 2, 2).mean(axis=1)
         fixed = [n for n in ground.neutrals if not n.removable]
         fixed += [pile[0] for pile, stray in zip(self.piles, self.stray, strict=True) if not stray]
         self.sites_once_cleared = open_sites(Ground(ground.terrain, tuple(fixed)), _DEPOT)
@@ -236,5 +237,5 @@ class _Prospector:
         return Claim(tile, start, tuple(sorted(resources, key=lambda n: n.id)), tuple(blocked_by))
 
     def _neutrals_near(self, depot: Building) -> list[Neutral]:
-        near = depot.footprint.grown(MINING_RANGE_PX)
-        return [neutral for neutral in self.ground.neutrals if near.contains(neutral.px)]
+        near = np.abs(self._neutrals_px - depot.px).max(axis=1) <= MINING_RANGE_PX + 2 * TILE_PX
+        return [self.ground.neutrals[index] for index in np.flatnonzero(near)]

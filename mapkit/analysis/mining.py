@@ -8,14 +8,14 @@ from mapkit.analysis.model import Base
 from mapkit.game.geometry import TILE_PX, WALK_PX, Tile
 from mapkit.game.objects import Building, Neutral
 from mapkit.game.units import COMMAND_CENTER
-from mapkit.ground.grids import Floats, Ints, Mask, line_cells
+from mapkit.ground.grids import Floats, Ints, Mask, as_rows, line_cells
 
 _DEPOT_BOX = np.array(Building(COMMAND_CENTER, Tile(0, 0)).box)
 _ALONG_TRIP = np.linspace(0.08, 0.92, 8)
 
 
 def boxes_of(neutrals: Sequence[Neutral]) -> Ints:
-    return np.array([side for neutral in neutrals for side in neutral.box], dtype=np.int64).reshape(-1, 4)
+    return as_rows(neutral.box for neutral in neutrals)
 
 
 def trips_px(tiles: Ints, resources: Ints) -> Floats:

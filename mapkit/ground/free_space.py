@@ -155,6 +155,11 @@ class FreeSpace:
         """The `[row, column]` in `free` of pixels within the window."""
         return self.row_by_y[y - self.window.top], self.column_by_x[x - self.window.left]
 
+    def free_at(self, x: Ints, y: Ints) -> Mask:
+        """`fits` for arrays of pixels within the window."""
+        row, column = self.row_by_y.take(y - self.window.top), self.column_by_x.take(x - self.window.left)
+        return np.asarray(self.free.take(row * self.free.shape[1] + column))
+
     @cached_property
     def column_by_x(self) -> Ints:
         return np.repeat(np.arange(len(self.xs) - 1, dtype=np.int32), np.diff(self.xs))

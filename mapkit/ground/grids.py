@@ -1,9 +1,12 @@
 """Array types, and the sliding-window and range operations that several algorithms share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mapkit.game.geometry import Box
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
@@ -36,6 +39,11 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     counts = np.maximum(stops - starts, 0)
     owners = np.repeat(np.arange(len(starts)), counts)
     return owners, np.arange(len(owners)) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+
+
+def as_rows(boxes: Iterable[Box]) -> Ints:
+    """Boxes as rows of left, top, right, bottom."""
+    return np.array([side for box in boxes for side in box], dtype=np.int64).reshape(-1, 4)
 
 
 def upscale(grid: NDArray[Any], factor: int) -> NDArray[Any]:

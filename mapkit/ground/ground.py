@@ -13,8 +13,27 @@ from mapkit.game.objects import Building, Neutral, Unit
 from mapkit.game.units import UnitType
 from mapkit.ground.creep import spread_creep
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints, Mask
+from mapkit.ground.grids import Ints, Mask, as_rows
 from mapkit.ground.terrain import Terrain
+
+
+@dataclass(frozen=True, eq=False)
+class _Scenery:
+    """The neutrals' share of the work, which plans reuse as they try one building after another."""
+
+    terrain: Terrain
+    neutrals: tuple[Neutral, ...]
+
+    @cached_property
+    def obstacles(self) -> Ints:
+        return as_rows(dict.fromkeys(neutral.box for neutral in self.neutrals if neutral.blocks))
+
+    @cached_property
+    def occupied(self) -> Mask:
+        occupied = np.zeros_like(self.terrain.buildable)
+        for footprint in {neutral.footprint for neutral in self.neutrals if neutral.type.is_building}:
+            occupied[footprint.cells(TILE_PX)] = True
+        return occupied
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +54,14 @@ class Ground:
         neutrals = self.neutrals
         if gas_tiles:
             neutrals = tuple(n for n in neutrals if not (n.type.is_geyser and n.tile in gas_tiles))
-        return Ground(self.terrain, neutrals, self.buildings + buildings, self.units + units)
+        ground = Ground(self.terrain, neutrals, self.buildings + buildings, self.units + units)
+        if not gas_tiles:
+            object.__setattr__(ground, "_scenery", self._scenery)
+        return ground
+
+    @cached_property
+    def _scenery(self) -> _Scenery:
+        return _Scenery(self.terrain, self.neutrals)
 
     def without(self, things: Iterable[Neutral | Building | Unit]) -> Ground:
         gone = set(things)
@@ -54,9 +80,8 @@ class Ground:
     @cached_property
     def obstacles(self) -> Ints:
         """The boxes that units surely collide with, as rows of left, top, right, bottom."""
-        boxes = [neutral.box for neutral in self.neutrals if neutral.blocks]
-        boxes += [building.box for building in self.buildings] + [unit.box for unit in self.units]
-        return np.array([side for box in dict.fromkeys(boxes) for side in box], dtype=np.int64).reshape(-1, 4)
+        boxes = [building.box for building in self.buildings] + [unit.box for unit in self.units]
+        return np.concatenate([self._scenery.obstacles, as_rows(boxes)])
 
     def free_space(self, unit: UnitType, within: Box | None = None) -> FreeSpace:
         """Where `unit` can stand, on the whole map or, far more cheaply, with its centre `within` a box."""
@@ -67,10 +92,7 @@ class Ground:
     @cached_property
     def occupied(self) -> Mask:
         """The tiles under a building or a resource."""
-        occupied = np.zeros_like(self.terrain.buildable)
-        for neutral in self.neutrals:
-            if neutral.type.is_building:
-                occupied[neutral.footprint.cells(TILE_PX)] = True
+        occupied = self._scenery.occupied.copy()
         for building in self.buildings:
             occupied[building.footprint.cells(TILE_PX)] = True
         return occupied

@@ -135,22 +135,25 @@ class Router:
 
     def _passing_on(self, slopes: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
         """Without the long links that run into an obstacle just past the corner at their head."""
-        (x, y), window = self.nodes.T.astype(np.float32), self.space.window
-        dx, dy = x[heads] - x[tails], y[heads] - y[tails]
+        (x, y), window = self.nodes.T.astype(np.float32, order="C"), self.space.window
+        at_corner = np.flatnonzero(slopes.take(heads))
+        tail, head = tails.take(at_corner), heads.take(at_corner)
+        dx, dy = x.take(head) - x.take(tail), y.take(head) - y.take(tail)
         length = np.maximum(np.sqrt(dx * dx + dy * dy), 1)
-        on_x = np.clip(x[heads] + dx * (_NOOK_PX / length) + 0.5, window.left, window.right).astype(np.intp)
-        on_y = np.clip(y[heads] + dy * (_NOOK_PX / length) + 0.5, window.top, window.bottom).astype(np.intp)
-        kept = (
-            self.space.free[self.space.cells_of(on_x, on_y)]
-            | (slopes[heads] == 0)
-            | (length < STONE_SPACING_PX)
+        on_x = np.clip(x.take(head) + dx * (_NOOK_PX / length) + 0.5, window.left, window.right).astype(
+            np.intp
         )
+        on_y = np.clip(y.take(head) + dy * (_NOOK_PX / length) + 0.5, window.top, window.bottom).astype(
+            np.intp
+        )
+        kept = np.ones(len(heads), dtype=bool)
+        kept[at_corner] = self.space.free_at(on_x, on_y) | (length < STONE_SPACING_PX)
         return tails[kept], heads[kept]
 
     def _links(self, slopes: Ints, link_range_px: float, *, skip_nooks: bool) -> csr_array:
         nodes = self.nodes
         x, y = nodes[:, 0].copy(), nodes[:, 1].copy()
-        tree = KDTree(nodes, balanced_tree=False, compact_nodes=False)
+        tree = KDTree(nodes, leafsize=24, balanced_tree=False, compact_nodes=False)
         one, other = tree.query_pairs(link_range_px, output_type="ndarray").T.copy()
         slant = (x[other] - x[one]) * (y[other] - y[one])
         # A shortest route grazes a corner; it never heads into it.
@@ -158,12 +161,15 @@ class Router:
         one, other = one[grazing], other[grazing]
         if skip_nooks:
             one, other = self._passing_on(slopes, *self._passing_on(slopes, one, other)[::-1])
-        halfway = self.space.free[self.space.cells_of((x[one] + x[other]) // 2, (y[one] + y[other]) // 2)]
+        halfway = self.space.free_at((x[one] + x[other]) >> 1, (y[one] + y[other]) >> 1)
         one, other = one[halfway], other[halfway]
         visible = self.in_sight(nodes.take(one, axis=0), nodes.take(other, axis=0))
         one, other = one[visible], other[visible]
         length = np.hypot(x[other] - x[one], y[other] - y[one]) + 1e-9
-        both_ways = (np.concatenate([one, other]), np.concatenate([other, one]))
+        both_ways = (
+            np.concatenate([one, other], dtype=np.int32),
+            np.concatenate([other, one], dtype=np.int32),
+        )
         return csr_array((np.tile(length, 2), both_ways), shape=(len(nodes), len(nodes)))
 
 

@@ -55,10 +55,11 @@ class Banks:
         flips = [1 << bit for bit in range(len(points) - 1)] + [self.parities - 1]
         self._rays = list(zip(space.xs[columns].tolist(), space.ys[rows].tolist(), flips, strict=True))
         edges = sorted({0, *columns.tolist(), space.free.shape[1]})
-        labels, count = _label_strips(~space.free, edges)
+        labels, count = _label_strips(space.free, edges)
         owner, parity = self._join_strips(labels, count, edges[1:-1])
         (top, bottom), (left, right) = space.cells_of(np.array(window[::2]), np.array(window[1::2]))
-        crop = labels[top : bottom + 1, left : right + 1]
+        across = np.arange(left, right + 1)
+        crop = labels[top : bottom + 1].take(across + np.searchsorted(edges[1:-1], across, "right"), axis=1)
         numbers: dict[int, int] = {}
         self.pieces: list[Piece] = []
         for label, cells in enumerate(ndimage.find_objects(crop), start=1):
@@ -87,9 +88,9 @@ class Banks:
         """Per label, its bank and its parity from that bank's first label."""
         links: list[list[tuple[int, int]]] = [[] for _ in range(count + 1)]
         xs, ys = self.space.xs, self.space.ys[:-1]
-        for column in seams:
+        for spacers, column in enumerate(seams):
             flips = self.crossings(int(xs[column]), ys) ^ self.crossings(int(xs[column]) - 1, ys)
-            west, east = labels[:, column - 1], labels[:, column]
+            west, east = labels[:, column + spacers - 1], labels[:, column + spacers + 1]
             for one, other in ((west, east), (west[:-1], east[1:]), (west[1:], east[:-1])):
                 both = np.flatnonzero((one > 0) & (other > 0))
                 for a, b, flip in set(zip(*(v[both].tolist() for v in (one, other, flips)), strict=True)):
@@ -161,9 +162,10 @@ class Banks:
         return table[:4].T, table[4], table[5]
 
 
-def _label_strips(blocked: Mask, edges: list[int]) -> tuple[Ints, int]:
-    """Label the obstacles, corner contacts included, apart in each strip between two rays."""
-    spaced = np.insert(blocked, edges[1:-1], False, axis=1)
+def _label_strips(free: Mask, edges: list[int]) -> tuple[Ints, int]:
+    """Label the obstacles, corner contacts included, with an empty column put in along each ray."""
+    spaced = np.zeros((free.shape[0], free.shape[1] + len(edges) - 2), dtype=bool)
+    for spacers, (start, stop) in enumerate(pairwise(edges)):
+        np.logical_not(free[:, start:stop], out=spaced[:, start + spacers : stop + spacers])
     labels, count = ndimage.label(spaced, np.ones((3, 3), dtype=bool))
-    strips = [labels[:, start + i : stop + i] for i, (start, stop) in enumerate(pairwise(edges))]
-    return np.concatenate(strips, axis=1), count
+    return labels, count
