@@ -6,12 +6,14 @@ D is one `scipy.ndimage.distance_transform_edt` of the map's walk grid. Each fig
 tries on a freshly loaded map, and the table gives the median and the worst over the ladder set.
 """
 
+import compileall
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,17 +26,14 @@ from mapkit.game.units import RACES, Race
 
 TRIES = 3
 BASELINE = "import numpy, scipy.ndimage, click"
-# Runs in the measured process, so that the figures cover its start too and need no POSIX-only call.
+# Runs in the measured process, so that the figures cover its start too. Only Linux tells the peak memory.
 REPORT_AT_EXIT = """
-import atexit, sys, time
+import atexit, os, sys, time
 def report():
-    cpu = time.process_time()
-    try:
-        import resource
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    except ImportError:
-        peak = float("nan")
-    print(cpu, peak / 1e6, int("numpy" in sys.modules), file=sys.stderr)
+    cpu, peak = time.process_time(), float("nan")
+    if os.path.exists("/proc/self/status"):
+        peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM"))
+    print(cpu, peak * 1024 / 1e6, int("numpy" in sys.modules), file=sys.stderr)
 atexit.register(report)
 """
 Work = Callable[[mapkit.Map], object]
@@ -65,6 +64,7 @@ IN_PROCESS: list[tuple[str, Work, Work, str]] = [
     ("one terran main wall against zealots", analyse, wall("terran", against="zealot"), "5 D"),
     ("one protoss natural wall", analyse, wall("protoss"), "15 D"),
     *((f"one {race} layout, with its wall", analyse, layout(race), "30 D") for race in RACES),
+    ("features, with who passes each choke", analyse, lambda game_map: game_map.features, ""),
     ("threat map of 200 units", lambda game_map: game_map.terrain, threat, "5 D"),
 ]
 
@@ -87,11 +87,12 @@ def in_units_of_d(corpus: Path, path: Path, prepare: Work, work: Work) -> float:
     return min(costs) / min(units)
 
 
-def process(code: str, *arguments: object) -> list[float]:
+def process(code: str, *arguments: object, **variables: str) -> list[float]:
     """The CPU seconds and peak megabytes of a new Python process, and 1 if it imported numpy."""
     command = [sys.executable, "-c", REPORT_AT_EXIT + code, *map(str, arguments)]
-    # mapkit turns BLAS threads off for itself; the baseline must not be charged for them either.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    environment = {
+        name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"
+    } | variables
     runs = (subprocess.run(command, capture_output=True, check=True, env=environment) for _ in range(TRIES))
     return min([float(word) for word in run.stderr.splitlines()[-1].split()] for run in runs)
 
@@ -105,17 +106,21 @@ def row(name: str, values: list[float], unit: str, target: str) -> list[str]:
 
 
 def process_rows(corpus: Path) -> list[list[str]]:
-    bases, walls = [], []
+    """mapkit turns numpy's BLAS threads off for itself, so a second baseline does the same."""
+    ratios: dict[tuple[str, str], list[float]] = defaultdict(list)
     for path in ladder_files(corpus)[::2]:
         if load(corpus, path).size_tiles == (128, 128):
-            baseline = process(BASELINE)[0]
-            bases.append(command("bases", path, "--tilesets", tables(corpus))[0] / baseline)
-            walls.append(
-                command("wall", path, "--race", "terran", "--tilesets", tables(corpus))[0] / baseline
-            )
+            baselines = {
+                "": process(BASELINE),
+                " without BLAS threads": process(BASELINE, OPENBLAS_NUM_THREADS="1"),
+            }
+            for words, target in (("bases", "2x"), ("wall --race terran", "3x")):
+                cpu = command(*words.split(), path, "--tilesets", tables(corpus))[0]
+                for how, baseline in baselines.items():
+                    name = f"`mapkit {words}`, whole process, against the imports{how}"
+                    ratios[name, "" if how else target].append(cpu / baseline[0])
     return [
-        row("`mapkit bases`, whole process, against the imports", bases, "x", "2x"),
-        row("`mapkit wall --race terran`, whole process, against the imports", walls, "x", "3x"),
+        *(row(name, values, "x", target) for (name, target), values in ratios.items()),
         ["`mapkit --help` imports numpy", "yes" if command("--help")[2] else "no", "", "no"],
     ]
 
@@ -136,6 +141,8 @@ def scaling_rows() -> list[list[str]]:
 
 def main() -> None:
     corpus = corpus_from_arguments(__doc__)
+    # As pip does on installing, so that no process is charged for compiling mapkit.
+    compileall.compile_dir(Path(mapkit.__file__).parent, quiet=1)
     rows = [
         row(name, [in_units_of_d(corpus, path, prepare, work) for path in ladder_files(corpus)], " D", target)
         for name, prepare, work, target in IN_PROCESS

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from mapkit.analysis.floor import Floor
 from mapkit.analysis.mining import boxes_of, trips_are_clear, trips_px
 from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel, Tile
 from mapkit.game.objects import Building, Neutral
 from mapkit.game.units import COMMAND_CENTER, unit_type
-from mapkit.ground.grids import Floats, Ints, Mask
+from mapkit.ground.grids import Floats, Ints, Mask, pairs_within
 from mapkit.ground.ground import Ground
 from mapkit.ground.placement import in_the_way, open_sites, sites_overlapping
 
@@ -118,7 +117,7 @@ class _Prospector:
         if not len(piles):
             return []
         centers = self.centers[piles]
-        one, other = KDTree(centers).query_pairs(gap_px, output_type="ndarray").T
+        one, other = pairs_within(centers, gap_px)
         along = np.linspace(0.3, 0.7, 5)[:, None, None]
         x, y = ((centers[one] + (centers[other] - centers[one]) * along) // WALK_PX).astype(np.intp).T
         touching = np.abs(centers[one] - centers[other]).max(axis=1, initial=0) <= 2 * TILE_PX

@@ -73,14 +73,8 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
         for border in telling:
             rooms.meet(*border)
     room_of = np.array([rooms.of(basin) for basin in range(len(peaks))], dtype=np.int64)
-    apart = room_of[low] != room_of[high]
-    saddles = _saddles(
-        here[apart],
-        (np.minimum(room_of[low], room_of[high]) * len(peaks) + np.maximum(room_of[low], room_of[high]))[
-            apart
-        ],
-        stride,
-    )
+    one, other = np.minimum(room_of[low], room_of[high]), np.maximum(room_of[low], room_of[high])
+    saddles = _saddles(here[one != other], (one * len(peaks) + other)[one != other], stride)
     cuts = (_shortest_cut(clearance, saddle) for saddle in saddles)
     return list(dict.fromkeys(cut for cut in cuts if cut))
 

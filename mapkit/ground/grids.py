@@ -72,3 +72,28 @@ def label_sizes(labels: Ints, count: int) -> Ints:
     flat = labels.ravel()
     starts = np.append(0, np.flatnonzero(flat[1:] != flat[:-1]) + 1)
     return np.bincount(flat[starts], np.diff(starts, append=len(flat)), count + 1).astype(np.intp)
+
+
+def pairs_within(points: Ints, distance: float) -> tuple[Ints, Ints]:
+    """The indices of every two rows of x, y that are at most `distance` apart, each pair once.
+
+    A k-d tree is no quicker here, and importing scipy's would slow every command.
+
+    >>> [part.tolist() for part in pairs_within(np.array([[0, 0], [9, 0], [3, 4]]), 5)]
+    [[0], [2]]
+    """
+    reach = int(distance)
+    # Points are sorted along bands as tall as the reach, so neighbours lie in two ranges of the order.
+    band = int(points[:, 0].max(initial=0)) + reach + 1
+    keys = points[:, 1].astype(np.int64) // (reach + 1) * band + points[:, 0]
+    order = np.argsort(keys, kind="stable")
+    keys, (x, y) = keys[order], points[order].T.astype(np.int32, order="C")
+    ones, others = [], []
+    for first, offset in ((np.arange(1, len(keys) + 1), 0), (keys.searchsorted(keys + band - reach), band)):
+        one, other = expand_ranges(first, keys.searchsorted(keys + offset + reach, "right"))
+        near = np.flatnonzero(
+            (x.take(one) - x.take(other)) ** 2 + (y.take(one) - y.take(other)) ** 2 <= int(distance**2)
+        )
+        ones.append(order.take(one.take(near)))
+        others.append(order.take(other.take(near)))
+    return np.concatenate(ones), np.concatenate(others)

@@ -10,11 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
-from scipy.spatial import KDTree
 
 from mapkit.game.geometry import Pixel
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges
+from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges, pairs_within
 
 STONE_SPACING_PX = 80
 LINK_RANGE_PX = 256
@@ -153,8 +152,7 @@ class Router:
     def _links(self, slopes: Ints, link_range_px: float, *, skip_nooks: bool) -> csr_array:
         nodes = self.nodes
         x, y = nodes[:, 0].copy(), nodes[:, 1].copy()
-        tree = KDTree(nodes, leafsize=24, balanced_tree=False, compact_nodes=False)
-        one, other = tree.query_pairs(link_range_px, output_type="ndarray").T.copy()
+        one, other = pairs_within(nodes, link_range_px)
         slant = (x[other] - x[one]) * (y[other] - y[one])
         # A shortest route grazes a corner; it never heads into it.
         grazing = np.flatnonzero((slant * slopes[one] <= 0) & (slant * slopes[other] <= 0))

@@ -1,6 +1,7 @@
 """`check`, and the JSON that it reads."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -170,3 +171,11 @@ def test_an_error_names_the_file_at_fault(small, tmp_path):
 )
 def test_a_plan_that_means_nothing_here_is_refused(plan, code):
     assert document("check", CINDER, "-", stdin=json.dumps(plan), exit_code=1)["error"]["code"] == code
+
+
+def test_a_document_stored_in_format_1_still_opens():
+    stored = Path(__file__).with_name("walls_format_1.json")
+    [before] = json.loads(stored.read_bytes())["walls"]
+    [after] = document("check", CINDER, stored)["walls"]
+    assert set(before) <= set(after)
+    assert all(after[key] == before[key] for key in ("status", "buildings", "plugs", "against", "at"))

@@ -47,11 +47,8 @@ def plan_wall(survey: Survey, start: Start, request: Request) -> Wall:
         return replace(blank, reason=reason)
     assert isinstance(site, Site)
     planner = _Planner(site, request, blank)
-    wall = planner.next_wall()
-    if wall is None:
-        return planner.failure()
-    others = iter(planner.next_wall, None)
-    return replace(wall, alternatives=tuple(islice(others, request.alternatives)))
+    walls = planner.walls(1 + request.alternatives)
+    return replace(walls[0], alternatives=tuple(walls[1:])) if walls else planner.failure()
 
 
 def _reason_not_to_search(
@@ -98,7 +95,13 @@ class _Planner:
                             tried.update(map(_sorted, fresh))
                             yield _Tier(finder, pool, plugs, fresh)
 
-    def next_wall(self) -> Wall | None:
+    def walls(self, number: int) -> list[Wall]:
+        """Up to `number` walls. The search's tables are large, so they are let go at once."""
+        found = list(islice(iter(self._next_wall, None), number))
+        self._tier, self._pending = None, iter(())
+        return found
+
+    def _next_wall(self) -> Wall | None:
         """With default pools, one that opens when the gas is taken waits for all others with as few plugs."""
         reserve: tuple[_Tier, Wall] | None = None
         while self._tier is not None and not (reserve and self._tier.plugs != reserve[0].plugs):
@@ -209,8 +212,8 @@ class _Planner:
             *((replace(request, against=unit), 0) for unit in larger),
         ):
             blank = replace(self.blank, against=easier.against)
-            if wall := _Planner(self.site, easier, blank, STEPS_PER_TIER, fewest_plugs).next_wall():
-                return wall
+            if walls := _Planner(self.site, easier, blank, STEPS_PER_TIER, fewest_plugs).walls(1):
+                return walls[0]
         return None
 
 
