@@ -7,12 +7,14 @@ import numpy as np
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
 from mapkit.game.objects import Building, Neutral
-from mapkit.game.units import PYLON, UnitType
+from mapkit.game.units import PYLON, UNIT_TYPES, UnitType
 from mapkit.ground.grids import Ints, Mask, all_in_window
 from mapkit.ground.ground import Ground
 
 DEPOT_DISTANCE_PX = 96
 ADDON_OFFSET = Tile(4, 1)
+# The addons of one parent all have the same box.
+_ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
 # How many 32 px columns a pylon powers to either side, for each 32 px row above or below it.
 _POWERED_COLUMNS = np.array([8, 8, 7, 6, 3, 0])
 
@@ -93,6 +95,11 @@ def legal_sites(ground: Ground, kind: UnitType, reserved: Mask | None = None) ->
 
 def addon_tile(parent: Building) -> Tile:
     return Tile(parent.tile.x + ADDON_OFFSET.x, parent.tile.y + ADDON_OFFSET.y)
+
+
+def addon_room(parent: Building) -> list[Building]:
+    """The addon that `parent` may get, if it takes any."""
+    return [Building(_ADDONS[parent.type], addon_tile(parent))] if parent.type in _ADDONS else []
 
 
 def placement_fault(ground: Ground, building: Building) -> Notice | None:

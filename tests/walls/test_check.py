@@ -138,3 +138,10 @@ def test_a_needless_plug_does_not_make_a_wall_plugged():
 def test_a_depot_listed_twice_overlaps_itself():
     wall = check(valley((13, 5)), ("command_center", *HOME), ("command_center", *HOME))
     assert [(fault.building, fault.code) for fault in wall.faults] == [(1, "occupied")]
+
+
+@pytest.mark.parametrize(("rough_x", "caveats"), [(35, ["no_addon_room"]), (40, [])])
+def test_a_factory_without_addon_room_is_pointed_out(rough_x, caveats):
+    wall = check(valley((13, 3)).fill(ROUGH, rough_x, 14, 1, 1), ("factory", 31, 13))
+    assert (wall.status, [caveat.code for caveat in wall.caveats]) == ("sealed", caveats)
+    assert wall.requires == (unit_type("barracks"),)

@@ -4,10 +4,9 @@ from functools import cache
 
 from mapkit.game.geometry import Pixel, Tile
 from mapkit.game.objects import Building, Role
-from mapkit.game.units import UNIT_TYPES, UnitType, unit_type
+from mapkit.game.units import UnitType, unit_type
 from mapkit.game.weapons import attack
 from mapkit.ground.ground import Ground
-from mapkit.ground.placement import addon_tile
 from mapkit.ground.spawn import LARVA, TRAINS, spawn_px
 from mapkit.ground.terrain import Terrain
 from mapkit.planning.walls.order import is_source
@@ -19,8 +18,6 @@ Step = Building | UnitType
 CREEP_COLONY, POOL = types("creep_colony spawning_pool")
 #: What turns into each of these where it stands. A sunken or spore colony is one step, as in a wall.
 MORPHS_FROM = dict(zip(types("lair hive greater_spire"), types("hatchery lair spire"), strict=True))
-# The addons of one parent all have the same box.
-_ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
 _AIRFIELDS = types("starport stargate")
 _TARGETS = types("zergling mutalisk")
 
@@ -43,11 +40,6 @@ def range_px(kind: UnitType) -> int:
 def needs_site(kind: UnitType) -> bool:
     """Whether it takes ground of its own, unlike what goes on a geyser or on or beside another building."""
     return not (kind.is_addon or kind.is_gas_building or kind in MORPHS_FROM)
-
-
-def addon_room(parent: Building) -> list[Building]:
-    """The addon that `parent` may get, if it takes any."""
-    return [Building(_ADDONS[parent.type], addon_tile(parent))] if parent.type in _ADDONS else []
 
 
 def largest_trained(producer: UnitType) -> UnitType | None:

@@ -11,9 +11,9 @@ from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
 from mapkit.game.objects import Building
 from mapkit.game.units import UnitType
 from mapkit.ground.ground import Ground
-from mapkit.ground.placement import placement_fault
+from mapkit.ground.placement import addon_room, placement_fault
 from mapkit.ground.spawn import LARVA, spawn_px
-from mapkit.planning.layout.kinds import addon_room, largest_trained
+from mapkit.planning.layout.kinds import largest_trained
 from mapkit.planning.layout.ways import home_reach
 from mapkit.planning.walls.model import Wall
 from mapkit.planning.walls.order import is_legal

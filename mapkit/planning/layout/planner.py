@@ -7,7 +7,8 @@ from mapkit.analysis.survey import Survey
 from mapkit.errors import Notice
 from mapkit.game.objects import Building
 from mapkit.game.units import ULTRALISK, UnitType, unit_type
-from mapkit.planning.layout.kinds import POOL, addon_room, needs_site, range_px
+from mapkit.ground.placement import addon_room
+from mapkit.planning.layout.kinds import POOL, needs_site, range_px
 from mapkit.planning.layout.model import Layout
 from mapkit.planning.layout.perimeter import Perimeter, find_perimeter
 from mapkit.planning.layout.positions import find_positions

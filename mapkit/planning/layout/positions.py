@@ -12,7 +12,7 @@ from mapkit.game.objects import Building
 from mapkit.game.units import ZERGLING, Race, UnitType, unit_type
 from mapkit.game.weapons import attack
 from mapkit.ground.grids import Ints, Mask
-from mapkit.planning.layout.kinds import addon_room
+from mapkit.ground.placement import addon_room
 from mapkit.planning.layout.model import Position
 from mapkit.planning.layout.perimeter import Perimeter
 from mapkit.planning.layout.ways import holds_each, home_reach

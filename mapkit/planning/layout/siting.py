@@ -9,8 +9,9 @@ from mapkit.game.geometry import TILE_PX, Box, Tile
 from mapkit.game.objects import Building
 from mapkit.game.units import UnitType
 from mapkit.ground.grids import Floats, Ints, Mask, all_in_window
+from mapkit.ground.placement import addon_room
 from mapkit.planning.layout.blocks import best_block
-from mapkit.planning.layout.kinds import POOL, Step, addon_room, doorstep, needs_site, range_px, role_of
+from mapkit.planning.layout.kinds import POOL, Step, doorstep, needs_site, range_px, role_of
 from mapkit.planning.layout.sources import power, spread_creep_for
 from mapkit.planning.layout.yard import Yard
 from mapkit.planning.walls.behind import distances

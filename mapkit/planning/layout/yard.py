@@ -12,8 +12,8 @@ from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
 from mapkit.game.objects import Building
 from mapkit.game.units import PYLON, UnitType
 from mapkit.ground.grids import Floats, Mask, all_in_window
-from mapkit.ground.placement import ADDON_OFFSET, legal_sites, open_sites, placement_fault
-from mapkit.planning.layout.kinds import CREEP_COLONY, addon_room, covering, doorstep, range_px
+from mapkit.ground.placement import ADDON_OFFSET, addon_room, legal_sites, open_sites, placement_fault
+from mapkit.planning.layout.kinds import CREEP_COLONY, covering, doorstep, range_px
 from mapkit.planning.layout.perimeter import Perimeter
 from mapkit.planning.layout.ways import Ways, holds_each
 

@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Building, Neutral, Unit
 from mapkit.game.units import GROUND_UNITS, ZERGLING, Cost, UnitType, unit_type
 from mapkit.ground.grids import upscale
 from mapkit.ground.ground import Ground
-from mapkit.ground.placement import addon_tile, placement_fault
 from mapkit.ground.router import Router
 from mapkit.ground.spawn import LARVA, TRAINS, spawn_px
+from mapkit.planning.walls.caveats import find_caveats
 from mapkit.planning.walls.gaps import sealed_gaps, tightest_gap
 from mapkit.planning.walls.model import Gap, Leak, Spawn, Wall
 from mapkit.planning.walls.order import prerequisites
 from mapkit.planning.walls.proof import Reach, Siege
 from mapkit.planning.walls.recipes import tech_depth
+from mapkit.planning.walls.reliance import relied_on
 
-_CREEP_COLONY, _FACTORY, _MACHINE_SHOP = map(unit_type, ("creep_colony", "factory", "machine_shop"))
+_CREEP_COLONY = unit_type("creep_colony")
 
 
 class Account:
@@ -36,7 +36,7 @@ class Account:
         self.siege, self.site, self.against = siege, siege.site, against
         self.buildings, self.plugs, self.gate = tuple(buildings), tuple(plugs), gate
         self.closed = self.site.survey.ground.adding([*buildings, *plugs])
-        self._reaches: dict[tuple[int, int, float], Reach] = {}
+        self._reaches: dict[tuple[Box, float], Reach] = {}
         self._protected = siege.sheltered(self._reach(against, hopping=True))
         self._settled = self.site.with_depots(self._protected)
         self.opened = self._settled.adding(building for building in buildings if building != gate)
@@ -61,7 +61,7 @@ class Account:
 
     def _reach(self, unit: UnitType, *, hopping: bool) -> Reach:
         """Units of one size share an answer only if their boxes sit alike round their centres."""
-        key = (unit.left * 256 + unit.width, unit.up * 256 + unit.height, unit.hop_px * hopping)
+        key = (unit.box_at(Pixel(0, 0)), unit.hop_px * hopping)
         if key not in self._reaches:
             self._reaches[key] = self.siege.inside(self.closed, unit, hopping=hopping)
         return self._reaches[key]
@@ -102,7 +102,7 @@ class Account:
             holds_with_gas=holds_with_gas,
             leak=leak,
         )
-        return replace(wall, caveats=tuple(self._caveats(wall)))
+        return replace(wall, caveats=tuple(find_caveats(self.site, wall, self._protected)))
 
     def _walkers_in(self) -> tuple[UnitType, ...]:
         stopped = [] if self._reach(self.against, hopping=True).open else [self.against]
@@ -130,9 +130,8 @@ class Account:
         rows: list[list[Unit]] = []
         for plug in self.plugs:
             beside = [row for row in rows if any(_seals(plug.box, other.box, self.against) for other in row)]
-            rows = [row for row in rows if row not in beside] + [
-                [plug, *(other for row in beside for other in row)]
-            ]
+            joined = [plug, *(other for row in beside for other in row)]
+            rows = [*(row for row in rows if row not in beside), joined]
         for row in rows:
             ground, place = self.closed.without(row), Box.around(plug.box for plug in row)
             route = self.siege.way_in(ground, self.against)
@@ -146,9 +145,8 @@ class Account:
             return hop and Leak(self.against, hop, (hop,)), []
         space, home = self.closed.free_space(self.against), self.way_in[0]
         rivals = (space.nearest(rival.px) for rival in self.site.rivals)
-        ends = [px for px in rivals if px and space.region_at(px) == space.region_at(home)] or self.way_in[
-            -1:
-        ]
+        ends = [px for px in rivals if px and space.region_at(px) == space.region_at(home)]
+        ends = ends or self.way_in[-1:]
         router = Router(space, [home, *ends])
         nearest = 1 + int(router.lengths_from(0)[1 : 1 + len(ends)].argmin())
         route = tuple(router.straightened(router.route(0, nearest) or self.way_in)[::-1])
@@ -182,67 +180,8 @@ class Account:
         return own.surrounds(px) if unit == LARVA else own.holds(px)
 
     def _relied_on(self) -> tuple[Neutral, ...]:
-        """Neutrals without which the wall fails; it holds without all the others. A door is listed whole."""
         window = self._reach(self.against, hopping=True).space.window
-        doors = {n.id: choke.blocked_by for choke in self.site.survey.chokes for n in choke.blocked_by}
-        groups: dict[object, list[Neutral]] = {}
-        for neutral in self.closed.neutrals:
-            if neutral.blocks and neutral.box.overlaps(window):
-                groups.setdefault(doors[neutral.id][0].id if neutral.id in doors else neutral.box, []).append(
-                    neutral
-                )
-        fronts = [building.box for building in self.buildings] + [plug.box for plug in self.plugs]
-
-        def is_suspect(group: list[Neutral]) -> bool:
-            return any(
-                n.id in doors or any(max(n.box.gap(box)) < 2 * TILE_PX for box in fronts) for n in group
-            )
-
-        def needed(ground: Ground, groups: list[list[Neutral]]) -> tuple[Ground, list[Neutral]]:
-            without = ground.without(neutral for group in groups for neutral in group)
-            if not groups or not self._leaks(without):
-                return without, []
-            if len(groups) == 1:
-                return ground, groups[0]
-            harmless = [group for group in groups if not is_suspect(group)]
-            half = len(harmless) if 0 < len(harmless) < len(groups) else len(groups) // 2
-            ground, first = needed(ground, groups[:half])
-            ground, second = needed(ground, groups[half:])
-            return ground, first + second
-
-        return tuple(
-            sorted(needed(self.closed, sorted(groups.values(), key=is_suspect))[1], key=lambda n: n.id)
-        )
-
-    def _caveats(self, wall: Wall) -> list[Notice]:
-        found = []
-        if wall.status != "open" and not wall.holds_with_gas:
-            message = f"it opens once a {self.site.rules.gas_building.name} replaces the geyser beside it"
-            found.append(Notice("opens_with_gas", message))
-        if wall.status != "open" and (self.plugs or any(not n.type.is_building for n in wall.relies_on)):
-            found.append(Notice("worker_slips", "a worker sent to gather passes through plugs and eggs"))
-        if any(neutral.removable for neutral in wall.relies_on):
-            found.append(
-                Notice(
-                    "removable_neutrals",
-                    "it opens if the neutrals that it relies on are mined out or destroyed",
-                )
-            )
-        if wall.status != "open" and any(base.area not in self.site.areas for base in self._protected):
-            found.append(
-                Notice("beyond_chokes", "it stands outside its chokes, with a further base behind it")
-            )
-        built = self.site.settled.adding(self.buildings)
-        for factory in (building for building in self.buildings if building.type == _FACTORY):
-            shop = Building(_MACHINE_SHOP, addon_tile(factory))
-            if shop.tile not in [b.tile for b in self.buildings] and placement_fault(built, shop):
-                found.append(
-                    Notice(
-                        "no_addon_room",
-                        f"the factory at {factory.tile.x},{factory.tile.y} has no room for an addon",
-                    )
-                )
-        return found
+        return relied_on(self.closed, window, self.site.survey.chokes, self._leaks)
 
 
 def _those_that_fit(

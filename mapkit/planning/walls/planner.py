@@ -10,10 +10,10 @@ from mapkit.analysis.survey import Survey
 from mapkit.errors import Notice
 from mapkit.game.geometry import TILE_PX
 from mapkit.game.objects import Building
-from mapkit.game.units import DRAGOON, UNIT_TYPES, UnitType, unit_type
-from mapkit.ground.placement import addon_tile
+from mapkit.game.units import DRAGOON, UnitType, unit_type
 from mapkit.planning.walls.account import Account
 from mapkit.planning.walls.behind import Draft
+from mapkit.planning.walls.caveats import addons_to_come
 from mapkit.planning.walls.defenses import add_defenses
 from mapkit.planning.walls.finder import Finder
 from mapkit.planning.walls.model import Wall
@@ -29,7 +29,6 @@ WINDOWS_TILES = (14, 22)
 STEPS_PER_REQUEST, STEPS_PER_TIER = 240_000, 30_000
 # So many equally small walls are compared for where their units appear.
 _COMPARED = 30
-_ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
 
 
 class _Tier(NamedTuple):
@@ -155,12 +154,7 @@ class _Planner:
             near_gas
             and finder.siege.inside(site.with_gas_taken(ground), self.request.against, hopping=True).open
         )
-        parents = (b for b in draft.links if b.type in _ADDONS and not b.type.is_depot)
-        addons = (Building(_ADDONS[b.type], addon_tile(b)) for b in parents)
-        cramped = sum(
-            a.tile not in [b.tile for b in draft.buildings] and not finder.yard.has_room(draft, a)
-            for a in addons
-        )
+        cramped = sum(not finder.yard.has_room(draft, addon) for addon in addons_to_come(draft.buildings))
         return int(opens), finder.yard.spawns_astray(draft), cramped
 
     def _proved(self, finder: Finder, draft: Draft) -> Wall | None:

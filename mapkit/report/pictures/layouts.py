@@ -10,7 +10,8 @@ from PIL import Image
 from mapkit.game.geometry import TILE_PX, Box
 from mapkit.game.objects import Building
 from mapkit.game.units import COMMAND_CENTER
-from mapkit.planning.layout.kinds import MORPHS_FROM, addon_room
+from mapkit.ground.placement import addon_room
+from mapkit.planning.layout.kinds import MORPHS_FROM
 from mapkit.planning.layout.model import Layout
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
