@@ -53,6 +53,11 @@ def test_runs_add_up_and_deleted_files_leave_the_index(maps, out):
     assert sorted(entry["name"] for entry in index(out)["maps"]) == ["b", "c"]
 
 
+def test_a_run_that_ends_during_another_stays_in_the_index(maps, out):
+    analyze(maps[:1], out, parts=PARTS, progress=lambda _: analyze(maps[1:], out, parts=PARTS))
+    assert sorted(entry["name"] for entry in index(out)["maps"]) == ["a", "b", "c"]
+
+
 def test_only_what_changed_is_done_again(maps, out, monkeypatch):
     first = analyze(maps, out, parts=PARTS)
     before = contents(out)

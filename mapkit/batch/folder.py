@@ -53,15 +53,18 @@ class OutFolder:
             self._path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise MapError("unwritable", f"cannot make the folder {self._path}: {error.strerror}") from None
-        # A damaged index is simply rebuilt.
+        return self
+
+    def _keep_indexed_maps(self) -> None:
+        """Read at the last moment, since another run may have ended meanwhile. A damaged index is rebuilt."""
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             for entry in json.loads(self._index_path.read_bytes())["maps"]:
                 known = IndexedMap(entry["name"], entry["file"], entry["hash"], entry["chk_hash"])
                 if re.fullmatch("[0-9a-f]{40}", known.chk_hash) and self.file_of(known.chk_hash).is_file():
                     self._maps.add(known)
-        return self
 
     def __exit__(self, *exception: object) -> None:
+        self._keep_indexed_maps()
         maps = sorted(self._maps, key=lambda entry: (entry.chk_hash, str(entry.hash), str(entry.file)))
         files = {
             str(key): self.file_of(entry.chk_hash).name
