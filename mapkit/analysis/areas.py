@@ -15,8 +15,9 @@ from mapkit.analysis.narrows import Cut, cut_ends_px, find_cuts, measure_clearan
 from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel
 from mapkit.game.objects import Neutral
 from mapkit.game.units import ZERGLING
-from mapkit.ground.grids import Ints, label_sizes, line_cells
+from mapkit.ground.grids import Ints, line_cells
 from mapkit.ground.ground import Ground
+from mapkit.ground.pieces import Pieces
 
 SMALLEST_AREA_CELLS = 64
 # A choke is a ramp when the ground this far to either side differs by this share of a level.
@@ -96,27 +97,27 @@ def _cut_up(floor: Floor, cuts: list[Cut]) -> tuple[Ints, list[_Crossing]]:
     lines = [tuple(axis[1:-1] for axis in line_cells(*cut)) for cut in cuts]
     for line in lines:
         remaining[line] = False
-    pieces, count = ndimage.label(remaining)
-    sizes = label_sizes(pieces, count)
+    found = Pieces(remaining)
+    pieces, sizes = found.labels(), found.sizes
     sides = [_sides(pieces, cut) for cut in cuts]
-    owner = np.arange(count + 1)
+    owner = np.arange(len(sizes))
     for index in sorted(range(len(cuts)), key=lambda index: -math.dist(*cuts[index])):
         small, large = sorted(owner[list(sides[index])].tolist(), key=lambda piece: sizes[piece])
         if small and large and small != large and sizes[small] < SMALLEST_AREA_CELLS:
             owner[owner == small] = large
             sizes[large] += sizes[small]
-    kept = (owner == np.arange(count + 1)) & (sizes >= SMALLEST_AREA_CELLS)
-    kept[0] = False
+    kept = (owner == np.arange(len(sizes))) & (sizes >= SMALLEST_AREA_CELLS)
     area_of_piece = np.where(kept, np.cumsum(kept) - 1, -1)[owner].astype(np.int16)
+    area_by_cell = found.painted(area_of_piece)
     for line, pair in zip(lines, sides, strict=True):
-        pieces[line] = max(pair) * floor.open[line]
-    pieces *= floor.passable
+        area_by_cell[line] = area_of_piece[max(pair) * floor.open[line]]
+    area_by_cell[~floor.passable] = -1
     crossings = []
     for cut, pair in zip(cuts, sides, strict=True):
         one, other = area_of_piece[list(pair)].tolist()
         if one != other and min(one, other) >= 0:
             crossings.append(_Crossing(cut_ends_px(cut), (one, other)))
-    return area_of_piece.take(pieces), crossings
+    return area_by_cell, crossings
 
 
 def _sides(pieces: Ints, cut: Cut) -> tuple[int, int]:

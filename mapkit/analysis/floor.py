@@ -9,8 +9,9 @@ from scipy import ndimage
 
 from mapkit.game.geometry import WALK_PX, Box
 from mapkit.game.objects import Neutral
-from mapkit.ground.grids import Ints, Mask, all_in_window, label_sizes
+from mapkit.ground.grids import Ints, Mask, all_in_window
 from mapkit.ground.ground import Ground
+from mapkit.ground.pieces import Pieces
 
 EIGHT_WAYS = np.ones((3, 3), dtype=bool)
 # A rock or a pond no larger than this does not shape an area: armies flow round it.
@@ -88,17 +89,12 @@ def _wide_enough(walkable: Mask) -> Mask:
 
 
 def _fill_doodads(passable: Mask) -> Mask:
-    obstacles, _ = ndimage.label(~passable, EIGHT_WAYS)
-    filled = passable.copy()
-    for label, (rows, columns) in enumerate(ndimage.find_objects(obstacles), start=1):
-        inland = (
-            rows.start and columns.start and rows.stop < filled.shape[0] and columns.stop < filled.shape[1]
-        )
-        if inland and max(rows.stop - rows.start, columns.stop - columns.start) <= DOODAD_SPAN_CELLS:
-            obstacle = obstacles[rows, columns] == label
-            if np.count_nonzero(obstacle) <= DOODAD_CELLS:
-                filled[rows, columns] |= obstacle
-    return filled
+    obstacles, (rows, columns) = Pieces(~passable, diagonals=True), passable.shape
+    left, top, right, bottom = obstacles.bounds()
+    inland = (left > 0) & (top > 0) & (right < columns - 1) & (bottom < rows - 1)
+    compact = np.maximum(right - left, bottom - top) < DOODAD_SPAN_CELLS
+    doodads: Mask = obstacles.painted(inland & compact & (obstacles.sizes <= DOODAD_CELLS))
+    return passable | doodads
 
 
 def _carve(floor: Mask, passable: Mask, barrier: Barrier) -> None:
@@ -114,14 +110,13 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
     """The heaps of neutrals that close a passage, and the neutrals of those that leave only a slot."""
     if not blockers:
         return (), []
-    free = _free_of(passable, blockers)
-    pieces, count = ndimage.label(free)
-    free &= (label_sizes(pieces, count) >= NOOK_CELLS).take(pieces)
+    pieces = Pieces(_free_of(passable, blockers))
+    free = pieces.painted(pieces.sizes >= NOOK_CELLS)
     heaped = passable & ~free
     # Whole boxes, so that a neutral which a cliff divides still belongs to one heap.
     for box in {neutral.box for neutral in blockers}:
         heaped[box.cells(WALK_PX)] = True
-    heaps, _ = ndimage.label(heaped, EIGHT_WAYS)
+    heaps = Pieces(heaped, diagonals=True).labels()
     members: dict[int, list[Neutral]] = {}
     for neutral in blockers:
         label = heaps[neutral.px.y // WALK_PX, neutral.px.x // WALK_PX]

@@ -23,6 +23,8 @@ NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
 NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
 # No choke runs through a depot site or right past it.
 DEPOT_ROOM_PX = 96
+# After so many rounds few cells are still climbing, and it is quicker to follow those alone.
+_DOUBLINGS = 6
 
 Cell = tuple[int, int]
 
@@ -88,24 +90,23 @@ def _basins(squared: Ints) -> tuple[Ints, Ints]:
     np.maximum(across, rank[2:] | 2, out=across)
     best = np.maximum(across[: -2 * stride], across[stride:-stride] | 4)
     np.maximum(best, across[2 * stride :] | 8, out=best)
-    steps = np.array([(code // 4 - 1) * stride + code % 4 - 1 for code in range(12)], dtype=np.int32)
-    on_floor = np.flatnonzero(level)
-    step = steps.take(best.take(on_floor - stride - 1) & 15)
-    # From here on, cells go by their number among the floor's.
-    number = np.empty(len(level), dtype=np.int32)
-    number[on_floor] = np.arange(len(on_floor), dtype=np.int32)
-    uphill = number.take(on_floor + step)
-    for _ in range(3):
-        uphill = uphill.take(uphill)
-    climbing = np.flatnonzero(step.take(uphill))
+    on_floor, code = level > 0, best.astype(np.int16)
+    step = np.zeros(len(level), dtype=np.int16)
+    step[stride + 1 : -stride - 1] = ((code >> 2 & 3) - 1) * stride + (code & 3) - 1
+    step *= on_floor
+    uphill, spare, sloping = np.arange(len(level)), np.empty(len(level), dtype=np.intp), step != 0
+    uphill += step
+    # Each round doubles the distance climbed. Nothing wraps, but that mode spares numpy a copy.
+    for _ in range(_DOUBLINGS):
+        uphill, spare = uphill.take(uphill, out=spare, mode="wrap"), uphill
+    climbing = np.flatnonzero(sloping.take(uphill))
     while len(climbing):
         uphill[climbing] = further = uphill.take(uphill.take(climbing))
-        climbing = climbing[step.take(further) != 0]
-    summits = np.flatnonzero(step == 0)
+        climbing = climbing[sloping.take(further)]
+    summits = np.flatnonzero(on_floor & ~sloping)
+    number = np.zeros(len(level), dtype=np.int32)
     number[summits] = np.arange(1, len(summits) + 1)
-    basins = np.zeros(len(level), dtype=np.int32)
-    basins[on_floor] = number.take(uphill)
-    return basins.reshape(squared.shape), np.append(0, level[on_floor[summits]])
+    return number.take(uphill).reshape(squared.shape), np.append(0, level[summits])
 
 
 def _borders(basins: Ints) -> tuple[Ints, Ints]:

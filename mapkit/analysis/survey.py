@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 
-from scipy import ndimage
-
 from mapkit.analysis.areas import Partition, find_partition
 from mapkit.analysis.bases import Claim, find_claims
 from mapkit.analysis.distances import Distances
@@ -20,6 +18,7 @@ from mapkit.game.units import COMMAND_CENTER, UnitType
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import Mask
 from mapkit.ground.ground import Ground
+from mapkit.ground.pieces import Pieces
 from mapkit.ground.terrain import Terrain
 
 
@@ -95,7 +94,7 @@ class Survey:
 
     def _islands(self) -> list[bool | None]:
         """None where only tiles that the tables lack may be what cuts a base off."""
-        land, _ = ndimage.label(self.floor.passable)
+        land = Pieces(self.floor.passable).labels()
         on = [land[COMMAND_CENTER.footprint_at(c.tile).cells(WALK_PX)].max(initial=0) for c in self._claims]
         starts = on[: len(self.start_tiles)]
         cut_off = [

@@ -10,12 +10,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from mapkit.game.geometry import WALK_PX, Box, Pixel
 from mapkit.game.units import UnitType
-from mapkit.ground.grids import Ints, Mask, all_in_window, expand_ranges
+from mapkit.ground.grids import Ints, Mask, all_in_window
+from mapkit.ground.pieces import join_runs
 
 
 class Runs(NamedTuple):
@@ -90,11 +89,7 @@ class FreeSpace:
     @cached_property
     def regions(self) -> Ints:
         """Per run, a number shared by all the runs that the unit can walk between."""
-        first, last = self.runs_beside(1)
-        below = expand_ranges(first, last)[1].astype(np.int32)
-        pointers = np.concatenate([[0], np.cumsum(last - first)]).astype(np.int32)
-        graph = csr_array((np.ones(len(below)), below, pointers), shape=(len(first), len(first)))
-        return np.asarray(connected_components(graph, connection="weak")[1])
+        return join_runs(*self.runs_beside(1))
 
     def run_at(self, px: Pixel) -> int | None:
         if not self.window.contains(px):

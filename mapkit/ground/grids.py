@@ -63,17 +63,6 @@ def line_cells(start: tuple[int, int], end: tuple[int, int]) -> tuple[Ints, Ints
     return y0 + down, x0 + across
 
 
-def label_sizes(labels: Ints, count: int) -> Ints:
-    """The cells of each label from 0 to `count`, counted by runs, which is several times quicker.
-
-    >>> label_sizes(np.array([[0, 1, 1], [1, 0, 2]]), 2).tolist()
-    [2, 3, 1]
-    """
-    flat = labels.ravel()
-    starts = np.append(0, np.flatnonzero(flat[1:] != flat[:-1]) + 1)
-    return np.bincount(flat[starts], np.diff(starts, append=len(flat)), count + 1).astype(np.intp)
-
-
 def pairs_within(points: Ints, distance: float) -> tuple[Ints, Ints]:
     """The indices of every two rows of x, y that are at most `distance` apart, each pair once.
 
