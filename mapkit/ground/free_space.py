@@ -14,7 +14,7 @@ import numpy as np
 from mapkit.game.geometry import WALK_PX, Box, Pixel
 from mapkit.game.units import UnitType
 from mapkit.ground.grids import Ints, Mask, all_in_window
-from mapkit.ground.pieces import join_runs
+from mapkit.ground.pieces import find_runs, join_runs, runs_met
 
 
 class Runs(NamedTuple):
@@ -72,19 +72,14 @@ class FreeSpace:
 
     @cached_property
     def runs(self) -> Runs:
-        rows, columns = self.free.shape
-        flat = np.zeros(rows * self._stride + 1, dtype=bool)
-        flat[1:].reshape(rows, self._stride)[:, :columns] = self.free
-        changes = np.flatnonzero(flat[1:] != flat[:-1])
-        start, stop = changes[::2], changes[1::2]
+        start, stop = find_runs(self.free)
         row, column = np.divmod(start, self._stride)
         right = self.xs[column + stop - start] - 1
         return Runs(self.xs[column], self.ys[row], right, self.ys[row + 1] - 1, start, stop)
 
     def runs_beside(self, rows_down: int) -> tuple[Ints, Ints]:
         """Per run, the range of runs that it shares an edge with in the row above (-1) or below (1)."""
-        start, stop, shift = self.runs.start, self.runs.stop, rows_down * self._stride
-        return np.searchsorted(stop, start + shift, side="right"), np.searchsorted(start, stop + shift)
+        return runs_met(self.runs.start, self.runs.stop, rows_down * self._stride)
 
     @cached_property
     def regions(self) -> Ints:

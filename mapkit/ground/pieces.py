@@ -13,6 +13,20 @@ from scipy.sparse.csgraph import connected_components
 from mapkit.ground.grids import Ints, Mask, expand_ranges
 
 
+def find_runs(mask: Mask) -> tuple[Ints, Ints]:
+    """Where each run starts and stops in the flattened mask, with a blank column added to end every row."""
+    rows, columns = mask.shape
+    flat = np.zeros(rows * (columns + 1) + 1, dtype=bool)
+    flat[1:].reshape(rows, columns + 1)[:, :columns] = mask
+    changes = np.flatnonzero(flat[1:] != flat[:-1])
+    return changes[::2], changes[1::2]
+
+
+def runs_met(start: Ints, stop: Ints, shift: int, slack: int = 0) -> tuple[Ints, Ints]:
+    """Per run, the range of runs that it overlaps once moved by `shift` cells and lengthened by `slack`."""
+    return stop.searchsorted(start + (shift - slack), "right"), start.searchsorted(stop + (shift + slack))
+
+
 def join_runs(first: Ints, last: Ints) -> Ints:
     """A number per run, shared by those that are joined. Run i touches `range(first[i], last[i])`."""
     touched = expand_ranges(first, last)[1].astype(np.int32)
@@ -30,15 +44,9 @@ class Pieces:
     """
 
     def __init__(self, mask: Mask, *, diagonals: bool = False) -> None:
-        rows, columns = self._shape = mask.shape
-        # A blank column keeps each run within its row.
-        stride = columns + 1
-        flat = np.zeros(rows * stride + 1, dtype=bool)
-        flat[1:].reshape(rows, stride)[:, :columns] = mask
-        changes = np.flatnonzero(flat[1:] != flat[:-1])
-        start, stop = changes[::2], changes[1::2]
-        first = stop.searchsorted(start + stride - diagonals, "right")
-        self._piece = join_runs(first, start.searchsorted(stop + stride + diagonals)) + 1
+        self._shape, stride = mask.shape, mask.shape[1] + 1
+        start, stop = find_runs(mask)
+        self._piece = join_runs(*runs_met(start, stop, stride, slack=diagonals)) + 1
         self._row, self._left = np.divmod(start, stride)
         self._length = stop - start
         self.sizes: Ints = np.bincount(self._piece, self._length, minlength=1).astype(np.intp)
