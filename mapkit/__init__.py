@@ -11,10 +11,7 @@ from mapkit.version import __version__
 
 if TYPE_CHECKING:
     from mapkit.batch import analyze
-    from mapkit.game.geometry import Pixel, Tile
-    from mapkit.game.objects import Building, Unit
-    from mapkit.game.plans import WallPlan
-    from mapkit.game.units import unit_type
+    from mapkit.game import Building, Pixel, Tile, Unit, WallPlan, unit_type
     from mapkit.map import Map, load
 
 __all__ = [

@@ -8,36 +8,35 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from mapkit.analysis.bases import playable_starts
-from mapkit.analysis.survey import Survey
+from mapkit.analysis import MapAnalysis, playable_starts
 from mapkit.errors import MapError, Notice
-from mapkit.formats.map_file import MapFile, read_map, read_map_file
-from mapkit.formats.tile_tables import TileTables
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.units import unit_type
-from mapkit.ground.decode import decode_terrain
-from mapkit.ground.terrain import Terrain
+from mapkit.formats import MapFile, TileTables, read_map, read_map_file
+from mapkit.game import Pixel, Tile, unit_type
+from mapkit.ground import Ground, Terrain, decode_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
 
 if TYPE_CHECKING:
     import networkx
     from numpy.typing import NDArray
 
-    from mapkit.analysis.balance import Balance
-    from mapkit.analysis.distances import Distances
-    from mapkit.analysis.features.model import Feature
-    from mapkit.analysis.model import Area, Base, Choke, Start
-    from mapkit.analysis.passages import Passage
-    from mapkit.analysis.path import Route
-    from mapkit.analysis.sites import Site
-    from mapkit.analysis.symmetry import Symmetry
-    from mapkit.game.objects import Neutral, Unit
-    from mapkit.game.plans import WallPlan
-    from mapkit.game.units import Race, UnitType
-    from mapkit.ground.grids import Ints
-    from mapkit.planning.layout.model import Layout
+    from mapkit.analysis import (
+        Area,
+        Balance,
+        Base,
+        Choke,
+        DepotSite,
+        Distances,
+        Passage,
+        Route,
+        Start,
+        Symmetry,
+    )
+    from mapkit.analysis.features import Feature
+    from mapkit.game import Neutral, Race, Unit, UnitType, WallPlan
+    from mapkit.ground import Ints
+    from mapkit.planning.layout import Layout
     from mapkit.planning.threat import Threat
-    from mapkit.planning.walls.model import Wall
+    from mapkit.planning.walls import Wall
 
 Point = tuple[int, int]
 
@@ -103,46 +102,46 @@ class Map:
         return decode_terrain(self._scenario.tile_ids, self._tables)
 
     @cached_property
-    def _survey(self) -> Survey:
-        return Survey(self.terrain, self.neutrals, self.start_tiles)
+    def _analysis(self) -> MapAnalysis:
+        return MapAnalysis(Ground(self.terrain, self.neutrals), self.start_tiles)
 
     @cached_property
-    def _base_survey(self) -> Survey:
+    def _base_analysis(self) -> MapAnalysis:
         """The survey, or without tile tables one that takes the ground to be all open."""
         if self._tables is None:
-            return Survey(
-                Terrain.flat(*self.size_tiles), self.neutrals, self.start_tiles, terrain_known=False
+            return MapAnalysis(
+                Ground(Terrain.flat(*self.size_tiles), self.neutrals), self.start_tiles, terrain_known=False
             )
-        return self._survey
+        return self._analysis
 
     @property
     def bases(self) -> tuple[Base, ...]:
         """The starts' bases first, then the others in reading order."""
-        return self._base_survey.bases
+        return self._base_analysis.bases
 
     @property
     def starts(self) -> tuple[Start, ...]:
-        return self._base_survey.starts
+        return self._base_analysis.starts
 
     @property
     def distances(self) -> Distances:
-        return self._base_survey.distances
+        return self._base_analysis.distances
 
     @property
     def areas(self) -> tuple[Area, ...]:
-        return self._survey.areas
+        return self._analysis.areas
 
     @property
     def chokes(self) -> tuple[Choke, ...]:
-        return self._survey.chokes
+        return self._analysis.chokes
 
     @property
     def area_by_tile(self) -> Ints:
         """Area ids indexed `[y, x]`, -1 where there is none."""
-        return self._survey.partition.area_by_tile
+        return self._analysis.partition.area_by_tile
 
     def area_at(self, px: Point) -> Area | None:
-        area = self._survey.partition.area_at(Pixel(*px))
+        area = self._analysis.partition.area_at(Pixel(*px))
         return None if area is None else self.areas[area]
 
     def area_graph(self) -> networkx.MultiGraph[int]:
@@ -163,43 +162,43 @@ class Map:
         known = " ".join(f"{x},{y}" for x, y in self.start_tiles) or "none"
         raise MapError("unknown_start", f"no start at tile {tile[0]},{tile[1]}; this map's starts: {known}")
 
-    def other_sites(self, base: int, *, avoid: Iterable[Point] = ()) -> tuple[Site, ...]:
+    def other_sites(self, base: int, *, avoid: Iterable[Point] = ()) -> tuple[DepotSite, ...]:
         """Further depot sites for the base with this id, best first, none of them on a tile in `avoid`."""
-        from mapkit.analysis.sites import other_sites
+        from mapkit.analysis import other_sites
 
-        return other_sites(self._base_survey, base, [Tile(*tile) for tile in avoid])
+        return other_sites(self._base_analysis, base, [Tile(*tile) for tile in avoid])
 
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
         """By choke id: the largest unit that passes, now and once cleared, and what clearing costs."""
-        from mapkit.analysis.passages import find_passages
+        from mapkit.analysis import find_passages
 
-        return find_passages(self._survey)
+        return find_passages(self._analysis)
 
     def path(self, start: Point, end: Point, unit: str | UnitType = "scv", *, cleared: bool = False) -> Route:
         """The shortest route between two pixels for a unit's real box. `cleared` removes what can be."""
-        from mapkit.analysis.path import find_path
+        from mapkit.analysis import find_path
 
-        return find_path(self._survey, Pixel(*start), Pixel(*end), unit_type(unit), cleared=cleared)
+        return find_path(self._analysis, Pixel(*start), Pixel(*end), unit_type(unit), cleared=cleared)
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:
         from mapkit.analysis.features import find_features
 
-        return find_features(self._survey, self.passages, self.symmetry, self.balance)
+        return find_features(self._analysis, self.passages, self.symmetry, self.balance)
 
     @cached_property
     def symmetry(self) -> Symmetry:
-        from mapkit.analysis.symmetry import find_symmetry
+        from mapkit.analysis import find_symmetry
 
-        return find_symmetry(self._survey)
+        return find_symmetry(self._analysis)
 
     @cached_property
     def balance(self) -> tuple[Balance, ...]:
         """What each start is given, in the order of `starts`."""
-        from mapkit.analysis.balance import find_balance
+        from mapkit.analysis import find_balance
 
-        return find_balance(self._survey)
+        return find_balance(self._analysis)
 
     def walls(
         self,
@@ -218,19 +217,20 @@ class Map:
 
         `at` is "main", "front" or a choke id. `buildings` is a pool that the wall may draw on.
         """
-        from mapkit.planning.walls.planner import plan_wall
-        from mapkit.planning.walls.request import make_request
+        from mapkit.planning.walls import make_request, plan_wall
 
-        survey = self._survey
-        request = make_request(survey, race, at, against, buildings, max_plugs, defenses, alternatives, avoid)
+        analysis = self._analysis
+        request = make_request(
+            analysis, race, at, against, buildings, max_plugs, defenses, alternatives, avoid
+        )
         starts = self.starts if start is None else [self.start_at(start)]
-        return tuple(plan_wall(survey, chosen, request) for chosen in starts)
+        return tuple(plan_wall(analysis, chosen, request) for chosen in starts)
 
     def check(self, plan: WallPlan) -> Wall:
         """Judge any set of buildings as a wall for one start."""
-        from mapkit.planning.walls.check import check_wall
+        from mapkit.planning.walls import check_wall
 
-        return check_wall(self._survey, self.start_at(plan.start_tile), plan)
+        return check_wall(self._analysis, self.start_at(plan.start_tile), plan)
 
     def layouts(
         self, race: Race, *, start: Point | None = None, buildings: Sequence[str | UnitType] | None = None
@@ -242,7 +242,7 @@ class Map:
         from mapkit.planning.layout import plan_layouts
 
         starts = self.starts if start is None else [self.start_at(start)]
-        return plan_layouts(self._survey, starts, race, buildings)
+        return plan_layouts(self._analysis, starts, race, buildings)
 
     def threat(
         self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0
@@ -250,7 +250,7 @@ class Map:
         """The damage that `enemies` can do to `unit` on each tile, if they first move for `seconds`."""
         from mapkit.planning.threat import map_threat
 
-        return map_threat(self._survey.ground, tuple(enemies), unit_type(unit), seconds)
+        return map_threat(self._analysis.ground, tuple(enemies), unit_type(unit), seconds)
 
     def planes(
         self,
@@ -261,6 +261,6 @@ class Map:
         orientation: int = 0,
     ) -> dict[str, NDArray[Any]]:
         """Named arrays for learning. `size` pads to a width and height; `orientation` is 0 to 7."""
-        from mapkit.analysis.planes import make_planes
+        from mapkit.analysis import make_planes
 
-        return make_planes(self._survey, resolution, scaled, size, orientation)
+        return make_planes(self._analysis, resolution, scaled, size, orientation)

@@ -1,1 +1,40 @@
 """What a player sees in a map: areas, chokes, bases, starts and features."""
+
+from mapkit.analysis.areas import Encloser, Enclosure
+from mapkit.analysis.balance import Balance, Wealth, find_balance
+from mapkit.analysis.bases import is_nearest_start, mining_lanes, playable_starts
+from mapkit.analysis.depot_sites import DepotSite, other_sites
+from mapkit.analysis.distances import Distances
+from mapkit.analysis.model import Area, Base, Choke, Start
+from mapkit.analysis.passages import Passage, find_passages
+from mapkit.analysis.path import Route, find_path
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.analysis.planes import Planes, make_planes
+from mapkit.analysis.symmetry import Symmetry, find_symmetry
+
+__all__ = [
+    "Area",
+    "Balance",
+    "Base",
+    "Choke",
+    "DepotSite",
+    "Distances",
+    "Encloser",
+    "Enclosure",
+    "MapAnalysis",
+    "Passage",
+    "Planes",
+    "Route",
+    "Start",
+    "Symmetry",
+    "Wealth",
+    "find_balance",
+    "find_passages",
+    "find_path",
+    "find_symmetry",
+    "is_nearest_start",
+    "make_planes",
+    "mining_lanes",
+    "other_sites",
+    "playable_starts",
+]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.analysis.mining import boxes_of, trips_px
+from mapkit.analysis.bases import boxes_of, trips_px
 from mapkit.analysis.model import Base, Start
-from mapkit.analysis.survey import Survey
-from mapkit.game.geometry import Tile
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import Tile
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,24 +41,24 @@ class Balance:
     enemies_air_px: tuple[int, ...]
 
 
-def find_balance(survey: Survey) -> tuple[Balance, ...]:
-    return tuple(_balance(survey, start) for start in survey.starts)
+def find_balance(analysis: MapAnalysis) -> tuple[Balance, ...]:
+    return tuple(_balance(analysis, start) for start in analysis.starts)
 
 
-def _balance(survey: Survey, start: Start) -> Balance:
-    in_main = np.isin(survey.partition.area_by_tile, start.main_areas)
-    walk, flight = survey.distances.ground_px[start.base], survey.distances.air_px[start.base]
-    rivals = [other.base for other in survey.starts if other != start]
+def _balance(analysis: MapAnalysis, start: Start) -> Balance:
+    in_main = np.isin(analysis.partition.area_by_tile, start.main_areas)
+    walk, flight = analysis.distances.ground_px[start.base], analysis.distances.air_px[start.base]
+    rivals = [other.base for other in analysis.starts if other != start]
 
     def widths(chokes: Iterable[int]) -> tuple[int, ...]:
-        return tuple(survey.chokes[choke].width_px for choke in chokes)
+        return tuple(analysis.chokes[choke].width_px for choke in chokes)
 
     return Balance(
         start_tile=start.tile,
-        main_tiles=sum(survey.areas[area].size_tiles for area in start.main_areas),
-        buildable_tiles=int((in_main & survey.terrain.buildable & ~survey.ground.occupied).sum()),
-        main_resources=_wealth(survey.bases[start.base]),
-        natural_resources=None if start.natural is None else _wealth(survey.bases[start.natural]),
+        main_tiles=sum(analysis.areas[area].size_tiles for area in start.main_areas),
+        buildable_tiles=int((in_main & analysis.terrain.buildable & ~analysis.ground.occupied).sum()),
+        main_resources=_wealth(analysis.bases[start.base]),
+        natural_resources=None if start.natural is None else _wealth(analysis.bases[start.natural]),
         main_entrances_px=widths(start.main_chokes),
         front_entrances_px=widths(start.front_chokes),
         natural_px=None if start.natural is None else walk[start.natural],

@@ -11,10 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from mapkit.game.geometry import Box
-from mapkit.game.objects import Neutral
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints, expand_ranges
+from mapkit.game import Box, Neutral
+from mapkit.ground import FreeSpace, Ints, expand_ranges
 
 # The exact problem is NP-hard, so only this many different sets of piles are followed through each face.
 _SETS_PER_FACE = 4

@@ -6,15 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mapkit.analysis.clearing import Clearing
-from mapkit.analysis.mining import boxes_of
 from mapkit.analysis.model import Choke
-from mapkit.analysis.survey import Survey
-from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import ULTRALISK, ZERGLING, UnitType, unit_type
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints, line_cells
-from mapkit.ground.ground import Ground
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import TILE_PX, ULTRALISK, WALK_PX, ZERGLING, Box, Neutral, Pixel, UnitType, unit_type
+from mapkit.ground import FreeSpace, Ground, Ints, line_cells
 
 # A unit has got through a place once it is this far beyond it.
 THROUGH_PX = 4 * TILE_PX
@@ -25,19 +20,6 @@ _SIZE_NAMES = (
 SIZES = tuple(map(unit_type, _SIZE_NAMES.split()))
 _SLIMMEST = (ZERGLING, unit_type("ghost"))
 _NO_POINTS = np.empty((0, 2), dtype=np.int64)
-
-
-class Surroundings:
-    """Cuts the ground down to the neutrals near a window, so that work there ignores how many a map has."""
-
-    def __init__(self, ground: Ground) -> None:
-        self._ground = ground
-        self._boxes = boxes_of(ground.neutrals)
-
-    def of(self, window: Box) -> Ground:
-        near = window.grown(TILE_PX)
-        touching = ((self._boxes[:, :2] <= near[2:]) & (self._boxes[:, 2:] >= near[:2])).all(axis=1)
-        return Ground(self._ground.terrain, tuple(self._ground.neutrals[i] for i in np.flatnonzero(touching)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,13 +65,13 @@ def window_round(ground: Ground, boxes: Sequence[Box]) -> Box:
     return Box.around(boxes).grown(THROUGH_PX).clipped(ground.terrain.bounds)
 
 
-def at_choke(survey: Survey, choke: Choke) -> Crossing:
+def at_choke(analysis: MapAnalysis, choke: Choke) -> Crossing:
     """From one of a choke's areas to the other, with their other chokes shut so that no unit goes round."""
     cut = Box.around(map(Box.at, choke.ends_px))
     # A field of neutrals may span the map and block many chokes; each looks only at its own part.
     blocked = Box.around([cut, *(neutral.box for neutral in choke.blocked_by)]).clipped(cut.grown(THROUGH_PX))
-    window = window_round(survey.ground, [blocked])
-    partition, border = survey.partition, _border(window)
+    window = window_round(analysis.ground, [blocked])
+    partition, border = analysis.partition, _border(window)
 
     def side(area: int) -> Ints:
         # The area's middle counts too, in case it ends before the border.
@@ -99,7 +81,7 @@ def at_choke(survey: Survey, choke: Choke) -> Crossing:
         return np.asarray(points[partition.area_by_cell[y, x] == area])
 
     others = {other for area in choke.areas for other in partition.areas[area].chokes} - {choke.id}
-    near = [ends for ends in (survey.chokes[other].ends_px for other in others) if _near(window, ends)]
+    near = [ends for ends in (analysis.chokes[other].ends_px for other in others) if _near(window, ends)]
     shut = _within(window, np.concatenate([_NO_POINTS, *(_line(*ends) for ends in near)]))
     return Crossing(window, (side(choke.areas[0]), side(choke.areas[1])), shut)
 

@@ -9,11 +9,8 @@ from scipy import ndimage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from mapkit.game.geometry import WALK_PX, Box, Pixel
-from mapkit.game.units import SCV
-from mapkit.ground.grids import Floats, Ints, Mask
-from mapkit.ground.ground import Ground
-from mapkit.ground.router import Router
+from mapkit.game import SCV, WALK_PX, Box, Pixel
+from mapkit.ground import Floats, Ground, Ints, Mask, Router
 
 _HALF_CELL = WALK_PX // 2
 # A worker whose centre is this near a cell touches it.

@@ -8,10 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from mapkit.analysis.model import Base, Choke
-from mapkit.game.geometry import TILE_PX, Pixel
-from mapkit.game.units import SCV
-from mapkit.ground.ground import Ground
-from mapkit.ground.router import Router
+from mapkit.game import SCV, TILE_PX, Pixel
+from mapkit.ground import Ground, Router
 
 Table = tuple[tuple[int | None, ...], ...]
 

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.objects import Neutral
-from mapkit.game.units import COMMAND_CENTER
+from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +14,7 @@ class Area:
     height: int
     size_tiles: int
     chokes: tuple[int, ...]
-    bases: tuple[int, ...] = ()
+    bases: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)

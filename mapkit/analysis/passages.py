@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 
 from mapkit.analysis.clearing import minerals_in
-from mapkit.analysis.crossing import THROUGH_PX, Surroundings, at_choke
+from mapkit.analysis.crossing import THROUGH_PX, at_choke
 from mapkit.analysis.model import Choke
-from mapkit.analysis.survey import Survey
-from mapkit.game.geometry import WALK_PX, Box, Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import ULTRALISK, UnitType
-from mapkit.ground.ground import Ground
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import ULTRALISK, WALK_PX, Box, Neutral, Pixel, UnitType
+from mapkit.ground import Ground, overlapping
 
 # Nothing needs checking where a square that reaches this far from a point of the cut is empty.
 _ROOMY_PX = 40
@@ -30,16 +28,15 @@ class Passage:
     minerals_to_mine: int
 
 
-def find_passages(survey: Survey) -> tuple[Passage, ...]:
-    surroundings = Surroundings(survey.ground)
-    return tuple(_passage(survey, surroundings, choke) for choke in survey.chokes)
+def find_passages(analysis: MapAnalysis) -> tuple[Passage, ...]:
+    return tuple(_passage(analysis, choke) for choke in analysis.chokes)
 
 
-def _passage(survey: Survey, surroundings: Surroundings, choke: Choke) -> Passage:
-    if not choke.blocked_by and _is_roomy(survey.ground, choke):
+def _passage(analysis: MapAnalysis, choke: Choke) -> Passage:
+    if not choke.blocked_by and _is_roomy(analysis.ground, choke):
         return Passage(choke.id, ULTRALISK, ULTRALISK, (), 0)
-    crossing = at_choke(survey, choke)
-    ground = surroundings.of(crossing.window)
+    crossing = at_choke(analysis, choke)
+    ground = analysis.ground.near(crossing.window)
     now = crossing.largest(ground)
     later = now if now == ULTRALISK or not ground.neutrals else crossing.largest(ground.cleared())
     to_clear = () if later is None or later == now else crossing.to_clear(ground, later) or ()
@@ -53,6 +50,5 @@ def _is_roomy(ground: Ground, choke: Choke) -> bool:
         spot = Pixel(x0 + (x1 - x0) * quarter // 4, y0 + (y1 - y0) * quarter // 4)
         square = Box.at(spot).grown(_ROOMY_PX)
         if square.clipped(terrain.bounds) == square and terrain.walkable[square.cells(WALK_PX)].all():
-            near = square.grown(THROUGH_PX)
-            return not ((boxes[:, :2] <= near[2:]) & (boxes[:, 2:] >= near[:2])).all(axis=1).any()
+            return not overlapping(boxes, square.grown(THROUGH_PX)).any()
     return False

@@ -9,14 +9,10 @@ import numpy as np
 
 from mapkit.analysis.clearing import Clearing, minerals_in
 from mapkit.analysis.distances import chokes_crossed
-from mapkit.analysis.survey import Survey
+from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.errors import MapError, Notice
-from mapkit.game.geometry import Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import UnitType
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.ground import Ground
-from mapkit.ground.router import Router
+from mapkit.game import Neutral, Pixel, UnitType
+from mapkit.ground import FreeSpace, Ground, Router
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +57,10 @@ def shortest_way(space: FreeSpace, start: Pixel, end: Pixel) -> list[Pixel] | No
     return way and router.straightened(way)
 
 
-def find_path(survey: Survey, start: Pixel, end: Pixel, unit: UnitType, *, cleared: bool = False) -> Route:
-    bounds = survey.terrain.bounds
+def find_path(
+    analysis: MapAnalysis, start: Pixel, end: Pixel, unit: UnitType, *, cleared: bool = False
+) -> Route:
+    bounds = analysis.terrain.bounds
     for point in (start, end):
         if not bounds.contains(point):
             extent = f"0,0 to {bounds.right},{bounds.bottom}"
@@ -75,13 +73,13 @@ def find_path(survey: Survey, start: Pixel, end: Pixel, unit: UnitType, *, clear
         )
     if unit.flies:
         return Route(unit, start, end, (start, end))
-    ground = survey.ground.cleared() if cleared else survey.ground
+    ground = analysis.ground.cleared() if cleared else analysis.ground
     space = ground.free_space(unit)
     first, last = space.nearest(start), space.nearest(end)
     if first is None or last is None:
         return Route(unit, start, end, reason=Notice("no_room", f"{unit.name} fits nowhere on this map"))
     if way := shortest_way(space, first, last):
-        return Route(unit, first, last, tuple(way), chokes_crossed(way, survey.chokes))
+        return Route(unit, first, last, tuple(way), chokes_crossed(way, analysis.chokes))
     if blockers := () if cleared else _fewest_blockers(ground, space, first, last):
         message = f"neutrals are in the way; removing {len(blockers)} opens a route"
         return Route(unit, first, last, blocked_by=blockers, reason=Notice("blocked", message))

@@ -5,13 +5,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from mapkit.analysis.areas import measure_clearance
 from mapkit.analysis.distance_field import distance_fields
-from mapkit.analysis.narrows import measure_clearance
-from mapkit.analysis.survey import Survey
+from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.errors import MapError
-from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE
-from mapkit.game.units import COMMAND_CENTER
-from mapkit.ground.grids import upscale
+from mapkit.game import COMMAND_CENTER, TILE_PX, WALK_PX, WALKS_PER_TILE
+from mapkit.ground import upscale
 
 Planes = dict[str, NDArray[Any]]
 
@@ -23,7 +22,7 @@ _PADDING = {"areas": -1, "start_distance": np.inf}
 
 
 def make_planes(
-    survey: Survey,
+    analysis: MapAnalysis,
     resolution: Literal["tile", "walk"],
     scaled: bool,
     size: tuple[int, int] | None,
@@ -33,12 +32,12 @@ def make_planes(
 
     Orientations 0 to 3 are quarter turns clockwise; 4 to 7 mirror left and right first.
     """
-    _check(survey, resolution, size, orientation)
+    _check(analysis, resolution, size, orientation)
     cell_px = TILE_PX if resolution == "tile" else WALK_PX
-    planes = _terrain_planes(survey, resolution) | _object_planes(survey, cell_px)
+    planes = _terrain_planes(analysis, resolution) | _object_planes(analysis, cell_px)
     planes["mask"] = np.ones_like(planes["walkable"])
     planes = {name: _oriented(plane, orientation) for name, plane in planes.items()}
-    starts = layers = len(survey.start_tiles)
+    starts = layers = len(analysis.start_tiles)
     if size is not None:
         layers, (columns, rows) = max(starts, START_LAYERS), (side * TILE_PX // cell_px for side in size)
         planes = {
@@ -47,7 +46,7 @@ def make_planes(
         }
     planes["start_mask"] = np.arange(layers) < starts
     if scaled:
-        planes["areas"] = (planes["areas"] + 1) / max(len(survey.partition.areas), 1)
+        planes["areas"] = (planes["areas"] + 1) / max(len(analysis.partition.areas), 1)
         planes = {
             name: (plane / FULL_SCALE.get(name, 1)).clip(0, 1).astype(np.float32)
             for name, plane in planes.items()
@@ -55,24 +54,26 @@ def make_planes(
     return {name: np.array(plane, order="C") for name, plane in planes.items()}
 
 
-def _check(survey: Survey, resolution: str, size: tuple[int, int] | None, orientation: int) -> None:
+def _check(analysis: MapAnalysis, resolution: str, size: tuple[int, int] | None, orientation: int) -> None:
     if resolution not in ("tile", "walk"):
         raise MapError("bad_argument", f"the resolution is 'tile' or 'walk', not {resolution!r}")
     if orientation not in range(8):
         raise MapError("bad_argument", f"the orientation is 0 to 7, not {orientation!r}")
-    width, height = survey.terrain.size_tiles[:: -1 if orientation % 2 else 1]
+    width, height = analysis.terrain.size_tiles[:: -1 if orientation % 2 else 1]
     if size is not None and (size[0] < width or size[1] < height):
         turned = ", once turned," if orientation % 2 else ""
         message = f"the map{turned} is {width}x{height} tiles and does not fit a size of {size[0]}x{size[1]}"
         raise MapError("size_too_small", message)
 
 
-def _terrain_planes(survey: Survey, resolution: str) -> Planes:
-    terrain = survey.terrain
+def _terrain_planes(analysis: MapAnalysis, resolution: str) -> Planes:
+    terrain = analysis.terrain
     squared = measure_clearance(np.pad(terrain.walkable, 1)).squared[1:-1, 1:-1]
     clearance = (np.sqrt(squared) * WALK_PX).astype(np.float32)
     ramps = terrain.ramp & terrain.walkable
-    distance = distance_fields(survey.ground, [COMMAND_CENTER.center_at(tile) for tile in survey.start_tiles])
+    distance = distance_fields(
+        analysis.ground, [COMMAND_CENTER.center_at(tile) for tile in analysis.start_tiles]
+    )
     if resolution == "walk":
         return {
             "walkable": terrain.walkable,
@@ -80,7 +81,7 @@ def _terrain_planes(survey: Survey, resolution: str) -> Planes:
             "height": upscale(terrain.height, WALKS_PER_TILE),
             "ramps": ramps,
             "clearance": clearance,
-            "areas": survey.partition.area_by_cell.astype(np.int16),
+            "areas": analysis.partition.area_by_cell.astype(np.int16),
             "start_distance": distance,
         }
     return {
@@ -89,21 +90,21 @@ def _terrain_planes(survey: Survey, resolution: str) -> Planes:
         "height": terrain.height,
         "ramps": _by_tile(ramps).any(axis=-1),
         "clearance": _by_tile(clearance).max(axis=-1),
-        "areas": survey.partition.area_by_tile.astype(np.int16),
+        "areas": analysis.partition.area_by_tile.astype(np.int16),
         "start_distance": _by_tile(distance).min(axis=-1),
     }
 
 
-def _object_planes(survey: Survey, cell_px: int) -> Planes:
-    shape = [side * TILE_PX // cell_px for side in survey.terrain.buildable.shape]
+def _object_planes(analysis: MapAnalysis, cell_px: int) -> Planes:
+    shape = [side * TILE_PX // cell_px for side in analysis.terrain.buildable.shape]
     minerals, gas = np.zeros(shape, dtype=np.float32), np.zeros(shape, dtype=np.float32)
     neutrals, starts = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
-    for neutral in survey.ground.neutrals:
+    for neutral in analysis.ground.neutrals:
         if neutral.type.is_resource and not neutral.temporary:
             (minerals if neutral.type.is_mineral else gas)[neutral.footprint.cells(cell_px)] += neutral.amount
         if neutral.blocks:
             neutrals[neutral.box.cells(cell_px)] = True
-    for tile in survey.start_tiles:
+    for tile in analysis.start_tiles:
         starts[COMMAND_CENTER.footprint_at(tile).cells(cell_px)] = True
     return {"minerals": minerals, "gas": gas, "neutrals": neutrals, "starts": starts}
 

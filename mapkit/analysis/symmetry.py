@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from mapkit.analysis.survey import Survey
-from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Pixel, Tile
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import TILE_PX, WALKS_PER_TILE, Pixel, Tile
 
 Axis = Literal["vertical", "horizontal", "diagonal", "antidiagonal"]
 # Points are complex numbers, with the map's centre at 0 and its edges at 1 and -1 on both axes.
@@ -59,9 +59,9 @@ class Symmetry:
     twins: tuple[tuple[Tile, ...], ...]
 
 
-def find_symmetry(survey: Survey) -> Symmetry:
-    figure = _Figure(survey)
-    square = survey.terrain.size_tiles[0] == survey.terrain.size_tiles[1]
+def find_symmetry(analysis: MapAnalysis) -> Symmetry:
+    figure = _Figure(analysis)
+    square = analysis.terrain.size_tiles[0] == analysis.terrain.size_tiles[1]
     fits = {axis: figure.fit(_mirror(factor)) for axis, factor in _MIRRORS.items()}
     mirrors = {axis: fit for axis, fit in fits.items() if fit.meets(_CLOSE)}
     motions: dict[int, _Motion | None] = {
@@ -78,7 +78,7 @@ def find_symmetry(survey: Survey) -> Symmetry:
         axes=tuple(mirrors),
         order=order,
         match=round(min(fit.match for fit in holding), 2) if holding else None,
-        twins=_twins(survey.start_tiles, holding),
+        twins=_twins(analysis.start_tiles, holding),
     )
 
 
@@ -105,11 +105,11 @@ def _third_turn(starts: _Points) -> _Motion | None:
 class _Figure:
     """What a motion has to preserve."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._size = width, height = survey.terrain.size_tiles
-        self.bases = self._points(base.px for base in survey.bases)
-        self.starts = self._points(base.px for base in survey.bases if base.start)
-        cells = survey.terrain.walkable.reshape(height, WALKS_PER_TILE, width, WALKS_PER_TILE)
+    def __init__(self, analysis: MapAnalysis) -> None:
+        self._size = width, height = analysis.terrain.size_tiles
+        self.bases = self._points(base.px for base in analysis.bases)
+        self.starts = self._points(base.px for base in analysis.bases if base.start)
+        cells = analysis.terrain.walkable.reshape(height, WALKS_PER_TILE, width, WALKS_PER_TILE)
         rim = _RIM_TILES if min(width, height) > 2 * _RIM_TILES else 0
         inner = np.pad(cells.mean(axis=(1, 3))[rim : height - rim, rim : width - rim], rim, mode="edge")
         self._ground = ndimage.uniform_filter(inner, _BLUR_TILES)

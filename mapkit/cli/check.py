@@ -12,7 +12,7 @@ from mapkit.cli.options import ANY_PATH, UNIT, Output, one_map, output_options
 from mapkit.cli.runner import Answer, pictures, run
 
 if TYPE_CHECKING:
-    from mapkit.game.units import UnitType
+    from mapkit.game import UnitType
     from mapkit.map import Map
 
 
@@ -33,7 +33,7 @@ def check(inputs: Inputs, file: str, against: UnitType | None, output: Output) -
     \b
     mapkit check arena.scx plan.json --png leak.png
     """
-    from mapkit.formats.wall_plans import read_wall_plans
+    from mapkit.formats import read_wall_plans
     from mapkit.report.wall import Report
 
     if against and (against.is_building or not against.collides):

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mapkit.cli.console import read_stdin
 from mapkit.errors import MapError
-from mapkit.formats import limits
 
 if TYPE_CHECKING:
     from mapkit.map import Map
@@ -42,6 +41,7 @@ class Inputs:
         return cls(files, len(files) > 1 or files[0].path != at_home(names[0]), tilesets)
 
     def load(self, file: InputFile) -> Map:
+        from mapkit.formats import limits
         from mapkit.map import load
 
         if file.error:
@@ -106,7 +106,7 @@ class FileError(MapError):
 @contextmanager
 def json_input(path: str) -> Iterator[bytes]:
     """The bytes of a JSON file, or of `-`. A `MapError` in the block is blamed on it and not on the map."""
-    from mapkit.formats.user_json import JSON_BYTES
+    from mapkit.formats import JSON_BYTES
 
     try:
         yield read_stdin(JSON_BYTES) if path == STDIN else _read(at_home(path), JSON_BYTES)

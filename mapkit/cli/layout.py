@@ -12,7 +12,7 @@ from mapkit.cli.runner import Answer, pictures, run
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
-    from mapkit.game.units import Race, UnitType
+    from mapkit.game import Race, UnitType
     from mapkit.map import Map
 
 
@@ -36,7 +36,7 @@ def layout(
     mapkit layout arena.scx --race terran --png base.png
     mapkit layout arena.scx --race protoss --buildings gateway:8,forge --table
     """
-    from mapkit.planning.layout.wishes import checked
+    from mapkit.planning.layout import checked
     from mapkit.report.layout import Report
 
     try:

@@ -20,7 +20,7 @@ from mapkit.cli.inputs import STDIN, Inputs
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
-    from mapkit.game.units import UnitType
+    from mapkit.game import UnitType
 
     _ParamType = click.ParamType[Any]
 else:
@@ -57,7 +57,7 @@ class _UnitName(_ParamType):
     name = "UNIT"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> UnitType:
-        from mapkit.game.units import unit_type
+        from mapkit.game import unit_type
 
         try:
             return unit_type(value)
@@ -67,7 +67,7 @@ class _UnitName(_ParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        from mapkit.game.units import UNIT_TYPES
+        from mapkit.game import UNIT_TYPES
 
         names = sorted({kind.short_name for kind in UNIT_TYPES if kind.race})
         return [CompletionItem(name) for name in names if name.startswith(incomplete.lower())]

@@ -11,7 +11,7 @@ from mapkit.cli.options import POINT, UNIT, Output, Point, one_map, output_optio
 from mapkit.cli.runner import Answer, pictures, run
 
 if TYPE_CHECKING:
-    from mapkit.game.units import UnitType
+    from mapkit.game import UnitType
     from mapkit.map import Map
 
 

@@ -16,7 +16,7 @@ from mapkit.cli.targets import Target
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
-    from mapkit.analysis.planes import Planes
+    from mapkit.analysis import Planes
     from mapkit.map import Map
 
 _LARGEST_SIZE = 512

@@ -12,7 +12,7 @@ from mapkit.cli.options import ANY_PATH, POINT, UNIT, Output, Point, one_map, ou
 from mapkit.cli.runner import Answer, pictures, run
 
 if TYPE_CHECKING:
-    from mapkit.game.units import UnitType
+    from mapkit.game import UnitType
     from mapkit.map import Map
 
 _MOST_LEVELS = 32
@@ -80,7 +80,7 @@ def threat(
     if start and unit and unit.is_building:
         raise click.UsageError(f"--from needs a --unit that moves, which {unit.name} does not")
 
-    from mapkit.formats.enemies import read_enemies
+    from mapkit.formats import read_enemies
     from mapkit.report.threat import report
 
     def answer(m: Map) -> Answer:

@@ -73,7 +73,7 @@ def download(base_url: str | None, indent: int | None) -> None:
     \b
     mapkit tilesets download
     """
-    from mapkit.formats.tileset_names import TILESETS
+    from mapkit.formats import TILESETS
     from mapkit.tilesets.download import download_tables
     from mapkit.tilesets.published import BASE_URL, OWNERSHIP
 

@@ -21,7 +21,7 @@ from mapkit.cli.runner import Answer, pictures, run
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
-    from mapkit.game.units import Race
+    from mapkit.game import Race
     from mapkit.map import Map
 
 _WRONG_ON_ANY_MAP = ("not_a_ground_unit", "out_of_range", "wrong_building")

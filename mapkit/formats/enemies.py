@@ -1,7 +1,7 @@
 """The enemy units that `mapkit threat` is given."""
 
 from mapkit.formats.user_json import Entry, read_document
-from mapkit.game.objects import Unit
+from mapkit.game import Unit
 
 
 def read_enemies(data: bytes, size_tiles: tuple[int, int]) -> tuple[Unit, ...]:

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from mapkit.errors import Notice
 from mapkit.formats import limits
 from mapkit.formats.sections import Sections, overlaid
-from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
-from mapkit.game.objects import Neutral
-from mapkit.game.units import UNIT_TYPES
+from mapkit.game import TILE_PX, UNIT_TYPES, Box, Neutral, Pixel, Tile
 
 _UNIT = struct.Struct("<4xHHH2xHHB3xI2xH8x")
 _SPRITE = struct.Struct("<HHHBxH")

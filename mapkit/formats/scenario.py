@@ -12,8 +12,7 @@ from mapkit.formats.placed import read_placed
 from mapkit.formats.sections import Sections, overlaid, split_sections
 from mapkit.formats.text import name_and_description
 from mapkit.formats.tileset_names import TILESETS
-from mapkit.game.geometry import Tile
-from mapkit.game.objects import Neutral
+from mapkit.game import Neutral, Tile
 
 _REQUIRED = (b"DIM ", b"ERA ", b"OWNR", b"MTXM")
 # Every editor writes these, so a file without one was cut off between two sections.

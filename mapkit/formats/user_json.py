@@ -11,8 +11,7 @@ from typing import Any, NoReturn, TypeVar
 
 from mapkit.errors import MapError, suggest
 from mapkit.formats import limits
-from mapkit.game.geometry import TILE_PX, Pixel, Tile
-from mapkit.game.units import UNIT_TYPES, UnitType, unit_type
+from mapkit.game import TILE_PX, UNIT_TYPES, Pixel, Tile, UnitType, unit_type
 
 JSON_BYTES = 16 * limits.MIB
 DOCUMENTS = 10_000

@@ -5,10 +5,7 @@ from typing import get_args
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats.user_json import Entry, read_documents
-from mapkit.game.geometry import Tile
-from mapkit.game.objects import Building, Role, Unit
-from mapkit.game.plans import WallPlan
-from mapkit.game.units import RACES, UnitType
+from mapkit.game import RACES, Building, Role, Tile, Unit, UnitType, WallPlan
 
 WALLS = 200
 BUILDINGS = 200

@@ -217,6 +217,11 @@ def unit_type(name: str | UnitType) -> UnitType:
     return _BY_LETTERS[letters]
 
 
+def types(names: str) -> tuple[UnitType, ...]:
+    """The types whose names are given with spaces between them."""
+    return tuple(map(unit_type, names.split()))
+
+
 SCV = unit_type("scv")
 ZERGLING = unit_type("zergling")
 DRAGOON = unit_type("dragoon")

@@ -1,1 +1,79 @@
 """Terrain and the objects on it: where units stand, walk and appear, and what may be built."""
+
+from mapkit.ground.astar import find_way
+from mapkit.ground.creep import spread_creep, within_creep_reach
+from mapkit.ground.decode import decode_terrain
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import (
+    EIGHT_WAYS,
+    Floats,
+    Ints,
+    Mask,
+    all_in_window,
+    as_rows,
+    expand_ranges,
+    grow,
+    label_components,
+    line_cells,
+    overlapping,
+    pairs_within,
+    upscale,
+)
+from mapkit.ground.ground import Ground
+from mapkit.ground.hops import Hop, find_hops, with_hops
+from mapkit.ground.placement import (
+    ADDON_OFFSET,
+    DEPOT_DISTANCE_PX,
+    addon_room,
+    addon_tile,
+    in_the_way,
+    is_powered,
+    legal_sites,
+    open_sites,
+    placement_fault,
+    site_centers,
+    sites_overlapping,
+)
+from mapkit.ground.router import STONE_SPACING_PX, Router
+from mapkit.ground.spawn import spawn_px
+from mapkit.ground.terrain import Terrain
+
+__all__ = [
+    "ADDON_OFFSET",
+    "DEPOT_DISTANCE_PX",
+    "EIGHT_WAYS",
+    "STONE_SPACING_PX",
+    "Floats",
+    "FreeSpace",
+    "Ground",
+    "Hop",
+    "Ints",
+    "Mask",
+    "Router",
+    "Terrain",
+    "addon_room",
+    "addon_tile",
+    "all_in_window",
+    "as_rows",
+    "decode_terrain",
+    "expand_ranges",
+    "find_hops",
+    "find_way",
+    "grow",
+    "in_the_way",
+    "is_powered",
+    "label_components",
+    "legal_sites",
+    "line_cells",
+    "open_sites",
+    "overlapping",
+    "pairs_within",
+    "placement_fault",
+    "site_centers",
+    "sites_overlapping",
+    "spawn_px",
+    "spread_creep",
+    "upscale",
+    "with_hops",
+    "within_creep_reach",
+]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
-from mapkit.game.geometry import Pixel
+from mapkit.game import Pixel
 from mapkit.ground.free_space import FreeSpace
 
 # Overrating the distance left finds some way sooner, and cannot make the search miss one.

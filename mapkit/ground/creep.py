@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import ndimage
 
-from mapkit.game.geometry import TILE_PX, Box
-from mapkit.game.objects import Building, Neutral
-from mapkit.ground.grids import Ints, Mask
+from mapkit.game import TILE_PX, Box, Building, Neutral
+from mapkit.ground.grids import Ints, Mask, label_components
 from mapkit.ground.terrain import Terrain
 
 REACH_X_PX, REACH_Y_PX = 320, 200
@@ -39,7 +37,7 @@ def spread_creep(terrain: Terrain, neutrals: Sequence[Neutral], buildings: Seque
         for thing in stage:
             stand(thing)
         if any(thing.type.spreads_creep or thing.type.needs_creep for thing in stage) and in_reach.any():
-            patches, count = ndimage.label(creep | (in_reach & vacant), np.ones((3, 3), dtype=bool))
+            patches, count = label_components(creep | (in_reach & vacant), diagonals=True)
             has_creep = np.zeros(count + 1, dtype=bool)
             has_creep[patches[creep]] = True
             creep |= has_creep.take(patches)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.formats.tile_tables import TileTables
-from mapkit.game.geometry import WALKS_PER_TILE
+from mapkit.formats import TileTables
+from mapkit.game import WALKS_PER_TILE
 from mapkit.ground.terrain import Terrain
 
 _CREEP, _UNBUILDABLE = 0x40, 0x80

@@ -10,11 +10,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
-from mapkit.game.geometry import WALK_PX, Box, Pixel
-from mapkit.game.units import UnitType
-from mapkit.ground.grids import Ints, Mask, all_in_window
-from mapkit.ground.pieces import find_runs, join_runs, runs_met
+from mapkit.game import WALK_PX, Box, Pixel, UnitType
+from mapkit.ground.grids import (
+    Ints,
+    Mask,
+    all_in_window,
+    expand_ranges,
+    overlapping,
+)
 
 
 class Runs(NamedTuple):
@@ -40,9 +46,8 @@ class FreeSpace:
         self.window = window
         grown = np.asarray(boxes, dtype=np.int64).reshape(-1, 4)
         grown = grown + np.array([-unit.right, -unit.down, unit.left, unit.up])
-        near = (grown[:, :2] <= window[2:]).all(axis=1) & (grown[:, 2:] >= window[:2]).all(axis=1)
         #: The centres that each box in the window rules out, as rows of left, top, right, bottom.
-        self.ruled_out: Ints = grown[near]
+        self.ruled_out: Ints = grown[overlapping(grown, window)]
         lefts, tops, rights, bottoms = self.ruled_out.T
         self.xs = _cuts(window.left, window.right, unit.left, unit.right, lefts, rights)
         self.ys = _cuts(window.top, window.bottom, unit.up, unit.down, tops, bottoms)
@@ -72,19 +77,19 @@ class FreeSpace:
 
     @cached_property
     def runs(self) -> Runs:
-        start, stop = find_runs(self.free)
+        start, stop = _find_runs(self.free)
         row, column = np.divmod(start, self._stride)
         right = self.xs[column + stop - start] - 1
         return Runs(self.xs[column], self.ys[row], right, self.ys[row + 1] - 1, start, stop)
 
     def runs_beside(self, rows_down: int) -> tuple[Ints, Ints]:
         """Per run, the range of runs that it shares an edge with in the row above (-1) or below (1)."""
-        return runs_met(self.runs.start, self.runs.stop, rows_down * self._stride)
+        return _runs_met(self.runs.start, self.runs.stop, rows_down * self._stride)
 
     @cached_property
     def regions(self) -> Ints:
         """Per run, a number shared by all the runs that the unit can walk between."""
-        return join_runs(*self.runs_beside(1))
+        return _join_runs(*self.runs_beside(1))
 
     def run_at(self, px: Pixel) -> int | None:
         if not self.window.contains(px):
@@ -178,3 +183,25 @@ def _cuts(low: int, high: int, before: int, after: int, starts: Ints, ends: Ints
     cut[np.minimum(ends + 1, high + 1) - low] = True
     cut[[0, -1]] = True
     return np.flatnonzero(cut) + low
+
+
+def _find_runs(mask: Mask) -> tuple[Ints, Ints]:
+    """Where each run starts and stops in the flattened mask, with a blank column added to end every row."""
+    rows, columns = mask.shape
+    flat = np.zeros(rows * (columns + 1) + 1, dtype=bool)
+    flat[1:].reshape(rows, columns + 1)[:, :columns] = mask
+    changes = np.flatnonzero(flat[1:] != flat[:-1])
+    return changes[::2], changes[1::2]
+
+
+def _runs_met(start: Ints, stop: Ints, shift: int) -> tuple[Ints, Ints]:
+    """Per run, the range of runs that it overlaps once moved by `shift` cells."""
+    return stop.searchsorted(start + shift, "right"), start.searchsorted(stop + shift)
+
+
+def _join_runs(first: Ints, last: Ints) -> Ints:
+    """A number per run, shared by those that are joined. Run i touches `range(first[i], last[i])`."""
+    touched = expand_ranges(first, last)[1].astype(np.int32)
+    pointers = np.concatenate([[0], np.cumsum(last - first)]).astype(np.int32)
+    graph = csr_array((np.ones(len(touched)), touched, pointers), shape=(len(first), len(first)))
+    return np.asarray(connected_components(graph, connection="weak")[1])

@@ -5,12 +5,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
-from mapkit.game.geometry import Box
+from mapkit.game import Box
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
+
+#: A cell and all that touch it, at an edge or at a corner.
+EIGHT_WAYS = np.ones((3, 3), dtype=bool)
 
 
 def all_in_window(mask: Mask, width: int, height: int) -> Mask:
@@ -86,3 +90,24 @@ def pairs_within(points: Ints, distance: float) -> tuple[Ints, Ints]:
         ones.append(order.take(one.take(near)))
         others.append(order.take(other.take(near)))
     return np.concatenate(ones), np.concatenate(others)
+
+
+def grow(mask: Mask) -> Mask:
+    """The mask and the cells that share an edge with it."""
+    grown = mask.copy()
+    grown[1:] |= mask[:-1]
+    grown[:-1] |= mask[1:]
+    grown[:, 1:] |= mask[:, :-1]
+    grown[:, :-1] |= mask[:, 1:]
+    return grown
+
+
+def overlapping(boxes: Ints, window: Box) -> Mask:
+    """Which of `boxes`, given as rows of left, top, right, bottom, share a pixel with `window`."""
+    return np.asarray(((boxes[:, :2] <= window[2:]) & (boxes[:, 2:] >= window[:2])).all(axis=1))
+
+
+def label_components(mask: Mask, *, diagonals: bool = False) -> tuple[Ints, int]:
+    """Number the connected parts of `mask` from 1 in reading order, and count them. The rest is 0."""
+    labels, count = ndimage.label(mask, EIGHT_WAYS if diagonals else None)
+    return labels, count

@@ -8,12 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from mapkit.game.geometry import TILE_PX, Box
-from mapkit.game.objects import Building, Neutral, Unit
-from mapkit.game.units import UnitType
+from mapkit.game import TILE_PX, Box, Building, Neutral, Unit, UnitType
 from mapkit.ground.creep import spread_creep
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints, Mask, as_rows
+from mapkit.ground.grids import Ints, Mask, as_rows, overlapping
 from mapkit.ground.terrain import Terrain
 
 
@@ -23,6 +21,10 @@ class _Scenery:
 
     terrain: Terrain
     neutrals: tuple[Neutral, ...]
+
+    @cached_property
+    def boxes(self) -> Ints:
+        return as_rows(neutral.box for neutral in self.neutrals)
 
     @cached_property
     def obstacles(self) -> Ints:
@@ -73,6 +75,14 @@ class Ground:
             tuple(unit for unit in self.units if unit not in gone),
         )
 
+    def near(self, window: Box) -> Ground:
+        """The ground with only the neutrals within a tile of `window`, which is all that a unit in it meets.
+
+        Work in a window then costs the same however many neutrals the map has.
+        """
+        kept = np.flatnonzero(overlapping(self._scenery.boxes, window.grown(TILE_PX)))
+        return replace(self, neutrals=tuple(self.neutrals[index] for index in kept.tolist()))
+
     def cleared(self) -> Ground:
         """The ground once everything that can be mined out or destroyed is gone."""
         return replace(self, neutrals=tuple(neutral for neutral in self.neutrals if not neutral.removable))
@@ -84,10 +94,20 @@ class Ground:
         return np.concatenate([self._scenery.obstacles, as_rows(boxes)])
 
     def free_space(self, unit: UnitType, within: Box | None = None) -> FreeSpace:
-        """Where `unit` can stand, on the whole map or, far more cheaply, with its centre `within` a box."""
-        bounds = self.terrain.bounds
-        window = bounds if within is None else within.clipped(bounds)
-        return FreeSpace(self.terrain.walkable, self.obstacles, unit, window)
+        """Where `unit` can stand, on the whole map or, far more cheaply, with its centre `within` a box.
+
+        The answer for the whole map is kept and shared, so callers must not change it.
+        """
+        walkable, bounds = self.terrain.walkable, self.terrain.bounds
+        if within is not None:
+            return FreeSpace(walkable, self.obstacles, unit, within.clipped(bounds))
+        if unit not in self._free_spaces:
+            self._free_spaces[unit] = FreeSpace(walkable, self.obstacles, unit, bounds)
+        return self._free_spaces[unit]
+
+    @cached_property
+    def _free_spaces(self) -> dict[UnitType, FreeSpace]:
+        return {}
 
     @cached_property
     def occupied(self) -> Mask:

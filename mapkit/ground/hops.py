@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.game.geometry import WALK_PX, Box, Pixel
+from mapkit.game import WALK_PX, Box, Pixel
 from mapkit.ground.free_space import FreeSpace
 
 

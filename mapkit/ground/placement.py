@@ -5,9 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from mapkit.errors import Notice
-from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
-from mapkit.game.objects import Building, Neutral
-from mapkit.game.units import PYLON, UNIT_TYPES, UnitType
+from mapkit.game import PYLON, TILE_PX, UNIT_TYPES, Box, Building, Neutral, Pixel, Tile, UnitType
 from mapkit.ground.grids import Ints, Mask, all_in_window
 from mapkit.ground.ground import Ground
 

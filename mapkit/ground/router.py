@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from mapkit.game.geometry import Pixel
+from mapkit.game import Pixel
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges, pairs_within
 

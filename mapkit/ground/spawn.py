@@ -2,23 +2,10 @@
 
 from collections.abc import Iterator
 
-from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
-from mapkit.game.objects import Building
-from mapkit.game.units import UnitType, unit_type
+from mapkit.game import LARVA, TILE_PX, WALK_PX, Box, Building, Pixel, UnitType
+from mapkit.ground.grids import overlapping
 from mapkit.ground.ground import Ground
 
-_TRAINS = {
-    "command_center": ("scv",),
-    "barracks": ("marine", "firebat", "medic", "ghost"),
-    "factory": ("vulture", "tank", "goliath"),
-    "nexus": ("probe",),
-    "gateway": ("zealot", "dragoon", "high_templar", "dark_templar"),
-    "robotics_facility": ("reaver",),
-    "hatchery": ("larva",),
-}
-#: The ground units that each producer makes, the most usual first.
-TRAINS = {unit_type(producer): tuple(map(unit_type, units)) for producer, units in _TRAINS.items()}
-LARVA = unit_type("larva")
 SEARCH_PX = 128
 
 
@@ -29,9 +16,8 @@ def spawn_px(ground: Ground, producer: Building, unit: UnitType) -> Pixel | None
     terrain, (x, y) = ground.terrain, producer.px
     playable = terrain.bounds._replace(bottom=terrain.bounds.bottom - TILE_PX)
     window = Box(x - SEARCH_PX, y - SEARCH_PX, x + SEARCH_PX - 1, y + SEARCH_PX - 1).clipped(playable)
-    reach, boxes = window.grown(TILE_PX), ground.obstacles
-    near = (boxes[:, :2] <= reach[2:]).all(axis=1) & (boxes[:, 2:] >= reach[:2]).all(axis=1)
-    ruled_out = [unit.centers_hitting(Box(*box)) for box in sorted(boxes[near].tolist())]
+    near = ground.obstacles[overlapping(ground.obstacles, window.grown(TILE_PX))]
+    ruled_out = [unit.centers_hitting(Box(*box)) for box in sorted(near.tolist())]
     home = terrain.landmass[y // WALK_PX, x // WALK_PX]
     for px in _unobstructed_spots(producer, unit, window, ruled_out):
         box = unit.box_at(px)

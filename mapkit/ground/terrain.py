@@ -7,10 +7,9 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
-from mapkit.game.geometry import TILE_PX, WALKS_PER_TILE, Box
-from mapkit.ground.grids import upscale
+from mapkit.game import TILE_PX, WALKS_PER_TILE, Box
+from mapkit.ground.grids import label_components, upscale
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,4 +54,4 @@ class Terrain:
     @cached_property
     def landmass(self) -> NDArray[np.int32]:
         """Per walk cell, a number shared by the cells that terrain alone connects; 0 where unwalkable."""
-        return np.asarray(ndimage.label(self.walkable)[0], dtype=np.int32)
+        return np.asarray(label_components(self.walkable)[0], dtype=np.int32)

@@ -42,7 +42,7 @@ def needs_terrain(parts: Iterable[Part]) -> bool:
 
 def report(game_map: Map, part: Part) -> Any:
     """The `Report` of one part."""
-    from mapkit.game.units import RACES
+    from mapkit.game import RACES
 
     module = import_module(f"mapkit.report.{command_of(part)}")
     if part == "walls":

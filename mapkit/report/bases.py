@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from mapkit.analysis.model import Base, Start
-from mapkit.analysis.sites import Site
+from mapkit.analysis import Base, DepotSite, Start
 from mapkit.errors import MapError
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.objects import Neutral
-from mapkit.game.units import COMMAND_CENTER
+from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
 from mapkit.map import Map
 from mapkit.report.text import columns, tally
 
@@ -33,7 +30,7 @@ class BaseEntry:
     geysers: tuple[Neutral, ...]
     blocked_by: tuple[Neutral, ...]
     avoided: bool
-    other_sites: tuple[Site, ...]
+    other_sites: tuple[DepotSite, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-from mapkit.analysis.model import Area, Choke, Start
-from mapkit.analysis.passages import Passage
-from mapkit.game.geometry import Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import UnitType
+from mapkit.analysis import Area, Choke, Passage, Start
+from mapkit.game import Neutral, Pixel, UnitType
 from mapkit.map import Map
 from mapkit.report.bases import starts_table
 from mapkit.report.text import columns, tally

@@ -11,9 +11,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
-from mapkit.game.geometry import Box, Pixel, Tile
-from mapkit.game.objects import Building, Neutral
-from mapkit.game.units import UnitType
+from mapkit.game import Box, Building, Neutral, Pixel, Tile, UnitType
 
 INLINE = "inline"
 COORDINATES = (Pixel, Tile, Box)

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from mapkit.analysis.balance import Balance, Wealth
-from mapkit.analysis.features import model
-from mapkit.analysis.features.model import Feature
-from mapkit.analysis.symmetry import Symmetry
-from mapkit.game.units import UnitType
+from mapkit.analysis import Balance, Symmetry, Wealth
+from mapkit.analysis.features import Feature, model
+from mapkit.game import UnitType
 from mapkit.map import Map
 from mapkit.report.text import cell, columns, tally
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from mapkit.game.geometry import Tile
-from mapkit.game.objects import Neutral
+from mapkit.game import Neutral, Tile
 from mapkit.map import Map
 from mapkit.report.text import cell, tally
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mapkit.planning.layout.model import Layout
+from mapkit.planning.layout import Layout
 from mapkit.report.text import cell, columns, printable, tally
 
 

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, fields
 
-from mapkit.analysis.path import Route
+from mapkit.analysis import Route
 from mapkit.errors import Notice
-from mapkit.game.geometry import Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import UnitType
+from mapkit.game import Neutral, Pixel, UnitType
 from mapkit.report.text import cell, columns
 
 

@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from mapkit.batch.folder import Index
 from mapkit.batch.job import Receipt
 from mapkit.errors import Notice
-from mapkit.game.geometry import Box, Pixel, Tile
-from mapkit.game.units import UnitType
+from mapkit.game import Box, Pixel, Tile, UnitType
 from mapkit.report.analyze import PARTS, Contents, command_of
 from mapkit.report.encode import is_record, members
 from mapkit.report.failures import Failure

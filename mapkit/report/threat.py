@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mapkit.errors import Notice
-from mapkit.game.geometry import Pixel
-from mapkit.game.units import UnitType
+from mapkit.game import Pixel, UnitType
 from mapkit.planning.threat import Contour, Threat
 from mapkit.report.text import cell
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mapkit.planning.walls.model import Wall
+from mapkit.planning.walls import Wall
 from mapkit.report.text import cell, columns, printable, tally
 
 

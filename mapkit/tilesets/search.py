@@ -11,7 +11,7 @@ from mapkit.errors import MapError
 from mapkit.tilesets.sources import Source
 
 if TYPE_CHECKING:
-    from mapkit.formats.tile_tables import TileTables
+    from mapkit.formats import TileTables
 
 HOW_TO_GET_TABLES = "run `mapkit tilesets download`, or `mapkit tilesets import STARCRAFT_FOLDER`"
 

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapkit.errors import MapError
-from mapkit.formats import limits
-from mapkit.formats.tileset_names import TILESETS, file_names, member_name
+from mapkit.formats import TILESETS, file_names, limits, member_name
 
 if TYPE_CHECKING:
-    from mapkit.formats.tile_tables import TileTables
+    from mapkit.formats import TileTables
 
 #: Each overrides those after it.
 GAME_ARCHIVES = ("patch_rt.mpq", "broodat.mpq", "stardat.mpq")
@@ -57,7 +56,7 @@ class Source:
 
     def read(self, tileset: str) -> TableFiles | None:
         """None if the place lacks this tileset; an error if it has it but damaged."""
-        from mapkit.formats.tile_tables import read_tile_tables
+        from mapkit.formats import read_tile_tables
 
         names = file_names(tileset)
         with _naming(self.path, tileset):
@@ -105,7 +104,7 @@ def _read_loose(path: Path) -> bytes:
 
 
 def _read_members(archives: Sequence[Path], names: Sequence[str]) -> dict[str, bytes]:
-    from mapkit.formats.mpq import find_archive
+    from mapkit.formats import find_archive
 
     found: dict[str, bytes] = {}
     for path in archives:

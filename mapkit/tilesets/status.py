@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mapkit.errors import MapError, Notice
-from mapkit.formats.tileset_names import TILESETS
+from mapkit.formats import TILESETS
 from mapkit.tilesets.search import HOW_TO_GET_TABLES, Origin, Place, places
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from mapkit.errors import MapError, Notice
-from mapkit.formats.tileset_names import TILESETS, file_names
+from mapkit.formats import TILESETS, file_names
 from mapkit.tilesets.search import data_folder, named_source
 from mapkit.tilesets.sources import Source
 

@@ -11,7 +11,7 @@ import mapkit
 from cli.harness import CINDER, SAMPLES, document
 from cli.harness import mapkit as run
 from mapkit.game.units import RACES, UNIT_TYPES, unit_type
-from mapkit.planning.layout.wishes import LATE_GAME
+from mapkit.planning.layout.build_list import LATE_GAME
 from mapmaker import CLIFF, HIGH, LOW, RAMP, WATER, MapBuilder
 from planning.layout_replay import Judge
 

@@ -7,29 +7,29 @@ from typing import Any
 import numpy as np
 
 from mapkit.analysis.clearing import minerals_in
+from mapkit.analysis.features.measures import whole_px
 from mapkit.analysis.features.model import BackDoor, MineralWalk, OpenablePath, Walk
 from mapkit.analysis.features.openings import Opening, Shortcut, find_shortcuts
-from mapkit.analysis.features.scene import Scene, whole_px
-from mapkit.analysis.survey import Survey
-from mapkit.game.geometry import TILE_PX, Box, Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import SCV
-from mapkit.ground.grids import Floats
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import SCV, TILE_PX, Box, Neutral, Pixel
+from mapkit.ground import Floats
 
 # The patch to click must be this near the far side, or the worker's own route there is anyone's guess.
 CLICK_RANGE_PX = 10 * TILE_PX
 
 
-def door_features(scene: Scene) -> Iterator[BackDoor | OpenablePath | MineralWalk]:
-    between_bases = np.array(scene.survey.distances.ground_px, dtype=float, ndmin=2)
+def door_features(analysis: MapAnalysis) -> Iterator[BackDoor | OpenablePath | MineralWalk]:
+    between_bases = np.array(analysis.distances.ground_px, dtype=float, ndmin=2)
     between_bases[np.isnan(between_bases)] = np.inf
-    for shortcut in find_shortcuts(scene):
-        yield from _mineral_walk(scene, shortcut.opening)
+    for shortcut in find_shortcuts(analysis):
+        yield from _mineral_walk(analysis, shortcut.opening)
         if shortcut.opening.to_clear:
-            yield from _doors(scene.survey, shortcut, between_bases)
+            yield from _doors(analysis, shortcut, between_bases)
 
 
-def _doors(survey: Survey, shortcut: Shortcut, between_bases: Floats) -> Sequence[BackDoor | OpenablePath]:
+def _doors(
+    analysis: MapAnalysis, shortcut: Shortcut, between_bases: Floats
+) -> Sequence[BackDoor | OpenablePath]:
     """A back door for each start that it lets an enemy in on, or else one openable path."""
     opening, to_bases = shortcut.opening, shortcut.to_bases
     through = to_bases[0][:, None] + opening.length + to_bases[1]
@@ -46,14 +46,16 @@ def _doors(survey: Survey, shortcut: Shortcut, between_bases: Floats) -> Sequenc
         "saves_px": whole_px(saves) if math.isfinite(shortcut.detour) else None,
     }
     back_doors = []
-    areas = [survey.partition.area_at(side, TILE_PX) for side in opening.sides]
-    for start in survey.starts:
+    areas = [analysis.partition.area_at(side, TILE_PX) for side in opening.sides]
+    for start in analysis.starts:
         held = [area in start.main_areas or area in start.front_areas for area in areas]
         if held[0] == held[1]:
             continue
         inside, outside = held.index(True), held.index(False)
         # Where no enemy can walk in yet, a door is the front door.
-        rivals = [s.base for s in survey.starts if s != start and between_bases[s.base, start.base] < np.inf]
+        rivals = [
+            s.base for s in analysis.starts if s != start and between_bases[s.base, start.base] < np.inf
+        ]
         rush = to_bases[outside, rivals].min(initial=np.inf) + opening.length + to_bases[inside, start.base]
         if math.isfinite(rush):
             door = BackDoor(
@@ -67,10 +69,10 @@ def _doors(survey: Survey, shortcut: Shortcut, between_bases: Floats) -> Sequenc
     return back_doors or [OpenablePath(sides_px=opening.sides, **shared)]
 
 
-def _mineral_walk(scene: Scene, opening: Opening) -> Iterator[MineralWalk]:
+def _mineral_walk(analysis: MapAnalysis, opening: Opening) -> Iterator[MineralWalk]:
     directions, pile = (opening.sides, opening.sides[::-1]), opening.to_clear
     if opening.slides_through:
-        clicks = [(sides, _patch_beyond(scene, *sides)) for sides in directions]
+        clicks = [(sides, _patch_beyond(analysis, *sides)) for sides in directions]
         if walks := tuple(Walk(*sides, click) for sides, click in clicks if click):
             yield MineralWalk(px=opening.px, method="gather", blocked_by=opening.blocked_by, walks=walks)
     elif all(neutral.type.is_mineral and neutral.px == pile[0].px for neutral in pile):
@@ -78,10 +80,10 @@ def _mineral_walk(scene: Scene, opening: Opening) -> Iterator[MineralWalk]:
         yield MineralWalk(px=opening.px, method="push", blocked_by=opening.blocked_by, walks=walks)
 
 
-def _patch_beyond(scene: Scene, here: Pixel, there: Pixel) -> Neutral | None:
+def _patch_beyond(analysis: MapAnalysis, here: Pixel, there: Pixel) -> Neutral | None:
     """The nearest patch that a worker can mine from `there` but, short of a long walk, not from `here`."""
     window = Box.around([Box.at(here), Box.at(there)]).grown(CLICK_RANGE_PX)
-    ground = scene.surroundings.of(window)
+    ground = analysis.ground.near(window)
     space = ground.free_space(SCV, window)
     near, far = space.region_at(here), space.region_at(there)
     patches = (neutral for neutral in ground.neutrals if neutral.type.is_mineral and not neutral.temporary)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mapkit.analysis.balance import Balance, Wealth
 from mapkit.analysis.features.model import AsymmetricStarts, Difference, Measure
-from mapkit.game.units import COMMAND_CENTER
+from mapkit.game import COMMAND_CENTER
 
 
 def _wealth(share: Balance) -> list[Wealth]:

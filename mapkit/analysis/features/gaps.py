@@ -7,25 +7,24 @@ from itertools import combinations
 import numpy as np
 
 from mapkit.analysis.crossing import Crossing, at_choke, sides_of, window_round
+from mapkit.analysis.features.measures import LEAST_DETOUR_PX, base_regions, chains, walks_among, whole_px
 from mapkit.analysis.features.model import AssimilatorGate, GatePost, NarrowEntrance
-from mapkit.analysis.features.scene import LEAST_DETOUR_PX, Scene, chains, whole_px
 from mapkit.analysis.passages import Passage
 from mapkit.analysis.path import shortest_way, walked_px
-from mapkit.game.geometry import TILE_PX, Box
-from mapkit.game.objects import Neutral
-from mapkit.game.units import DRAGOON, GEYSER, GROUND_UNITS, ZERGLING
-from mapkit.ground.ground import Ground
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import DRAGOON, GEYSER, GROUND_UNITS, TILE_PX, ZERGLING, Box, Neutral
+from mapkit.ground import Ground
 
 # Gas buildings this close may leave geysers that are too close for a dragoon.
 _GATE_GAP_PX = 2 * TILE_PX
 
 
-def narrow_entrances(scene: Scene, passages: Sequence[Passage]) -> Iterator[NarrowEntrance]:
-    candidates = [found for passage in passages if (found := _narrow_choke(scene, passage))]
+def narrow_entrances(analysis: MapAnalysis, passages: Sequence[Passage]) -> Iterator[NarrowEntrance]:
+    candidates = [found for passage in passages if (found := _narrow_choke(analysis, passage))]
     if not candidates:
         return
-    bases = len(scene.survey.bases)
-    walks = scene.walks(DRAGOON, [side for found in candidates for side in found.sides_px])
+    bases = len(analysis.bases)
+    walks = walks_among(analysis, DRAGOON, [side for found in candidates for side in found.sides_px])
     for index, found in enumerate(candidates):
         one, other = bases + 2 * index, bases + 2 * index + 1
         leads_to_bases = np.isfinite(walks[[one, other], :bases]).any(axis=1).all()
@@ -33,12 +32,12 @@ def narrow_entrances(scene: Scene, passages: Sequence[Passage]) -> Iterator[Narr
             yield replace(found, detour_px=whole_px(walks[one, other]))
 
 
-def _narrow_choke(scene: Scene, passage: Passage) -> NarrowEntrance | None:
+def _narrow_choke(analysis: MapAnalysis, passage: Passage) -> NarrowEntrance | None:
     if passage.largest_unit is None or DRAGOON.fits_within(passage.largest_unit):
         return None
-    choke = scene.survey.chokes[passage.choke]
-    crossing = at_choke(scene.survey, choke)
-    ground = scene.surroundings.of(crossing.window)
+    choke = analysis.chokes[passage.choke]
+    crossing = at_choke(analysis, choke)
+    ground = analysis.ground.near(crossing.window)
     sides = crossing.landings(crossing.space(ground, DRAGOON), choke.px)
     way = sides and shortest_way(crossing.space(ground, ZERGLING), *sides)
     if not sides or not way:
@@ -54,23 +53,23 @@ def _narrow_choke(scene: Scene, passage: Passage) -> NarrowEntrance | None:
     )
 
 
-def assimilator_gates(scene: Scene) -> Iterator[AssimilatorGate]:
-    whole = scene.survey.ground
+def assimilator_gates(analysis: MapAnalysis) -> Iterator[AssimilatorGate]:
+    whole = analysis.ground
     buildings = [neutral for neutral in whole.neutrals if neutral.type.is_gas_building and neutral.blocks]
-    gates = [gate for posts in chains(buildings, _GATE_GAP_PX) if (gate := _gate(scene, posts))]
+    gates = [gate for posts in chains(buildings, _GATE_GAP_PX) if (gate := _gate(analysis, posts))]
     if not gates:
         return
     shut = _destroying(whole, buildings).free_space(DRAGOON)
-    regions = scene.base_regions(shut)
+    regions = base_regions(analysis, shut)
     for gate in gates:
         sides = [shut.region_at(side) for side in gate.sides_px]
         bases = [tuple(base for base, region in enumerate(regions) if region == side) for side in sides]
         yield gate if sides[0] == sides[1] else replace(gate, shuts_in=min(bases, key=len))
 
 
-def _gate(scene: Scene, posts: list[Neutral]) -> AssimilatorGate | None:
-    window = window_round(scene.survey.ground, [post.box for post in posts])
-    ground = scene.surroundings.of(window)
+def _gate(analysis: MapAnalysis, posts: list[Neutral]) -> AssimilatorGate | None:
+    window = window_round(analysis.ground, [post.box for post in posts])
+    ground = analysis.ground.near(window)
     ruins, px = _destroying(ground, posts), Box.around(post.box for post in posts).center
     space = ruins.free_space(DRAGOON, window)
     for pair in combinations(sides_of(space, posts), 2):

@@ -5,23 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import KDTree
 
+from mapkit.analysis.features.measures import base_regions
 from mapkit.analysis.features.model import Ferry, IslandBase, IslandStart
-from mapkit.analysis.features.scene import Scene
-from mapkit.game.geometry import Pixel
-from mapkit.game.units import SCV
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import SCV, Pixel
+from mapkit.ground import FreeSpace, Ints
 
 # Only one in this many points of an island's shore is tried, which is one every few pixels.
 _SHORE_STEP = 4
 
 
-def islands(scene: Scene) -> Iterator[IslandBase | IslandStart]:
-    bases = scene.survey.bases
+def islands(analysis: MapAnalysis) -> Iterator[IslandBase | IslandStart]:
+    bases = analysis.bases
     if not any(base.island for base in bases):
         return
-    space = scene.space(SCV)
-    regions = scene.base_regions(space)
+    space = analysis.ground.free_space(SCV)
+    regions = base_regions(analysis, space)
     mainlands: dict[frozenset[int | None], KDTree] = {}
     for base in bases:
         if not base.island:

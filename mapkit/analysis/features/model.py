@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mapkit.game.geometry import Box, Pixel, Tile
-from mapkit.game.objects import Neutral
-from mapkit.game.units import UnitType
+from mapkit.game import Box, Neutral, Pixel, Tile, UnitType
 
 
 @dataclass(frozen=True, slots=True)

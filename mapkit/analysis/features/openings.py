@@ -9,14 +9,11 @@ import numpy as np
 
 from mapkit.analysis.clearing import Clearing
 from mapkit.analysis.crossing import Crossing, sides_of, window_round
-from mapkit.analysis.features.scene import LEAST_DETOUR_PX, Scene, chains, region_tiles
+from mapkit.analysis.features.measures import LEAST_DETOUR_PX, base_regions, chains, region_tiles, walks_among
 from mapkit.analysis.path import shortest_way, walked_px
-from mapkit.game.geometry import TILE_PX, Box, Pixel
-from mapkit.game.objects import Neutral
-from mapkit.game.units import SCV
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Floats
-from mapkit.ground.ground import Ground
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import SCV, TILE_PX, Box, Neutral, Pixel
+from mapkit.ground import Floats, FreeSpace, Ground
 
 # Neutrals this close are looked at together, since a barrier may have several rows.
 BARRIER_GAP_PX = 3 * TILE_PX
@@ -49,14 +46,14 @@ class Shortcut:
     to_bases: Floats
 
 
-def find_shortcuts(scene: Scene) -> list[Shortcut]:
-    blockers = [neutral for neutral in scene.survey.ground.neutrals if neutral.blocks]
-    openings = [found for group in chains(blockers, BARRIER_GAP_PX) for found in _openings(scene, group)]
-    openings = _leading_somewhere(scene, openings)
+def find_shortcuts(analysis: MapAnalysis) -> list[Shortcut]:
+    blockers = [neutral for neutral in analysis.ground.neutrals if neutral.blocks]
+    openings = [found for group in chains(blockers, BARRIER_GAP_PX) for found in _openings(analysis, group)]
+    openings = _leading_somewhere(analysis, openings)
     if not openings:
         return []
-    bases = len(scene.survey.bases)
-    walks = scene.walks(SCV, [side for opening in openings for side in opening.sides])
+    bases = len(analysis.bases)
+    walks = walks_among(analysis, SCV, [side for opening in openings for side in opening.sides])
     rows = {opening: (bases + 2 * index, bases + 2 * index + 1) for index, opening in enumerate(openings)}
     kept: dict[Box, list[Opening]] = {}
     for opening in sorted(openings, key=lambda found: (len(found.to_clear), -walks[rows[found]])):
@@ -76,10 +73,10 @@ def find_shortcuts(scene: Scene) -> list[Shortcut]:
     ]
 
 
-def _openings(scene: Scene, group: Sequence[Neutral]) -> Iterator[Opening]:
+def _openings(analysis: MapAnalysis, group: Sequence[Neutral]) -> Iterator[Opening]:
     """A way between each two sides of a group of neutrals."""
-    window = window_round(scene.survey.ground, [neutral.box for neutral in group])
-    ground = scene.surroundings.of(window)
+    window = window_round(analysis.ground, [neutral.box for neutral in group])
+    ground = analysis.ground.near(window)
     space = ground.free_space(SCV, window)
     sides = sides_of(space, group)
     if len(sides) < 2:
@@ -111,14 +108,14 @@ def _clearing(ground: Ground, space: FreeSpace, neutrals: Sequence[Neutral]) -> 
     return Clearing(space, ground.without(neutrals).free_space(SCV, space.window), neutrals)
 
 
-def _leading_somewhere(scene: Scene, openings: list[Opening]) -> list[Opening]:
+def _leading_somewhere(analysis: MapAnalysis, openings: list[Opening]) -> list[Opening]:
     """Without those into an empty dead end, such as the nook behind a mineral line."""
     if not openings:
         return []
-    space = scene.space(SCV)
-    with_base = set(scene.base_regions(space))
+    space = analysis.ground.free_space(SCV)
+    with_base = set(base_regions(analysis, space))
     roomy = set(np.flatnonzero(region_tiles(space) >= LEAST_DEAD_END_TILES).tolist())
-    mined = {patch.id for base in scene.survey.bases for patch in base.minerals}
+    mined = {patch.id for base in analysis.bases for patch in base.minerals}
     regions = {opening: [space.region_at(side) for side in opening.sides] for opening in openings}
 
     def leads_on(opening: Opening, region: int | None, barriers: Counter[int | None]) -> bool:

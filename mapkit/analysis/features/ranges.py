@@ -6,15 +6,13 @@ from itertools import compress
 import numpy as np
 from scipy.spatial import KDTree
 
+from mapkit.analysis.features.measures import base_regions, region_tiles
 from mapkit.analysis.features.model import CliffableNatural, ExposedMain
-from mapkit.analysis.features.scene import Scene, region_tiles
 from mapkit.analysis.model import Base, Start
+from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.analysis.symmetry import Symmetry
-from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel, Tile
-from mapkit.game.units import COMMAND_CENTER, DRAGOON, unit_type
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Floats, Ints
-from mapkit.ground.terrain import Terrain
+from mapkit.game import COMMAND_CENTER, DRAGOON, TILE_PX, WALK_PX, Box, Pixel, Tile, unit_type
+from mapkit.ground import Floats, FreeSpace, Ints, Terrain
 
 TANK = unit_type("sieged_tank")
 TANK_RANGE_PX, TANK_MIN_RANGE_PX = 384, 64
@@ -27,13 +25,14 @@ DRAGOON_RANGE_PX = 192
 FEWEST_EXPOSED_TILES = 24
 
 
-def cliffable_naturals(scene: Scene) -> Iterator[CliffableNatural]:
-    survey = scene.survey
-    naturals = [(start, survey.bases[start.natural]) for start in survey.starts if start.natural is not None]
+def cliffable_naturals(analysis: MapAnalysis) -> Iterator[CliffableNatural]:
+    naturals = [
+        (start, analysis.bases[start.natural]) for start in analysis.starts if start.natural is not None
+    ]
     if not naturals:
         return
-    space = scene.space(TANK)
-    regions, room = scene.base_regions(space), region_tiles(space)
+    space = analysis.ground.free_space(TANK)
+    regions, room = base_regions(analysis, space), region_tiles(space)
     # Ground with a base on it is somebody's home or an island, not a ledge.
     is_ledge = room >= LEAST_LEDGE_TILES
     is_ledge[[region for region in regions if region is not None]] = False
@@ -41,7 +40,7 @@ def cliffable_naturals(scene: Scene) -> Iterator[CliffableNatural]:
         if not natural.minerals:
             continue
         spots, on = _spots(space, Box.around(n.box for n in natural.minerals).grown(TANK_RANGE_PX + TILE_PX))
-        above = _levels(survey.terrain, spots) > _levels(survey.terrain, np.array([natural.px]))
+        above = _levels(analysis.terrain, spots) > _levels(analysis.terrain, np.array([natural.px]))
         for ledge in np.unique(on[above & is_ledge[on]]):
             if found := _best_drop(start, natural, spots[above & (on == ledge)], round(room[ledge])):
                 yield found
@@ -66,16 +65,16 @@ def _best_drop(start: Start, natural: Base, spots: Ints, ledge_tiles: int) -> Cl
     )
 
 
-def exposed_mains(scene: Scene, symmetry: Symmetry) -> Iterator[ExposedMain]:
-    starts = scene.survey.starts
+def exposed_mains(analysis: MapAnalysis, symmetry: Symmetry) -> Iterator[ExposedMain]:
+    starts = analysis.starts
     if len(starts) < 2:
         return
     # A tank is a dragoon's size, and its box lines up with the grid on both sides, so mirrors match.
-    regions = scene.base_regions(scene.space(TANK))
+    regions = base_regions(analysis, analysis.ground.free_space(TANK))
     found = {}
     for start in starts:
         rivals = [regions[other.base] for other in starts if other != start]
-        if exposure := _exposure(scene, start, [region for region in rivals if region is not None]):
+        if exposure := _exposure(analysis, start, [region for region in rivals if region is not None]):
             found[start.tile] = exposure
     # Twins are judged together, or the small differences between them would put some on each side.
     for twins in symmetry.twins:
@@ -84,25 +83,24 @@ def exposed_mains(scene: Scene, symmetry: Symmetry) -> Iterator[ExposedMain]:
             yield from exposed
 
 
-def _exposure(scene: Scene, start: Start, rival_regions: list[int]) -> ExposedMain | None:
-    survey = scene.survey
-    in_main = np.isin(survey.partition.area_by_tile, start.main_areas)
-    tiles = np.argwhere(in_main & survey.terrain.buildable & ~survey.ground.occupied)[:, ::-1]
+def _exposure(analysis: MapAnalysis, start: Start, rival_regions: list[int]) -> ExposedMain | None:
+    in_main = np.isin(analysis.partition.area_by_tile, start.main_areas)
+    tiles = np.argwhere(in_main & analysis.terrain.buildable & ~analysis.ground.occupied)[:, ::-1]
     if not len(tiles):
         return None
     centers = tiles * TILE_PX + TILE_PX // 2
     # From centre to centre: half a dragoon and half a tile more than from edge to edge.
     reach = DRAGOON_RANGE_PX + (DRAGOON.width + TILE_PX) // 2
     window = Box(*centers.min(axis=0).tolist(), *centers.max(axis=0).tolist()).grown(reach)
-    spots, regions = _spots(scene.space(TANK), window, 2 * WALK_PX)
-    areas = survey.partition.area_by_cell[spots[:, 1] // WALK_PX, spots[:, 0] // WALK_PX]
+    spots, regions = _spots(analysis.ground.free_space(TANK), window, 2 * WALK_PX)
+    areas = analysis.partition.area_by_cell[spots[:, 1] // WALK_PX, spots[:, 0] // WALK_PX]
     outside = np.isin(regions, rival_regions) & ~np.isin(areas, [-1, *start.main_areas, *start.front_areas])
     for choke in start.main_chokes:
         # Shooting in through the entrance, or round its corners, is no news.
-        for px in (survey.chokes[choke].px, *survey.chokes[choke].ends_px):
+        for px in (analysis.chokes[choke].px, *analysis.chokes[choke].ends_px):
             outside &= np.linalg.norm(spots - px, axis=1) > reach
     spots = spots[outside]
-    tile_levels, spot_levels = _levels(survey.terrain, centers), _levels(survey.terrain, spots)
+    tile_levels, spot_levels = _levels(analysis.terrain, centers), _levels(analysis.terrain, spots)
     exposed, hit_count = np.zeros(len(tiles), dtype=bool), np.zeros(len(spots), dtype=np.int64)
     for level in np.unique(tile_levels):
         # Nothing on the ground sees uphill.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from mapkit.analysis.features.model import NeutralSpell
-from mapkit.analysis.features.scene import Scene
-from mapkit.game.units import UnitType, unit_type
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import UnitType, unit_type
 
 _ARBITERS = (unit_type("Protoss_Arbiter"), unit_type("Hero_Danimoth"))
 _CLOUDS: dict[UnitType, Literal["dark_swarm", "disruption_web"]] = {
@@ -16,8 +16,8 @@ _CLOUDS: dict[UnitType, Literal["dark_swarm", "disruption_web"]] = {
 CLOAK_RANGE_PX = 160
 
 
-def neutral_spells(scene: Scene) -> Iterator[NeutralSpell]:
-    for source in scene.survey.ground.neutrals:
+def neutral_spells(analysis: MapAnalysis) -> Iterator[NeutralSpell]:
+    for source in analysis.ground.neutrals:
         if source.temporary or source.disabled:
             continue
         if source.type in _CLOUDS:
@@ -25,7 +25,7 @@ def neutral_spells(scene: Scene) -> Iterator[NeutralSpell]:
             yield NeutralSpell(px=source.px, spell=spell, source=source, box_px=source.box, cloaks=())
         elif source.type in _ARBITERS:
             field = source.box.grown(CLOAK_RANGE_PX)
-            units = (n for n in scene.surroundings.of(field).neutrals if not n.type.is_building)
+            units = (n for n in analysis.ground.near(field).neutrals if not n.type.is_building)
             cloaks = (n for n in units if n.type not in _ARBITERS and n.type not in _CLOUDS)
             hidden = tuple(n for n in cloaks if source.box.distance(n.box) <= CLOAK_RANGE_PX)
             yield NeutralSpell(

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from mapkit.game.geometry import Tile
-from mapkit.ground.grids import Floats
+from mapkit.game import Tile
+from mapkit.ground import Floats
 
 # All in tiles of walking: what a shared side or corner is worth, and what it costs to start another block.
 _SIDE, _CORNER, _LEFT_OVER = 2.5, 1.0, 9.0

@@ -2,22 +2,26 @@
 
 from functools import cache
 
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.objects import Building, Role
-from mapkit.game.units import UnitType, unit_type
-from mapkit.game.weapons import attack
-from mapkit.ground.ground import Ground
-from mapkit.ground.spawn import LARVA, TRAINS, spawn_px
-from mapkit.ground.terrain import Terrain
-from mapkit.planning.walls.order import is_source
-from mapkit.planning.walls.races.rules import types
+from mapkit.game import (
+    LARVA,
+    MORPHS_FROM,
+    TRAINS,
+    Building,
+    Pixel,
+    Role,
+    Tile,
+    UnitType,
+    attack,
+    is_source,
+    types,
+    unit_type,
+)
+from mapkit.ground import Ground, Terrain, spawn_px
 
 #: A building with its site, or a type that is yet to get one or found none.
 Step = Building | UnitType
 
 CREEP_COLONY, POOL = types("creep_colony spawning_pool")
-#: What turns into each of these where it stands. A sunken or spore colony is one step, as in a wall.
-MORPHS_FROM = dict(zip(types("lair hive greater_spire"), types("hatchery lair spire"), strict=True))
 _AIRFIELDS = types("starport stargate")
 _TARGETS = types("zergling mutalisk")
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mapkit.errors import Notice
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.objects import Building, Neutral, Unit
-from mapkit.game.units import Race, UnitType
+from mapkit.game import Building, Neutral, Pixel, Race, Tile, Unit, UnitType
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,29 +4,27 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from mapkit.analysis.model import Base, Start
-from mapkit.analysis.survey import Survey
+from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
-from mapkit.game.objects import Building
-from mapkit.game.units import UnitType
-from mapkit.ground.ground import Ground
-from mapkit.ground.placement import addon_room, placement_fault
-from mapkit.ground.spawn import LARVA, spawn_px
+from mapkit.game import LARVA, TILE_PX, Box, Building, Pixel, RaceRules, Tile, UnitType
+from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
 from mapkit.planning.layout.kinds import largest_trained
 from mapkit.planning.layout.ways import home_reach
-from mapkit.planning.walls.model import Wall
-from mapkit.planning.walls.order import is_legal
-from mapkit.planning.walls.planner import plan_wall
-from mapkit.planning.walls.proof import Reach, Siege
-from mapkit.planning.walls.races import RaceRules
-from mapkit.planning.walls.request import make_request
-from mapkit.planning.walls.site import Site, find_site
+from mapkit.planning.placement import is_legal
+from mapkit.planning.walls import (
+    Reach,
+    Reachability,
+    Wall,
+    WallLocation,
+    find_location,
+    make_request,
+    plan_wall,
+)
 
 #: How far from its depot a main is built up, which matters only where it has no bounds of its own.
 MAIN_TILES = 36
 # Far enough to hold a choke's defenders, and any neutral whose creep reaches the base.
-_SURROUNDINGS_TILES = 14
+_SURROUNDINGS_TILES = 13
 _WALLS_TRIED = 5
 
 
@@ -43,7 +41,7 @@ class Arrival(NamedTuple):
 class Perimeter:
     """`large` is the largest unit that the base makes. `wall` may have the status "none"."""
 
-    survey: Survey
+    analysis: MapAnalysis
     start: Start
     rules: RaceRules
     large: UnitType
@@ -51,7 +49,7 @@ class Perimeter:
 
     @property
     def home(self) -> Base:
-        return self.survey.bases[self.start.base]
+        return self.analysis.bases[self.start.base]
 
     @property
     def depot(self) -> Building:
@@ -66,7 +64,7 @@ class Perimeter:
         """The depot that a front wall is there to protect, unless neutrals are in its way."""
         if self.wall.at != "front" or self.wall.status == "none" or self.start.front is None:
             return []
-        depot = Building(self.rules.depot, self.survey.bases[self.start.front].tile, "support")
+        depot = Building(self.rules.depot, self.analysis.bases[self.start.front].tile, "support")
         return [] if placement_fault(self.bare, depot) else [depot]
 
     @property
@@ -78,7 +76,7 @@ class Perimeter:
 
     @cached_property
     def main(self) -> Box:
-        boxes = [self.survey.partition.bounds[area] for area in self.start.main_areas]
+        boxes = [self.analysis.partition.bounds[area] for area in self.start.main_areas]
         site = self.depot.footprint
         return Box.around([site, *boxes]).clipped(site.grown(MAIN_TILES * TILE_PX))
 
@@ -86,17 +84,15 @@ class Perimeter:
     def surroundings(self) -> Box:
         """A box that holds the main, the front and the wall, with a margin."""
         boxes = [self.main, *(building.footprint for building in self.wall.buildings)]
-        boxes += [self.survey.partition.bounds[area] for area in self.start.front_areas]
-        boxes += [Box.at(self.survey.chokes[choke].px) for choke in self.start.main_chokes]
+        boxes += [self.analysis.partition.bounds[area] for area in self.start.front_areas]
+        boxes += [Box.at(self.analysis.chokes[choke].px) for choke in self.start.main_chokes]
         return Box.around(boxes).grown(6 * TILE_PX)
 
     @cached_property
     def bare(self) -> Ground:
         """The ground as the game begins, without the far-off neutrals, which only cost time."""
-        near, ground = self.surroundings.grown(_SURROUNDINGS_TILES * TILE_PX), self.survey.ground
-        return Ground(
-            ground.terrain, tuple(n for n in ground.neutrals if n.box.overlaps(near)), (self.depot,)
-        )
+        window = self.surroundings.grown(_SURROUNDINGS_TILES * TILE_PX)
+        return self.analysis.ground.near(window).adding([self.depot])
 
     @cached_property
     def built(self) -> Ground:
@@ -147,10 +143,10 @@ class Perimeter:
         """Whether the wall leaks once `gas` replaces its geyser, whose box is larger."""
         if self.wall.status == "none" or self.wall.holds_with_gas:
             return False
-        site = find_site(self.survey, self.rules, self.start, self.wall.at, None)
-        assert isinstance(site, Site)
-        ground = self.survey.ground.adding([*self.wall.buildings, *self.wall.plugs, gas])
-        return Siege(site, self.surroundings).inside(ground, self.wall.against, hopping=True).open
+        site = find_location(self.analysis, self.rules, self.start, self.wall.at, None)
+        assert isinstance(site, WallLocation)
+        ground = self.analysis.ground.adding([*self.wall.buildings, *self.wall.plugs, gas])
+        return Reachability(site, self.surroundings).inside(ground, self.wall.against, hopping=True).open
 
     def without_wall(self, why: str) -> "Perimeter":
         wall, reason = self.wall, Notice("unusable", f"the wall that was found is left out: {why}")
@@ -159,17 +155,17 @@ class Perimeter:
         )
 
 
-def find_perimeter(survey: Survey, start: Start, rules: RaceRules, large: UnitType) -> Perimeter:
+def find_perimeter(analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType) -> Perimeter:
     """The race's default wall, moved if it would take the depot's addon room or shut a unit in."""
     rooms = addon_room(Building(rules.depot, start.tile))
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
-    avoid = [tile for tile in avoid if survey.terrain.bounds.contains(tile.center)]
+    avoid = [tile for tile in avoid if analysis.terrain.bounds.contains(tile.center)]
     request = replace(
-        make_request(survey, rules.race), rules=replace(rules, large_unit=large), find_closest=False
+        make_request(analysis, rules.race), rules=replace(rules, large_unit=large), find_closest=False
     )
     for _ in range(_WALLS_TRIED):
-        wall = plan_wall(survey, start, replace(request, avoid=tuple(avoid)))
-        perimeter = Perimeter(survey, start, rules, large, wall)
+        wall = plan_wall(analysis, start, replace(request, avoid=tuple(avoid)))
+        perimeter = Perimeter(analysis, start, rules, large, wall)
         if not is_legal(perimeter.bare, perimeter.buildings):
             return perimeter.without_wall("it needs the creep of a base that neutrals block")
         if wall.status == "none" or (trap := perimeter.trap()) is None:

@@ -2,41 +2,41 @@
 
 from collections.abc import Iterator, Sequence
 
-from mapkit.analysis.model import Start
-from mapkit.analysis.survey import Survey
+from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game.objects import Building
-from mapkit.game.units import ULTRALISK, UnitType, unit_type
-from mapkit.ground.placement import addon_room
+from mapkit.game import ULTRALISK, Building, RaceRules, UnitType, rules_for, unit_type
+from mapkit.ground import addon_room
+from mapkit.planning.layout.build_grid import BuildGrid
+from mapkit.planning.layout.build_list import LATE_GAME, build_list, checked
 from mapkit.planning.layout.kinds import POOL, needs_site, range_px
 from mapkit.planning.layout.model import Layout
 from mapkit.planning.layout.perimeter import Perimeter, find_perimeter
+from mapkit.planning.layout.placement import find_sites
 from mapkit.planning.layout.positions import find_positions
 from mapkit.planning.layout.schedule import Schedule
-from mapkit.planning.layout.siting import find_sites
-from mapkit.planning.layout.wishes import LATE_GAME, checked, wish_list
-from mapkit.planning.layout.yard import Yard
-from mapkit.planning.walls.races import RaceRules, rules_for
 
 _CAVERN = unit_type("ultralisk_cavern")
 
 
 def plan_layouts(
-    survey: Survey, starts: Sequence[Start], race: str, buildings: Sequence[str | UnitType] | None = None
+    analysis: MapAnalysis,
+    starts: Sequence[Start],
+    race: str,
+    buildings: Sequence[str | UnitType] | None = None,
 ) -> tuple[Layout, ...]:
     """One layout per start, of `buildings` or else of the race's late-game base."""
     rules = rules_for(race)
     asked = None if buildings is None else checked(rules.race, buildings)
-    return tuple(_plan(survey, start, rules, asked) for start in starts)
+    return tuple(_plan(analysis, start, rules, asked) for start in starts)
 
 
-def _plan(survey: Survey, start: Start, rules: RaceRules, asked: Sequence[UnitType] | None) -> Layout:
+def _plan(analysis: MapAnalysis, start: Start, rules: RaceRules, asked: Sequence[UnitType] | None) -> Layout:
     wanted = asked
     if wanted is None:
-        geysers = survey.bases[start.base].geysers
+        geysers = analysis.bases[start.base].geysers
         wanted = [kind for kind in LATE_GAME[rules.race] if not kind.is_gas_building]
         wanted += [rules.gas_building] * len(geysers)
-    perimeter = find_perimeter(survey, start, rules, ULTRALISK if _CAVERN in wanted else rules.large_unit)
+    perimeter = find_perimeter(analysis, start, rules, ULTRALISK if _CAVERN in wanted else rules.large_unit)
     schedule = _fill(perimeter, wanted, cover=asked is None)
     if not set(perimeter.buildings) <= set(schedule.buildings):
         perimeter = perimeter.without_wall("the main has no room for its prerequisites")
@@ -61,22 +61,22 @@ def _plan(survey: Survey, start: Start, rules: RaceRules, asked: Sequence[UnitTy
 
 def _fill(perimeter: Perimeter, wanted: Sequence[UnitType], *, cover: bool) -> Schedule:
     in_wall = perimeter.wall.buildings
-    wishes = wish_list(perimeter.rules.race, wanted, (building.type for building in in_wall))
+    to_build = build_list(perimeter.rules.race, wanted, (building.type for building in in_wall))
     for building in in_wall:
         # A factory in the wall may have no room for its addon, so it does not stand in for a wanted one.
-        if building.type in wishes and not addon_room(building):
-            wishes.remove(building.type)
+        if building.type in to_build and not addon_room(building):
+            to_build.remove(building.type)
     for basics_first in (False, True):
-        yard = Yard(perimeter)
-        steps = find_sites(yard, wishes, cover=cover, basics_first=basics_first)
+        grid = BuildGrid(perimeter)
+        steps = find_sites(grid, to_build, cover=cover, basics_first=basics_first)
         sited = [step for step in steps if isinstance(step, Building)]
-        if set(filter(needs_site, wishes)) <= {building.type for building in (*sited, *in_wall)}:
+        if set(filter(needs_site, to_build)) <= {building.type for building in (*sited, *in_wall)}:
             break
     # The wall goes up first, except that zerg take their expansion and a spawning pool before it.
-    first, early = perimeter.buildings, int(wishes[:1] == [POOL])
+    first, early = perimeter.buildings, int(to_build[:1] == [POOL])
     split = len(perimeter.expansion) * early
     tiles = {building.tile for building in sited}
-    spare = [source for source in yard.buildings if source.tile not in tiles]
+    spare = [source for source in grid.buildings if source.tile not in tiles]
     return Schedule(perimeter, [*first[:split], *steps[:early], *first[split:], *steps[early:]], spare)
 
 

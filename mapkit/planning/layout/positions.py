@@ -5,18 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from mapkit.analysis.floor import grow
-from mapkit.analysis.model import Choke
-from mapkit.game.geometry import TILE_PX, WALK_PX, Box, Pixel
-from mapkit.game.objects import Building
-from mapkit.game.units import ZERGLING, Race, UnitType, unit_type
-from mapkit.game.weapons import attack
-from mapkit.ground.grids import Ints, Mask
-from mapkit.ground.placement import addon_room
+from mapkit.analysis import Choke
+from mapkit.game import TILE_PX, WALK_PX, ZERGLING, Box, Building, Pixel, Race, UnitType, attack, unit_type
+from mapkit.ground import Ints, Mask, addon_room, grow
 from mapkit.planning.layout.model import Position
 from mapkit.planning.layout.perimeter import Perimeter
 from mapkit.planning.layout.ways import holds_each, home_reach
-from mapkit.planning.walls.behind import distances
+from mapkit.planning.placement import distances
 
 DEFENDERS: dict[Race, UnitType] = {
     "terran": unit_type("sieged_tank"),
@@ -33,7 +28,7 @@ _BEST_SHARE_OF_RANGE = 0.7
 
 def find_positions(perimeter: Perimeter, buildings: Sequence[Building]) -> tuple[Position, ...]:
     """`buildings` are those of the finished base that are not the perimeter's."""
-    start, chokes = perimeter.start, perimeter.survey.chokes
+    start, chokes = perimeter.start, perimeter.analysis.chokes
     if not start.main_chokes and not start.front_chokes:
         return ()
     spots = _Spots(perimeter, buildings)
@@ -85,7 +80,7 @@ class _Spots:
 
     def ranked(self, choke: Choke, areas: Sequence[int]) -> tuple[Ints, Ints, Mask]:
         """The spots in `areas` that hit `choke`, and which are high. The sheltered lead, then the high."""
-        survey, unit = self.perimeter.survey, self.unit
+        analysis, unit = self.perimeter.analysis, self.unit
         shot = attack(unit, ZERGLING)
         assert shot is not None
         rows, columns = Box.at(choke.px).grown(shot.range_px + TILE_PX).cells(_GRID_PX)
@@ -96,10 +91,10 @@ class _Spots:
         kept &= holds_each(self.reached, x, y)
         x, y, away = x[kept], y[kept], away[kept]
         cells, tiles = (y // WALK_PX, x // WALK_PX), (y // TILE_PX, x // TILE_PX)
-        kept = np.isin(survey.partition.area_by_cell[cells], areas) & ~survey.terrain.ramp[cells]
-        kept &= ~grow(survey.kept_clear)[tiles] & (distances(unit, x, y, self.busy).min(axis=0) > 0)
-        level = survey.terrain.height[tiles].astype(int) // 2
-        beyond = survey.partition.areas[min(choke.areas, key=lambda area: area in areas)].height // 2
+        kept = np.isin(analysis.partition.area_by_cell[cells], areas) & ~analysis.terrain.ramp[cells]
+        kept &= ~grow(analysis.kept_clear)[tiles] & (distances(unit, x, y, self.busy).min(axis=0) > 0)
+        level = analysis.terrain.height[tiles].astype(int) // 2
+        beyond = analysis.partition.areas[min(choke.areas, key=lambda area: area in areas)].height // 2
         exposed = ~holds_each(self.sheltered, x, y)
         order = np.lexsort((abs(away - _BEST_SHARE_OF_RANGE * shot.range_px), -level, exposed))
         order = order[kept[order]]

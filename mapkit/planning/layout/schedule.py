@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mapkit.errors import Notice
-from mapkit.game.objects import Building
-from mapkit.game.units import UnitType
-from mapkit.ground.placement import addon_tile, placement_fault
-from mapkit.planning.layout.kinds import MORPHS_FROM, Step, needs_site, role_of
+from mapkit.game import MORPHS_FROM, Building, UnitType, is_source
+from mapkit.ground import addon_tile, placement_fault
+from mapkit.planning.layout.build_list import needed_before
+from mapkit.planning.layout.kinds import Step, needs_site, role_of
 from mapkit.planning.layout.model import Unplaced
 from mapkit.planning.layout.perimeter import Perimeter
-from mapkit.planning.layout.wishes import needed_before
-from mapkit.planning.walls.order import is_legal, is_source
+from mapkit.planning.placement import is_legal
 
 _NO_ROOM = Notice("no_room", "no site is left in the main that keeps the lanes and the way out open")
 

@@ -4,30 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mapkit.game.geometry import TILE_PX, Tile
-from mapkit.game.objects import Building
-from mapkit.game.units import PYLON, UnitType
-from mapkit.ground.creep import within_creep_reach
-from mapkit.ground.grids import Mask, all_in_window
-from mapkit.ground.placement import is_powered, open_sites
+from mapkit.game import PYLON, TILE_PX, Building, Tile, UnitType
+from mapkit.ground import Mask, all_in_window, is_powered, open_sites, within_creep_reach
+from mapkit.planning.layout.build_grid import BuildGrid
 from mapkit.planning.layout.kinds import CREEP_COLONY, doorstep
-from mapkit.planning.layout.yard import Yard
-from mapkit.planning.walls.behind import best_first, distances
+from mapkit.planning.placement import best_first, distances
 
 _COLONIES_TRIED = 4
 
 
-def power(yard: Yard, block: Sequence[Building], avoid: Mask) -> tuple[list[Building], list[Building]]:
+def power(grid: BuildGrid, block: Sequence[Building], avoid: Mask) -> tuple[list[Building], list[Building]]:
     """Those of `block` that can have power, and the new pylons for them, which stand in line with them."""
-    standing = [building for building in yard.fed.buildings if building.type == PYLON]
+    standing = [building for building in grid.fed.buildings if building.type == PYLON]
     dark = [b for b in block if b.type.needs_power and not any(_powers(pylon, b) for pylon in standing)]
     pylons: list[Building] = []
     taken = avoid.copy()
     for building in block:
-        below = TILE_PX if doorstep(building.type, yard.large) else 0
+        below = TILE_PX if doorstep(building.type, grid.large) else 0
         taken[building.footprint._replace(bottom=building.footprint.bottom + below).cells(TILE_PX)] = True
     while dark:
-        row, column = np.nonzero(yard.sites(PYLON, taken))
+        row, column = np.nonzero(grid.sites(PYLON, taken))
         x, y = (column + 1) * TILE_PX, (row + 1) * TILE_PX
         served = np.sum([is_powered(b.px.x - x, b.px.y - y) for b in dark], axis=0)
         if not served.any():
@@ -45,16 +41,16 @@ def _powers(pylon: Building, building: Building) -> bool:
     return bool(is_powered(building.px.x - pylon.px.x, building.px.y - pylon.px.y))
 
 
-def spread_creep_for(yard: Yard, kind: UnitType, avoid: Mask) -> bool:
+def spread_creep_for(grid: BuildGrid, kind: UnitType, avoid: Mask) -> bool:
     """Add the creep colony that opens the most new sites to `kind`, if any does."""
-    ground = yard.fed
-    bare = open_sites(ground, kind, yard.barred | avoid) & ~all_in_window(ground.creep, *kind.size_tiles)
+    ground = grid.fed
+    bare = open_sites(ground, kind, grid.barred | avoid) & ~all_in_window(ground.creep, *kind.size_tiles)
     bare &= all_in_window(ground.terrain.takes_creep, *kind.size_tiles)
-    row, column = np.nonzero(yard.sites(CREEP_COLONY, avoid))
+    row, column = np.nonzero(grid.sites(CREEP_COLONY, avoid))
     x, y = (column + 1) * TILE_PX, (row + 1) * TILE_PX
     center, (down, across) = kind.center_at(Tile(0, 0)), np.nonzero(bare)
     dx = np.abs(across[:, None] * TILE_PX + center.x - x) + center.x - TILE_PX // 2
     dy = np.abs(down[:, None] * TILE_PX + center.y - y) + center.y - TILE_PX // 2
     opened = within_creep_reach(dx, dy).sum(axis=0)
     options = best_first(CREEP_COLONY, x, y, np.where(opened, -opened, np.inf), "support")
-    return any(yard.add([colony]) for colony, _ in zip(options, range(_COLONIES_TRIED), strict=False))
+    return any(grid.add([colony]) for colony, _ in zip(options, range(_COLONIES_TRIED), strict=False))

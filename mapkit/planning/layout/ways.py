@@ -10,13 +10,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mapkit.game.geometry import TILE_PX, Box, Pixel
-from mapkit.game.objects import Building
-from mapkit.game.units import UnitType
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints, Mask
-from mapkit.ground.ground import Ground
-from mapkit.planning.walls.proof import Reach
+from mapkit.game import TILE_PX, Box, Building, Pixel, UnitType
+from mapkit.ground import FreeSpace, Ground, Ints, Mask
+from mapkit.planning.walls import Reach
 
 
 def home_reach(ground: Ground, unit: UnitType, window: Box, depot: Building) -> Reach:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from skimage.measure import find_contours
 
-from mapkit.game.geometry import TILE_PX, Pixel
-from mapkit.ground.grids import Floats, Ints, Mask
+from mapkit.game import TILE_PX, Pixel
+from mapkit.ground import Floats, Ints, Mask
 from mapkit.planning.threat.field import Field, Rows
 
 

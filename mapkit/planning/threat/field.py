@@ -11,11 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.game.geometry import Box
-from mapkit.game.objects import Unit
-from mapkit.game.units import UnitType
-from mapkit.game.weapons import attack
-from mapkit.ground.grids import Floats, Ints, expand_ranges
+from mapkit.game import Box, Unit, UnitType, attack
+from mapkit.ground import Floats, Ints, expand_ranges
 
 # Damage is summed in whole millionths, so that it returns to exactly zero beyond the last span.
 _PARTS = 1_000_000

@@ -4,10 +4,8 @@ import math
 
 import numpy as np
 
-from mapkit.game.geometry import Pixel
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import expand_ranges
-from mapkit.ground.router import Router
+from mapkit.game import Pixel
+from mapkit.ground import FreeSpace, Router, expand_ranges
 from mapkit.planning.threat.field import Field
 
 _BAND_PX = 128

@@ -7,11 +7,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from mapkit.game.geometry import WALK_PX, Pixel
-from mapkit.game.weapons import speed_px_per_second
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges
-from mapkit.ground.router import STONE_SPACING_PX, Router
+from mapkit.game import WALK_PX, Pixel, speed_px_per_second
+from mapkit.ground import STONE_SPACING_PX, Floats, FreeSpace, Ints, Mask, Router, expand_ranges
 from mapkit.planning.threat.contours import tile_centers
 from mapkit.planning.threat.field import Field
 

@@ -7,13 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from mapkit.errors import MapError
-from mapkit.game.geometry import TILE_PX, WALK_PX, Pixel
-from mapkit.game.objects import Unit
-from mapkit.game.units import UnitType
-from mapkit.game.weapons import speed_px_per_second
-from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Floats
-from mapkit.ground.ground import Ground
+from mapkit.game import TILE_PX, WALK_PX, Pixel, Unit, UnitType, speed_px_per_second
+from mapkit.ground import Floats, FreeSpace, Ground
 from mapkit.planning.threat.contours import Contour, tile_centers, trace_contours
 from mapkit.planning.threat.field import Field
 from mapkit.planning.threat.refuge import nearest_safe

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mapkit.errors import Notice
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.objects import Building, Neutral, Unit
-from mapkit.game.plans import Place
-from mapkit.game.units import Cost, Race, UnitType
+from mapkit.game import Building, Cost, Neutral, Pixel, Place, Race, Tile, Unit, UnitType
 
 Status = Literal["sealed", "plugged", "none", "open", "illegal"]
 

@@ -5,23 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from mapkit.analysis.model import Start
-from mapkit.analysis.survey import Survey
+from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game.geometry import TILE_PX
-from mapkit.game.objects import Building
-from mapkit.game.units import DRAGOON, UnitType, unit_type
-from mapkit.planning.walls.account import Account
-from mapkit.planning.walls.behind import Draft
-from mapkit.planning.walls.caveats import addons_to_come
-from mapkit.planning.walls.defenses import add_defenses
-from mapkit.planning.walls.finder import Finder
+from mapkit.game import DRAGOON, TILE_PX, Building, UnitType, unit_type
+from mapkit.planning.walls.location import WallLocation, find_location, unreachable
 from mapkit.planning.walls.model import Wall
-from mapkit.planning.walls.proof import UNKNOWN_TERRAIN
-from mapkit.planning.walls.recipes import Mix, tiers
 from mapkit.planning.walls.request import MOST_PLUGS, Request
-from mapkit.planning.walls.search import Budget
-from mapkit.planning.walls.site import Site, find_site, unreachable
+from mapkit.planning.walls.search import Budget, BuildingSet, Draft, Finder, add_defenses, tiers
+from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation, addons_to_come
 
 #: How far from a choke buildings may stand, in tiles: at first, and if that gives nothing.
 WINDOWS_TILES = (14, 22)
@@ -35,45 +26,54 @@ class _Tier(NamedTuple):
     finder: Finder
     pool: tuple[UnitType, ...]
     plugs: int
-    mixes: list[Mix]
+    building_sets: list[BuildingSet]
 
 
-def plan_wall(survey: Survey, start: Start, request: Request) -> Wall:
-    site = find_site(survey, request.rules, start, request.at, request.choke)
-    chokes = tuple(choke.id for choke in site.chokes) if isinstance(site, Site) else ()
+def plan_wall(analysis: MapAnalysis, start: Start, request: Request) -> Wall:
+    location = find_location(analysis, request.rules, start, request.at, request.choke)
+    chokes = tuple(choke.id for choke in location.chokes) if isinstance(location, WallLocation) else ()
     blank = Wall(start.tile, request.rules.race, request.at, chokes, request.against, "none")
-    if reason := _reason_not_to_search(survey, start, site, request):
+    if reason := _reason_not_to_search(analysis, start, location, request):
         return replace(blank, reason=reason)
-    assert isinstance(site, Site)
-    planner = _Planner(site, request, blank)
+    assert isinstance(location, WallLocation)
+    planner = _Planner(location, request, blank)
     walls = planner.walls(1 + request.alternatives)
     return replace(walls[0], alternatives=tuple(walls[1:])) if walls else planner.failure()
 
 
 def _reason_not_to_search(
-    survey: Survey, start: Start, site: Site | Notice, request: Request
+    analysis: MapAnalysis, start: Start, location: WallLocation | Notice, request: Request
 ) -> Notice | None:
-    unknown = survey.terrain.unknown
-    if isinstance(site, Site) and site.chokes:
-        doubtful = any(unknown[box.cells(TILE_PX)].any() for box in site.around_chokes(WINDOWS_TILES[0]))
+    unknown = analysis.terrain.unknown
+    if isinstance(location, WallLocation) and location.chokes:
+        doubtful = any(unknown[box.cells(TILE_PX)].any() for box in location.around_chokes(WINDOWS_TILES[0]))
     else:
         doubtful = bool(unknown.any())
     if doubtful:
         return UNKNOWN_TERRAIN
-    if reason := unreachable(survey, start, request.against):
+    if reason := unreachable(analysis, start, request.against):
         return UNKNOWN_TERRAIN if unknown.any() else reason
-    if isinstance(site, Notice):
-        return site
-    return None if site.chokes else Notice("no_choke", "no choke lies between this base and the other starts")
+    if isinstance(location, Notice):
+        return location
+    return (
+        None
+        if location.chokes
+        else Notice("no_choke", "no choke lies between this base and the other starts")
+    )
 
 
 class _Planner:
     """Hands out walls for one site, each really different from those before."""
 
     def __init__(
-        self, site: Site, request: Request, blank: Wall, steps: int = STEPS_PER_REQUEST, fewest_plugs: int = 0
+        self,
+        location: WallLocation,
+        request: Request,
+        blank: Wall,
+        steps: int = STEPS_PER_REQUEST,
+        fewest_plugs: int = 0,
     ) -> None:
-        self.site, self.request, self.blank = site, request, blank
+        self.location, self.request, self.blank = location, request, blank
         self.budget = Budget(steps)
         self.gave_up = self.met_unknown = False
         self._taken: list[set[tuple[int, int]]] = []
@@ -82,15 +82,19 @@ class _Planner:
 
     def _tiers(self, fewest_plugs: int) -> Iterator[_Tier]:
         """A wider pool comes before more plugs, and more plugs before a wider window."""
-        request, space = self.request, self.site.survey.space_for(self.request.against)
+        request, space = self.request, self.location.analysis.ground.free_space(self.request.against)
         for window_tiles in WINDOWS_TILES:
-            finder = Finder(self.site, request, space, window_tiles)
+            finder = Finder(self.location, request, space, window_tiles)
             for plugs in range(fewest_plugs, request.max_plugs + 1):
-                tried: set[Mix] = set()
-                for pool in request.rules.pools if request.pool is None else (request.pool,):
-                    for mixes in tiers(request, pool, plugs):
-                        self.budget.spend(len(mixes))
-                        if fresh := [mix for mix in mixes if _sorted(mix) not in tried]:
+                tried: set[BuildingSet] = set()
+                for pool in request.defaults.pools if request.pool is None else (request.pool,):
+                    for building_sets in tiers(request, pool, plugs):
+                        self.budget.spend(len(building_sets))
+                        if fresh := [
+                            building_set
+                            for building_set in building_sets
+                            if _sorted(building_set) not in tried
+                        ]:
                             tried.update(map(_sorted, fresh))
                             yield _Tier(finder, pool, plugs, fresh)
 
@@ -123,7 +127,7 @@ class _Planner:
         finder, budget = tier.finder, Budget(STEPS_PER_TIER)
         ranked: list[tuple[tuple[int, ...], int, Draft]] = []
         wall = None
-        drafts = finder.drafts(tier.pool, tier.mixes, budget, self._is_different)
+        drafts = finder.drafts(tier.pool, tier.building_sets, budget, self._is_different)
         while wall is None:
             ranked.clear()
             for draft in islice(drafts, _COMPARED):
@@ -144,31 +148,35 @@ class _Planner:
 
     def _flaws(self, finder: Finder, draft: Draft) -> tuple[int, ...]:
         """What a player would hold against the wall, the worst first."""
-        site = self.site
+        location = self.location
         near_gas = any(
             n.type.is_geyser and any(max(n.box.gap(box)) < 2 * TILE_PX for box in draft.front)
-            for n in site.survey.ground.neutrals
+            for n in location.analysis.ground.neutrals
         )
-        ground = site.survey.ground.adding([*draft.buildings, *draft.plugs])
+        ground = location.analysis.ground.adding([*draft.buildings, *draft.plugs])
         opens = (
             near_gas
-            and finder.siege.inside(site.with_gas_taken(ground), self.request.against, hopping=True).open
+            and finder.reachability.inside(
+                location.with_gas_taken(ground), self.request.against, hopping=True
+            ).open
         )
-        cramped = sum(not finder.yard.has_room(draft, addon) for addon in addons_to_come(draft.buildings))
-        return int(opens), finder.yard.spawns_astray(draft), cramped
+        cramped = sum(not finder.placer.has_room(draft, addon) for addon in addons_to_come(draft.buildings))
+        return int(opens), finder.placer.spawns_astray(draft), cramped
 
     def _proved(self, finder: Finder, draft: Draft) -> Wall | None:
         ordered = finder.in_walkable_order(draft)
         if ordered is None:
             return None
-        draft = add_defenses(finder.yard, ordered, self.request.defenses)
-        account = Account(finder.siege, self.request.against, draft.buildings, draft.plugs, draft.gate)
-        if account.way_in is not None or account.way_out(finder.yard.leaver) is None:
+        draft = add_defenses(finder.placer, ordered, self.request.defenses)
+        evaluation = WallEvaluation(
+            finder.reachability, self.request.against, draft.buildings, draft.plugs, draft.gate
+        )
+        if evaluation.way_in is not None or evaluation.way_out(finder.placer.leaver) is None:
             return None
-        if not account.holds_on_unknown_ground():
+        if not evaluation.holds_on_unknown_ground():
             self.met_unknown = True
             return None
-        wall, caveats = account.fill_in(self.blank), []
+        wall, caveats = evaluation.fill_in(self.blank), []
         if wall.status == "open":
             return None
         if (placed := sum(b.role == "defense" for b in draft.buildings)) < self.request.defenses:
@@ -182,12 +190,12 @@ class _Planner:
         request = self.request
         if self.met_unknown:
             return replace(self.blank, reason=UNKNOWN_TERRAIN)
-        pool = request.rules.pools[-1] if request.pool is None else request.pool
+        pool = request.defaults.pools[-1] if request.pool is None else request.pool
         names = ", ".join(kind.short_name for kind in pool) or "no buildings"
         message = (
             f"{'gave up looking for a' if self.gave_up else 'there is no'} wall from {names}"
             f" with up to {_plugs(request.max_plugs)} within {WINDOWS_TILES[-1]} tiles of the chokes,"
-            f" which are {sum(choke.width_px for choke in self.site.chokes)} px wide in all"
+            f" which are {sum(choke.width_px for choke in self.location.chokes)} px wide in all"
         )
         closest = self._closest() if request.find_closest else None
         if closest:
@@ -206,7 +214,7 @@ class _Planner:
             *((replace(request, against=unit), 0) for unit in larger),
         ):
             blank = replace(self.blank, against=easier.against)
-            if walls := _Planner(self.site, easier, blank, STEPS_PER_TIER, fewest_plugs).walls(1):
+            if walls := _Planner(self.location, easier, blank, STEPS_PER_TIER, fewest_plugs).walls(1):
                 return walls[0]
         return None
 
@@ -215,8 +223,8 @@ def _plugs(count: int) -> str:
     return "1 plug" if count == 1 else f"{count} plugs"
 
 
-def _sorted(mix: Mix) -> Mix:
-    return mix._replace(links=tuple(sorted(mix.links, key=lambda kind: kind.id)))
+def _sorted(building_set: BuildingSet) -> BuildingSet:
+    return building_set._replace(links=tuple(sorted(building_set.links, key=lambda kind: kind.id)))
 
 
 def _tiles(buildings: list[Building]) -> set[tuple[int, int]]:

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mapkit.analysis.survey import Survey
+from mapkit.analysis import MapAnalysis
 from mapkit.errors import MapError, suggest
-from mapkit.game.geometry import Tile
-from mapkit.game.plans import Place
-from mapkit.game.units import UnitType, unit_type
-from mapkit.planning.walls.races import RaceRules, rules_for
+from mapkit.game import Place, RaceRules, Tile, UnitType, rules_for, unit_type
+from mapkit.planning.walls.matchups import DEFAULTS, Defaults
 
 MOST_BUILDINGS, MOST_PLUGS, MOST_DEFENSES, MOST_ALTERNATIVES = 12, 6, 12, 10
 _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front"}
@@ -29,9 +27,13 @@ class Request:
     avoid: tuple[Tile, ...]
     find_closest: bool = True
 
+    @property
+    def defaults(self) -> Defaults:
+        return DEFAULTS[self.rules.race]
+
 
 def make_request(
-    survey: Survey,
+    analysis: MapAnalysis,
     race: str,
     at: str | int | None = None,
     against: str | UnitType | None = None,
@@ -42,17 +44,17 @@ def make_request(
     avoid: Iterable[tuple[int, int]] = (),
 ) -> Request:
     rules = rules_for(race)
-    place, choke = _place(survey, rules.default_at if at is None else at)
+    place, choke = _place(analysis, DEFAULTS[rules.race].at if at is None else at)
     return Request(
         rules=rules,
         at=place,
         choke=choke,
-        against=walker(rules.default_against if against is None else against),
+        against=walker(DEFAULTS[rules.race].against if against is None else against),
         pool=None if buildings is None else _pool(rules, buildings),
         max_plugs=_within("max_plugs", max_plugs, MOST_PLUGS),
         defenses=_within("defenses", defenses, MOST_DEFENSES),
         alternatives=_within("alternatives", alternatives, MOST_ALTERNATIVES),
-        avoid=tuple(_on_map(survey, Tile(*tile)) for tile in avoid),
+        avoid=tuple(_on_map(analysis, Tile(*tile)) for tile in avoid),
     )
 
 
@@ -65,20 +67,20 @@ def walker(name: str | UnitType) -> UnitType:
     return kind
 
 
-def _place(survey: Survey, at: str | int) -> tuple[Place, int | None]:
+def _place(analysis: MapAnalysis, at: str | int) -> tuple[Place, int | None]:
     if isinstance(at, str) and not at.isdecimal():
         if at.lower() not in _PLACES:
             raise MapError(
                 "unknown_place", f"{at!r} is neither a place nor a choke id; {suggest(at, _PLACES)}"
             )
         return _PLACES[at.lower()], None
-    return "choke", known_choke(survey, int(at))
+    return "choke", known_choke(analysis, int(at))
 
 
-def known_choke(survey: Survey, choke: int) -> int:
-    if not 0 <= choke < len(survey.chokes):
+def known_choke(analysis: MapAnalysis, choke: int) -> int:
+    if not 0 <= choke < len(analysis.chokes):
         raise MapError(
-            "unknown_choke", f"no choke {choke}; this map has {len(survey.chokes)}, numbered from 0"
+            "unknown_choke", f"no choke {choke}; this map has {len(analysis.chokes)}, numbered from 0"
         )
     return choke
 
@@ -102,8 +104,8 @@ def _within(what: str, count: int, most: int) -> int:
     return count
 
 
-def _on_map(survey: Survey, tile: Tile) -> Tile:
-    if not survey.terrain.bounds.contains(tile.center):
-        width, height = survey.terrain.size_tiles
+def _on_map(analysis: MapAnalysis, tile: Tile) -> Tile:
+    if not analysis.terrain.bounds.contains(tile.center):
+        width, height = analysis.terrain.size_tiles
         raise MapError("off_map", f"tile {tile.x},{tile.y} is outside the map of {width}x{height} tiles")
     return tile

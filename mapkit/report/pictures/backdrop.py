@@ -5,9 +5,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box
-from mapkit.ground.grids import Floats, upscale
-from mapkit.ground.terrain import Terrain
+from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, Box
+from mapkit.ground import Floats, Terrain, upscale
 from mapkit.report.pictures import style
 from mapkit.report.pictures.style import Key
 

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from mapkit.game.geometry import TILE_PX, Box, Pixel
-from mapkit.game.objects import Neutral
+from mapkit.game import TILE_PX, Box, Neutral, Pixel
 from mapkit.report.pictures import style
 from mapkit.report.pictures.backdrop import paint_terrain, terrain_keys
 from mapkit.report.pictures.labels import Label, Rect, draw_labels, overlap

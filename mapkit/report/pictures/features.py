@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mapkit.analysis.features import model
-from mapkit.analysis.features.ranges import TANK_RANGE_PX
-from mapkit.game.geometry import TILE_PX
-from mapkit.game.units import COMMAND_CENTER
+from mapkit.analysis.features import TANK_RANGE_PX, model
+from mapkit.game import COMMAND_CENTER, TILE_PX
 from mapkit.report.features import summary, symmetry_summary
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas

@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from mapkit.game.geometry import TILE_PX, Box
-from mapkit.game.objects import Building
-from mapkit.game.units import COMMAND_CENTER
-from mapkit.ground.placement import addon_room
-from mapkit.planning.layout.kinds import MORPHS_FROM
-from mapkit.planning.layout.model import Layout
+from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building
+from mapkit.ground import addon_room
+from mapkit.planning.layout import Layout
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, overview

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mapkit.analysis.model import Base, Choke
-from mapkit.game.geometry import WALK_PX, Box
-from mapkit.game.units import COMMAND_CENTER
+from mapkit.analysis import Base, Choke
+from mapkit.game import COMMAND_CENTER, WALK_PX, Box
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.page import page
@@ -143,7 +142,7 @@ def _tint_areas(canvas: Canvas, game_map: Map) -> None:
         used = {chosen[other] for other in neighbours if other < area.id}
         chosen.append(min(range(len(style.SERIES)), key=lambda color: (color in used, chosen.count(color))))
     palette = np.array([*(style.faded(style.SERIES[i], 0.27) for i in chosen), (0, 0, 0, 0)], dtype=np.uint8)
-    canvas.tint(palette[game_map._survey.partition.area_by_cell], WALK_PX)
+    canvas.tint(palette[game_map._analysis.partition.area_by_cell], WALK_PX)
 
 
 def _site(base: Base) -> Box:

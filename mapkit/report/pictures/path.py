@@ -12,7 +12,7 @@ from mapkit.report.pictures.page import page
 from mapkit.report.text import tally
 
 if TYPE_CHECKING:
-    from mapkit.analysis.path import Route
+    from mapkit.analysis import Route
     from mapkit.map import Map
 
 

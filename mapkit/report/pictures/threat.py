@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mapkit.game.geometry import WALK_PX, Pixel
-from mapkit.game.objects import Unit
+from mapkit.game import WALK_PX, Pixel, Unit
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.overviews import counted, overview

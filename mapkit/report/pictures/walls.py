@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mapkit.game.geometry import Box, Pixel
-from mapkit.game.objects import Building
-from mapkit.game.units import COMMAND_CENTER, UnitType
-from mapkit.planning.walls.model import Gap, Wall
+from mapkit.game import COMMAND_CENTER, Box, Building, Pixel, UnitType
+from mapkit.planning.walls import Gap, Wall
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, mark_bases, mark_chokes, overview
@@ -126,7 +124,7 @@ def _mark_enemy_ground(canvas: Canvas, game_map: Map, wall: Wall) -> None:
     """Everything that the unit's box can cover, coming from another start. It shows which side is which."""
     if wall.leak or not wall.buildings:
         return
-    space = game_map._survey.ground.adding((*wall.buildings, *wall.plugs)).free_space(wall.against)
+    space = game_map._analysis.ground.adding((*wall.buildings, *wall.plugs)).free_space(wall.against)
     others = (COMMAND_CENTER.footprint_at(tile) for tile in game_map.start_tiles if tile != wall.start_tile)
     regions = {region for site in others for region in space.regions_in(site)}
     runs = space.runs_in(wall.against.centers_hitting(canvas.window))

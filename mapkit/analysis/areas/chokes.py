@@ -1,0 +1,230 @@
+"""Where the floor narrows: a watershed of its clearance, with shallow basins merged.
+
+The watershed is done by steepest ascent in numpy, which costs a fraction of a flooding one.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from mapkit.game import TILE_PX, WALK_PX, Pixel
+from mapkit.ground import Ints, Mask, label_components
+
+# A basin with less clearance than this at its widest is a corridor or a niche, not a place.
+ROOM_CLEARANCE_PX = 80
+# A border must be this much narrower than the smaller basin for the two to stay apart.
+NARROWING = 0.86
+# Players hold an expansion's mouth even when it is hardly narrower than the base.
+NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
+# And they think of a main as one place, with every lobe that has this much clearance at its neck.
+NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
+# No choke runs through a depot site or right past it.
+DEPOT_ROOM_PX = 96
+# After so many rounds few cells are still climbing, and it is quicker to follow those alone.
+_DOUBLINGS = 6
+
+Cell = tuple[int, int]
+
+
+class Clearance(NamedTuple):
+    """Per walk cell, the squared distance in cells to the nearest obstacle, and that obstacle's y and x."""
+
+    squared: Ints
+    nearest: Ints
+
+
+class Cut(NamedTuple):
+    """A straight line across the floor between two obstacle cells, each `(x, y)`."""
+
+    one: Cell
+    other: Cell
+
+
+def measure_clearance(floor: Mask) -> Clearance:
+    """`floor` must have a blocked border."""
+    nearest = ndimage.distance_transform_edt(floor, return_distances=False, return_indices=True)
+    dy = nearest[0] - np.arange(floor.shape[0], dtype=np.int32)[:, None]
+    dx = nearest[1] - np.arange(floor.shape[1], dtype=np.int32)
+    dy *= dy
+    dx *= dx
+    dy += dx
+    return Clearance(dy, nearest)
+
+
+def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list[Cut]:
+    """The shortest cut across each real narrowing. `depots` are the bases' centres, the `starts` first."""
+    basins, peaks = _basins(clearance.squared)
+    stride = basins.shape[1]
+    flat, level = basins.ravel(), clearance.squared.ravel()
+    here, there = _borders(basins)
+    depth = np.minimum(level[here], level[there])
+    order = np.argsort(-depth, kind="stable")
+    here, there, depth = here[order], there[order], depth[order]
+    low, high = np.minimum(flat[here], flat[there]), np.maximum(flat[here], flat[there])
+    passes = np.sort(np.unique(low.astype(np.int64) * len(peaks) + high, return_index=True)[1])
+    columns = (low[passes], high[passes], depth[passes], here[passes] % stride, here[passes] // stride)
+    borders = zip(*(column.tolist() for column in columns), strict=True)
+    placed = [(int(basins[y, x]), (x, y)) for x, y in depots]
+    rooms = _Rooms(peaks, placed, mains=set(depots[:starts]), mouthless={})
+    telling = [border for border in borders if rooms.meet(*border)]
+    if mouthless := rooms.far_from_an_exit(placed[starts:]):
+        rooms = _Rooms(peaks, placed, set(depots[:starts]), mouthless)
+        for border in telling:
+            rooms.meet(*border)
+    room_of = np.array([rooms.of(basin) for basin in range(len(peaks))], dtype=np.int64)
+    one, other = np.minimum(room_of[low], room_of[high]), np.maximum(room_of[low], room_of[high])
+    saddles = _saddles(here[one != other], (one * len(peaks) + other)[one != other], stride)
+    cuts = (_shortest_cut(clearance, saddle) for saddle in saddles)
+    return list(dict.fromkeys(cut for cut in cuts if cut))
+
+
+def _basins(squared: Ints) -> tuple[Ints, Ints]:
+    """Label each cell by the summit that it climbs to, 0 for obstacles; and give each summit's clearance."""
+    stride, level = squared.shape[1], squared.ravel()
+    # The low four bits say which neighbour is highest. Later ones win ties, so level ground drains one way.
+    rank = level << 4
+    across = np.maximum(rank[:-2], rank[1:-1] | 1)
+    np.maximum(across, rank[2:] | 2, out=across)
+    best = np.maximum(across[: -2 * stride], across[stride:-stride] | 4)
+    np.maximum(best, across[2 * stride :] | 8, out=best)
+    on_floor, code = level > 0, best.astype(np.int16)
+    step = np.zeros(len(level), dtype=np.int16)
+    step[stride + 1 : -stride - 1] = ((code >> 2 & 3) - 1) * stride + (code & 3) - 1
+    step *= on_floor
+    uphill, spare, sloping = np.arange(len(level)), np.empty(len(level), dtype=np.intp), step != 0
+    uphill += step
+    # Each round doubles the distance climbed. Nothing wraps, but that mode spares numpy a copy.
+    for _ in range(_DOUBLINGS):
+        uphill, spare = uphill.take(uphill, out=spare, mode="wrap"), uphill
+    climbing = np.flatnonzero(sloping.take(uphill))
+    while len(climbing):
+        uphill[climbing] = further = uphill.take(uphill.take(climbing))
+        climbing = climbing[sloping.take(further)]
+    summits = np.flatnonzero(on_floor & ~sloping)
+    number = np.zeros(len(level), dtype=np.int32)
+    number[summits] = np.arange(1, len(summits) + 1)
+    return number.take(uphill).reshape(squared.shape), np.append(0, level[summits])
+
+
+def _borders(basins: Ints) -> tuple[Ints, Ints]:
+    """The flat indices of each pair of neighbouring floor cells in different basins."""
+    flat, stride = basins.ravel(), basins.shape[1]
+    on_floor = flat > 0
+    found = [np.flatnonzero((flat[:-s] != flat[s:]) & on_floor[:-s] & on_floor[s:]) for s in (1, stride)]
+    return np.concatenate(found), np.concatenate([found[0] + 1, found[1] + stride])
+
+
+class _Rooms:
+    """Basins joined into rooms, as their borders are met from the widest down. Clearances are squared.
+
+    For the depots in `mouthless`, any narrowing nearby with less than the given clearance is a choke.
+    """
+
+    def __init__(
+        self, peaks: Ints, depots: list[tuple[int, Cell]], mains: set[Cell], mouthless: dict[Cell, float]
+    ) -> None:
+        self._parent, self._peak = list(range(len(peaks))), peaks.tolist()
+        self._mains, self._mouthless = mains, mouthless
+        self._chokes: dict[tuple[int, int], tuple[Cell, int]] = {}
+        self._depots: dict[int, list[Cell]] = {}
+        for basin, cell in depots:
+            self._depots.setdefault(basin, []).append(cell)
+
+    def of(self, basin: int) -> int:
+        parent = self._parent
+        while parent[basin] != basin:
+            parent[basin] = parent[parent[basin]]
+            basin = parent[basin]
+        return basin
+
+    def meet(self, one: int, other: int, clearance: int, x: int, y: int) -> bool:
+        """Join the rooms of two basins unless their border is a choke. Returns whether that was news."""
+        small, large = self.of(one), self.of(other)
+        if small == large:
+            return False
+        if self._peak[small] > self._peak[large]:
+            small, large = large, small
+        if small in self._depots or self._peak[small] >= (ROOM_CLEARANCE_PX // WALK_PX) ** 2:
+            if (small, large) in self._chokes:
+                return False
+            if self._is_choke(small, large, clearance, (x, y)):
+                self._chokes[small, large] = (x, y), clearance
+                return True
+        self._parent[small] = large
+        if small in self._depots:
+            self._depots.setdefault(large, []).extend(self._depots.pop(small))
+        return True
+
+    def _is_choke(self, small: int, large: int, clearance: int, cell: Cell) -> bool:
+        depots = [(room, depot) for room in (small, large) for depot in self._depots.get(room, ())]
+        if any(math.dist(cell, depot) * WALK_PX <= DEPOT_ROOM_PX for _, depot in depots):
+            return False
+        for room, depot in depots:
+            at_mouth = (
+                clearance < self._mouthless.get(depot, 0) and math.dist(cell, depot) * WALK_PX <= MOUTH_PX
+            )
+            expansion = room == small and depot not in self._mains
+            if (at_mouth or expansion) and clearance < NARROWING_AT_MOUTH**2 * self._peak[room]:
+                return True
+        lobe = len(depots) == 1 and depots[0][1] in self._mains and clearance > (LOBE_PX // WALK_PX) ** 2
+        return bool(clearance < (NARROWING_IN_MAIN if lobe else NARROWING) ** 2 * self._peak[small])
+
+    def far_from_an_exit(self, depots: list[tuple[int, Cell]]) -> dict[Cell, float]:
+        """The depots whose rooms sprawl on beyond where a mouth would be, and the clearance to beat."""
+        exits: dict[int, list[tuple[Cell, int]]] = {}
+        for pair, choke in self._chokes.items():
+            rooms = set(map(self.of, pair))
+            for room in rooms if len(rooms) == 2 else ():
+                exits.setdefault(room, []).append(choke)
+        found = {}
+        for basin, depot in depots:
+            own = exits.get(self.of(basin), [])
+            if any(math.dist(depot, cell) * WALK_PX > MOUTH_PX for cell, _ in own):
+                found[depot] = (
+                    min(sum(math.sqrt(clearance) for _, clearance in own), MOUTH_PX / 2 / WALK_PX) ** 2
+                )
+        return found
+
+
+def _saddles(border: Ints, pair: Ints, stride: int) -> list[Cell]:
+    """The most open cell of each unbroken stretch of border. `border` comes most open first."""
+    if not len(border):
+        return []
+    y, x = np.divmod(border, stride)
+    # Two cells of border are in one stretch if they touch on a grid of half the resolution.
+    coarse = np.zeros((y.max() // 2 + 1, stride // 2 + 1), dtype=bool)
+    coarse[y // 2, x // 2] = True
+    stretches, count = label_components(coarse, diagonals=True)
+    first = np.unique(pair * (count + 1) + stretches[y // 2, x // 2], return_index=True)[1]
+    return list(zip(x[first].tolist(), y[first].tolist(), strict=True))
+
+
+def _shortest_cut(clearance: Clearance, saddle: Cell) -> Cut | None:
+    """The closest two obstacles on opposite sides of a saddle, among those nearest to the cells round it."""
+    x, y = saddle
+    around = clearance.nearest[:, max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3]
+    on_floor = clearance.squared[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] > 0
+    banks = sorted(set(zip(around[1][on_floor].tolist(), around[0][on_floor].tolist(), strict=True)))
+    best, shortest = None, math.inf
+    for index, one in enumerate(banks):
+        for other in banks[:index]:
+            length = math.dist(one, other)
+            opposite = (one[0] - x) * (other[0] - x) + (one[1] - y) * (other[1] - y)
+            if length < shortest and opposite < -0.5 * math.dist(one, saddle) * math.dist(other, saddle):
+                best, shortest = Cut(other, one), length
+    return best
+
+
+def cut_ends_px(cut: Cut) -> tuple[Pixel, Pixel]:
+    """The facing pixels of the two obstacle cells."""
+    xs, ys = (_facing(one, other) for one, other in zip(*cut, strict=True))
+    return Pixel(xs[0], ys[0]), Pixel(xs[1], ys[1])
+
+
+def _facing(one: int, other: int) -> tuple[int, int]:
+    if one == other:
+        return one * WALK_PX + WALK_PX // 2, one * WALK_PX + WALK_PX // 2
+    return one * WALK_PX + (WALK_PX - 1) * (one < other), other * WALK_PX + (WALK_PX - 1) * (other < one)

@@ -1,0 +1,230 @@
+"""Areas and chokes. The areas are what the chokes cut the floor into, so the two always agree."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from mapkit.analysis.areas.chokes import Cut, cut_ends_px, find_cuts, measure_clearance
+from mapkit.analysis.areas.mask import AreaMask, Barrier
+from mapkit.analysis.model import Area, Choke
+from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, ZERGLING, Box, Neutral, Pixel
+from mapkit.ground import Ground, Ints, grow, label_components, line_cells
+
+SMALLEST_AREA_CELLS = 64
+# A depot site whose centre is in no area, as under a neutral building, belongs to the area this near it.
+DEPOT_SLACK_PX = 4 * TILE_PX
+# A choke is a ramp when the ground this far to either side differs by this share of a level.
+RAMP_REACH_PX, RAMP_RISE = 6 * TILE_PX, 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The map cut into areas. `area_by_cell` has an area id per walk cell, and -1 where there is none."""
+
+    areas: tuple[Area, ...]
+    chokes: tuple[Choke, ...]
+    area_by_cell: Ints
+
+    @cached_property
+    def area_by_tile(self) -> Ints:
+        """The area that holds most of each tile, or -1."""
+        rows, columns = (side // WALKS_PER_TILE for side in self.area_by_cell.shape)
+        blocks = self.area_by_cell.reshape(rows, WALKS_PER_TILE, columns, WALKS_PER_TILE)
+        cells = blocks.transpose(1, 3, 0, 2).reshape(-1, rows, columns)
+        votes = np.stack([(cells == cell).sum(axis=0, dtype=np.int8) for cell in cells]) * (cells >= 0)
+        return np.asarray(np.take_along_axis(cells, votes.argmax(axis=0)[None], axis=0)[0])
+
+    @cached_property
+    def bounds(self) -> list[Box]:
+        """The box round each area."""
+        found = (
+            cells or (slice(0, 1),) * 2
+            for cells in ndimage.find_objects(self.area_by_cell + 1, len(self.areas))
+        )
+        return [
+            Box(x.start * WALK_PX, y.start * WALK_PX, x.stop * WALK_PX - 1, y.stop * WALK_PX - 1)
+            for y, x in found
+        ]
+
+    def area_at(self, px: Pixel, slack_px: int = 0) -> int | None:
+        """The area at a pixel, or failing that the commonest one within `slack_px`."""
+        return _area_at(self.area_by_cell, px, slack_px)
+
+
+def _area_at(area_by_cell: Ints, px: Pixel, slack_px: int) -> int | None:
+    for box in (Box.at(px), Box.at(px).grown(slack_px)):
+        ids = area_by_cell[box.cells(WALK_PX)]
+        if (ids >= 0).any():
+            return int(np.bincount(ids[ids >= 0]).argmax())
+    return None
+
+
+class _Border(NamedTuple):
+    ends: tuple[Pixel, Pixel]
+    sides: tuple[int, int]
+    blocked_by: tuple[Neutral, ...] = ()
+
+
+def find_partition(ground: Ground, floor: AreaMask, depots: Sequence[Pixel], starts: int) -> Partition:
+    """`depots` are the bases' centres, the `starts` first."""
+    fenced = np.pad(floor.open, 1)
+    clearance = measure_clearance(fenced)
+    depot_cells = [(px.x // WALK_PX + 1, px.y // WALK_PX + 1) for px in depots]
+    cuts = [
+        Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in find_cuts(clearance, depot_cells, starts)
+    ]
+    area_by_cell, crossings = _cut_up(floor, cuts)
+    areas = _describe(ground, area_by_cell, clearance.squared[1:-1, 1:-1])
+    for barrier in floor.barriers:
+        crossings += _real_crossings(list(_cross_barrier(ground, barrier, area_by_cell)), crossings)
+    crossings.sort(key=lambda crossing: (sorted(crossing.sides), crossing.ends))
+    chokes = tuple(_choke(index, crossing, ground, area_by_cell) for index, crossing in enumerate(crossings))
+    chokes_of: list[list[int]] = [[] for _ in areas]
+    for choke in chokes:
+        for area in choke.areas:
+            chokes_of[area].append(choke.id)
+    area_by_cell.setflags(write=False)
+    homes = [_area_at(area_by_cell, px, DEPOT_SLACK_PX) for px in depots]
+    bases_of = [tuple(base for base, home in enumerate(homes) if home == area) for area in range(len(areas))]
+    described = tuple(Area(i, *facts, tuple(chokes_of[i]), bases_of[i]) for i, facts in enumerate(areas))
+    return Partition(described, chokes, area_by_cell)
+
+
+def _cut_up(floor: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_Border]]:
+    """Label the pieces between the cuts, and keep the cuts that really part two areas."""
+    remaining = floor.open.copy()
+    lines = [tuple(axis[1:-1] for axis in line_cells(*cut)) for cut in cuts]
+    for line in lines:
+        remaining[line] = False
+    pieces = label_components(remaining)[0]
+    sizes = np.bincount(pieces.ravel())
+    sizes[0] = 0
+    sides = [_sides(pieces, cut) for cut in cuts]
+    owner = np.arange(len(sizes))
+    for index in sorted(range(len(cuts)), key=lambda index: -math.dist(*cuts[index])):
+        small, large = sorted(owner[list(sides[index])].tolist(), key=lambda piece: sizes[piece])
+        if small and large and small != large and sizes[small] < SMALLEST_AREA_CELLS:
+            owner[owner == small] = large
+            sizes[large] += sizes[small]
+    kept = (owner == np.arange(len(sizes))) & (sizes >= SMALLEST_AREA_CELLS)
+    area_of_piece = np.where(kept, np.cumsum(kept) - 1, -1)[owner].astype(np.int16)
+    area_by_cell = area_of_piece.take(pieces)
+    for line, pair in zip(lines, sides, strict=True):
+        area_by_cell[line] = area_of_piece[max(pair) * floor.open[line]]
+    area_by_cell[~floor.passable] = -1
+    crossings = []
+    for cut, pair in zip(cuts, sides, strict=True):
+        one, other = area_of_piece[list(pair)].tolist()
+        if one != other and min(one, other) >= 0:
+            crossings.append(_Border(cut_ends_px(cut), (one, other)))
+    return area_by_cell, crossings
+
+
+def _sides(pieces: Ints, cut: Cut) -> tuple[int, int]:
+    """The piece on either side of a cut's middle, 0 if there is none."""
+    (x0, y0), (x1, y1) = cut
+    length, (rows, columns) = math.dist(*cut), pieces.shape
+
+    def first_piece(sign: int) -> int:
+        for cells in (1.3, 2, 3):
+            x = round((x0 + x1) / 2 + sign * cells * (y1 - y0) / length)
+            y = round((y0 + y1) / 2 - sign * cells * (x1 - x0) / length)
+            if 0 <= x < columns and 0 <= y < rows and pieces[y, x]:
+                return int(pieces[y, x])
+        return 0
+
+    return first_piece(1), first_piece(-1)
+
+
+def _describe(ground: Ground, area_by_cell: Ints, clearance: Ints) -> list[tuple[Pixel, int, int]]:
+    """Each area's most open point, usual height and size in tiles."""
+    facts = []
+    levels, area_by_tile = ground.terrain.height // 2, _at_tile_centers(area_by_cell)
+    for area, cells in enumerate(ndimage.find_objects(area_by_cell + 1)):
+        rows, columns = cells or (slice(0, 1), slice(0, 1))
+        inside = area_by_cell[rows, columns] == area
+        row, column = divmod(int((clearance[rows, columns] * inside).argmax()), inside.shape[1])
+        px = Pixel(
+            (columns.start + column) * WALK_PX + WALK_PX // 2, (rows.start + row) * WALK_PX + WALK_PX // 2
+        )
+        level = np.bincount(np.append(levels[area_by_tile == area], levels[px.tile.y, px.tile.x])).argmax()
+        facts.append((px, 2 * int(level), int(np.count_nonzero(inside)) // WALKS_PER_TILE**2))
+    return facts
+
+
+def _at_tile_centers(area_by_cell: Ints) -> Ints:
+    return area_by_cell[WALKS_PER_TILE // 2 :: WALKS_PER_TILE, WALKS_PER_TILE // 2 :: WALKS_PER_TILE]
+
+
+def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iterator[_Border]:
+    """Share a barrier's cells among the areas beside it; where two shares meet is a choke."""
+    window = area_by_cell[barrier.cells]
+    shore = grow(barrier.mask) & ~barrier.mask & (window >= 0)
+    if not shore.any():
+        return
+    y, x = ndimage.distance_transform_edt(~shore, return_distances=False, return_indices=True)
+    shares = np.where(barrier.mask | shore, window[y, x], -1)
+    window[barrier.mask] = shares[barrier.mask]
+    origin = np.array([barrier.cells[1].start, barrier.cells[0].start])
+    seams: dict[tuple[int, int], list[Ints]] = {}
+    for one, other in ((shares[:, :-1], shares[:, 1:]), (shares[:-1], shares[1:])):
+        for row, column in np.argwhere((one != other) & (one >= 0) & (other >= 0)).tolist():
+            low, high = sorted((int(one[row, column]), int(other[row, column])))
+            seams.setdefault((low, high), []).append(
+                (origin + np.array([column, row])) * WALK_PX + WALK_PX // 2
+            )
+    for sides, cells in seams.items():
+        seam = np.array(cells)
+        start = seam[((seam - seam.mean(axis=0)) ** 2).sum(axis=1).argmax()]
+        end = seam[((seam - start) ** 2).sum(axis=1).argmax()]
+        if len(seam) >= 2:
+            first, last = sorted(Pixel(*point.tolist()) for point in (start, end))
+            leaks = _zergling_gets_through(ground, barrier, np.where(shore, window, -1), sides)
+            yield _Border((first, last), sides, () if leaks else barrier.neutrals)
+
+
+def _real_crossings(seams: list[_Border], known: list[_Border]) -> list[_Border]:
+    """Where a barrier meets three areas, drop the slivers, and the seams that only prolong an open choke."""
+    longest = max((math.dist(*seam.ends) for seam in seams), default=0)
+    already_joined = {frozenset(crossing.sides) for crossing in known if not crossing.blocked_by}
+    return [
+        seam
+        for seam in seams
+        if math.dist(*seam.ends) >= min(longest, TILE_PX)
+        and (seam.blocked_by or frozenset(seam.sides) not in already_joined)
+    ]
+
+
+def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides: tuple[int, int]) -> bool:
+    """Whole walk cells overstate a box that is off the grid, so ask the exact free space."""
+    space = ground.free_space(ZERGLING, Box.around(n.box for n in barrier.neutrals).grown(2 * TILE_PX))
+    regions = []
+    for side in sides:
+        row, column = np.nonzero(shores == side)
+        x = (column + barrier.cells[1].start) * WALK_PX
+        y = (row + barrier.cells[0].start) * WALK_PX
+        # The four places where a zergling's box holds the whole cell.
+        x = np.concatenate([x, x, x + WALK_PX, x + WALK_PX]) + ZERGLING.left - WALK_PX
+        y = np.concatenate([y, y + WALK_PX, y, y + WALK_PX]) + ZERGLING.up - WALK_PX
+        left, top, right, bottom = space.window
+        within = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
+        regions.append(set(space.regions_at(x[within], y[within]).tolist()) - {-1})
+    return not regions[0].isdisjoint(regions[1])
+
+
+def _choke(index: int, crossing: _Border, ground: Ground, area_by_cell: Ints) -> Choke:
+    one, other = crossing.ends
+    px = Pixel((one.x + other.x) // 2, (one.y + other.y) // 2)
+    width = math.hypot(*(max(gap, 0) for gap in Box.at(one).gap(Box.at(other))))
+    low, high = sorted(crossing.sides)
+    tiles = Box.at(px).grown(RAMP_REACH_PX).cells(TILE_PX)
+    levels, ids = ground.terrain.height[tiles] // 2, _at_tile_centers(area_by_cell)[tiles]
+    near_low, near_high = levels[ids == low].tolist(), levels[ids == high].tolist()
+    rise = sum(near_high) / len(near_high) - sum(near_low) / len(near_low) if near_low and near_high else 0.0
+    high_area = None if abs(rise) < RAMP_RISE else high if rise > 0 else low
+    return Choke(index, px, crossing.ends, round(width), (low, high), high_area, crossing.blocked_by)

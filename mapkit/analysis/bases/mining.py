@@ -1,0 +1,55 @@
+"""Mining trips, and the lanes that they run along."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from mapkit.analysis.model import Base
+from mapkit.game import COMMAND_CENTER, TILE_PX, WALK_PX, Building, Neutral, Tile
+from mapkit.ground import Floats, Ints, Mask, as_rows, line_cells
+
+_DEPOT_BOX = np.array(Building(COMMAND_CENTER, Tile(0, 0)).box)
+_ALONG_TRIP = np.linspace(0.08, 0.92, 8)
+
+
+def boxes_of(neutrals: Sequence[Neutral]) -> Ints:
+    return as_rows(neutral.box for neutral in neutrals)
+
+
+def trips_px(tiles: Ints, resources: Ints) -> Floats:
+    """The box-to-box distance from a depot at each of `tiles` (rows of x, y) to each resource box."""
+    x, y = tiles[:, :1] * TILE_PX, tiles[:, 1:] * TILE_PX
+    left, top, right, bottom = resources.T
+    across = np.maximum(np.maximum(left - _DEPOT_BOX[2] - x, x + _DEPOT_BOX[0] - right) - 1, 0)
+    down = np.maximum(np.maximum(top - _DEPOT_BOX[3] - y, y + _DEPOT_BOX[1] - bottom) - 1, 0)
+    return np.asarray(np.sqrt(across * across + down * down))
+
+
+def trips_are_clear(floor: Mask, tiles: Ints, resources: Ints) -> Mask:
+    """Whether no cliff or water lies across the straight trip from each depot to each resource."""
+    depots = np.tile(tiles, 2)[:, None] * TILE_PX + _DEPOT_BOX
+    middle = (resources[:, :2] + resources[:, 2:]) // 2
+    start = np.clip(middle, depots[..., :2], depots[..., 2:])
+    end = np.clip(start, resources[:, :2], resources[:, 2:])
+    points = ((start[..., None] + (end - start)[..., None] * _ALONG_TRIP) // WALK_PX).astype(np.intp)
+    on_floor = floor.take(points[..., 1, :] * floor.shape[1] + points[..., 0, :], mode="clip")
+    # One sample may clip the corner of a cliff that workers simply step round.
+    return np.asarray(on_floor.sum(axis=-1) >= len(_ALONG_TRIP) - 1)
+
+
+def mining_lanes(bases: Iterable[Base], shape: tuple[int, ...]) -> Mask:
+    """The tiles on the straight line from the tile at each depot's centre to that at each resource's."""
+    lanes = np.zeros(shape, dtype=bool)
+    for base in bases:
+        start = base.px.tile
+        for end in {resource.px.tile for resource in base.resources}:
+            lanes[line_cells(start, end)] = True
+    return lanes
+
+
+def kept_clear(bases: Sequence[Base], shape: tuple[int, ...]) -> Mask:
+    """The tiles that no plan builds on: every depot site and mining lane."""
+    tiles = mining_lanes(bases, shape)
+    for base in bases:
+        tiles[COMMAND_CENTER.footprint_at(base.tile).cells(TILE_PX)] = True
+    return tiles

@@ -1,0 +1,151 @@
+"""Each start as a player sees it: its main, its natural, and the front that a first wall holds."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from mapkit.analysis.areas import Encloser, Enclosure, Partition
+from mapkit.analysis.distances import Distances
+from mapkit.analysis.model import Base, Start
+from mapkit.game import TILE_PX
+
+# When choosing the natural, a base without gas counts as this much further away, a sheltered one as nearer.
+NO_GAS_FACTOR, SHELTERED_FACTOR = 1.6, 0.55
+# So does one with under half of the main's patches.
+SMALL_BASE_FACTOR = 2.5
+# What holding a choke costs beyond its width, so that one exit beats two of half the width.
+CHOKE_OVERHEAD_PX = 64
+# A line further than this from the depot no longer covers it; each pixel more costs half of one in width.
+COVER_PX = 14 * TILE_PX
+# A line further out must be this much cheaper to hold.
+WORTH_ADVANCING = 0.85
+AT_MOUTH_PX = 14 * TILE_PX
+MOST_AREAS_ADVANCED = 3
+# With the natural behind the main, a base at the main's exit is the front only if its line is this narrow.
+WIDEST_EXTRA_FRONT_PX = 16 * TILE_PX
+
+
+def find_starts(
+    bases: Sequence[Base], partition: Partition | None, distances: Distances
+) -> tuple[Start, ...]:
+    starts = []
+    for home in (base for base in bases if base.start):
+        walks = [math.inf if (px := distances.between(home.id, base.id)) is None else px for base in bases]
+        others = [base for base in bases if base.id != home.id]
+        others.sort(key=lambda base: (walks[base.id], distances.air_px[home.id][base.id]))
+        if partition is None or home.area is None:
+            starts.append(
+                Start(home.tile, home.id, None, None, None, (), (), tuple(b.id for b in others), (), ())
+            )
+        else:
+            starts.append(
+                _Outlook(home, others, Encloser(partition, bases, home), distances).start(home.area)
+            )
+    return tuple(starts)
+
+
+def is_nearest_start(home: Base, base: Base, bases: Sequence[Base], distances: Distances) -> bool:
+    """Whether a worker from `home` can walk to `base`, and gets there before any other start's."""
+    ours = distances.between(home.id, base.id)
+    theirs = (distances.between(other.id, base.id) for other in bases if other.start and other.id != home.id)
+    return ours is not None and all(walk is None or ours < walk for walk in theirs)
+
+
+class _Outlook:
+    """The map from one start. `others` are the other bases, nearest first."""
+
+    def __init__(self, home: Base, others: list[Base], encloser: Encloser, distances: Distances) -> None:
+        self.home, self.others, self.encloser, self.distances = home, others, encloser, distances
+        ours = (base for base in others if is_nearest_start(home, base, others, distances))
+        self.ours = [base for base in ours if base.minerals and base.area is not None]
+
+    def start(self, main_area: int) -> Start:
+        with_gas = {base.area for base in self.ours if base.geysers}
+        main = self._tightest({main_area}, lambda area: area not in with_gas, lambda _: None)
+        natural = min(self.ours, key=lambda base: self._remoteness(base, main), default=None)
+        front, line = self._front(main, natural)
+        return Start(
+            tile=self.home.tile,
+            base=self.home.id,
+            main_area=main_area,
+            natural=natural.id if natural else None,
+            front=front.id if front else None,
+            main_chokes=main.open_exits,
+            front_chokes=line.open_exits if line else (),
+            expansions=tuple(base.id for base in self.others),
+            main_areas=tuple(sorted(main.areas)),
+            front_areas=tuple(sorted(line.areas)) if line else (),
+        )
+
+    def _remoteness(self, base: Base, main: Enclosure) -> float:
+        walk = self.distances.between(self.home.id, base.id) or 0
+        sheltered = base.area in main.areas
+        factor = 1.0 if 2 * len(base.minerals) >= len(self.home.minerals) else SMALL_BASE_FACTOR
+        if base.geysers:
+            return walk * factor * (SHELTERED_FACTOR if sheltered else 1)
+        # Minerals inside the main are more of the main; players still take the gas outside second.
+        return walk * factor * NO_GAS_FACTOR ** (2 if sheltered else 1)
+
+    def _front(self, main: Enclosure, natural: Base | None) -> tuple[Base | None, Enclosure | None]:
+        if natural is None or not main.exits:
+            return None, None
+        outer = [base for base in self.ours if base.area not in main.areas]
+        if natural in outer:
+            return self._line_round(natural, main, outer)
+        near = [base for base in outer if any(math.dist(base.px, c.px) <= COVER_PX for c in main.exits)]
+        front, line = self._line_round(near[0], main, outer) if near else (None, None)
+        if line is None or _width_px(line) > WIDEST_EXTRA_FRONT_PX:
+            return self.home, main
+        return front, line
+
+    def _line_round(
+        self, base: Base, main: Enclosure, outer: list[Base]
+    ) -> tuple[Base | None, Enclosure | None]:
+        on_the_way = self.distances.chokes(self.home.id, base.id) or ()
+        core = {area for choke in on_the_way for area in self.encloser.chokes[choke].areas} | main.areas
+        core |= set() if base.area is None else {base.area}
+        if not core.isdisjoint(self.encloser.rival_areas):
+            return None, None
+
+        def outermost(line: Enclosure) -> Base:
+            inside = [other for other in outer if other.area in line.areas]
+            return min(inside, key=lambda other: sum(math.dist(other.px, choke.px) for choke in line.exits))
+
+        foreign = {other.area for other in self.others if other not in self.ours}
+        line = self._tightest(core, lambda area: area not in foreign, outermost)
+        return outermost(line), line
+
+    def _tightest(
+        self, core: set[int], may_take: Callable[[int], bool], covered: Callable[[Enclosure], Base | None]
+    ) -> Enclosure:
+        """The enclosure of `core`, pushed a few areas outwards if that gives a far easier line to hold."""
+        encloser = self.encloser
+        first = encloser.enclose(core)
+        inner = covered(first)
+        mouths = [choke for choke in first.exits if inner and inner.area in choke.areas] or first.exits
+
+        def cost(line: Enclosure) -> float:
+            total = float(_width_px(line) + CHOKE_OVERHEAD_PX * len(line.exits))
+            if base := covered(line):
+                total += sum(max(math.dist(base.px, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
+                if base != inner:
+                    # A base right at the natural's mouth is held with it; one further off is not.
+                    return total + max(min(math.dist(base.px, c.px) for c in mouths) - AT_MOUTH_PX, 0)
+            gained_tiles = sum(encloser.areas[area].size_tiles for area in line.areas - first.areas)
+            return total + math.sqrt(gained_tiles) * TILE_PX / 4
+
+        best, lowest, layer = first, cost(first) * WORTH_ADVANCING, [first]
+        for _ in range(MOST_AREAS_ADVANCED):
+            steps = {line.areas.union(choke.areas) for line in layer for choke in line.exits}
+            lines = (
+                encloser.enclose(s) for s in sorted(steps, key=sorted) if s.isdisjoint(encloser.rival_areas)
+            )
+            layer = sorted(
+                (line for line in lines if all(map(may_take, line.areas - first.areas))), key=cost
+            )[:4]
+            if layer and cost(layer[0]) < lowest:
+                best, lowest = layer[0], cost(layer[0])
+        return best
+
+
+def _width_px(line: Enclosure) -> int:
+    return sum(choke.width_px for choke in line.exits)

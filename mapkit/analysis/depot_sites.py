@@ -1,0 +1,106 @@
+"""Other places for a base's depot: next to the best one, and across a mineral line that has two sides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mapkit.analysis.bases import MINING_RANGE_PX, boxes_of, trips_are_clear, trips_px
+from mapkit.analysis.model import Base
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.errors import MapError
+from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, Tile, unit_type
+from mapkit.ground import Ground, Ints, Mask, in_the_way, open_sites, sites_overlapping
+
+NEAR_SITES = 3
+# A site must be able to mine this share of the base's patches.
+LEAST_SHARE_MINED = 2 / 3
+# A line has two sides if the trips from behind it are at most this many times as long.
+TWO_SIDED_FACTOR = 1.4
+_CANDIDATES = 16
+# The depot that creep does not hinder, as for the base's own site.
+_DEPOT = unit_type("hatchery")
+_FOOTPRINT = COMMAND_CENTER.footprint_at(Tile(0, 0))
+
+
+@dataclass(frozen=True, slots=True)
+class DepotSite:
+    """A depot site that is legal once `blocked_by` are gone.
+
+    `extra_mining_px` is how much longer the average one-way trip is than from the base's own site.
+    `far_side` means across the mineral line from that site.
+    """
+
+    tile: Tile
+    px: Pixel
+    extra_mining_px: int
+    far_side: bool
+    blocked_by: tuple[Neutral, ...]
+
+
+def other_sites(analysis: MapAnalysis, base_id: int, avoid: Sequence[Tile] = ()) -> tuple[DepotSite, ...]:
+    """The best few sites on the base's own side and the best on a far side, shortest trips first."""
+    if not 0 <= base_id < len(analysis.bases):
+        raise MapError(
+            "unknown_base", f"no base {base_id}; this map has {len(analysis.bases)}, numbered from 0"
+        )
+    base = analysis.bases[base_id]
+    if not base.resources:
+        return ()
+    resources = np.unique(boxes_of(base.resources), axis=0)
+    line = np.unique(boxes_of(base.minerals or base.geysers), axis=0)
+    tiles = _legal_tiles(analysis, base, avoid)
+    both = np.concatenate([[base.tile], tiles])
+    to_all, to_line = trips_px(both, resources).mean(axis=1), trips_px(both, line)
+    extra = to_all[1:] - to_all[0]
+    in_range = to_line[1:] <= MINING_RANGE_PX
+    far = _is_across(base, tiles, line)
+    as_good = to_line[1:].mean(axis=1) <= TWO_SIDED_FACTOR * to_line[0].mean()
+    order = np.argsort(extra, kind="stable")
+    order = order[in_range[order].mean(axis=1) >= LEAST_SHARE_MINED]
+
+    def best(candidates: Ints, count: int) -> list[int]:
+        """Looking for cliffs is costly, so it is done a few sites at a time."""
+        found: list[int] = []
+        for first in range(0, len(candidates), _CANDIDATES):
+            batch = candidates[first : first + _CANDIDATES]
+            mined = trips_are_clear(analysis.area_mask.smooth, tiles[batch], line) & in_range[batch]
+            found += batch[mined.mean(axis=1) >= LEAST_SHARE_MINED].tolist()
+            if len(found) >= count:
+                break
+        return found[:count]
+
+    near = best(order[~far[order]], NEAR_SITES)
+    # With the near side all taken, even a poor site behind the line is worth knowing.
+    across = best(order[(far & (as_good | (not near)))[order]], 1)
+    sites = []
+    for index in sorted(near + across, key=lambda index: (extra[index], index)):
+        depot = Building(COMMAND_CENTER, Tile(*tiles[index].tolist()))
+        blocked_by = tuple(in_the_way(depot, base.blocked_by))
+        sites.append(DepotSite(depot.tile, depot.px, round(extra[index]), bool(far[index]), blocked_by))
+    return tuple(sites)
+
+
+def _legal_tiles(analysis: MapAnalysis, base: Base, avoid: Sequence[Tile]) -> Ints:
+    """Rows of x, y. What must be cleared for the base's own site counts as gone."""
+    reach = Box.around(resource.box for resource in base.resources).grown(MINING_RANGE_PX)
+    near = analysis.ground.near(reach.grown(12 * TILE_PX)).neutrals
+    gone = {neutral.id for neutral in base.blocked_by}
+    sites = open_sites(
+        Ground(analysis.terrain, tuple(n for n in near if n.id not in gone and not n.temporary)), _DEPOT
+    )
+    sites[base.tile.y, base.tile.x] = False
+    for tile in avoid:
+        sites[sites_overlapping(_FOOTPRINT, Box.at(tile.center))] = False
+    rows, columns = sites_overlapping(_FOOTPRINT, reach)
+    return np.asarray(np.argwhere(sites[rows, columns])[:, ::-1] + (columns.start, rows.start))
+
+
+def _is_across(base: Base, tiles: Ints, line: Ints) -> Mask:
+    """Whether a depot at each tile would be mined towards from the opposite side of most patches."""
+    if not base.minerals:
+        return np.zeros(len(tiles), dtype=bool)
+    patches = (line[:, :2] + line[:, 2:]) / 2
+    centers = tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0))
+    facing = ((centers[:, None] - patches) * (np.array(base.px) - patches)).sum(axis=2)
+    return np.asarray((facing < 0).mean(axis=1) > 0.5)

@@ -1,0 +1,67 @@
+"""What the searches for features share."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from mapkit.analysis.bases import boxes_of
+from mapkit.analysis.crossing import THROUGH_PX
+from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.game import TILE_PX, Neutral, Pixel, UnitType
+from mapkit.ground import Floats, FreeSpace, Router
+
+# A short cut matters when the way round is this much longer: four seconds for a worker.
+LEAST_DETOUR_PX = 16 * TILE_PX
+
+
+def base_spots(analysis: MapAnalysis, space: FreeSpace) -> list[Pixel | None]:
+    """By base id, where the unit stands at the depot site, if it can."""
+    spots = ((base.px, space.nearest(base.px)) for base in analysis.bases)
+    return [spot if spot and math.dist(spot, px) <= THROUGH_PX else None for px, spot in spots]
+
+
+def base_regions(analysis: MapAnalysis, space: FreeSpace) -> list[int | None]:
+    return [spot and space.region_at(spot) for spot in base_spots(analysis, space)]
+
+
+def walks_among(analysis: MapAnalysis, unit: UnitType, points: Sequence[Pixel]) -> Floats:
+    """The unit's walks among the bases, by id, followed by `points`; infinite where there is no way."""
+    space = analysis.ground.free_space(unit)
+    spots = [*base_spots(analysis, space), *points]
+    standing = [index for index, spot in enumerate(spots) if spot]
+    table = np.full((len(spots), len(spots)), np.inf)
+    table[np.ix_(standing, standing)] = Router(space, [spot for spot in spots if spot]).lengths
+    return table
+
+
+def chains(neutrals: Sequence[Neutral], gap_px: int) -> list[list[Neutral]]:
+    """Groups in which each neutral is less than `gap_px` from the next, along both axes."""
+    if not neutrals:
+        return []
+    boxes, pile_of = np.unique(boxes_of(neutrals), axis=0, return_inverse=True)
+    reach = (boxes[:, 2:] - boxes[:, :2]).max() + gap_px + 1
+    one, other = (
+        KDTree((boxes[:, :2] + boxes[:, 2:]) / 2).query_pairs(reach, p=np.inf, output_type="ndarray").T
+    )
+    gaps = np.maximum(boxes[one, :2] - boxes[other, 2:], boxes[other, :2] - boxes[one, 2:]) - 1
+    close = (gaps < gap_px).all(axis=1)
+    links = csr_array((np.ones(close.sum()), (one[close], other[close])), shape=(len(boxes),) * 2)
+    labels = connected_components(links, directed=False)[1][pile_of.ravel()]
+    groups: dict[int, list[Neutral]] = {}
+    for neutral, label in zip(neutrals, labels.tolist(), strict=True):
+        groups.setdefault(label, []).append(neutral)
+    return list(groups.values())
+
+
+def region_tiles(space: FreeSpace) -> Floats:
+    """By region, the area in tiles over which the unit's centre can move."""
+    left, top, right, bottom = space.runs[:4]
+    return np.bincount(space.regions, (right - left + 1) * (bottom - top + 1)) / TILE_PX**2
+
+
+def whole_px(length: float) -> int | None:
+    return round(length) if math.isfinite(length) else None

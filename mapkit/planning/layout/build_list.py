@@ -1,0 +1,62 @@
+"""What a base should hold, and in what order players build it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from mapkit.errors import MapError
+from mapkit.game import Race, UnitType, prerequisites, tech_depth, types, unit_type
+from mapkit.planning.layout.kinds import CREEP_COLONY
+
+MOST_BUILDINGS = 200
+
+#: The default bases, without the pylons and creep colonies that they turn out to need.
+LATE_GAME: dict[Race, tuple[UnitType, ...]] = {
+    "terran": types(
+        "depot barracks refinery depot factory machine_shop depot factory engineering_bay depot turret turret"
+        " academy depot armory factory machine_shop depot starport control_tower depot factory"
+        " science_facility depot armory factory depot depot"
+    ),
+    "protoss": types(
+        "forge gateway assimilator core gateway cannon cannon robo gateway observatory citadel gateway"
+        " archives gateway gateway robotics_support_bay stargate gateway gateway arbiter_tribunal"
+    ),
+    "zerg": types(
+        "pool hatchery extractor lair den evo sunken spire spore hatchery evo queens_nest hive defiler_mound"
+        " ultralisk_cavern"
+    ),
+}
+
+
+def checked(race: Race, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]:
+    if len(names) > MOST_BUILDINGS:
+        raise MapError("out_of_range", f"a layout takes at most {MOST_BUILDINGS} buildings, not {len(names)}")
+    kinds = tuple(map(unit_type, names))
+    for kind in kinds:
+        if not kind.is_building or kind.race != race or kind == unit_type("infested_command_center"):
+            raise MapError("wrong_building", f"{kind.name} is not a building that {race} can make")
+    return kinds
+
+
+def needed_before(kind: UnitType) -> list[UnitType]:
+    """Its prerequisites, the earliest first. A sunken or spore colony brings its own creep colony."""
+    return sorted(prerequisites(kind) - {CREEP_COLONY}, key=lambda other: (tech_depth(other), other.id))
+
+
+def build_list(race: Race, wanted: Sequence[UnitType], in_wall: Iterable[UnitType]) -> list[UnitType]:
+    """`wanted` and the prerequisites of it and of the wall, in opening order."""
+    counts, in_wall = Counter(wanted), list(in_wall)
+    for kind in [*wanted, *in_wall]:
+        for needed in needed_before(kind):
+            if kind in wanted or needed not in in_wall:
+                counts[needed] = max(counts[needed], 1)
+    usual = LATE_GAME[race]
+
+    def turn(kind: UnitType, nth: int) -> tuple[int, int, int, int]:
+        """What the default base lacks comes after all that it has, with the types taking turns."""
+        turns = [index for index, other in enumerate(usual) if other == kind]
+        if nth < len(turns):
+            return turns[nth], 0, 0, 0
+        return len(usual), nth - len(turns), tech_depth(kind), kind.id
+
+    to_build = [(kind, nth) for kind, count in counts.items() for nth in range(count)]
+    return [kind for kind, _ in sorted(to_build, key=lambda wish: turn(*wish))]

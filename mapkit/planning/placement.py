@@ -1,0 +1,70 @@
+"""What walls and layouts share in placing buildings: the order to build in, and choosing among sites."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mapkit.game import (
+    Box,
+    Building,
+    Pixel,
+    RaceRules,
+    Role,
+    Tile,
+    UnitType,
+    is_source,
+    prerequisites,
+    tech_depth,
+)
+from mapkit.ground import Floats, Ground, Ints, placement_fault
+
+
+def usual_order(rules: RaceRules, buildings: Sequence[Building]) -> list[Building]:
+    """Power and creep first, then the race's opening, with every prerequisite before what needs it."""
+    slots = list(enumerate(rules.opening_order))
+
+    def turn(building: Building) -> int:
+        slot = next((slot for slot in slots if slot[1] == building.type), None)
+        if slot is None:
+            return len(rules.opening_order) + tech_depth(building.type)
+        slots.remove(slot)
+        return slot[0]
+
+    turns = {building: turn(building) for building in buildings}
+    pending = sorted(buildings, key=lambda b: (not is_source(b.type), turns[b]))
+    ordered: list[Building] = []
+    while pending:
+        ready = next(b for b in pending if tech_is_ready(b, ordered, pending))
+        pending.remove(ready)
+        ordered.append(ready)
+    return ordered
+
+
+def tech_is_ready(building: Building, built: Sequence[Building], pending: Sequence[Building]) -> bool:
+    to_come = {other.type for other in pending} - {other.type for other in built}
+    return to_come.isdisjoint(prerequisites(building.type))
+
+
+def is_legal(ground: Ground, buildings: Sequence[Building]) -> bool:
+    for building in buildings:
+        if placement_fault(ground, building):
+            return False
+        ground = ground.adding([building])
+    return True
+
+
+def distances(kind: UnitType, x: Ints, y: Ints, boxes: Sequence[Box]) -> Floats:
+    """From each box (rows) to `kind` at each centre (columns), edge to edge."""
+    left, top, right, bottom = np.array([kind.centers_hitting(box) for box in boxes]).T[..., None]
+    return np.asarray(
+        np.hypot(
+            np.maximum(np.maximum(left - x, x - right) - 1, 0),
+            np.maximum(np.maximum(top - y, y - bottom) - 1, 0),
+        )
+    )
+
+
+def best_first(kind: UnitType, x: Ints, y: Ints, cost: Floats, role: Role) -> Iterator[Building]:
+    first = kind.center_at(Tile(0, 0))
+    for index in np.argsort(cost, kind="stable")[: np.count_nonzero(cost < np.inf)].tolist():
+        yield Building(kind, Pixel(int(x[index]) - first.x, int(y[index]) - first.y).tile, role)
