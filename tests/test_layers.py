@@ -1,0 +1,108 @@
+"""The package's layers, as docs/development.md lists them."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import mapkit
+
+ROOT = Path(mapkit.__file__).parent
+# A module may import from its own part of the package, and from the parts in earlier rows.
+LAYERS = [
+    {"errors", "version", "files"},
+    {"game"},
+    {"formats"},
+    {"tilesets"},
+    {"ground"},
+    {"analysis"},
+    {"planning"},
+    {"arguments"},
+    {"map"},
+    {"report"},
+    {"batch", "clients", "view"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+# A `Map` gives the JSON and the pictures that the commands print, so those methods call down to `report`.
+EXCEPTIONS = {("map", "report")}
+MODULES = sorted(".".join(path.relative_to(ROOT).with_suffix("").parts) for path in ROOT.rglob("*.py"))
+
+
+def source(module):
+    return ast.parse(ROOT.joinpath(*module.split(".")).with_suffix(".py").read_text(encoding="utf-8"))
+
+
+def imports(module):
+    """The module and the name of each import from mapkit, those inside functions included."""
+    for node in ast.walk(source(module)):
+        if isinstance(node, ast.ImportFrom) and (node.level or node.module.startswith("mapkit.")):
+            assert not node.level, f"{module} has a relative import"
+            yield from ((node.module.removeprefix("mapkit."), alias.name) for alias in node.names)
+        elif isinstance(node, ast.Import):
+            assert not any(alias.name.startswith("mapkit.") for alias in node.names), module
+
+
+def row(part):
+    rows = [index for index, parts in enumerate(LAYERS) if part in parts]
+    assert rows, f"mapkit.{part} has no layer"
+    return rows[0]
+
+
+def public_names(package):
+    for node in source(f"{package}.__init__").body:
+        if isinstance(node, ast.Assign) and node.targets[0].id == "__all__":
+            return ast.literal_eval(node.value)
+    return []
+
+
+def test_imports_point_only_to_earlier_layers():
+    pairs = {
+        (module.split(".")[0], target.split(".")[0]) for module in MODULES for target, _ in imports(module)
+    }
+    assert {(own, other) for own, other in pairs if own != other and row(other) >= row(own)} <= EXCEPTIONS
+
+
+def test_a_package_is_entered_only_through_its_public_names():
+    faults = []
+    for module in MODULES:
+        for target, name in imports(module):
+            is_package = f"{target}.__init__" in MODULES
+            package = target if is_package else target.rpartition(".")[0]
+            from_outside = package and not module.startswith(f"{package}.")
+            if from_outside and not (is_package and name in public_names(package)):
+                faults.append(f"{module} imports {name} from {target}")
+    assert faults == []
+
+
+@pytest.mark.parametrize(
+    ("user", "forbidden"),
+    [
+        ("planning.walls.verify", ("planning.walls.search", "planning.walls.rank", "planning.walls.planner")),
+        ("planning.layout", ("planning.walls.",)),
+        ("planning.walls", ("planning.layout",)),
+    ],
+)
+def test_the_parts_of_planning_keep_to_their_jobs(user, forbidden):
+    """Above all, a proof must know nothing of how its wall was found."""
+    targets = {target for module in MODULES if module.startswith(user) for target, _ in imports(module)}
+    assert targets
+    assert [target for target in targets if target.startswith(forbidden)] == []
+
+
+def test_only_the_map_itself_uses_its_private_members():
+    members = ast.walk(source("map"))
+    private = {node.name for node in members if isinstance(node, ast.FunctionDef) and node.name[0] == "_"}
+    uses = [
+        f"{module} uses {node.attr}"
+        for module in MODULES
+        for node in ast.walk(source(module))
+        if isinstance(node, ast.Attribute) and node.attr in private and not node.attr.endswith("__")
+        if module != "map" and getattr(node.value, "id", None) != "self"
+    ]
+    assert uses == []
+
+
+@pytest.mark.parametrize("module", [module for module in MODULES if module.endswith("__init__")])
+def test_every_package_introduces_itself_in_a_paragraph(module):
+    assert len(ast.get_docstring(source(module)).split()) >= 25
