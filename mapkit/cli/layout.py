@@ -36,11 +36,11 @@ def layout(
     mapkit layout arena.scx --race terran --png base.png
     mapkit layout arena.scx --race protoss --buildings gateway:8,forge --table
     """
-    from mapkit.planning.layout import checked
+    from mapkit.planning.layout import check_buildings
     from mapkit.report.layout import Report
 
     try:
-        checked(race, buildings or ())
+        check_buildings(race, buildings or ())
     except MapError as error:
         raise click.UsageError(error.message) from None
 

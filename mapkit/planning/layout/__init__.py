@@ -1,7 +1,14 @@
-"""A whole main base in build order, round its wall."""
+"""Plans a whole main base in build order, round its wall.
 
-from mapkit.planning.layout.build_list import checked
+`planner.py` lists the stages and `model.py` the result. `walled_base.py` gets the wall, and `build_list.py`
+decides what to build. `placement.py` then finds a site for each building on the tile masks of
+`build_grid.py`, grouping them with `blocks.py`; `access.py` refuses any site that would shut a unit in.
+`schedule.py` puts the buildings in an order that the game accepts, and `positions.py` finds where tanks,
+reavers or lurkers hold the finished base.
+"""
+
+from mapkit.planning.layout.build_list import check_buildings
 from mapkit.planning.layout.model import Layout, Position, Unplaced
 from mapkit.planning.layout.planner import plan_layouts
 
-__all__ = ["Layout", "Position", "Unplaced", "checked", "plan_layouts"]
+__all__ = ["Layout", "Position", "Unplaced", "check_buildings", "plan_layouts"]

@@ -7,14 +7,21 @@ import numpy as np
 from mapkit.game import Tile
 from mapkit.ground import Floats
 
-# All in tiles of walking: what a shared side or corner is worth, and what it costs to start another block.
-_SIDE, _CORNER, _LEFT_OVER = 2.5, 1.0, 9.0
+# Costs are in tiles of walking. A site is this much cheaper for each side or corner that it shares with the
+# block, so that on open ground a block grows into a rectangle and not into a line.
+_SIDE, _CORNER = 2.5, 1.0
+# The extra cost of each building that a block has no room for. Without it, a niche in a ragged cliff that
+# holds one building would beat open ground that holds them all.
+_LEFT_OVER = 9.0
 _AROUND = [(x, y, _CORNER if x and y else _SIDE) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
+# The cheapest site of a grid may lie in such a niche, so blocks are grown from a few sites.
 _SEEDS_PER_GRID = 3
 
 
 def best_block(cost: Floats, pitch: tuple[int, int], most: int) -> list[Tile]:
-    """Up to `most` neighbouring sites, `pitch` apart, that are cheap and close-knit. Infinity is no site.
+    """Up to `most` neighbouring sites, `pitch` tiles apart in x and y, with a low cost and a compact shape.
+
+    `cost` is per top-left tile, and infinite where the building may not go.
 
     >>> cost = np.array([[0, np.inf, np.inf, 1, np.inf, 1, np.inf, 1]])
     >>> [tile.x for tile in best_block(cost, (2, 1), 3)]
@@ -43,7 +50,7 @@ def best_block(cost: Floats, pitch: tuple[int, int], most: int) -> list[Tile]:
 def _grown(
     sites: dict[tuple[int, int], float], seed: tuple[int, int], pitch: tuple[int, int], most: int
 ) -> tuple[float, list[tuple[int, int]]]:
-    """The cost and the sites of a block that takes its cheapest neighbour each time."""
+    """Grow a block from `seed` by adding its cheapest neighbour each time. Returns its cost and sites."""
     block: list[tuple[int, int]] = []
     prices, frontier, total = {seed: sites[seed]}, {seed}, 0.0
     while frontier and len(block) < most:

@@ -1,4 +1,4 @@
-"""The ground of one main as it fills up: what is free, what is kept clear, and how far things are."""
+"""The tiles of one main as it fills up: which are free, which are kept clear, and how far away they are."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -19,97 +19,106 @@ from mapkit.ground import (
     open_sites,
     placement_fault,
 )
-from mapkit.planning.layout.kinds import CREEP_COLONY, covering, doorstep, range_px
-from mapkit.planning.layout.perimeter import Perimeter
-from mapkit.planning.layout.ways import Ways, holds_each
+from mapkit.planning.layout.access import Access, aligned_center, holds_each, spawn_offset
+from mapkit.planning.layout.build_list import CREEP_COLONY, range_px
+from mapkit.planning.layout.walled_base import WalledBase
 
-# Room for an army to gather inside the exit.
-_MUSTER_TILES = 4
+# The ground this near the main's exit stays empty, so that an army can gather and a ramp does not jam.
+_RALLY_TILES = 4
 
 
 class BuildGrid:
-    """Tile masks of the whole map. Nothing is built on `barred` tiles, and on `lanes` only if need be."""
+    """The state of a base while it is planned. Its masks and distances are per tile of the whole map.
 
-    def __init__(self, perimeter: Perimeter) -> None:
-        self.perimeter, self.large = perimeter, perimeter.large
+    Nothing is built on `reserved_tiles`, and on `lanes` only when no other site is left. `from_home` and
+    `from_exit` are walking distances in tiles, from the resource depot and from the main's exit.
+    """
+
+    def __init__(self, base: WalledBase) -> None:
+        self.base, self.large = base, base.large
         self.buildings: list[Building] = []
-        #: The ground with only the sources that need no tech, so that the build order cannot go in a circle.
-        self.fed = perimeter.built
-        self._open_ways()
-        analysis = perimeter.analysis
-        self._floor = self._tiles_reached()
-        in_main = np.isin(analysis.partition.area_by_tile, perimeter.start.main_areas)
-        self.barred = analysis.kept_clear | ~(self._floor & in_main & self._under([perimeter.main]))
-        self._bar_fixtures()
-        self.from_home = _steps(self._floor, self._under([perimeter.depot.footprint], 1))
+        #: The wall, plus the pylons, creep colonies and hatcheries so far. Power and creep are judged on
+        #: this alone: these need no other building first, so the schedule can always bring one forward.
+        self.with_sources = base.with_wall
+        self._require_access()
+        analysis = base.analysis
+        self._walkable = self._tiles_reached()
+        in_main = np.isin(analysis.partition.area_by_tile, base.start.main_areas)
+        self.reserved_tiles = analysis.kept_clear | ~(self._walkable & in_main & self._under([base.main]))
+        self._reserve_fixed_tiles()
+        self.from_home = _steps(self._walkable, self._under([base.depot.footprint], 1))
         self.from_exit = self._steps_from_exit()
-        resources = [resource.footprint for resource in perimeter.home.resources]
+        resources = [resource.footprint for resource in base.home.resources]
         self.behind_minerals = self._under(resources, 1)
-        #: Beside the mining lanes and the depot, where only static defence may stand.
-        self.bustle = grow(mining_lanes([perimeter.home], self.barred.shape))
-        self.bustle |= self._under([perimeter.depot.footprint], 1)
+        #: The tiles beside the mining lanes and the resource depot, where only static defence may stand.
+        self.worker_traffic = grow(mining_lanes([base.home], self.reserved_tiles.shape))
+        self.worker_traffic |= self._under([base.depot.footprint], 1)
         self.lanes = self._road()
-        rock = ~(self._floor | perimeter.built.occupied)
+        blocked = ~(self._walkable | base.with_wall.occupied)
         #: Per tile, the share of the ground within two tiles that is cliff or lies outside.
-        self.edges: Floats = ndimage.correlate(rock * 1, np.ones((5, 5), int), mode="constant", cval=1) / 25
+        self.edges: Floats = (
+            ndimage.correlate(blocked * 1, np.ones((5, 5), int), mode="constant", cval=1) / 25
+        )
 
-    def _open_ways(self) -> None:
-        perimeter = self.perimeter
-        depot, worker = perimeter.depot, perimeter.rules.worker
-        works = perimeter.main.grown(TILE_PX)
-        room = [addon for addon in addon_room(depot) if not placement_fault(perimeter.built, addon)]
-        spawns = [(unit, px) for _, unit, px, _ in perimeter.spawns if px]
+    def _require_access(self) -> None:
+        base = self.base
+        depot, worker = base.depot, base.rules.worker
+        works = base.main.grown(TILE_PX)
+        room = [addon for addon in addon_room(depot) if not placement_fault(base.with_wall, addon)]
+        spawns = [(unit, px) for _, unit, px, _ in base.spawns if px]
         self._spawn_boxes = [unit.box_at(px) for unit, px in spawns]
-        army = Ways.through(perimeter.opened.adding(room), self.large, works, depot)
-        self.army = army.keeping(filter(None, (army.reach.space.nearest(px) for _, px in spawns)))
-        doors = [resource.box for resource in perimeter.home.resources]
-        doors += [b.box for b in perimeter.buildings] + [plug.box for plug in perimeter.wall.plugs]
-        self.workers = Ways.through(perimeter.closed.adding(room), worker, works, depot).keeping(
-            (covering(unit, px, worker) for unit, px in spawns), doors
+        army = Access.from_depot(base.wall_open.adding(room), self.large, works, depot)
+        self.army = army.requiring(filter(None, (army.reach.space.nearest(px) for _, px in spawns)))
+        targets = [resource.box for resource in base.home.resources]
+        targets += [b.box for b in base.buildings] + [plug.box for plug in base.wall.plugs]
+        self.workers = Access.from_depot(base.wall_closed.adding(room), worker, works, depot).requiring(
+            (aligned_center(unit, px, worker) for unit, px in spawns), targets
         )
 
     def _tiles_reached(self) -> Mask:
         """The tiles whose centres a worker gets to with the wall shut."""
-        floor = self._under([self.workers.reach.space.window])
-        y, x = np.nonzero(floor)
-        floor[y, x] = holds_each(self.workers.reach, x * TILE_PX + TILE_PX // 2, y * TILE_PX + TILE_PX // 2)
-        return floor
+        walkable = self._under([self.workers.reach.space.window])
+        y, x = np.nonzero(walkable)
+        walkable[y, x] = holds_each(
+            self.workers.reach, x * TILE_PX + TILE_PX // 2, y * TILE_PX + TILE_PX // 2
+        )
+        return walkable
 
-    def _bar_fixtures(self) -> None:
-        perimeter = self.perimeter
-        site = perimeter.depot.footprint
-        self.barred |= self._under([site._replace(bottom=site.bottom + TILE_PX)])
-        self.barred |= self._under(self._spawn_boxes, 1)
-        self.barred |= self._under(addon.footprint for addon in addon_room(perimeter.depot))
-        # Two tiles keep a new building out of the search for where the wall's own producers put their units.
-        self.barred |= self._under((building.footprint for building in perimeter.buildings), 2)
-        self.barred |= self._under((plug.box for plug in perimeter.wall.plugs), 2)
+    def _reserve_fixed_tiles(self) -> None:
+        base = self.base
+        site = base.depot.footprint
+        self.reserved_tiles |= self._under([site._replace(bottom=site.bottom + TILE_PX)])
+        self.reserved_tiles |= self._under(self._spawn_boxes, 1)
+        self.reserved_tiles |= self._under(addon.footprint for addon in addon_room(base.depot))
+        # A building within two tiles of the wall could change where the wall's producers put their units.
+        self.reserved_tiles |= self._under((building.footprint for building in base.buildings), 2)
+        self.reserved_tiles |= self._under((plug.box for plug in base.wall.plugs), 2)
 
     def _under(self, boxes: Iterable[Box], margin_tiles: int = 0) -> Mask:
-        tiles = np.zeros_like(self.perimeter.analysis.terrain.buildable)
+        tiles = np.zeros_like(self.base.analysis.terrain.buildable)
         for box in boxes:
             tiles[box.grown(margin_tiles * TILE_PX).cells(TILE_PX)] = True
         return tiles
 
     def _steps_from_exit(self) -> Floats:
-        """From the gate or the main's chokes; on an island, from the depot."""
-        perimeter = self.perimeter
-        chokes = [Box.at(perimeter.analysis.chokes[choke].px) for choke in perimeter.start.main_chokes]
-        gates = [thing.box for thing in (perimeter.gate, *perimeter.wall.plugs) if thing]
-        for exits in (gates if perimeter.wall.at == "main" else [], chokes):
+        """Walking distances from the gate or the main's chokes; on an island, from the resource depot."""
+        base = self.base
+        chokes = [Box.at(base.analysis.chokes[choke].px) for choke in base.start.main_chokes]
+        gates = [thing.box for thing in (base.gate, *base.wall.plugs) if thing]
+        for exits in (gates if base.wall.at == "main" else [], chokes):
             for margin_tiles in (1, 3):
-                if (sources := self._under(exits, margin_tiles) & grow(self._floor)).any():
-                    return _steps(grow(self._floor), sources)
+                if (sources := self._under(exits, margin_tiles) & grow(self._walkable)).any():
+                    return _steps(grow(self._walkable), sources)
         return self.from_home
 
     def _road(self) -> Mask:
-        """The muster ground, and a road to it from the depot, two tiles wide and with few bends."""
-        road = np.zeros_like(self.barred)
+        """The rally ground at the exit, and a road to it from the depot, two tiles wide with few bends."""
+        road = np.zeros_like(self.reserved_tiles)
         if self.from_exit is self.from_home:
             return road
-        muster = self.from_exit < _MUSTER_TILES - 1
-        wide = all_in_window(self._floor, 2, 2)
-        steps = np.pad(_steps(wide, wide & grow(muster)), 1, constant_values=np.inf)
+        rally = self.from_exit < _RALLY_TILES - 1
+        wide = all_in_window(self._walkable, 2, 2)
+        steps = np.pad(_steps(wide, wide & grow(rally)), 1, constant_values=np.inf)
         starts = np.where(np.pad(self.from_home <= 1, 1), steps, np.inf)
         y, x = divmod(int(starts.argmin()), steps.shape[1])
         headings = [(0, 1), (1, 0), (0, -1), (-1, 0)]
@@ -117,68 +126,69 @@ class BuildGrid:
             road[y - 1 : y + 1, x - 1 : x + 1] = True
             headings.sort(key=lambda heading: bool(steps[y + heading[0], x + heading[1]] >= left))
             y, x = y + headings[0][0], x + headings[0][1]
-        return road | muster
+        return road | rally
 
     def sites(self, kind: UnitType, avoid: Mask, *, powered: bool = True) -> Mask:
         """The top-left tiles where `kind` fits off `avoid`, with room for its addon and for its units."""
-        reserved = self.barred | avoid
+        reserved = self.reserved_tiles | avoid
         if not range_px(kind):
-            reserved |= self.bustle
+            reserved |= self.worker_traffic
         find = open_sites if kind.needs_power and not powered else legal_sites
-        sites = find(self.fed, kind, reserved)
+        sites = find(self.with_sources, kind, reserved)
         for addon in addon_room(Building(kind, Tile(0, 0))):
-            room = open_sites(self.fed, addon.type, reserved)
+            room = open_sites(self.with_sources, addon.type, reserved)
             sites &= np.roll(room, (-ADDON_OFFSET.y, -ADDON_OFFSET.x), axis=(0, 1))
-        if step := doorstep(kind, self.large):
+        if step := spawn_offset(kind, self.large):
             y, x = np.nonzero(sites)
             sites[y, x] = holds_each(self.army.reach, x * TILE_PX + step.x, y * TILE_PX + step.y)
         if step and kind.spreads_creep:
             # Larvae gather below only if the ground there is free.
-            free = self.fed.terrain.buildable & ~self.army.ground.occupied
+            free = self.with_sources.terrain.buildable & ~self.army.ground.occupied
             sites &= np.roll(all_in_window(free, kind.size_tiles[0], 1), -kind.size_tiles[1], axis=0)
         return sites
 
     def add(
-        self, block: Sequence[Building], sources: Sequence[Building] = (), bulk: UnitType | None = None
+        self, block: Sequence[Building], sources: Sequence[Building] = (), largest: UnitType | None = None
     ) -> list[Building] | None:
-        """Build `block` and its `sources` unless that closes a way. Returns `block` in an order that works.
+        """Add `block` and the pylons in `sources`. Returns `block` in an order in which it can be built.
 
-        `bulk` has a box that holds whatever type may in the end stand on one of the block's sites.
+        If they would cut a unit off, nothing is added and the result is None. Sites get their final types
+        later, so routes are checked with `largest`, a type whose box holds the box of each of those.
         """
         new = [*sources, *block]
-        solid = [*sources, *(replace(building, type=bulk or building.type) for building in block)]
+        solid = [*sources, *(replace(building, type=largest or building.type) for building in block)]
         solid += (addon for building in block for addon in addon_room(building))
-        steps = [(building.footprint, doorstep(building.type, self.large)) for building in block]
+        steps = [(building.footprint, spawn_offset(building.type, self.large)) for building in block]
         spots = [Pixel(site.left + step.x, site.top + step.y) for site, step in steps if step]
-        army = self.army.past(solid, spots)
-        workers = army and self.workers.past(solid)
+        army = self.army.after(solid, spots)
+        workers = army and self.workers.after(solid)
         if army is None or workers is None or not all(workers.reach.touches(b.box) for b in sources):
             return None
-        doors = dict(zip(new, (building.box for building in solid), strict=False))
-        order = _inside_out(block, [b for b in block if workers.reach.touches(doors[b])])
+        targets = dict(zip(new, (building.box for building in solid), strict=False))
+        order = _inside_out(block, [b for b in block if workers.reach.touches(targets[b])])
         if order is None:
             return None
-        self.army, self.workers = army, workers.keeping(doors=doors.values())
+        self.army, self.workers = army, workers.requiring(targets=targets.values())
         self.buildings += new
-        self.barred |= self._under(building.footprint for building in solid)
-        self.barred |= self._under(
+        self.reserved_tiles |= self._under(building.footprint for building in solid)
+        self.reserved_tiles |= self._under(
             site._replace(top=site.bottom + 1, bottom=site.bottom + TILE_PX) for site, step in steps if step
         )
-        feeding = [b for b in new if b.type in (PYLON, CREEP_COLONY) or b.type.is_depot]
-        self.fed = self.fed.adding(feeding) if feeding else self.fed
+        new_sources = [b for b in new if b.type in (PYLON, CREEP_COLONY) or b.type.is_depot]
+        self.with_sources = self.with_sources.adding(new_sources) if new_sources else self.with_sources
         return order
 
-    def fence(self, block: Iterable[Building]) -> None:
-        """Keep a lane round a finished block."""
+    def keep_lane_around(self, block: Iterable[Building]) -> None:
+        """Mark the tiles round a finished block as a lane."""
         solid = (part.footprint for building in block for part in (building, *addon_room(building)))
         self.lanes |= self._under(solid, 1)
 
 
-def _steps(floor: Mask, sources: Mask) -> Floats:
+def _steps(walkable: Mask, sources: Mask) -> Floats:
     """Tiles to walk from `sources`, along the axes; infinite where there is no way."""
-    steps = np.full(floor.shape, np.inf)
-    for window in ndimage.find_objects((floor | sources).astype(np.int8)):
-        front, left, count = sources[window], floor[window].copy(), 0
+    steps = np.full(walkable.shape, np.inf)
+    for window in ndimage.find_objects((walkable | sources).astype(np.int8)):
+        front, left, count = sources[window], walkable[window].copy(), 0
         while front.any():
             steps[window][front] = count
             left &= ~front
@@ -187,7 +197,11 @@ def _steps(floor: Mask, sources: Mask) -> Floats:
 
 
 def _inside_out(block: Sequence[Building], reached: Sequence[Building]) -> list[Building] | None:
-    """The walled-in buildings first: their builder walks over the site of a neighbour that comes later."""
+    """Order a block so that a builder can reach each site, or return None if there is no such order.
+
+    `reached` can be walked up to in the finished block. The others come first, while their builder can
+    still walk over a neighbour's empty site.
+    """
     order, pending = list(reached), [building for building in block if building not in reached]
     while pending:
         layer = [b for b in pending if any(_share_a_side(b.footprint, other.footprint) for other in order)]

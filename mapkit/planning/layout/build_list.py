@@ -4,8 +4,28 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mapkit.errors import MapError
-from mapkit.game import Race, UnitType, prerequisites, tech_depth, types, unit_type
-from mapkit.planning.layout.kinds import CREEP_COLONY
+from mapkit.game import (
+    MORPHS_FROM,
+    TRAINS,
+    Building,
+    Race,
+    Role,
+    UnitType,
+    attack,
+    is_source,
+    prerequisites,
+    tech_depth,
+    types,
+    unit_type,
+)
+
+#: One step of a plan: a building with its site, or just a type if it has no site.
+Step = Building | UnitType
+
+CREEP_COLONY, POOL = types("creep_colony spawning_pool")
+_AIRFIELDS = types("starport stargate")
+# One ground unit and one flyer, to ask whether a building has a weapon.
+_TARGETS = types("zergling mutalisk")
 
 MOST_BUILDINGS = 200
 
@@ -27,7 +47,28 @@ LATE_GAME: dict[Race, tuple[UnitType, ...]] = {
 }
 
 
-def checked(race: Race, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]:
+def role_of(kind: UnitType) -> Role:
+    if kind in TRAINS or kind in _AIRFIELDS:
+        return "production"
+    if range_px(kind):
+        return "defense"
+    if kind == unit_type("supply_depot"):
+        return "supply"
+    return "support" if kind.is_gas_building or (is_source(kind) and kind not in MORPHS_FROM) else "tech"
+
+
+def range_px(kind: UnitType) -> int:
+    """How far it shoots at the ground or else at the air; 0 if it is unarmed."""
+    return next((shot.range_px for target in _TARGETS if (shot := attack(kind, target))), 0)
+
+
+def needs_site(kind: UnitType) -> bool:
+    """Whether it takes ground of its own, unlike what goes on a geyser or on or beside another building."""
+    return not (kind.is_addon or kind.is_gas_building or kind in MORPHS_FROM)
+
+
+def check_buildings(race: Race, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]:
+    """The named types. Raises `MapError` if there are too many, or if `race` cannot build one."""
     if len(names) > MOST_BUILDINGS:
         raise MapError("out_of_range", f"a layout takes at most {MOST_BUILDINGS} buildings, not {len(names)}")
     kinds = tuple(map(unit_type, names))
@@ -38,7 +79,7 @@ def checked(race: Race, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]
 
 
 def needed_before(kind: UnitType) -> list[UnitType]:
-    """Its prerequisites, the earliest first. A sunken or spore colony brings its own creep colony."""
+    """Its prerequisites, the earliest first. A sunken or spore colony's step includes its creep colony."""
     return sorted(prerequisites(kind) - {CREEP_COLONY}, key=lambda other: (tech_depth(other), other.id))
 
 
@@ -52,7 +93,7 @@ def build_list(race: Race, wanted: Sequence[UnitType], in_wall: Iterable[UnitTyp
     usual = LATE_GAME[race]
 
     def turn(kind: UnitType, nth: int) -> tuple[int, int, int, int]:
-        """What the default base lacks comes after all that it has, with the types taking turns."""
+        """The sort key of the nth building of a type. Those beyond the default base come last."""
         turns = [index for index, other in enumerate(usual) if other == kind]
         if nth < len(turns):
             return turns[nth], 0, 0, 0

@@ -1,28 +1,46 @@
-"""Choosing a site for each wanted building. The hardest to fit go first, whatever the build order."""
+"""Chooses a site for each wanted building, and adds the pylons and creep colonies that they need.
+
+The buildings that are hardest to fit get their sites first, whatever the build order.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from mapkit.game import TILE_PX, Box, Building, Tile, UnitType, prerequisites
-from mapkit.ground import Floats, Ints, Mask, addon_room, all_in_window
+from mapkit.game import PYLON, TILE_PX, Box, Building, Tile, UnitType, prerequisites
+from mapkit.ground import (
+    Floats,
+    Ints,
+    Mask,
+    addon_room,
+    all_in_window,
+    is_powered,
+    open_sites,
+    within_creep_reach,
+)
+from mapkit.planning.layout.access import spawn_offset
 from mapkit.planning.layout.blocks import best_block
 from mapkit.planning.layout.build_grid import BuildGrid
-from mapkit.planning.layout.kinds import POOL, Step, doorstep, needs_site, range_px, role_of
-from mapkit.planning.layout.sources import power, spread_creep_for
-from mapkit.planning.placement import distances
+from mapkit.planning.layout.build_list import CREEP_COLONY, POOL, Step, needs_site, range_px, role_of
+from mapkit.planning.placement import best_first, distances
 
 _ROLES = ("defense", "production", "tech", "supply", "support")
 # A block larger than this would need a lane through it.
 _MOST_IN_BLOCK = 10
-# So many refused sites in a row mean that the base is full.
+# A small or ragged main has many sites that would each shut a unit in. After this many in a row it counts as
+# full, which bounds the time spent.
 _MOST_REFUSALS = 10
-# In tiles of walking: what it is worth to line up with an earlier building, to have power already, to
-# stand against a cliff, and to cover one more mineral field.
-_IN_LINE, _POWERED, _AT_EDGE, _COVERED = 1.0, 3.0, 8.0, 40.0
-# Less than the worth of a field, so that the last defence crowds the workers if it then covers more.
-_IN_BUSTLE = 8.0
+# Costs are in tiles of walking. A site is cheaper by this much if it...
+_IN_LINE = 1.0  # shares a row or column with an earlier building, which only breaks ties on open ground
+_POWERED = 3.0  # needs no new pylon
+_AT_EDGE = 8.0  # has only cliff round it: supply and tech go to the rim, and leave the middle to production
+_COVERED = 40.0  # lets a defence reach one more mineral field, which outweighs any walk within a main
+# The cost of a defence standing among the workers. It is less than `_COVERED` because, where the minerals
+# lie against the map's edge, that is the only place from which the last fields can be reached.
+_AMONG_WORKERS = 8.0
+# The best site for a creep colony may block a lane, so the next few are tried as well.
+_COLONIES_TRIED = 4
 
 
 def find_sites(
@@ -51,13 +69,13 @@ def find_sites(
         for index, building in zip(indices, placer.placed, strict=False):
             steps[index] = [building]
         steps[indices[-1]] += placer.placed[len(indices) :]
-        if key[0] < 0 and not placer.placed and all(b.type != placer.model for b in grid.perimeter.buildings):
-            missing.add(placer.model)
+        if key[0] < 0 and not placer.placed and all(b.type != placer.kind for b in grid.base.buildings):
+            missing.add(placer.kind)
     return [step for some in steps for step in some]
 
 
 def _group(kind: UnitType) -> tuple[int, ...]:
-    """Buildings with the same needs share blocks."""
+    """A sort key that is equal for types that can share a block. Lower keys get their sites first."""
     role, (width, height) = role_of(kind), _extent(kind)
     alone = kind.id if role == "defense" or kind.is_depot else 0
     # The pool comes before any hatchery, so it must stand on the first creep; the rest may use theirs.
@@ -66,23 +84,25 @@ def _group(kind: UnitType) -> tuple[int, ...]:
 
 
 def _extent(kind: UnitType) -> tuple[int, int]:
-    """In tiles, with its addon."""
+    """The width and height in tiles, with room for an addon if the type takes one."""
     width, height = kind.size_tiles
     return width + 2 * len(addon_room(Building(kind, Tile(0, 0)))), height
 
 
 class _GroupPlacer:
-    """Places one group, block by block."""
+    """Finds sites for one group of types, a block at a time, and collects the buildings in `placed`."""
 
     def __init__(self, grid: BuildGrid, kinds: list[UnitType]) -> None:
         self.grid, self.kinds, self.role = grid, kinds, role_of(kinds[0])
-        # Until the order is known every site holds this one, which asks the most of it.
-        self.model = max(kinds, key=lambda kind: (bool(doorstep(kind, grid.large)), kind.width * kind.height))
+        # Which type goes on which site is settled last, so every site must suit the most demanding type.
+        self.kind = max(
+            kinds, key=lambda kind: (bool(spawn_offset(kind, grid.large)), kind.width * kind.height)
+        )
         left, up, right, down = map(max, zip(*((k.left, k.up, k.right, k.down) for k in kinds), strict=True))
-        self.bulk = replace(self.model, left=left, up=up, right=right, down=down)
+        self.largest = replace(self.kind, left=left, up=up, right=right, down=down)
         self.asked = len(kinds)
         self.placed: list[Building] = []
-        self.refused = np.zeros_like(grid.barred)
+        self.refused = np.zeros_like(grid.reserved_tiles)
 
     def run(self) -> None:
         grid = self.grid
@@ -94,40 +114,40 @@ class _GroupPlacer:
                     avoid |= grid.behind_minerals
                 if tiles := self._next_block(avoid, alone=refusals >= _MOST_REFUSALS // 2):
                     refusals = 0 if self._build(tiles, avoid) else refusals + 1
-                elif not (cramped and self._lacks_creep() and spread_creep_for(grid, self.model, avoid)):
+                elif not (cramped and self._lacks_creep() and _add_creep_colony(grid, self.kind, avoid)):
                     break
 
     def _lacks_creep(self) -> bool:
-        """A defence that was not asked for is not worth a creep colony of its own."""
-        return self.model.needs_creep and len(self.placed) < self.asked
+        """Whether to add a creep colony for the next building. Extra defences are not worth one."""
+        return self.kind.needs_creep and len(self.placed) < self.asked
 
     def cover_the_rest(self) -> None:
         """Add defences of this type for as long as one would reach a field that none does."""
         while self.placed and len(self.placed) == len(self.kinds):
             self.refused |= ~self._reaching([field for field in self._fields if not self._covers(field)])
-            self.kinds.append(self.model)
+            self.kinds.append(self.kind)
             self.run()
 
     def _reaching(self, fields: Sequence[Box]) -> Mask:
         """The sites from which a defence reaches any of `fields`."""
-        row, column = np.nonzero(~self.grid.barred)
+        row, column = np.nonzero(~self.grid.reserved_tiles)
         reaching = np.zeros_like(self.refused)
         if fields:
-            away = distances(self.model, *self._centers(row, column), fields)
-            reaching[row, column] = away.min(axis=0) <= range_px(self.model)
+            away = distances(self.kind, *self._centers(row, column), fields)
+            reaching[row, column] = away.min(axis=0) <= range_px(self.kind)
         return reaching
 
     def _centers(self, row: Ints, column: Ints) -> tuple[Ints, Ints]:
-        first = self.model.center_at(Tile(0, 0))
+        first = self.kind.center_at(Tile(0, 0))
         return column * TILE_PX + first.x, row * TILE_PX + first.y
 
     @property
     def _fields(self) -> list[Box]:
-        home = self.grid.perimeter.home
-        return [field.box for field in home.minerals or home.geysers] or [self.grid.perimeter.depot.box]
+        home = self.grid.base.home
+        return [field.box for field in home.minerals or home.geysers] or [self.grid.base.depot.box]
 
     def _next_block(self, avoid: Mask, *, alone: bool) -> list[Tile]:
-        kind, (width, height) = self.model, _extent(self.model)
+        kind, (width, height) = self.kind, _extent(self.kind)
         row, column = np.nonzero(self.grid.sites(kind, avoid, powered=False) & ~self.refused)
         cost = np.full(avoid.shape, np.inf)
         cost[row, column] = self._cost(row, column)
@@ -140,17 +160,17 @@ class _GroupPlacer:
         return best_block(cost, (width, height + (self.role == "production")), most)
 
     def _cost(self, row: Ints, column: Ints) -> Floats:
-        grid, (width, height) = self.grid, _extent(self.model)
+        grid, (width, height) = self.grid, _extent(self.kind)
         if self.role == "defense":
             return self._cost_as_defense(row, column)
         middle = (row + height // 2, column + width // 2)
         # Ground that is reached only through a slot between tiles counts as far off.
         home, way_out = (np.minimum(steps[middle], 99) for steps in (grid.from_home, grid.from_exit))
-        earlier = [grid.perimeter.depot, *grid.buildings]
+        earlier = [grid.base.depot, *grid.buildings]
         in_line = np.isin(row, [b.tile.y for b in earlier]) * 1.0 + np.isin(
             column, [b.tile.x for b in earlier]
         )
-        if self.model.spreads_creep:
+        if self.kind.spreads_creep:
             cost = home + way_out / 2
         elif self.role == "production":
             cost = way_out + home / 4
@@ -159,33 +179,82 @@ class _GroupPlacer:
         return np.asarray(cost - _IN_LINE * in_line)
 
     def _cost_as_defense(self, row: Ints, column: Ints) -> Floats:
-        """Cover all the mineral fields from close by, each defence from another side."""
-        kind, fields, (x, y) = self.model, self._fields, self._centers(row, column)
+        """Lower for sites that reach more uncovered fields, are near them, and far from other defences."""
+        kind, fields, (x, y) = self.kind, self._fields, self._centers(row, column)
         away = distances(kind, x, y, fields)
         worth = np.array([0.05 if self._covers(field) else 1.0 for field in fields])
         cost = away.mean(axis=0) / TILE_PX - _COVERED * (worth @ (away <= range_px(kind)))
-        crowding = _IN_BUSTLE if len(self.placed) + 1 == len(self.kinds) else _COVERED * len(fields)
-        cost += crowding * ~all_in_window(~self.grid.bustle, *kind.size_tiles)[row, column]
+        crowding = _AMONG_WORKERS if len(self.placed) + 1 == len(self.kinds) else _COVERED * len(fields)
+        cost += crowding * ~all_in_window(~self.grid.worker_traffic, *kind.size_tiles)[row, column]
         if others := [b.box for b in self.grid.buildings if role_of(b.type) == "defense"]:
             cost -= np.minimum(distances(kind, x, y, others).min(axis=0) / TILE_PX, 6) / 2
         return np.asarray(cost)
 
     def _covers(self, field: Box) -> bool:
-        alike = (building for building in self.grid.buildings if building.type == self.model)
-        return any(field.distance(building.box) <= range_px(self.model) for building in alike)
+        alike = (building for building in self.grid.buildings if building.type == self.kind)
+        return any(field.distance(building.box) <= range_px(self.kind) for building in alike)
 
     def _build(self, tiles: list[Tile], avoid: Mask) -> bool:
-        """Build on as many of the first of `tiles` as close no way."""
+        """Build on all of `tiles`, or on the first few if all would cut a unit off. False if none works."""
         for count in sorted({len(tiles), max(len(tiles) - 1, 1), (len(tiles) + 1) // 2, 1}, reverse=True):
-            block, pylons = power(self.grid, [Building(self.model, tile) for tile in tiles[:count]], avoid)
-            if block and (order := self.grid.add(block, pylons, self.bulk)):
+            block, pylons = _find_power(
+                self.grid, [Building(self.kind, tile) for tile in tiles[:count]], avoid
+            )
+            if block and (order := self.grid.add(block, pylons, self.largest)):
                 kinds = self.kinds[len(self.placed) :]
                 self.placed += (
                     replace(building, type=kind, role=self.role)
                     for building, kind in zip(order, kinds, strict=False)
                 )
-                if self.role != "defense" and self.model != POOL:
-                    self.grid.fence([*block, *pylons])
+                if self.role != "defense" and self.kind != POOL:
+                    self.grid.keep_lane_around([*block, *pylons])
                 return True
         self.refused[tiles[0].y, tiles[0].x] = True
         return False
+
+
+def _find_power(
+    grid: BuildGrid, block: Sequence[Building], avoid: Mask
+) -> tuple[list[Building], list[Building]]:
+    """The buildings of `block` that can be powered, and the new pylons that this takes."""
+    standing = [building for building in grid.with_sources.buildings if building.type == PYLON]
+    unpowered = [b for b in block if b.type.needs_power and not any(_powers(pylon, b) for pylon in standing)]
+    pylons: list[Building] = []
+    taken = avoid.copy()
+    for building in block:
+        below = TILE_PX if spawn_offset(building.type, grid.large) else 0
+        taken[building.footprint._replace(bottom=building.footprint.bottom + below).cells(TILE_PX)] = True
+    while unpowered:
+        row, column = np.nonzero(grid.sites(PYLON, taken))
+        x, y = (column + 1) * TILE_PX, (row + 1) * TILE_PX
+        served = np.sum([is_powered(b.px.x - x, b.px.y - y) for b in unpowered], axis=0)
+        if not served.any():
+            break
+        away = distances(PYLON, x, y, [building.footprint for building in block]).min(axis=0) / TILE_PX
+        in_line = np.isin(row, [b.tile.y for b in block]) | np.isin(column, [b.tile.x for b in block])
+        cost = np.where(served, away - 4 * served - in_line, np.inf)
+        pylons.append(next(best_first(PYLON, x, y, cost, "support")))
+        taken[pylons[-1].footprint.cells(TILE_PX)] = True
+        unpowered = [building for building in unpowered if not _powers(pylons[-1], building)]
+    return [building for building in block if building not in unpowered], pylons
+
+
+def _powers(pylon: Building, building: Building) -> bool:
+    return bool(is_powered(building.px.x - pylon.px.x, building.px.y - pylon.px.y))
+
+
+def _add_creep_colony(grid: BuildGrid, kind: UnitType, avoid: Mask) -> bool:
+    """Add the creep colony whose creep gives `kind` the most new sites. False if none gives it any."""
+    ground = grid.with_sources
+    off_creep = open_sites(ground, kind, grid.reserved_tiles | avoid) & ~all_in_window(
+        ground.creep, *kind.size_tiles
+    )
+    off_creep &= all_in_window(ground.terrain.takes_creep, *kind.size_tiles)
+    row, column = np.nonzero(grid.sites(CREEP_COLONY, avoid))
+    x, y = (column + 1) * TILE_PX, (row + 1) * TILE_PX
+    center, (down, across) = kind.center_at(Tile(0, 0)), np.nonzero(off_creep)
+    dx = np.abs(across[:, None] * TILE_PX + center.x - x) + center.x - TILE_PX // 2
+    dy = np.abs(down[:, None] * TILE_PX + center.y - y) + center.y - TILE_PX // 2
+    opened = within_creep_reach(dx, dy).sum(axis=0)
+    options = best_first(CREEP_COLONY, x, y, np.where(opened, -opened, np.inf), "support")
+    return any(grid.add([colony]) for colony, _ in zip(options, range(_COLONIES_TRIED), strict=False))

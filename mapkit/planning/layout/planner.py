@@ -7,13 +7,19 @@ from mapkit.errors import Notice
 from mapkit.game import ULTRALISK, Building, RaceRules, UnitType, rules_for, unit_type
 from mapkit.ground import addon_room
 from mapkit.planning.layout.build_grid import BuildGrid
-from mapkit.planning.layout.build_list import LATE_GAME, build_list, checked
-from mapkit.planning.layout.kinds import POOL, needs_site, range_px
+from mapkit.planning.layout.build_list import (
+    LATE_GAME,
+    POOL,
+    build_list,
+    check_buildings,
+    needs_site,
+    range_px,
+)
 from mapkit.planning.layout.model import Layout
-from mapkit.planning.layout.perimeter import Perimeter, find_perimeter
 from mapkit.planning.layout.placement import find_sites
 from mapkit.planning.layout.positions import find_positions
 from mapkit.planning.layout.schedule import Schedule
+from mapkit.planning.layout.walled_base import WalledBase, plan_walled_base
 
 _CAVERN = unit_type("ultralisk_cavern")
 
@@ -26,7 +32,7 @@ def plan_layouts(
 ) -> tuple[Layout, ...]:
     """One layout per start, of `buildings` or else of the race's late-game base."""
     rules = rules_for(race)
-    asked = None if buildings is None else checked(rules.race, buildings)
+    asked = None if buildings is None else check_buildings(rules.race, buildings)
     return tuple(_plan(analysis, start, rules, asked) for start in starts)
 
 
@@ -36,60 +42,61 @@ def _plan(analysis: MapAnalysis, start: Start, rules: RaceRules, asked: Sequence
         geysers = analysis.bases[start.base].geysers
         wanted = [kind for kind in LATE_GAME[rules.race] if not kind.is_gas_building]
         wanted += [rules.gas_building] * len(geysers)
-    perimeter = find_perimeter(analysis, start, rules, ULTRALISK if _CAVERN in wanted else rules.large_unit)
-    schedule = _fill(perimeter, wanted, cover=asked is None)
-    if not set(perimeter.buildings) <= set(schedule.buildings):
-        perimeter = perimeter.without_wall("the main has no room for its prerequisites")
-        schedule = _fill(perimeter, wanted, cover=asked is None)
-    wall, built = perimeter.wall, schedule.buildings
+    base = plan_walled_base(analysis, start, rules, ULTRALISK if _CAVERN in wanted else rules.large_unit)
+    schedule = _fill(base, wanted, cover=asked is None)
+    if not set(base.buildings) <= set(schedule.buildings):
+        base = base.without_wall("the main has no room for its prerequisites")
+        schedule = _fill(base, wanted, cover=asked is None)
+    wall, built = base.wall, schedule.buildings
     return Layout(
         start_tile=start.tile,
         race=rules.race,
         buildings=tuple(built),
         unplaced=tuple(schedule.unplaced),
-        positions=find_positions(
-            perimeter, [b for b in built if needs_site(b.type) and b not in perimeter.buildings]
-        ),
+        positions=find_positions(base, [b for b in built if needs_site(b.type) and b not in base.buildings]),
         wall_status="none" if wall.status == "none" else "plugged" if wall.plugs else "sealed",
         against=wall.against,
-        gate=built.index(perimeter.gate) if perimeter.gate else None,
+        gate=built.index(base.gate) if base.gate else None,
         plugs=wall.plugs,
         relies_on=wall.relies_on,
-        caveats=tuple(_caveats(perimeter, built)),
+        caveats=tuple(_caveats(base, built)),
     )
 
 
-def _fill(perimeter: Perimeter, wanted: Sequence[UnitType], *, cover: bool) -> Schedule:
-    in_wall = perimeter.wall.buildings
-    to_build = build_list(perimeter.rules.race, wanted, (building.type for building in in_wall))
+def _fill(base: WalledBase, wanted: Sequence[UnitType], *, cover: bool) -> Schedule:
+    """Site and order the buildings. If some type gets no site at all, retry with one of each type first."""
+    in_wall = base.wall.buildings
+    to_build = build_list(base.rules.race, wanted, (building.type for building in in_wall))
     for building in in_wall:
         # A factory in the wall may have no room for its addon, so it does not stand in for a wanted one.
         if building.type in to_build and not addon_room(building):
             to_build.remove(building.type)
     for basics_first in (False, True):
-        grid = BuildGrid(perimeter)
+        grid = BuildGrid(base)
         steps = find_sites(grid, to_build, cover=cover, basics_first=basics_first)
         sited = [step for step in steps if isinstance(step, Building)]
         if set(filter(needs_site, to_build)) <= {building.type for building in (*sited, *in_wall)}:
             break
     # The wall goes up first, except that zerg take their expansion and a spawning pool before it.
-    first, early = perimeter.buildings, int(to_build[:1] == [POOL])
-    split = len(perimeter.expansion) * early
+    first, early = base.buildings, int(to_build[:1] == [POOL])
+    split = len(base.expansion) * early
     tiles = {building.tile for building in sited}
     spare = [source for source in grid.buildings if source.tile not in tiles]
-    return Schedule(perimeter, [*first[:split], *steps[:early], *first[split:], *steps[early:]], spare)
+    return Schedule(base, [*first[:split], *steps[:early], *first[split:], *steps[early:]], spare)
 
 
-def _caveats(perimeter: Perimeter, built: Sequence[Building]) -> Iterator[Notice]:
-    wall = perimeter.wall
+def _caveats(base: WalledBase, built: Sequence[Building]) -> Iterator[Notice]:
+    wall = base.wall
     if wall.reason:
         yield Notice("no_wall", f"planned without a wall: {wall.reason.message}")
     yield from wall.caveats
-    if wall.status != "none" and perimeter.large not in wall.lets_out:
-        yield Notice("kept_in", f"a {perimeter.large.name} cannot walk from this base to another start")
-    guns = [(building.box, reach) for building in built if (reach := range_px(building.type))]
-    fields = [field.box for field in perimeter.home.minerals]
-    if guns and (bare := sum(all(field.distance(box) > reach for box, reach in guns) for field in fields)):
+    if wall.status != "none" and base.large not in wall.lets_out:
+        yield Notice("kept_in", f"a {base.large.name} cannot walk from this base to another start")
+    defenses = [(building.box, reach) for building in built if (reach := range_px(building.type))]
+    fields = [field.box for field in base.home.minerals]
+    if defenses and (
+        uncovered := sum(all(field.distance(box) > reach for box, reach in defenses) for field in fields)
+    ):
         yield Notice(
-            "uncovered_minerals", f"no static defence reaches {bare} of {len(fields)} mineral fields"
+            "uncovered_minerals", f"no static defence reaches {uncovered} of {len(fields)} mineral fields"
         )

@@ -8,9 +8,9 @@ import numpy as np
 from mapkit.analysis import Choke
 from mapkit.game import TILE_PX, WALK_PX, ZERGLING, Box, Building, Pixel, Race, UnitType, attack, unit_type
 from mapkit.ground import Ints, Mask, addon_room, grow
+from mapkit.planning.layout.access import holds_each, home_reach
 from mapkit.planning.layout.model import Position
-from mapkit.planning.layout.perimeter import Perimeter
-from mapkit.planning.layout.ways import holds_each, home_reach
+from mapkit.planning.layout.walled_base import WalledBase
 from mapkit.planning.placement import distances
 
 DEFENDERS: dict[Race, UnitType] = {
@@ -21,17 +21,18 @@ DEFENDERS: dict[Race, UnitType] = {
 #: A psionic storm is this wide and high, and no splash is wider.
 STORM_PX = 96
 PER_PLACE = 4
+# Spots are tried this far apart, which still finds a ledge that is one tile and a half wide.
 _GRID_PX = 16
-# Well back, yet with some range left for what stands beyond the choke.
+# The preferred distance from the choke: well behind it, with range left for enemies on its far side.
 _BEST_SHARE_OF_RANGE = 0.7
 
 
-def find_positions(perimeter: Perimeter, buildings: Sequence[Building]) -> tuple[Position, ...]:
-    """`buildings` are those of the finished base that are not the perimeter's."""
-    start, chokes = perimeter.start, perimeter.analysis.chokes
+def find_positions(base: WalledBase, buildings: Sequence[Building]) -> tuple[Position, ...]:
+    """`buildings` are those of the finished base, without the wall and the expansion."""
+    start, chokes = base.start, base.analysis.chokes
     if not start.main_chokes and not start.front_chokes:
         return ()
-    spots = _Spots(perimeter, buildings)
+    spots = _Spots(base, buildings)
     places: tuple[tuple[Literal["main", "front"], Sequence[int], Sequence[int]], ...] = (
         ("main", start.main_chokes, start.main_areas),
         ("front", start.front_chokes, start.front_areas),
@@ -63,24 +64,25 @@ def _apart(unit: UnitType, x: Ints, y: Ints, others: Sequence[Position]) -> Mask
 class _Spots:
     """Where the defender can walk to in the finished base and stand in nobody's way."""
 
-    def __init__(self, perimeter: Perimeter, buildings: Sequence[Building]) -> None:
-        self.perimeter, self.unit = perimeter, DEFENDERS[perimeter.rules.race]
-        depot, window = perimeter.depot, perimeter.surroundings
+    def __init__(self, base: WalledBase, buildings: Sequence[Building]) -> None:
+        self.base, self.unit = base, DEFENDERS[base.rules.race]
+        depot, window = base.depot, base.surroundings
         solid = [*buildings, *(addon for parent in (depot, *buildings) for addon in addon_room(parent))]
-        self.reached = home_reach(perimeter.opened.adding(solid), self.unit, window, depot)
+        self.reached = home_reach(base.wall_open.adding(solid), self.unit, window, depot)
         self.sheltered = self.reached
-        if perimeter.wall.status != "none":
-            self.sheltered = home_reach(perimeter.closed.adding(solid), self.unit, window, depot)
-        self.busy = [
-            thing.box.grown(TILE_PX) for thing in (depot, perimeter.gate, *perimeter.wall.plugs) if thing
-        ]
+        if base.wall.status != "none":
+            self.sheltered = home_reach(base.wall_closed.adding(solid), self.unit, window, depot)
+        self.busy = [thing.box.grown(TILE_PX) for thing in (depot, base.gate, *base.wall.plugs) if thing]
         for producer in (building for building in buildings if building.role == "production"):
             self.busy += (part.footprint.grown(TILE_PX // 2) for part in (producer, *addon_room(producer)))
-        self.busy += (unit.box_at(px) for _, unit, px, _ in perimeter.spawns if px)
+        self.busy += (unit.box_at(px) for _, unit, px, _ in base.spawns if px)
 
     def ranked(self, choke: Choke, areas: Sequence[int]) -> tuple[Ints, Ints, Mask]:
-        """The spots in `areas` that hit `choke`, and which are high. The sheltered lead, then the high."""
-        analysis, unit = self.perimeter.analysis, self.unit
+        """The x and y of the spots in `areas` that hit `choke`, and whether each is on high ground.
+
+        Those behind the wall come first, and among them the highest.
+        """
+        analysis, unit = self.base.analysis, self.unit
         shot = attack(unit, ZERGLING)
         assert shot is not None
         rows, columns = Box.at(choke.px).grown(shot.range_px + TILE_PX).cells(_GRID_PX)

@@ -1,4 +1,4 @@
-"""The build order. Each step is put to the game's placement rules on the ground as it then is."""
+"""The build order. Each step is checked against the game's placement rules, with the earlier ones built."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,22 +6,25 @@ from dataclasses import replace
 from mapkit.errors import Notice
 from mapkit.game import MORPHS_FROM, Building, UnitType, is_source
 from mapkit.ground import addon_tile, placement_fault
-from mapkit.planning.layout.build_list import needed_before
-from mapkit.planning.layout.kinds import Step, needs_site, role_of
+from mapkit.planning.layout.build_list import Step, needed_before, needs_site, role_of
 from mapkit.planning.layout.model import Unplaced
-from mapkit.planning.layout.perimeter import Perimeter
+from mapkit.planning.layout.walled_base import WalledBase
 from mapkit.planning.placement import is_legal
 
 _NO_ROOM = Notice("no_room", "no site is left in the main that keeps the lanes and the way out open")
 
 
 class Schedule:
-    """Takes `steps` in turn, but brings forward what each needs, and `spare` sources when first needed."""
+    """Orders `steps` into `buildings`, and lists those that cannot be built in `unplaced`.
 
-    def __init__(self, perimeter: Perimeter, steps: Sequence[Step], spare: Sequence[Building]) -> None:
+    The given order is kept, except that a step's prerequisites move ahead of it. `spare` are pylons and creep
+    colonies, each of which is built just before the first building that needs it.
+    """
+
+    def __init__(self, base: WalledBase, steps: Sequence[Step], spare: Sequence[Building]) -> None:
         self.buildings: list[Building] = []
         self.unplaced: list[Unplaced] = []
-        self._perimeter, self._ground = perimeter, perimeter.bare
+        self._base, self._ground = base, base.before_wall
         self._pending, self._spare = list(steps), list(spare)
         while self._pending:
             self._take(self._pending[0])
@@ -29,13 +32,13 @@ class Schedule:
     def _take(self, step: Step) -> None:
         self._pending.remove(step)
         kind = _kind(step)
-        gas = [self._perimeter.rules.gas_building] if kind.cost.gas else []
+        gas = [self._base.rules.gas_building] if kind.cost.gas else []
         for needed in (*needed_before(kind), *gas):
             while not self._has(needed) and (
                 earlier := next((other for other in self._pending if _kind(other) == needed), None)
             ):
                 self._take(earlier)
-        outcome = self._sited(step)
+        outcome = self._site_for(step)
         if isinstance(outcome, Notice):
             self.unplaced.append(Unplaced(kind, outcome))
         else:
@@ -46,22 +49,22 @@ class Schedule:
 
     def _build(self, building: Building) -> None:
         self.buildings.append(building)
-        # A geyser is left as it is, since creep goes round it as it does round what is built on it.
+        # Morphs and gas buildings occupy no new tiles, so they change nothing for later placements.
         if building.type not in MORPHS_FROM and not building.type.is_gas_building:
             self._ground = self._ground.adding([building])
 
-    def _sited(self, step: Step) -> Building | Notice:
+    def _site_for(self, step: Step) -> Building | Notice:
         kind = _kind(step)
         if missing := next((needed for needed in needed_before(kind) if not self._has(needed)), None):
             return Notice("no_prerequisite", f"it needs a {missing.name}, which could not be placed")
         if isinstance(step, Building):
-            return self._fed(step)
+            return self._with_power_or_creep(step)
         if needs_site(kind):
             return _NO_ROOM
         return self._on_geyser(kind) if kind.is_gas_building else self._on_parent(kind)
 
-    def _fed(self, building: Building) -> Building | Notice:
-        """Build the sources of its power or creep first: the one that does it, or else all up to one."""
+    def _with_power_or_creep(self, building: Building) -> Building | Notice:
+        """Build the pylon or creep source that `building` needs first, or several if one will not do."""
         fault = placement_fault(self._ground, building)
         if fault is None:
             return building
@@ -77,23 +80,23 @@ class Schedule:
         return Notice("no_room", f"at its turn, {fault.message}")
 
     def _on_geyser(self, kind: UnitType) -> Building | Notice:
-        perimeter = self._perimeter
-        sites = (Building(kind, geyser.tile, "support") for geyser in perimeter.home.geysers)
+        base = self._base
+        sites = (Building(kind, geyser.tile, "support") for geyser in base.home.geysers)
         free = [site for site in sites if site not in self.buildings]
         if not free:
             return Notice("no_geyser", "the main has no free geyser")
-        safe = (site for site in free if not perimeter.opens_with(site))
+        safe = (site for site in free if not base.opens_with(site))
         return next(safe, Notice("opens_wall", "the wall would open if it took the geyser's place"))
 
     def _on_parent(self, kind: UnitType) -> Building | Notice:
-        """The wall's buildings get no addon, which could block the way out."""
+        """Site an addon or a morph. The wall's buildings get no addon, which could block the way out."""
         parent = MORPHS_FROM.get(kind, kind.requires[0])
-        latest = {building.tile: building for building in (self._perimeter.depot, *self.buildings)}
+        latest = {building.tile: building for building in (self._base.depot, *self.buildings)}
         for host in (building for building in latest.values() if building.type == parent):
             if kind in MORPHS_FROM:
                 return replace(host, type=kind, role=role_of(kind))
             addon = Building(kind, addon_tile(host), role_of(kind))
-            if host not in self._perimeter.buildings and not placement_fault(self._ground, addon):
+            if host not in self._base.buildings and not placement_fault(self._ground, addon):
                 return addon
         if later := next((step for step in self._pending if _kind(step) == parent), None):
             self._take(later)

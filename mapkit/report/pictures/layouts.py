@@ -28,7 +28,7 @@ _ROLES = {
     "support": ("supporting building", style.TEAL),
     "defense": ("defence", style.PINK),
 }
-# Where the first word of a name says too little.
+# Labels for the types whose name does not begin with the word that players use.
 _NAMES = {
     "supply_depot": "depot", "missile_turret": "turret", "machine_shop": "shop", "control_tower": "tower",
     "engineering_bay": "eng. bay", "photon_cannon": "cannon", "cybernetics_core": "core",
@@ -39,7 +39,7 @@ _NAMES = {
 
 
 def draw_layouts(game_map: Map, layouts: Sequence[Layout]) -> Image.Image:
-    """A close-up of each base. Buildings are numbered from 1 in build order."""
+    """A close-up of each base. Buildings are numbered from 0 in build order."""
     if not layouts:
         return page(game_map, "no layouts", [overview(game_map)])
     races = " and ".join(dict.fromkeys(layout.race for layout in layouts))

@@ -1,4 +1,4 @@
-"""The wall that a base is planned round, and the depots behind it."""
+"""The wall that a base is planned round, and the resource depots behind it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,30 +6,32 @@ from typing import NamedTuple
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game import LARVA, TILE_PX, Box, Building, Pixel, RaceRules, Tile, UnitType
+from mapkit.game import LARVA, TILE_PX, Box, Building, Pixel, RaceRules, Tile, UnitType, WallPlan
 from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
-from mapkit.planning.layout.kinds import largest_trained
-from mapkit.planning.layout.ways import home_reach
+from mapkit.planning.layout.access import home_reach, largest_trained
 from mapkit.planning.placement import is_legal
 from mapkit.planning.walls import (
     Reach,
-    Reachability,
     Wall,
-    WallLocation,
-    find_location,
+    check_wall,
     make_request,
     plan_wall,
 )
 
-#: How far from its depot a main is built up, which matters only where it has no bounds of its own.
+#: How far from its resource depot a main is built up. This matters on open maps, where the main's area may
+#: be most of the map.
 MAIN_TILES = 36
 # Far enough to hold a choke's defenders, and any neutral whose creep reaches the base.
 _SURROUNDINGS_TILES = 13
+# At a cramped choke the best walls may each put a new unit in a pocket, so the next few are tried.
 _WALLS_TRIED = 5
 
 
-class Arrival(NamedTuple):
-    """`px` is None if there is no room. `ground` has the gate lifted and the plugs aside."""
+class SpawnPoint(NamedTuple):
+    """Where a producer's unit appears, and the ground then, with the gate lifted and the plugs aside.
+
+    `px` is None if the game finds no room for the unit.
+    """
 
     producer: Building
     unit: UnitType
@@ -38,8 +40,11 @@ class Arrival(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Perimeter:
-    """`large` is the largest unit that the base makes. `wall` may have the status "none"."""
+class WalledBase:
+    """A start with its wall and nothing else built yet.
+
+    `large` is the largest unit that the base will make. `wall` may have the status "none".
+    """
 
     analysis: MapAnalysis
     start: Start
@@ -65,11 +70,11 @@ class Perimeter:
         if self.wall.at != "front" or self.wall.status == "none" or self.start.front is None:
             return []
         depot = Building(self.rules.depot, self.analysis.bases[self.start.front].tile, "support")
-        return [] if placement_fault(self.bare, depot) else [depot]
+        return [] if placement_fault(self.before_wall, depot) else [depot]
 
     @property
     def buildings(self) -> list[Building]:
-        """In build order: a hatchery brings the wall its creep, while a nexus waits until it is safe."""
+        """The wall and the expansion in build order. A hatchery comes first, as the wall needs its creep."""
         if self.rules.depot.spreads_creep:
             return [*self.expansion, *self.wall.buildings]
         return [*self.wall.buildings, *self.expansion]
@@ -89,43 +94,43 @@ class Perimeter:
         return Box.around(boxes).grown(6 * TILE_PX)
 
     @cached_property
-    def bare(self) -> Ground:
+    def before_wall(self) -> Ground:
         """The ground as the game begins, without the far-off neutrals, which only cost time."""
         window = self.surroundings.grown(_SURROUNDINGS_TILES * TILE_PX)
         return self.analysis.ground.near(window).adding([self.depot])
 
     @cached_property
-    def built(self) -> Ground:
-        return self.bare.adding(self.buildings)
+    def with_wall(self) -> Ground:
+        return self.before_wall.adding(self.buildings)
 
     @cached_property
-    def closed(self) -> Ground:
-        return self.built.adding(self.wall.plugs)
+    def wall_closed(self) -> Ground:
+        return self.with_wall.adding(self.wall.plugs)
 
     @cached_property
-    def opened(self) -> Ground:
-        return self._lifted(self.built)
+    def wall_open(self) -> Ground:
+        return self._lifted(self.with_wall)
 
     def _lifted(self, ground: Ground) -> Ground:
         return ground.without([self.gate] if self.gate else [])
 
     @cached_property
-    def spawns(self) -> list[Arrival]:
+    def spawns(self) -> list[SpawnPoint]:
         """Where each producer's largest unit appears at some step while the wall goes up."""
-        stages = [self.bare.adding(self.buildings[:count]) for count in range(len(self.buildings))]
-        found: dict[tuple[Building, Pixel | None], Arrival] = {}
-        for stage in reversed([*stages, self.built, self.closed]):
+        stages = [self.before_wall.adding(self.buildings[:count]) for count in range(len(self.buildings))]
+        found: dict[tuple[Building, Pixel | None], SpawnPoint] = {}
+        for stage in reversed([*stages, self.with_wall, self.wall_closed]):
             for producer in stage.buildings:
                 if unit := largest_trained(producer.type):
                     px = spawn_px(stage, producer, unit)
                     # Fewer buildings only leave more ways open, so the last stage with this spot decides.
                     if (producer, px) not in found:
                         ground = self._lifted(stage.without(self.wall.plugs))
-                        found[producer, px] = Arrival(producer, unit, px, ground)
+                        found[producer, px] = SpawnPoint(producer, unit, px, ground)
         return list(found.values())
 
-    def trap(self) -> Building | None:
-        """A producer whose largest unit would appear in a nook of the wall, or nowhere."""
+    def trapped_producer(self) -> Building | None:
+        """A producer whose largest unit would appear in a pocket that it cannot leave, or not at all."""
         reaches: dict[tuple[UnitType, int], Reach] = {}
         for producer, unit, px, ground in self.spawns:
             walker = self.large if unit == LARVA else unit
@@ -133,7 +138,8 @@ class Perimeter:
             if key not in reaches:
                 reach = reaches[key] = home_reach(ground, walker, self.surroundings, self.depot)
                 if walker not in self.wall.lets_out:
-                    # The terrain keeps it in the main, so at the front it need only be able to walk away.
+                    # This unit may be too large for the main's ramp. One that appears outside the main
+                    # cannot then reach the depot, and need only be able to walk away.
                     reach.regions.update(reach.space.regions_near_edge())
             if px is None or not (reaches[key].surrounds if unit == LARVA else reaches[key].holds)(px):
                 return producer
@@ -143,19 +149,18 @@ class Perimeter:
         """Whether the wall leaks once `gas` replaces its geyser, whose box is larger."""
         if self.wall.status == "none" or self.wall.holds_with_gas:
             return False
-        site = find_location(self.analysis, self.rules, self.start, self.wall.at, None)
-        assert isinstance(site, WallLocation)
-        ground = self.analysis.ground.adding([*self.wall.buildings, *self.wall.plugs, gas])
-        return Reachability(site, self.surroundings).inside(ground, self.wall.against, hopping=True).open
+        wall = self.wall
+        plan = WallPlan(wall.start_tile, (*wall.buildings, gas), wall.against, wall.plugs, wall.race, wall.at)
+        return check_wall(self.analysis, self.start, plan).status != wall.status
 
-    def without_wall(self, why: str) -> "Perimeter":
+    def without_wall(self, why: str) -> "WalledBase":
         wall, reason = self.wall, Notice("unusable", f"the wall that was found is left out: {why}")
         return replace(
             self, wall=Wall(wall.start_tile, wall.race, wall.at, wall.chokes, wall.against, "none", reason)
         )
 
 
-def find_perimeter(analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType) -> Perimeter:
+def plan_walled_base(analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType) -> WalledBase:
     """The race's default wall, moved if it would take the depot's addon room or shut a unit in."""
     rooms = addon_room(Building(rules.depot, start.tile))
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
@@ -165,12 +170,12 @@ def find_perimeter(analysis: MapAnalysis, start: Start, rules: RaceRules, large:
     )
     for _ in range(_WALLS_TRIED):
         wall = plan_wall(analysis, start, replace(request, avoid=tuple(avoid)))
-        perimeter = Perimeter(analysis, start, rules, large, wall)
-        if not is_legal(perimeter.bare, perimeter.buildings):
-            return perimeter.without_wall("it needs the creep of a base that neutrals block")
-        if wall.status == "none" or (trap := perimeter.trap()) is None:
-            return perimeter
-        if trap not in wall.buildings:
+        base = WalledBase(analysis, start, rules, large, wall)
+        if not is_legal(base.before_wall, base.buildings):
+            return base.without_wall("it needs the creep of a base that neutrals block")
+        if wall.status == "none" or (trapped_producer := base.trapped_producer()) is None:
+            return base
+        if trapped_producer not in wall.buildings:
             break
-        avoid.append(trap.px.tile)
-    return perimeter.without_wall("some unit would appear where it cannot walk out")
+        avoid.append(trapped_producer.px.tile)
+    return base.without_wall("some unit would appear where it cannot walk out")
