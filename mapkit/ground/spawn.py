@@ -1,4 +1,4 @@
-"""Where a trained unit appears: the game's own search, which cares nothing for the side of a wall."""
+"""Where a trained unit appears: the game's own search, which may pick either side of a wall."""
 
 from collections.abc import Iterator
 

@@ -14,10 +14,11 @@ class Report:
     walls: tuple[Wall, ...]
 
     def table(self) -> str:
-        return "\n\n".join(map(_describe, self.walls)) or "no walls"
+        return "\n\n".join(map(describe, self.walls)) or "no walls"
 
 
-def _describe(wall: Wall) -> str:
+def describe(wall: Wall) -> str:
+    """One wall as lines of text."""
     place = f"choke {cell(wall.chokes)}" if wall.at == "choke" else wall.at
     heading = (
         f"start {cell(wall.start_tile)}, {wall.race} at {place}, against {cell(wall.against)}: {wall.status}"

@@ -1,4 +1,4 @@
-"""A wall and the account of what it does."""
+"""A wall, and the facts about it that mapkit reports."""
 
 from __future__ import annotations
 

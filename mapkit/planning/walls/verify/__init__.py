@@ -1,4 +1,9 @@
-"""Works out what a given wall does."""
+"""Works out what is true of a given wall, from the boxes of its buildings and plugs alone.
+
+Nothing here knows how the wall was found, so a mistake in the search cannot pass for a proof. Start with
+`reachability`, which answers who can walk in or out. `evaluation` turns those answers into the facts that are
+reported, with help from `gaps`, `order` and `caveats`. `check` applies it all to a wall that a user wrote.
+"""
 
 from mapkit.planning.walls.verify.caveats import addons_to_come
 from mapkit.planning.walls.verify.check import check_wall

@@ -76,9 +76,10 @@ def _location(
     at = plan.at or ("choke" if plan.chokes else None)
     if at == "choke":
         known = [known_choke(analysis, choke) for choke in plan.chokes or ()]
-        sites = (find_location(analysis, rules, start, at, choke) for choke in known)
+        locations = (find_location(analysis, rules, start, at, choke) for choke in known)
         if location := next(
-            (s for s in sites if isinstance(s, WallLocation) and {c.id for c in s.chokes} >= set(known)), None
+            (s for s in locations if isinstance(s, WallLocation) and {c.id for c in s.chokes} >= set(known)),
+            None,
         ):
             return at, location
     front = find_location(analysis, rules, start, "front", None)

@@ -1,9 +1,10 @@
 """What a set of buildings and plugs does, worked out from their boxes alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from mapkit.analysis import Base
 from mapkit.game import (
     GROUND_UNITS,
     LARVA,
@@ -24,16 +25,18 @@ from mapkit.game import (
 )
 from mapkit.ground import Ground, Router, spawn_px, upscale
 from mapkit.planning.walls.model import Gap, Leak, Spawn, Wall
-from mapkit.planning.walls.verify.caveats import find_caveats
+from mapkit.planning.walls.verify.caveats import find_caveats, required_neutrals
 from mapkit.planning.walls.verify.gaps import sealed_gaps, tightest_gap
 from mapkit.planning.walls.verify.reachability import Reach, Reachability
-from mapkit.planning.walls.verify.required_neutrals import required_neutrals
 
 _CREEP_COLONY = unit_type("creep_colony")
 
 
 class WallEvaluation:
-    """`buildings` are in build order, and `gate` is the one that lifts to let the owner out."""
+    """The facts about one wall. Each is worked out when first asked for, so a verdict alone is cheap.
+
+    `buildings` are in build order, and `gate` is the one that lifts to let the owner out.
+    """
 
     def __init__(
         self,
@@ -47,9 +50,29 @@ class WallEvaluation:
         self.buildings, self.plugs, self.gate = tuple(buildings), tuple(plugs), gate
         self.closed = self.location.analysis.ground.adding([*buildings, *plugs])
         self._reaches: dict[tuple[Box, float], Reach] = {}
-        self._protected = reachability.sheltered(self._reach(against, hopping=True))
-        self._settled = self.location.with_depots(self._protected)
-        self.opened = self._settled.adding(building for building in buildings if building != gate)
+
+    @cached_property
+    def holds(self) -> bool:
+        """Whether `against` is kept out, both by a flood that allows hops and by an A* search."""
+        return not self._reach(self.against, hopping=True).open and self.way_in is None
+
+    @cached_property
+    def holds_with_gas(self) -> bool:
+        return self.holds and not self._leaks(self.location.with_gas_taken(self.closed))
+
+    @cached_property
+    def protected(self) -> list[Base]:
+        """The bases behind the wall."""
+        return self.reachability.sheltered(self._reach(self.against, hopping=True))
+
+    @cached_property
+    def _settled(self) -> Ground:
+        return self.location.with_depots(self.protected)
+
+    @cached_property
+    def opened(self) -> Ground:
+        """The ground as the owner's army finds it: depots standing, the gate lifted and the plugs aside."""
+        return self._settled.adding(building for building in self.buildings if building != self.gate)
 
     @cached_property
     def way_in(self) -> list[Pixel] | None:
@@ -70,7 +93,7 @@ class WallEvaluation:
         return self.reachability.inside(ground, self.against, hopping=True).open
 
     def _reach(self, unit: UnitType, *, hopping: bool) -> Reach:
-        """Units of one size share an answer only if their boxes sit alike round their centres."""
+        """Where `unit` can get to from inside. Types with the same box and the same hop share one answer."""
         key = (unit.box_at(Pixel(0, 0)), unit.hop_px * hopping)
         if key not in self._reaches:
             self._reaches[key] = self.reachability.inside(self.closed, unit, hopping=hopping)
@@ -78,48 +101,66 @@ class WallEvaluation:
 
     def fill_in(self, blank: Wall) -> Wall:
         """`blank` with everything that follows from the buildings, its status included."""
-        holds = not self._reach(self.against, hopping=True).open and self.way_in is None
-        walk_in = self._walkers_in()
-        hops = self._hoppers([unit for unit in GROUND_UNITS if unit not in walk_in])
-        lets_out = _those_that_fit(
-            lambda unit: self.reachability.from_home(self.opened, unit).open, largest_first=True
-        )
-        holds_with_gas = holds and not self._leaks(self.location.with_gas_taken(self.closed))
-        openings = list(self._openings())
-        needs_plugs = bool(openings or (self.plugs and self._leaks(self.closed.without(self.plugs))))
+        holds, walk_in, hops = self.holds, self._walkers_in, self.hops
         leak, leaky = (None, []) if holds else self._leak()
-        needed = {kind for building in self.buildings for kind in prerequisites(building.type)}
-        needed -= {building.type for building in self.buildings}
-        large = self.location.rules.large_unit
         wall = replace(
             blank,
-            status="open" if not holds else "plugged" if needs_plugs else "sealed",
-            protects_tiles=tuple(base.tile for base in self._protected) if holds else (),
+            status="open" if not holds else "plugged" if self.needs_plugs else "sealed",
+            protects_tiles=tuple(base.tile for base in self.protected) if holds else (),
             buildings=self.buildings,
             gate=None if self.gate is None else self.buildings.index(self.gate),
             plugs=self.plugs,
             stops=tuple(unit for unit in GROUND_UNITS if unit not in walk_in and unit not in hops),
             passes=tuple(unit for unit in GROUND_UNITS if unit in walk_in or unit in hops),
             hops=hops,
-            lets_out=lets_out,
-            walled_in=large not in lets_out and self.reachability.from_home(self._settled, large).open,
-            opened_by=self._weak_links() if holds else (),
-            gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *openings, *leaky])),
-            spawns=self._spawns(),
+            lets_out=self.lets_out,
+            walled_in=self.walled_in,
+            opened_by=self.opened_by if holds else (),
+            gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *self._plugged_gaps, *leaky])),
+            spawns=self.spawns,
             cost=_cost(self.buildings),
-            requires=tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id))),
-            relies_on=self._required_neutrals() if holds else (),
-            holds_with_gas=holds_with_gas,
+            requires=self.requires,
+            relies_on=self.relies_on if holds else (),
+            holds_with_gas=self.holds_with_gas,
             leak=leak,
         )
-        return replace(wall, caveats=tuple(find_caveats(self.location, wall, self._protected)))
+        return replace(wall, caveats=tuple(find_caveats(self.location, wall, self.protected)))
 
+    @cached_property
+    def needs_plugs(self) -> bool:
+        return bool(self._plugged_gaps or (self.plugs and self._leaks(self.closed.without(self.plugs))))
+
+    @cached_property
+    def lets_out(self) -> tuple[UnitType, ...]:
+        return _those_that_fit(
+            lambda unit: self.reachability.from_home(self.opened, unit).open, largest_first=True
+        )
+
+    @cached_property
+    def walled_in(self) -> bool:
+        """Whether the race's large unit could leave before the wall was built, and no longer can."""
+        large = self.location.rules.large_unit
+        return large not in self.lets_out and self.reachability.from_home(self._settled, large).open
+
+    @cached_property
+    def requires(self) -> tuple[UnitType, ...]:
+        needed = {kind for building in self.buildings for kind in prerequisites(building.type)}
+        needed -= {building.type for building in self.buildings}
+        return tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id)))
+
+    @cached_property
     def _walkers_in(self) -> tuple[UnitType, ...]:
         stopped = [] if self._reach(self.against, hopping=True).open else [self.against]
         return _those_that_fit(lambda unit: self._reach(unit, hopping=False).open, too_large=stopped)
 
-    def _hoppers(self, stopped: list[UnitType]) -> tuple[UnitType, ...]:
-        """A hop gains at most its length each way, so a unit stopped with that to spare needs no test."""
+    @cached_property
+    def hops(self) -> tuple[UnitType, ...]:
+        """The units that cannot walk in but can jump a corner.
+
+        A hop gains at most its length in x and in y, so a unit needs no test if one that much smaller is
+        stopped too.
+        """
+        stopped = [unit for unit in GROUND_UNITS if unit not in self._walkers_in]
 
         def is_safe(unit: UnitType) -> bool:
             slack = int(unit.hop_px)
@@ -127,7 +168,8 @@ class WallEvaluation:
 
         return tuple(u for u in stopped if u.hop_px and not is_safe(u) and self._reach(u, hopping=True).open)
 
-    def _weak_links(self) -> tuple[int, ...]:
+    @cached_property
+    def opened_by(self) -> tuple[int, ...]:
         links = ((i, building) for i, building in enumerate(self.buildings) if building.role == "wall")
         return tuple(
             i
@@ -135,18 +177,21 @@ class WallEvaluation:
             if not building.type.is_gas_building and self._leaks(self.closed.without([building]))
         )
 
-    def _openings(self) -> Iterator[Gap]:
+    @cached_property
+    def _plugged_gaps(self) -> list[Gap]:
         """The gap that each row of plugs stands in."""
         rows: list[list[Unit]] = []
         for plug in self.plugs:
             beside = [row for row in rows if any(_seals(plug.box, other.box, self.against) for other in row)]
             joined = [plug, *(other for row in beside for other in row)]
             rows = [*(row for row in rows if row not in beside), joined]
+        gaps = []
         for row in rows:
             ground, place = self.closed.without(row), Box.around(plug.box for plug in row)
             route = self.reachability.way_in(ground, self.against)
             if route and (gap := tightest_gap(ground, self.against, route, [place])):
-                yield gap
+                gaps.append(gap)
+        return gaps
 
     def _leak(self) -> tuple[Leak | None, list[Gap]]:
         boxes = [building.box for building in self.buildings]
@@ -170,7 +215,8 @@ class WallEvaluation:
         )
         return Leak(self.against, next(inner, route[-1]), route), []
 
-    def _spawns(self) -> tuple[Spawn, ...]:
+    @cached_property
+    def spawns(self) -> tuple[Spawn, ...]:
         depots = [self.location.depot(base) for base in self.location.held]
         ground = self._settled.adding([*self.buildings, *self.plugs])
         spawns = []
@@ -181,19 +227,20 @@ class WallEvaluation:
         return tuple(spawns)
 
     def _is_inside(self, ground: Ground, unit: UnitType, px: Pixel) -> bool:
-        """Whether the unit can walk home. One that the wall does not stop goes by the side that it is on."""
+        """Whether the unit can walk home, or, if it fits through the wall, whether it starts behind it."""
         walker = ZERGLING if unit == LARVA else unit
         sides, own = self._reach(self.against, hopping=True), self._reach(walker, hopping=False)
         if sides.open:
             return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
         if own.open:
             return sides.surrounds(px)
-        if any(self.location.depot(base).box.grown(8 * TILE_PX).contains(px) for base in self._protected):
-            # A depot can close a nook too.
+        if any(self.location.depot(base).box.grown(8 * TILE_PX).contains(px) for base in self.protected):
+            # The owner's depot may shut the unit in, and the floods above leave depots out.
             own = self.reachability.from_home(ground, walker)
         return own.surrounds(px) if unit == LARVA else own.holds(px)
 
-    def _required_neutrals(self) -> tuple[Neutral, ...]:
+    @cached_property
+    def relies_on(self) -> tuple[Neutral, ...]:
         window = self._reach(self.against, hopping=True).space.window
         return required_neutrals(self.closed, window, self.location.analysis.chokes, self._leaks)
 
@@ -201,7 +248,10 @@ class WallEvaluation:
 def _those_that_fit(
     fits: Callable[[UnitType], bool], too_large: Sequence[UnitType] = (), *, largest_first: bool = False
 ) -> tuple[UnitType, ...]:
-    """The ground units that pass a test, asking it only where no smaller or larger unit has settled it."""
+    """The ground units for which `fits` is true.
+
+    It is not asked about a unit that is smaller than one that passed, or larger than one that failed.
+    """
     passed: list[UnitType] = []
     failed = list(too_large)
     for unit in reversed(GROUND_UNITS) if largest_first else GROUND_UNITS:

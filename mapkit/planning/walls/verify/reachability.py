@@ -1,4 +1,4 @@
-"""Who can get in and out. Nothing here knows of chains: it sees only boxes and exact free space.
+"""Who can get in and out. This sees only boxes and exact free space, not how a wall was found.
 
 A wall is never proved with the owner's depots as obstacles, so it holds whether or not they stand.
 """
@@ -48,10 +48,10 @@ class Reach:
 
 
 class Reachability:
-    """Questions about one site, for buildings and plugs that all lie within `works`.
+    """Who can walk where at one wall location. All buildings and plugs must lie within `works`.
 
-    Most are settled in a zone round the base: by ground that is enclosed within it, or that reaches a point
-    known to lead to an enemy. Whatever is left is settled on the whole map.
+    A question is first tried in a zone round the base, which is enough if the unit is shut in there, or if it
+    reaches a point that is known to lead to an enemy. Otherwise the whole map is flooded.
     """
 
     def __init__(self, location: WallLocation, works: Box) -> None:
@@ -63,16 +63,19 @@ class Reachability:
 
     def inside(self, ground: Ground, unit: UnitType, *, hopping: bool = False) -> Reach:
         """Where a unit can get to from the held bases' depots and mineral lines."""
-        return self._reach(ground, unit, self._hearts, hopping)
+        return self._reach(ground, unit, self._targets, hopping)
 
     def from_home(self, ground: Ground, unit: UnitType, *, whole_map: bool = False) -> Reach:
-        """Where a unit can get to from the innermost held base. An open answer may leave out detours."""
+        """Where a unit can get to from the innermost held base.
+
+        Without `whole_map`, ground that it reaches only by a detour outside the zone may be left out.
+        """
         home = [self.location.depot(self.location.held[0]).box]
         return self._reach(ground, unit, home, hopping=False, whole_map=whole_map)
 
     def way_in(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
         """The proof: None if A* from the held bases runs out of ground, else a way to the outside."""
-        return self._way(ground, unit, self._hearts)
+        return self._way(ground, unit, self._targets)
 
     def way_out(self, ground: Ground, unit: UnitType) -> list[Pixel] | None:
         return self._way(ground, unit, [self.location.depot(self.location.held[0]).box])
@@ -88,7 +91,7 @@ class Reachability:
         way = find_way(space, starts, np.concatenate([rivals, space.runs_near_edge()]).tolist(), aim)
         if way is None:
             return None
-        outside = dict(zip(*self._outposts_in(space), strict=True))
+        outside = dict(zip(*self._exits_in(space), strict=True))
         if outside and space.run_at(way[-1]) not in outside:
             way = find_way(space, starts, outside, aim)
         if way and (last := space.run_at(way[-1])) in outside:
@@ -99,8 +102,8 @@ class Reachability:
         return way and [*way, goals[space.run_at(way[-1])]]
 
     @cached_property
-    def _hearts(self) -> list[Box]:
-        """Each held depot, and the middle of each of its mining lanes."""
+    def _targets(self) -> list[Box]:
+        """What an enemy must not reach: each held depot, and the middle of each of its mining lanes."""
         middles = {
             Pixel((base.px.x + resource.px.x) // 2, (base.px.y + resource.px.y) // 2)
             for base in self.location.held
@@ -126,18 +129,16 @@ class Reachability:
             at_edge = space.regions[space.runs_near_edge(math.ceil(unit.hop_px))]
             if regions.isdisjoint(at_edge.tolist()):
                 break
-            if not regions.isdisjoint(space.regions[self._outposts_in(space)[0]].tolist()):
+            if not regions.isdisjoint(space.regions[self._exits_in(space)[0]].tolist()):
                 return Reach(space, regions, open=True)
         return Reach(space, regions, open=False)
 
-    def _outposts_in(self, space: FreeSpace) -> tuple[list[int], list[list[int]]]:
-        """Runs from which the unit is known to get to an enemy, and a pixel outside the works in each."""
+    def _exits_in(self, space: FreeSpace) -> tuple[list[int], list[list[int]]]:
+        """Runs from which the unit is known to get to an enemy, and a pixel outside `works` in each."""
         unit = space.unit
         if not unit.fits_within(ULTRALISK):
             return [], []
-        points = np.column_stack(self._outposts) + np.array(
-            [unit.left - ULTRALISK.left, unit.up - ULTRALISK.up]
-        )
+        points = np.column_stack(self._exits) + np.array([unit.left - ULTRALISK.left, unit.up - ULTRALISK.up])
         runs = space.runs_at(*points.T)
         return runs[runs >= 0].tolist(), points[runs >= 0].tolist()
 
@@ -155,8 +156,8 @@ class Reachability:
         return [*location.held, *(base for base, regions in beside if regions and regions <= inside.regions)]
 
     @cached_property
-    def _outposts(self) -> tuple[Ints, Ints]:
-        """Points in the zone from which the largest unit walks to an enemy without entering the works."""
+    def _exits(self) -> tuple[Ints, Ints]:
+        """Points in the zone from which the largest unit walks to an enemy without entering `works`."""
         ground, location = self.location.settled, self.location
         depots = [location.depot(base).box for base in location.analysis.bases if not base.start]
         boxes = np.concatenate([ground.obstacles, np.array([self.works, *depots])])
@@ -168,7 +169,7 @@ class Reachability:
 
 
 def _with_what_covers(homes: Sequence[Box], ground: Ground) -> list[Box]:
-    """Whatever stands on a depot's site hides that depot's box, and must be reached in its place."""
+    """`homes`, and the box of any building on a depot's site, since that could hide the depot's own box."""
     depots = [home for home in homes if home.left < home.right]
     return [
         *homes,
