@@ -17,6 +17,7 @@ LAYERS = [
     {"ground"},
     {"analysis"},
     {"planning"},
+    {"replays"},
     {"arguments"},
     {"map"},
     {"report"},

@@ -1,4 +1,9 @@
-"""Walls: search for a chain of sealed contacts, then prove it with code that knows nothing of chains."""
+"""Walls: the search finds them, `verify` proves them, and `rank` chooses between them.
+
+Read `model` for what a wall is, then `request` and `matchups` for what can be asked and `location` for where
+it stands. `planner` runs the rest: it takes candidates from `search`, orders them by `rank`, which holds
+every preference, and reports the first that `verify` proves.
+"""
 
 from mapkit.planning.walls.location import WallLocation, find_location
 from mapkit.planning.walls.model import Fault, Gap, Leak, Spawn, Wall

@@ -10,6 +10,7 @@ from mapkit.errors import Notice
 from mapkit.game import DRAGOON, TILE_PX, Building, UnitType, unit_type
 from mapkit.planning.walls.location import WallLocation, find_location, unreachable
 from mapkit.planning.walls.model import Wall
+from mapkit.planning.walls.rank import Flaws
 from mapkit.planning.walls.request import MOST_PLUGS, Request
 from mapkit.planning.walls.search import Budget, BuildingSet, Draft, Finder, add_defenses, tiers
 from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation, addons_to_come
@@ -105,7 +106,7 @@ class _Planner:
         return found
 
     def _next_wall(self) -> Wall | None:
-        """With default pools, one that opens when the gas is taken waits for all others with as few plugs."""
+        """Return a wall that leaks once the gas is taken only if no other needs as few plugs."""
         reserve: tuple[_Tier, Wall] | None = None
         while self._tier is not None and not (reserve and self._tier.plugs != reserve[0].plugs):
             if self.budget.left <= 0:
@@ -146,7 +147,7 @@ class _Planner:
         tiles = _tiles(links)
         return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
 
-    def _flaws(self, finder: Finder, draft: Draft) -> tuple[int, ...]:
+    def _flaws(self, finder: Finder, draft: Draft) -> Flaws:
         """What a player would hold against the wall, the worst first."""
         location = self.location
         near_gas = any(
@@ -161,7 +162,7 @@ class _Planner:
             ).open
         )
         cramped = sum(not finder.placer.has_room(draft, addon) for addon in addons_to_come(draft.buildings))
-        return int(opens), finder.placer.spawns_astray(draft), cramped
+        return Flaws(opens, finder.placer.spawns_astray(draft), cramped)
 
     def _proved(self, finder: Finder, draft: Draft) -> Wall | None:
         ordered = finder.in_walkable_order(draft)

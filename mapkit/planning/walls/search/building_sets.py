@@ -6,14 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, groupby, product
 from typing import NamedTuple
 
-from mapkit.game import DRAGOON, PYLON, UnitType, tech_depth, types
+from mapkit.game import DRAGOON, PYLON, UnitType
 from mapkit.planning.walls.request import Request
 from mapkit.planning.walls.search.contacts import Link
 
 MOST_GAPS = 3
-# Preferences are in tiles of distance from the choke. These are the rates for other things.
-TILES_PER_MINERAL, TILES_PER_GAS, TILES_PER_TECH_STEP, TILES_PER_GAP = 0.03, 0.06, 3, 6
-_EXPOSURE = dict(zip(types("pylon forge gateway hatchery"), (6, -8, -8, -8), strict=True))
 
 
 class BuildingSet(NamedTuple):
@@ -44,21 +41,6 @@ def tiers(request: Request, pool: Sequence[UnitType], plugs: int) -> Iterator[li
 
     for _, tier in groupby(sorted(building_sets, key=size), key=size):
         yield list(tier)
-
-
-def set_cost(request: Request, building_set: BuildingSet) -> float:
-    """How little a player likes these buildings, wherever they stand."""
-    price = sum(
-        kind.cost.minerals * TILES_PER_MINERAL
-        + kind.cost.gas * TILES_PER_GAS
-        + tech_depth(kind) * TILES_PER_TECH_STEP
-        for kind in building_set.buildings
-    )
-    return (
-        price
-        + sum(_EXPOSURE.get(kind, 0) for kind in building_set.links)
-        + TILES_PER_GAP * len(building_set.gaps)
-    )
 
 
 def _subsets(pool: Sequence[UnitType]) -> Iterator[tuple[UnitType, ...]]:

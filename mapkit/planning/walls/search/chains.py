@@ -1,7 +1,7 @@
 """Chains of contacts that close a loop round the held bases, best first.
 
-A *recipe* says how many of each building and each kind of plugged gap a chain uses. For every part of a
-recipe, a table holds the cheapest way to finish from each placement with exactly that part. The tables ignore
+A *state* says how many of each building and each kind of plugged gap a chain uses. For every part of a
+state, a table holds the cheapest way to finish from each placement with exactly that part. The tables ignore
 only that buildings cannot overlap, so placing recursively by them meets few dead ends, and an empty table
 proves that no chain exists.
 """
@@ -96,9 +96,9 @@ class ChainSearch:
     def chains(
         self, states: Sequence[tuple[float, SearchState]], budget: Budget
     ) -> Iterator[tuple[int, list[Step]]]:
-        """The recipe's index and the steps of each chain, cheapest first, until `budget` runs out.
+        """The state's index and the steps of each chain, cheapest first, until `budget` runs out.
 
-        Each recipe comes with a cost of its own. A chain starts and ends at the same bank.
+        Each state comes with a cost of its own. A chain starts and ends at the same group.
         """
         self.budget, ticket = budget, count()
         heap: list[tuple[float, int, int, int, float, list[Step], list[_Option], int]] = []
@@ -190,7 +190,7 @@ class ChainSearch:
             if not offers:
                 goals = self._root_states + self._state(0, self.contacts.groups.goal, 0)
                 offers = [_Costs(goals, np.zeros(len(goals), dtype=np.float32))]
-            # Banks are free to enter, and never touch each other, so one more round settles them.
+            # Groups are free to enter, and never touch each other, so one more round settles them.
             states, costs = leaving = self._cheapest(offers)
             is_group = states % self.contacts.nodes >= self.contacts.placements
             at_groups = _Costs(states[is_group], costs[is_group])

@@ -1,4 +1,4 @@
-"""Every legal placement near the chokes, and which placements and banks seal against each other."""
+"""Every legal placement near the chokes, and which placements and groups seal against each other."""
 
 import math
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ class Edges(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Where one type may stand, and how little each top-left tile is liked."""
+    """The top-left tiles where one type may stand, and the ranking cost of placing it at each."""
 
     type: UnitType
     sites: Mask
@@ -40,7 +40,7 @@ class Candidates(NamedTuple):
 
 
 class Contacts:
-    """A graph whose nodes are the placements, type by type, and then the banks."""
+    """A graph whose nodes are the placements, type by type, and then the groups."""
 
     def __init__(self, groups: ObstacleGroups, candidates: Sequence[Candidates], plug: UnitType) -> None:
         self.groups, self.unit, self.plug = groups, groups.space.unit, plug
@@ -103,7 +103,7 @@ class Contacts:
         )
 
     def _contacts(self, extra: tuple[int, int], *, hopping: bool = False) -> tuple[Ints, Ints]:
-        """Sorted keys of the contacts whose gap is at most `extra` too large; and where two banks meet."""
+        """Sorted keys of the contacts whose gap is at most `extra` too large; and where two groups meet."""
         hopping = hopping and bool(self.unit.hop_px)
         if (extra, hopping) not in self._within:
             index, group, parity = self.groups.touched_by(self.grown, extra)
@@ -130,7 +130,7 @@ class Contacts:
         )
 
     def where_groups_meet(self, one: int, other: int, parity: int, link: Link) -> list[Pixel]:
-        """Points on the shores of two bank nodes that are within the link's reach of each other."""
+        """Points on the shores of two group nodes that are within the link's reach of each other."""
         at = self._contacts(self.reach(link.plugs))[1]
         keys = [self._key(one, other, parity), self._key(other, one, parity)]
         return [Pixel(x, y) for x, y in at[np.isin(at[:, 0], keys), 1:].tolist()]

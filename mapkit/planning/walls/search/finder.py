@@ -1,6 +1,5 @@
 """From chains to walls that work, for one site and one window round its chokes."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from mapkit.game import TILE_PX, ZERGLING, Box, Building, Pixel, UnitType, is_source
-from mapkit.ground import Floats, FreeSpace, Ints, all_in_window, is_powered, open_sites, site_centers
+from mapkit.ground import FreeSpace, all_in_window, is_powered, open_sites, site_centers
 from mapkit.planning.placement import is_legal, usual_order
 from mapkit.planning.walls.location import WallLocation
+from mapkit.planning.walls.rank import set_cost, site_cost
 from mapkit.planning.walls.request import Request
-from mapkit.planning.walls.search.building_sets import BuildingSet, set_cost
+from mapkit.planning.walls.search.building_sets import BuildingSet
 from mapkit.planning.walls.search.chains import Budget, ChainSearch, SearchState, Step
 from mapkit.planning.walls.search.contacts import Candidates, Contacts
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
@@ -20,10 +20,6 @@ from mapkit.planning.walls.search.plugs import place_plugs
 from mapkit.planning.walls.search.support import Draft, SupportPlacer
 from mapkit.planning.walls.verify import Reachability, walkable_order
 
-# Standing below the ground that is held is as bad as standing this many tiles further from the choke.
-LOW_GROUND_TILES = 4
-# A tile further from the depot than the choke is counts this much extra: it is more ground to defend.
-BEYOND_CHOKE = 0.5
 # What trying a chain out costs in steps of the search: so many, and more for the free space that it looks at.
 STEPS_PER_LOOK, CELLS_PER_STEP = 100, 3000
 # A building reaches at most this far from its centre, and a plug this far beyond a building.
@@ -101,7 +97,7 @@ class Finder:
         for building_set in building_sets:
             on_creep = self.location.rules.race == "zerg" and not any(map(is_source, building_set.buildings))
             state = SearchState(tuple(map(building_set.links.count, kinds)), building_set.gaps, on_creep)
-            states.append((set_cost(self.request, building_set), state))
+            states.append((set_cost(building_set.links, building_set.support, len(building_set.gaps)), state))
         seen = set()
         contacts = search.contacts
         for index, chain in search.chains(states, budget):
@@ -184,18 +180,5 @@ class Finder:
         regions = self.space.regions_at(x, y)
         walked = (regions < 0) | (regions == self.space.region_at(self._held_px[0]))
         cost = np.full(sites.shape, np.inf)
-        cost[row[walked], column[walked]] = self._dislike(x[walked], y[walked])
+        cost[row[walked], column[walked]] = site_cost(self.location, x[walked], y[walked])
         return Candidates(kind, cost < np.inf, cost)
-
-    def _dislike(self, x: Ints, y: Ints) -> Floats:
-        """In tiles: the distance from the nearest choke, and more for low ground and for ground to defend."""
-        location, points = self.location, np.column_stack([x, y])
-        away = []
-        for start, end in np.array([choke.ends_px for choke in location.chokes]):
-            along = np.clip((points - start) @ (end - start) / max(((end - start) ** 2).sum(), 1), 0, 1)
-            away.append(np.hypot(*(points - start - along[:, None] * (end - start)).T))
-        depot, levels = location.held[-1].px, location.analysis.terrain.height // 2
-        low = levels[y // TILE_PX, x // TILE_PX] < levels[depot.tile.y, depot.tile.x]
-        mouth_px = min(math.dist(depot, choke.px) for choke in location.chokes)
-        beyond = np.maximum(np.hypot(x - depot.x, y - depot.y) - mouth_px, 0)
-        return np.asarray((np.min(away, axis=0) + BEYOND_CHOKE * beyond) / TILE_PX + LOW_GROUND_TILES * low)

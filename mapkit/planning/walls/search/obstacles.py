@@ -1,7 +1,7 @@
 """The obstacles that are there already, as the unit to be stopped meets them.
 
-Obstacles that the unit cannot pass between form one *bank*. A wall is a loop of banks and buildings with the
-held bases on one side and the enemy on the other. Both ends of it often touch the same cliff, so sides are
+Obstacles that the unit cannot pass between form one *group*. A wall is a loop of groups and buildings with
+the held bases on one side and the enemy on the other. Both its ends often touch the same cliff, so sides are
 told by rays: from each of those points a ray runs straight up, and a loop encloses the point exactly when it
 crosses the ray an odd number of times. A *parity* has one bit per point, relative to the first enemy.
 """
@@ -18,9 +18,9 @@ from mapkit.ground import FreeSpace, Ints, Mask, label_components
 
 
 class Piece(NamedTuple):
-    """The part of a bank within the window and between two rays.
+    """The part of a group within the window and between two rays.
 
-    `parity` is that of a way through the bank from its first cell to here. `counts` is a summed-area table
+    `parity` is that of a way through the group from its first cell to here. `counts` is a summed-area table
     of the piece's cells, which begin at `row` and `column`.
     """
 
@@ -41,7 +41,7 @@ class Piece(NamedTuple):
 
 
 class ObstacleGroups:
-    """The banks within `window`. All of `held` and `enemies` must be in one region of `space`."""
+    """The groups within `window`. All of `held` and `enemies` must be in one region of `space`."""
 
     def __init__(
         self, space: FreeSpace, held: Sequence[Pixel], enemies: Sequence[Pixel], window: Box
@@ -73,7 +73,7 @@ class ObstacleGroups:
                 )
         self.count = len(numbers)
         rim = np.unique(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]]))
-        #: The banks that reach the window's edge. A loop round a base has to include one of them.
+        #: The groups that reach the window's edge. A loop round a base has to include one of them.
         self.outer = sorted({numbers[owner[label]] for label in rim.tolist() if label})
 
     def crossings(self, x: Ints | int, y: Ints | int) -> Ints:
@@ -84,7 +84,7 @@ class ObstacleGroups:
         return parity
 
     def _join_strips(self, labels: Ints, count: int, seams: list[int]) -> tuple[list[int], list[int]]:
-        """Per label, its bank and its parity from that bank's first label."""
+        """Per label, its group and its parity from that group's first label."""
         links: list[list[tuple[int, int]]] = [[] for _ in range(count + 1)]
         xs, ys = self.space.xs, self.space.ys[:-1]
         for spacers, column in enumerate(seams):
@@ -108,9 +108,9 @@ class ObstacleGroups:
         return owner, parity
 
     def touched_by(self, grown: Ints, extra: tuple[int, int]) -> tuple[Ints, Ints, Ints]:
-        """The index, bank and parity of each contact of the `grown` boxes, reaching `extra` pixels further.
+        """The index, group and parity of each contact of the `grown` boxes, reaching `extra` pixels further.
 
-        The parity is that of a way from the box's centre to the bank's first cell.
+        The parity is that of a way from the box's centre to the group's first cell.
         """
         reach = np.array(extra) + 1
         left, top, right, bottom = self._cells([*(grown[:, :2] - reach).T, *(grown[:, 2:] + reach).T])
@@ -129,7 +129,7 @@ class ObstacleGroups:
         return index, group, parity ^ self.crossings(center_x, center_y) ^ self.crossings(x, center_y)
 
     def sides_touched(self, group: int, boxes: Sequence[Ints], origin: Pixel) -> dict[int, Mask]:
-        """Which `boxes` (left, top, right, bottom) overlap a bank, by that part's parity from `origin`."""
+        """Which `boxes` (left, top, right, bottom) overlap a group, by that part's parity from `origin`."""
         left, top, right, bottom = cells = self._cells(boxes)
         sides: dict[int, Mask] = {}
         for piece in self.pieces:
@@ -148,7 +148,7 @@ class ObstacleGroups:
         return left, top, right + 1, bottom + 1
 
     def shore(self) -> tuple[Ints, Ints, Ints]:
-        """The banks' jutting corners as one-cell boxes, with the bank and parity of each."""
+        """The groups' jutting corners as one-cell boxes, with the group and parity of each."""
         space, found = self.space, [np.zeros((6, 0), dtype=np.intp)]
         for piece in self.pieces:
             free = np.pad(~piece.cells, 1, constant_values=True)
