@@ -11,7 +11,7 @@ import oracle
 from mapkit.formats.map_file import read_map
 from mapkit.formats.tile_tables import read_tile_tables
 from mapkit.game.units import unit_type
-from mapkit.ground.decode import decode_terrain
+from mapkit.ground import decode_terrain
 from mapmaker import ROUGH, WATER, MapBuilder
 from oracle import Flood, Siege, Thing, World, can_walk, placement_faults, spawn_px, wall_faults
 

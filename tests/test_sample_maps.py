@@ -8,7 +8,7 @@ import pytest
 
 import make
 from mapkit.formats.map_file import read_map
-from mapkit.ground.decode import decode_terrain
+from mapkit.ground import decode_terrain
 from mapmaker import CLIFF, HIGH, MIDDLE, RAMP, ROUGH, SCENARIO, WATER, MapBuilder, write_mpq
 from oracle import Flood, Siege, Thing, World, depot_site, placement_faults, wall_faults
 

@@ -1,4 +1,8 @@
-"""A worker's walk from a few points to every walk cell."""
+"""A worker's walking distance from a few points to every walk cell.
+
+scikit-image's `MCP_Geometric` is faster, but it steps in eight directions only, which makes its distances
+4.5% too long. These agree with the distances between bases and with `Map.path`.
+"""
 
 import math
 from collections.abc import Sequence
@@ -13,15 +17,15 @@ from mapkit.game import SCV, WALK_PX, Box, Pixel
 from mapkit.ground import Floats, Ground, Ints, Mask, Router
 
 _HALF_CELL = WALK_PX // 2
-# A worker whose centre is this near a cell touches it.
+# A worker's centre cannot get to the cells along a wall, but its box touches those within this many cells.
 _TOUCH_CELLS = 2.9
 
 
 def distance_fields(ground: Ground, sources: Sequence[Pixel]) -> NDArray[np.float32]:
     """Pixels from each source, indexed `[source, y, x]`; infinite where a worker cannot get.
 
-    The router's any-angle lengths hold at its nodes, which are never far off. Short steps across the grid
-    carry them to the cells between, so that the grid's bias towards eight directions cannot add up.
+    The router gives true lengths at its nodes, and every cell has a node nearby. Only the short rest of the
+    way is measured in steps across the grid, so the error of eight directions stays small.
     """
     walkable = ground.terrain.walkable
     fields = np.full((len(sources), *walkable.shape), np.inf, dtype=np.float32)
@@ -33,7 +37,7 @@ def distance_fields(ground: Ground, sources: Sequence[Pixel]) -> NDArray[np.floa
     free = space.free[np.ix_(*space.cells_of(x, y))]
     router = Router(space, list(spots.values()))
     steps = _steps(free)
-    node, cell, hop = _hops(router, free)
+    node, cell, link_px = _node_links(router, free)
     gap, (near_y, near_x) = ndimage.distance_transform_edt(~free, return_indices=True)
     touched = walkable & (gap <= _TOUCH_CELLS) & free.any()
     for box in ground.obstacles.tolist():
@@ -41,14 +45,18 @@ def distance_fields(ground: Ground, sources: Sequence[Pixel]) -> NDArray[np.floa
         touched[cells] = free[cells]
     for index, lengths in zip(spots, map(router.lengths_from, range(len(spots))), strict=True):
         seeds = np.full(free.size, np.inf)
-        np.minimum.at(seeds, cell, lengths[node] + hop)
+        np.minimum.at(seeds, cell, lengths[node] + link_px)
         spread = _spread(steps, seeds).reshape(free.shape)
         fields[index][touched] = (spread[near_y, near_x] + gap * WALK_PX)[touched]
     return fields
 
 
 def _steps(free: Mask) -> csr_array:
-    """Links between free neighbours. No obstacle, once grown by a worker, fits between two of them."""
+    """A graph that links each free cell to its free neighbours.
+
+    Every obstacle keeps a worker's centre out of more than one cell's width, so none lies between two
+    neighbours.
+    """
     rows, columns = free.shape
     fenced = np.pad(free, 1)
 
@@ -64,8 +72,8 @@ def _steps(free: Mask) -> csr_array:
     return csr_array((lengths[way], cell + offsets[way], pointers), shape=(free.size, free.size))
 
 
-def _hops(router: Router, free: Mask) -> tuple[Ints, Ints, Floats]:
-    """Each node, a cell centre round it that it can walk straight to, and the length between them."""
+def _node_links(router: Router, free: Mask) -> tuple[Ints, Ints, Floats]:
+    """The straight links from each router node to the four cells round it, as node, cell and length."""
     node = np.repeat(np.arange(len(router.nodes)), 4)
     corners = np.tile([[0, 0], [1, 0], [0, 1], [1, 1]], (len(router.nodes), 1))
     cells = ((router.nodes[node] - _HALF_CELL) // WALK_PX + corners).clip(0, np.array(free.shape[::-1]) - 1)
@@ -75,7 +83,10 @@ def _hops(router: Router, free: Mask) -> tuple[Ints, Ints, Floats]:
 
 
 def _spread(steps: csr_array, seeds: Floats) -> Floats:
-    """The least of seed plus steps, found from one extra node that links to every seeded cell."""
+    """For each cell, the least over all cells of their value in `seeds` plus the walk from there.
+
+    One run of Dijkstra's algorithm finds it, from an extra node that links to every cell with a finite seed.
+    """
     seeded, count = np.flatnonzero(np.isfinite(seeds)), len(seeds)
     lengths = np.append(steps.data, seeds[seeded])
     targets = np.append(steps.indices, seeded).astype(np.int32)

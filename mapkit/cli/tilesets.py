@@ -56,9 +56,9 @@ def import_(path: Path, indent: int | None) -> None:
     \b
     mapkit tilesets import "C:\\Program Files (x86)\\StarCraft"
     """
-    from mapkit.tilesets.store import import_tables
+    from mapkit.tilesets import store
 
-    installed, warnings = import_tables(path)
+    installed, warnings = store.import_tables(path)
     _report(indent, installed=installed, warnings=warnings)
 
 
@@ -74,12 +74,11 @@ def download(base_url: str | None, indent: int | None) -> None:
     mapkit tilesets download
     """
     from mapkit.formats import TILESETS
-    from mapkit.tilesets.download import download_tables
-    from mapkit.tilesets.published import BASE_URL, OWNERSHIP
+    from mapkit.tilesets import download as public_copy
 
-    base_url = BASE_URL if base_url is None else base_url
-    _say(f"{OWNERSHIP}\nFetching from {base_url}")
-    download_tables(base_url, _say)
+    base_url = public_copy.BASE_URL if base_url is None else base_url
+    _say(f"{public_copy.OWNERSHIP}\nFetching from {base_url}")
+    public_copy.download_tables(base_url, _say)
     _report(indent, installed=TILESETS)
 
 
@@ -96,12 +95,11 @@ def _report(
     warnings: Sequence[Notice] = (),
 ) -> None:
     """All three commands end by printing what map commands will now find."""
-    from mapkit.tilesets.search import data_folder
-    from mapkit.tilesets.status import survey
+    from mapkit.tilesets import data_folder, table_status
 
     if installed:
         _say(f"Installed {len(installed)} tileset(s) in {data_folder()}")
-    statuses, more_warnings = survey(explicit=explicit, map_path=map_path)
+    statuses, more_warnings = table_status(explicit=explicit, map_path=map_path)
     warnings = [*warnings, *more_warnings]
     for warning in warnings:
         _say(f"warning: {warning.message}")

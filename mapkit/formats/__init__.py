@@ -1,4 +1,13 @@
-"""Bytes in, values out: archives, scenarios, replays and tile tables."""
+"""Readers that turn the bytes of a file into values, or raise `MapError`.
+
+Start with `map_file`, which recognises an input by its content; a new input format is one more module and one
+more case in its `read_map`. An archive (`mpq`, `mpq_cipher`, `compression`) and a `replay` each contain a
+scenario. `scenario` reads that with the help of `sections`, `placed` (starts and neutrals) and `text`.
+`tile_tables` reads the tables that give tile ids their meaning.
+
+`user_json` reads JSON that people write, for `enemies` and `wall_plans`. `limits` lists how large an input
+may be.
+"""
 
 from mapkit.formats import limits
 from mapkit.formats.enemies import read_enemies

@@ -6,7 +6,7 @@ MIB = 1 << 20
 
 FILE_BYTES = 128 * MIB
 SCENARIO_BYTES = 64 * MIB
-#: Decrypting and exploding run in Python, so this one bounds the time that a file can take.
+#: Decrypting and decompressing are the slow steps, so this limit bounds the time that reading a file takes.
 PACKED_BYTES = 4 * MIB
 TABLE_ENTRIES = 1 << 18
 SECTIONS = 200_000

@@ -46,9 +46,9 @@ class Archive:
         self._block_count: int = blocks
         slot_table = self._table("(hash table)", slots_at, self._slot_count)
         self._slots: list[tuple[int, ...]] = list(struct.iter_unpack("<IIHHI", slot_table))
-        #: If so, a name that is not found may have been lost with the end of the file.
+        #: Whether the file ends inside the hash table, so that a member may be missing only for that reason.
         self.lacks_slots: bool = len(self._slots) < self._slot_count
-        # Protectors falsify the archive's size, but one that agrees with the end of its tables is honest.
+        # Protectors falsify the archive's size, so it is believed only if it equals the end of the tables.
         end = max(
             slots_at + self._slot_count * _ENTRY_BYTES, blocks_at + (blocks & _INDEX_MASK) * _ENTRY_BYTES
         )
@@ -110,7 +110,8 @@ class Archive:
             edges = struct.unpack(f"<{count + 1}i", table if key is None else decrypt(table, key - 1))
         else:
             edges = (*range(0, size, self._sector_bytes), size)
-        # The game subtracts without a sign, so a sector that ends before it begins is a stored one.
+        # The game subtracts unsigned numbers, so a sector that ends before it begins gets a huge length, and
+        # is therefore read as uncompressed.
         spans = [(begin, begin + ((end - begin) & MASK)) for begin, end in pairwise(edges)]
         if key is not None or flags & (_IMPLODED | _COMPRESSED):
             packed = sum(min(end - begin, self._sector_bytes, size) for begin, end in spans)

@@ -1,4 +1,4 @@
-"""The tagged sections that a scenario is a run of."""
+"""Splitting a scenario into its sections, each of which has a four-letter tag, a length and a body."""
 
 import re
 import struct
@@ -49,7 +49,7 @@ def split_sections(data: bytes, *, bare: bool = False) -> Sections:
 
 
 def overlaid(bodies: list[memoryview], size: int) -> bytes:
-    """`size` zeros after each body in turn is written over their start."""
+    """What the game makes of a repeated section: it copies each body in turn to the start of `size` zeros."""
     result = bytearray(size)
     covered = 0
     for body in reversed(bodies):  # Backwards, so that no byte is written twice.

@@ -43,7 +43,10 @@ def clean_text(raw: bytes) -> str:
 
 
 def _decode(raw: bytes) -> str:
-    """Nothing names the encoding, so take the strictest that fits."""
+    """A map does not name its encoding, so try UTF-8, then Korean CP949, then Western CP1252.
+
+    Map names are too short for a detector: of 69 real strings, chardet got 3 wrong and charset-normalizer 4.
+    """
     try:
         return raw.decode("utf-8")
     except UnicodeDecodeError as error:

@@ -83,7 +83,7 @@ def _fold(key: str) -> str:
 
 
 class _Conflict:
-    """In place of a key's value when it was given two. That is an error only if the key is read."""
+    """Marks a key that was given twice with different values. That is an error only if the key is read."""
 
 
 def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -129,7 +129,7 @@ class Entry:
         return self.get(key) or self.fail(f'"{key}" is missing')
 
     def refuse_misspelt(self, keys: Sequence[str]) -> None:
-        """Other keys are ignored, but one that is nearly an absent optional key was meant to count."""
+        """Fail on an unknown key that looks like a misspelling of one of `keys` that is absent."""
         from difflib import get_close_matches
 
         others = [key for key in self.value if key not in map(_fold, keys)][:100]

@@ -1,4 +1,10 @@
-"""Facts of the game: coordinates, boxes and unit types. No grids."""
+"""Facts of the game that hold on every map.
+
+Read `geometry` first (pixels, tiles and boxes), then `units` (the 228 unit types, from unit_types.csv) and
+`objects` (things that stand on a map). `weapons` says how hard and how far each type hits, `tech` what each
+building requires, and `races` what differs between the races. `plans` is the input of `Map.check`. Nothing
+here imports numpy, so that `mapkit --help` starts quickly.
+"""
 
 from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel, Tile
 from mapkit.game.objects import Building, Neutral, Role, Unit

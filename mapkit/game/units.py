@@ -120,8 +120,8 @@ class UnitType:
     @property
     def collides(self) -> bool:
         """Whether ground units surely bump into it. Larvae, spells, markers and pick-ups do not count."""
-        ghostly = self.name.startswith(("Spell_", "Powerup_")) or self.name.endswith(("_Beacon", "_Marker"))
-        return not (ghostly or self.flies or self.id in (35, 204, 214))
+        passable = self.name.startswith(("Spell_", "Powerup_")) or self.name.endswith(("_Beacon", "_Marker"))
+        return not (passable or self.flies or self.id in (35, 204, 214))
 
     @property
     def hinders_building(self) -> bool:

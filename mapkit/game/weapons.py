@@ -10,7 +10,7 @@ _BUNKER_MARINES, _BUNKER_BONUS_PX = 4, 64
 _SCARAB_FRAMES = 60
 # Estimates. An interceptor shoots once per pass, which the game's tables do not time.
 _INTERCEPTORS, _INTERCEPTOR_FRAMES = 8, 37
-# What dies with its one hit has no rate, so the hit counts as dealt within this time.
+# A unit that dies when it attacks has no rate of fire, so its one hit is spread over this time.
 _ONE_HIT_SECONDS = 1.0
 
 _MARINE, _BUNKER, _MINE = unit_type("marine"), unit_type("bunker"), unit_type("spider_mine")

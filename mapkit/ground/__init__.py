@@ -1,8 +1,14 @@
-"""Terrain and the objects on it: where units stand, walk and appear, and what may be built."""
+"""Terrain and the objects on it: where units can stand and walk, and where buildings can go.
+
+Read `terrain` first (the grids), then `ground`, whose immutable `Ground` adds neutrals, buildings and units
+to them. `free_space` finds the exact pixels at which a unit fits. On those, `astar` says whether there is a
+way, `router` how long the shortest is, and `hops` which corners a gliding unit can jump. `placement`, `creep`
+and `spawn` are the game's rules for new buildings, creep and trained units. `grids` has the array operations
+that they share.
+"""
 
 from mapkit.ground.astar import find_way
 from mapkit.ground.creep import spread_creep, within_creep_reach
-from mapkit.ground.decode import decode_terrain
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import (
     EIGHT_WAYS,
@@ -36,7 +42,7 @@ from mapkit.ground.placement import (
 )
 from mapkit.ground.router import STONE_SPACING_PX, Router
 from mapkit.ground.spawn import spawn_px
-from mapkit.ground.terrain import Terrain
+from mapkit.ground.terrain import Terrain, decode_terrain
 
 __all__ = [
     "ADDON_OFFSET",

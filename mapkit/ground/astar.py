@@ -1,4 +1,4 @@
-"""A* over exact free space: is there a way at all? It is complete, so "no" is a proof."""
+"""A* search over a unit's exact free space. It tries every run before it gives up, so "no way" is a proof."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,8 @@ from heapq import heappop, heappush
 from mapkit.game import Pixel
 from mapkit.ground.free_space import FreeSpace
 
-# Overrating the distance left finds some way sooner, and cannot make the search miss one.
-_HASTE = 2.0
+# The remaining distance is overestimated by this factor. That finds some way sooner, though not the shortest.
+_HEURISTIC_WEIGHT = 2.0
 
 
 def find_way(
@@ -27,7 +27,7 @@ def find_way(
     def enter(run: int, previous: int | None, x: int, y: int, walked: float) -> None:
         entered[run] = (previous, x, y)
         remaining = math.hypot(max(left[run] - aim.x, aim.x - right[run], 0), aim.y - y)
-        heappush(frontier, (walked + _HASTE * remaining, walked, run))
+        heappush(frontier, (walked + _HEURISTIC_WEIGHT * remaining, walked, run))
 
     def way_to(run: int | None) -> list[Pixel]:
         way = []

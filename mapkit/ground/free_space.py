@@ -65,7 +65,8 @@ class FreeSpace:
         patch = np.zeros((bottom - top, right - left), dtype=bool)
         inside = self.walkable[max(top, 0) : min(bottom, rows), max(left, 0) : min(right, columns)]
         patch[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]] = inside
-        # The box covers the fewest cells it can or one more, so two such windows always span it.
+        # Depending on its position, the box covers `wide` columns of cells or one more, and rows likewise. So
+        # it is clear if a window of that size is clear at both its first and its last cell.
         wide, tall = -(-unit.width // WALK_PX), -(-unit.height // WALK_PX)
         fits = all_in_window(patch, wide, tall)
         across = fits.take(x0 - left, axis=1) & fits.take(x1 - left - wide + 1, axis=1)
@@ -121,7 +122,7 @@ class FreeSpace:
         return self.regions_in(self.unit.centers_hitting(box).grown(slack_px))
 
     def runs_near_edge(self, margin_px: int = 0) -> Ints:
-        """The runs that may go on beyond the window, so that nothing is proved about them."""
+        """The runs at the window's edge. A unit may walk on from them to places outside it."""
         runs, core = self.runs, self.window.grown(-margin_px)
         rows, columns = self.walkable.shape
         # Nothing lies beyond the map's own edge.
@@ -170,7 +171,7 @@ class FreeSpace:
         return np.where(self.free[row, column], run, -1)
 
     def regions_at(self, x: Ints, y: Ints) -> Ints:
-        """`region_at` in the same way."""
+        """`region_at` for arrays of pixels within the window, with -1 where the unit cannot stand."""
         return np.append(self.regions, -1)[self.runs_at(x, y)]
 
 

@@ -1,4 +1,4 @@
-"""Terrain plus the objects on it: the one value that every analysis and plan asks."""
+"""`Ground`: the terrain and the objects on it, which is the input of every analysis and plan."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from mapkit.ground.terrain import Terrain
 
 
 @dataclass(frozen=True, eq=False)
-class _Scenery:
-    """The neutrals' share of the work, which plans reuse as they try one building after another."""
+class _NeutralArrays:
+    """Arrays that depend only on the neutrals. Grounds that differ only in their buildings share them."""
 
     terrain: Terrain
     neutrals: tuple[Neutral, ...]
@@ -58,12 +58,12 @@ class Ground:
             neutrals = tuple(n for n in neutrals if not (n.type.is_geyser and n.tile in gas_tiles))
         ground = Ground(self.terrain, neutrals, self.buildings + buildings, self.units + units)
         if not gas_tiles:
-            object.__setattr__(ground, "_scenery", self._scenery)
+            object.__setattr__(ground, "_neutral_arrays", self._neutral_arrays)
         return ground
 
     @cached_property
-    def _scenery(self) -> _Scenery:
-        return _Scenery(self.terrain, self.neutrals)
+    def _neutral_arrays(self) -> _NeutralArrays:
+        return _NeutralArrays(self.terrain, self.neutrals)
 
     def without(self, things: Iterable[Neutral | Building | Unit]) -> Ground:
         gone = set(things)
@@ -80,7 +80,7 @@ class Ground:
 
         Work in a window then costs the same however many neutrals the map has.
         """
-        kept = np.flatnonzero(overlapping(self._scenery.boxes, window.grown(TILE_PX)))
+        kept = np.flatnonzero(overlapping(self._neutral_arrays.boxes, window.grown(TILE_PX)))
         return replace(self, neutrals=tuple(self.neutrals[index] for index in kept.tolist()))
 
     def cleared(self) -> Ground:
@@ -91,7 +91,7 @@ class Ground:
     def obstacles(self) -> Ints:
         """The boxes that units surely collide with, as rows of left, top, right, bottom."""
         boxes = [building.box for building in self.buildings] + [unit.box for unit in self.units]
-        return np.concatenate([self._scenery.obstacles, as_rows(boxes)])
+        return np.concatenate([self._neutral_arrays.obstacles, as_rows(boxes)])
 
     def free_space(self, unit: UnitType, within: Box | None = None) -> FreeSpace:
         """Where `unit` can stand, on the whole map or, far more cheaply, with its centre `within` a box.
@@ -112,7 +112,7 @@ class Ground:
     @cached_property
     def occupied(self) -> Mask:
         """The tiles under a building or a resource."""
-        occupied = self._scenery.occupied.copy()
+        occupied = self._neutral_arrays.occupied.copy()
         for building in self.buildings:
             occupied[building.footprint.cells(TILE_PX)] = True
         return occupied

@@ -138,6 +138,6 @@ def _pylons(ground: Ground) -> list[Pixel]:
 
 
 def _resource_boxes(ground: Ground) -> set[Box]:
-    """A gas building counts with its geyser's box, which is what depot sites were chosen by."""
+    """The boxes that a resource depot must keep away from. A gas building counts with its geyser's box."""
     boxes = {neutral.box for neutral in ground.neutrals if neutral.type.is_resource}
     return boxes | {building.footprint for building in ground.buildings if building.type.is_gas_building}

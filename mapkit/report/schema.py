@@ -14,7 +14,7 @@ from mapkit.report.analyze import PARTS, Contents, command_of
 from mapkit.report.encode import is_record, members
 from mapkit.report.failures import Failure
 from mapkit.report.header import Header
-from mapkit.tilesets.status import TilesetStatus
+from mapkit.tilesets import TilesetStatus
 
 Schema = dict[str, Any]
 

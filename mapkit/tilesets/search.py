@@ -1,13 +1,15 @@
-"""Where tile tables are looked for, and in which order."""
+"""Where tile tables are looked for, in which order, and which ones a map of each tileset would get."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from mapkit.errors import MapError
+from mapkit.errors import MapError, Notice
+from mapkit.formats import TILESETS
 from mapkit.tilesets.sources import Source
 
 if TYPE_CHECKING:
@@ -48,7 +50,10 @@ def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[Place]:
 
 
 def named_source(path: Path, named_by: str) -> Source:
-    """A place that the user named. Passing over a mistyped one would answer from the wrong tables."""
+    """The tables at a path that the user named.
+
+    A path without any is an error: to go on searching after a typo could answer from the wrong tables.
+    """
     path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on an unknown user
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
         raise MapError("tilesets_not_found", f"{named_by} names {path}, which does not exist")
@@ -82,3 +87,41 @@ def install_folders() -> list[Path]:
         drive = Path(os.environ.get("WINEPREFIX") or os.path.expanduser("~/.wine")) / "drive_c"  # noqa: PTH111
         roots = [drive / "Program Files (x86)", drive / "Program Files", drive, Path("/Applications")]
     return [root / name for root in roots for name in ("StarCraft", "Starcraft")]
+
+
+@dataclass(frozen=True, slots=True)
+class TilesetStatus:
+    """All but the name are None for a tileset with no usable tables."""
+
+    tileset: str
+    origin: Origin | None = None
+    path: str | None = None
+    tile_tables: str | None = None
+    groups: int | None = None
+
+
+def table_status(
+    *, explicit: Path | None = None, map_path: Path | None = None
+) -> tuple[list[TilesetStatus], list[Notice]]:
+    """One entry per tileset, and a warning for whatever is missing or damaged."""
+    searched = list(places(explicit=explicit, map_path=map_path))
+    statuses, warnings = [], []
+    for tileset in TILESETS:
+        try:
+            statuses.append(_status(tileset, searched))
+        except MapError as error:
+            statuses.append(TilesetStatus(tileset))
+            warnings.append(Notice(error.code, error.message))
+    if missing := [status.tileset for status in statuses if status.origin is None]:
+        which = "" if len(missing) == len(TILESETS) else f" for {', '.join(missing)}"
+        warnings.append(Notice("tilesets_not_found", f"no tile tables{which}; {HOW_TO_GET_TABLES}"))
+    return statuses, warnings
+
+
+def _status(tileset: str, searched: list[Place]) -> TilesetStatus:
+    for origin, source in searched:
+        if files := source.read(tileset):
+            return TilesetStatus(
+                tileset, origin, str(source.path), files.tables.digest, len(files.tables.flags)
+            )
+    return TilesetStatus(tileset)

@@ -15,7 +15,7 @@ from mapkit.formats import TILESETS, file_names, limits, member_name
 if TYPE_CHECKING:
     from mapkit.formats import TileTables
 
-#: Each overrides those after it.
+#: When several of these hold a table, the game uses the first.
 GAME_ARCHIVES = ("patch_rt.mpq", "broodat.mpq", "stardat.mpq")
 
 
@@ -89,7 +89,7 @@ def _entries(folder: Path) -> dict[str, Path]:
 
 @contextmanager
 def _naming(path: Path, tileset: str) -> Iterator[None]:
-    """Say which tables failed, so that the map is not blamed."""
+    """Name the tables in any error raised inside, so that it is not taken for a fault in the map."""
     try:
         yield
     except (MapError, OSError) as error:

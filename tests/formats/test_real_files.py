@@ -6,7 +6,7 @@ import corpus
 from formats.crafted import refused
 from mapkit.formats.map_file import read_map, read_map_file
 from mapkit.formats.tileset_names import TILESETS
-from mapkit.ground.decode import decode_terrain
+from mapkit.ground import decode_terrain
 from mapkit.tilesets import find_tables
 
 

@@ -4,7 +4,7 @@ import pytest
 from formats.crafted import cv5, refused, vf4
 from mapkit.formats.map_file import read_map
 from mapkit.formats.tile_tables import read_tile_tables
-from mapkit.ground.decode import decode_terrain
+from mapkit.ground import decode_terrain
 from mapmaker import CLIFF, HIGH, RAMP, WATER, MapBuilder
 
 CELLS = [

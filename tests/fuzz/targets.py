@@ -14,7 +14,7 @@ from mapkit.formats.map_file import read_map
 from mapkit.formats.mpq import find_archive
 from mapkit.formats.scenario import read_scenario
 from mapkit.formats.tile_tables import read_tile_tables
-from mapkit.ground.decode import decode_terrain
+from mapkit.ground import decode_terrain
 from mapmaker import SCENARIO, implode, write_mpq
 
 _SAMPLES = Path(__file__).parents[2] / "sample_maps"

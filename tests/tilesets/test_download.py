@@ -7,7 +7,7 @@ import pytest
 import corpus
 from formats.crafted import refused, table_files
 from mapkit.formats.tileset_names import TILESETS
-from mapkit.tilesets import published
+from mapkit.tilesets import download
 from tilesets.places import contents, loose, run
 
 MADE_UP = {name.title(): data for tileset in TILESETS for name, data in table_files(tileset).items()}
@@ -35,7 +35,7 @@ def mirror(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.files = dict(MADE_UP)
         server.url = f"http://127.0.0.1:{server.server_port}/tables/"
-        monkeypatch.setattr(published, "BASE_URL", server.url)
+        monkeypatch.setattr(download, "BASE_URL", server.url)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -44,10 +44,10 @@ def mirror(monkeypatch):
 @pytest.fixture
 def pin_made_up(monkeypatch):
     files = [
-        published.Published(name, len(data), hashlib.sha256(data).hexdigest())
+        download.Published(name, len(data), hashlib.sha256(data).hexdigest())
         for name, data in MADE_UP.items()
     ]
-    monkeypatch.setattr(published, "FILES", files)
+    monkeypatch.setattr(download, "FILES", files)
 
 
 def test_download_says_whose_data_it_is_and_installs_it(mirror, pin_made_up, data_folder):

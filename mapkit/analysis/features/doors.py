@@ -1,4 +1,4 @@
-"""Ways that neutrals shut: back doors, openable paths, and those that a worker slips through."""
+"""Ways that neutrals block: back doors, openable paths, and barriers that only workers get past."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,8 @@ from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import SCV, TILE_PX, Box, Neutral, Pixel
 from mapkit.ground import Floats
 
-# The patch to click must be this near the far side, or the worker's own route there is anyone's guess.
+# A mineral walk needs a patch to click this near the barrier's far side. To a distant patch, the game may
+# well send the worker round by another route, as on maps with several egg walls between two bases.
 CLICK_RANGE_PX = 10 * TILE_PX
 
 
@@ -52,7 +53,7 @@ def _doors(
         if held[0] == held[1]:
             continue
         inside, outside = held.index(True), held.index(False)
-        # Where no enemy can walk in yet, a door is the front door.
+        # Only enemies who can already walk to this start count. If none can, this is its main entrance.
         rivals = [
             s.base for s in analysis.starts if s != start and between_bases[s.base, start.base] < np.inf
         ]
@@ -81,7 +82,7 @@ def _mineral_walk(analysis: MapAnalysis, opening: Opening) -> Iterator[MineralWa
 
 
 def _patch_beyond(analysis: MapAnalysis, here: Pixel, there: Pixel) -> Neutral | None:
-    """The nearest patch that a worker can mine from `there` but, short of a long walk, not from `here`."""
+    """The nearest patch that a worker at `there` can mine, and one at `here` cannot without a long detour."""
     window = Box.around([Box.at(here), Box.at(there)]).grown(CLICK_RANGE_PX)
     ground = analysis.ground.near(window)
     space = ground.free_space(SCV, window)

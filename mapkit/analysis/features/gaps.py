@@ -1,4 +1,4 @@
-"""Gaps that sort units by size: narrow entrances, and gates of gas buildings."""
+"""Gaps that only small units pass: narrow entrances, and gaps between neutral gas buildings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +15,8 @@ from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import DRAGOON, GEYSER, GROUND_UNITS, TILE_PX, ZERGLING, Box, Neutral
 from mapkit.ground import Ground
 
-# Gas buildings this close may leave geysers that are too close for a dragoon.
+# A destroyed gas building leaves a geyser, whose box is up to 16 px larger on each side. So a gap of less
+# than this between two of them can become too narrow for a dragoon, which is 32 px wide.
 _GATE_GAP_PX = 2 * TILE_PX
 
 
@@ -88,6 +89,7 @@ def _gate(analysis: MapAnalysis, posts: list[Neutral]) -> AssimilatorGate | None
 
 
 def _destroying(ground: Ground, buildings: list[Neutral]) -> Ground:
+    """The ground with a geyser in place of each of these gas buildings."""
     gone = {building.id for building in buildings}
     return Ground(
         ground.terrain, tuple(replace(n, type=GEYSER) if n.id in gone else n for n in ground.neutrals)

@@ -11,7 +11,7 @@ from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import SCV, Pixel
 from mapkit.ground import FreeSpace, Ints
 
-# Only one in this many points of an island's shore is tried, which is one every few pixels.
+# To save time, only every fourth point of an island is tried as a landing. They are a few pixels apart.
 _SHORE_STEP = 4
 
 
@@ -37,7 +37,7 @@ def islands(analysis: MapAnalysis) -> Iterator[IslandBase | IslandStart]:
 
 
 def _shore(space: FreeSpace, regions: frozenset[int | None]) -> Ints:
-    """The ends and the middle of every run of these regions, as rows of x, y."""
+    """Points that outline these regions, as rows of x, y: the ends and the middle of each free run."""
     chosen = np.isin(space.regions, [region for region in regions if region is not None])
     left, top, right = (side[chosen] for side in space.runs[:3])
     return np.column_stack([np.concatenate([left, (left + right) // 2, right]), np.tile(top, 3)])

@@ -1,4 +1,4 @@
-"""What the searches for features share."""
+"""Walking distances, regions and groups of neutrals, which several kinds of feature need."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import TILE_PX, Neutral, Pixel, UnitType
 from mapkit.ground import Floats, FreeSpace, Router
 
-# A short cut matters when the way round is this much longer: four seconds for a worker.
+# A short cut is a feature only if the way round is this much longer, which takes a worker four seconds.
+# Otherwise a patch or a crack in the wall right beside an open ramp would be reported.
 LEAST_DETOUR_PX = 16 * TILE_PX
 
 
@@ -29,7 +30,10 @@ def base_regions(analysis: MapAnalysis, space: FreeSpace) -> list[int | None]:
 
 
 def walks_among(analysis: MapAnalysis, unit: UnitType, points: Sequence[Pixel]) -> Floats:
-    """The unit's walks among the bases, by id, followed by `points`; infinite where there is no way."""
+    """A square table of the unit's walking distances, infinite where there is no way.
+
+    Its rows and columns are the bases in order of id, followed by `points`.
+    """
     space = analysis.ground.free_space(unit)
     spots = [*base_spots(analysis, space), *points]
     standing = [index for index, spot in enumerate(spots) if spot]

@@ -15,17 +15,21 @@ from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import SCV, TILE_PX, Box, Neutral, Pixel
 from mapkit.ground import Floats, FreeSpace, Ground
 
-# Neutrals this close are looked at together, since a barrier may have several rows.
+# Neutrals this close are taken as one barrier. Some maps block a corridor with several rows of buildings or
+# patches that have room to stand between them, and opening one row alone leads nowhere.
 BARRIER_GAP_PX = 3 * TILE_PX
-# Nobody mines out more than an ordinary patch to make a way.
-RICHEST_PATCH = 1500
 # A dead end without a base is worth opening if a few production buildings or a small army fit in it.
+# Otherwise a small patch in front of a nook in a cliff would be reported.
 LEAST_DEAD_END_TILES = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Opening:
-    """`ground` has only the neutrals nearby. `to_clear` is empty if none can be removed to make a way."""
+    """One way through a barrier of neutrals, `length` pixels from one of `sides` to the other.
+
+    `ground` has only the neutrals nearby. `to_clear` is empty if no removal makes a way. `slides_through`
+    says that only units block it, which a worker passes through when it is ordered to gather.
+    """
 
     ground: Ground
     crossing: Crossing
@@ -39,7 +43,11 @@ class Opening:
 
 @dataclass(frozen=True, eq=False)
 class Shortcut:
-    """An opening that matters, with a worker's walk now between its sides, and from each to every base."""
+    """An opening that saves a long walk.
+
+    `detour` is a worker's walk between its sides while it is shut, and `to_bases[side, base]` the walk from
+    each side to each base.
+    """
 
     opening: Opening
     detour: float
@@ -57,7 +65,7 @@ def find_shortcuts(analysis: MapAnalysis) -> list[Shortcut]:
     rows = {opening: (bases + 2 * index, bases + 2 * index + 1) for index, opening in enumerate(openings)}
     kept: dict[Box, list[Opening]] = {}
     for opening in sorted(openings, key=lambda found: (len(found.to_clear), -walks[rows[found]])):
-        # A second way through one barrier must be a short cut even with the cheaper ones open.
+        # A barrier's second opening counts only if it still saves a walk once the cheaper ones are open.
         siblings, (one, other) = kept.setdefault(opening.crossing.window, []), rows[opening]
         way_round = walks[one, other]
         for sibling in siblings:
@@ -74,16 +82,16 @@ def find_shortcuts(analysis: MapAnalysis) -> list[Shortcut]:
 
 
 def _openings(analysis: MapAnalysis, group: Sequence[Neutral]) -> Iterator[Opening]:
-    """A way between each two sides of a group of neutrals."""
+    """An opening for each pair of regions that the group of neutrals separates, where there is one."""
     window = window_round(analysis.ground, [neutral.box for neutral in group])
     ground = analysis.ground.near(window)
     space = ground.free_space(SCV, window)
     sides = sides_of(space, group)
     if len(sides) < 2:
         return
-    removable = [n for n in group if n.removable and not (n.type.is_mineral and n.amount > RICHEST_PATCH)]
+    removable = [n for n in group if n.removable]
     patches = [neutral for neutral in removable if neutral.type.is_mineral]
-    # Mining comes first, since any worker can do it.
+    # Try mining alone before destroying anything, since mining needs no army.
     choices = [patches, removable] if 0 < len(patches) < len(removable) else [removable]
     clearings = [_clearing(ground, space, neutrals) for neutrals in choices]
     units = tuple(neutral for neutral in group if not neutral.type.is_building)
@@ -109,7 +117,7 @@ def _clearing(ground: Ground, space: FreeSpace, neutrals: Sequence[Neutral]) -> 
 
 
 def _leading_somewhere(analysis: MapAnalysis, openings: list[Opening]) -> list[Opening]:
-    """Without those into an empty dead end, such as the nook behind a mineral line."""
+    """The openings, less those into an empty dead end such as the space behind a mineral line."""
     if not openings:
         return []
     space = analysis.ground.free_space(SCV)

@@ -16,12 +16,13 @@ from mapkit.ground import Floats, FreeSpace, Ints, Terrain
 
 TANK = unit_type("sieged_tank")
 TANK_RANGE_PX, TANK_MIN_RANGE_PX = 384, 64
-# A ledge needs room to aim a drop at; nearly every cliff has specks on which a tank would just fit.
+# A ledge needs room to aim a drop at. Many cliffs have tiny walkable spots on which a tank would just fit.
 LEAST_LEDGE_TILES = 4
+# A distant ledge from which a tank reaches only the last patch of a line does not stop the mining.
 FEWEST_PATCHES_HIT = 2
 # The longest range of a unit that just walks up and shoots: a dragoon with its upgrade.
 DRAGOON_RANGE_PX = 192
-# Less than the footprints of two barracks is a corner that nobody needs to build in.
+# The footprints of two barracks. Many mains have a smaller corner in range, which a player simply avoids.
 FEWEST_EXPOSED_TILES = 24
 
 
@@ -69,14 +70,15 @@ def exposed_mains(analysis: MapAnalysis, symmetry: Symmetry) -> Iterator[Exposed
     starts = analysis.starts
     if len(starts) < 2:
         return
-    # A tank is a dragoon's size, and its box lines up with the grid on both sides, so mirrors match.
+    # A tank stands in for the dragoon. It has the same size, but its box lines up with the walk grid on both
+    # sides, so that mirrored mains get mirrored answers.
     regions = base_regions(analysis, analysis.ground.free_space(TANK))
     found = {}
     for start in starts:
         rivals = [regions[other.base] for other in starts if other != start]
         if exposure := _exposure(analysis, start, [region for region in rivals if region is not None]):
             found[start.tile] = exposure
-    # Twins are judged together, or the small differences between them would put some on each side.
+    # Symmetric starts are judged by their average, so that a few tiles cannot give them different answers.
     for twins in symmetry.twins:
         exposed = [found[tile] for tile in twins if tile in found]
         if sum(len(exposure.tiles) for exposure in exposed) >= FEWEST_EXPOSED_TILES * len(twins):
@@ -96,14 +98,14 @@ def _exposure(analysis: MapAnalysis, start: Start, rival_regions: list[int]) -> 
     areas = analysis.partition.area_by_cell[spots[:, 1] // WALK_PX, spots[:, 0] // WALK_PX]
     outside = np.isin(regions, rival_regions) & ~np.isin(areas, [-1, *start.main_areas, *start.front_areas])
     for choke in start.main_chokes:
-        # Shooting in through the entrance, or round its corners, is no news.
+        # Every main can be shot into through its entrance, so spots in range of that are left out.
         for px in (analysis.chokes[choke].px, *analysis.chokes[choke].ends_px):
             outside &= np.linalg.norm(spots - px, axis=1) > reach
     spots = spots[outside]
     tile_levels, spot_levels = _levels(analysis.terrain, centers), _levels(analysis.terrain, spots)
     exposed, hit_count = np.zeros(len(tiles), dtype=bool), np.zeros(len(spots), dtype=np.int64)
     for level in np.unique(tile_levels):
-        # Nothing on the ground sees uphill.
+        # A ground unit cannot see higher ground, so it shoots only at its own level or below.
         targets, seeing = tile_levels == level, spot_levels >= level
         if seeing.any():
             nearest = KDTree(spots[seeing]).query(centers[targets], distance_upper_bound=reach + 1)[0]

@@ -23,7 +23,11 @@ _ROWS_PER_BATCH = 256
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """Each zone adds its weight wherever the squared distance to its core box is at most its limit."""
+    """Zones, each of which adds its weight where the squared distance to its core is within its limit.
+
+    A zone's core is the box of centres at which the unit touches the enemy. A minimum range is a second zone
+    with a negative weight.
+    """
 
     cores: Ints
     limits: Ints

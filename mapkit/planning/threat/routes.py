@@ -12,14 +12,14 @@ from mapkit.ground import STONE_SPACING_PX, Floats, FreeSpace, Ints, Mask, Route
 from mapkit.planning.threat.contours import tile_centers
 from mapkit.planning.threat.field import Field
 
-# Far enough for a knight's move between tile centres, which gives sixteen directions.
+# Tile centres are linked up to two tiles across and one down, which gives a route sixteen directions.
 _LINK_PX = 72
 # A route through tile centres is then nudged by these amounts in turn.
 _POLISH_PX = (16, 11, 6, 3)
 _SHORTCUT_WAYPOINTS = 48
 # Decides between equal routes in favour of fewer legs.
 _LEG_COST_PX = 0.01
-_TOLL_CELL_PX = 4
+_COST_CELL_PX = 4
 _LEGS_PER_BATCH = 8192
 
 
@@ -47,11 +47,11 @@ def cautious_route(
     def cost(route: ThreatRoute) -> float:
         return route.length_px + caution * route.damage
 
-    tolls = _worst_by_cell(field) * (caution / speed)
-    path = _cheapest(router, tolls, *_network(router, field, np.array(waypoints), cost(shortest)))
+    extra_costs = _worst_by_cell(field) * (caution / speed)
+    path = _cheapest(router, extra_costs, *_network(router, field, np.array(waypoints), cost(shortest)))
     for shift_px in _POLISH_PX:
-        path = _cheapest(router, tolls, *_shifted(field, path, shift_px))
-    path = _cheapest(router, tolls, path, _pairs_ahead(len(path), _SHORTCUT_WAYPOINTS))
+        path = _cheapest(router, extra_costs, *_shifted(field, path, shift_px))
+    path = _cheapest(router, extra_costs, path, _pairs_ahead(len(path), _SHORTCUT_WAYPOINTS))
     return min(shortest, _measured(field, path, speed), key=cost)
 
 
@@ -103,14 +103,14 @@ def _pairs_ahead(count: int, reach: int) -> Ints:
     return np.column_stack(expand_ranges(following, (following + reach).clip(max=count)))
 
 
-def _cheapest(router: Router, tolls: Floats, nodes: Ints, pairs: Ints) -> Ints:
+def _cheapest(router: Router, extra_costs: Floats, nodes: Ints, pairs: Ints) -> Ints:
     """The waypoints from the first node to the last, over those of `pairs` that can be walked."""
     pairs = pairs[router.in_sight(nodes[pairs[:, 0]], nodes[pairs[:, 1]])]
     costs = []
     for batch in np.split(pairs, range(_LEGS_PER_BATCH, len(pairs), _LEGS_PER_BATCH)):
-        leg, x, y, step = _samples(nodes[batch[:, 0]], nodes[batch[:, 1]], 2 * _TOLL_CELL_PX)
+        leg, x, y, step = _samples(nodes[batch[:, 0]], nodes[batch[:, 1]], 2 * _COST_CELL_PX)
         costs.append(
-            np.bincount(leg, step * (1 + tolls[y // _TOLL_CELL_PX, x // _TOLL_CELL_PX])) + _LEG_COST_PX
+            np.bincount(leg, step * (1 + extra_costs[y // _COST_CELL_PX, x // _COST_CELL_PX])) + _LEG_COST_PX
         )
     graph = csr_array((np.concatenate(costs), (pairs[:, 0], pairs[:, 1])), shape=(len(nodes), len(nodes)))
     previous = dijkstra(graph, directed=False, indices=[0], return_predecessors=True)[1][0]
@@ -123,7 +123,7 @@ def _cheapest(router: Router, tolls: Floats, nodes: Ints, pairs: Ints) -> Ints:
 def _worst_by_cell(field: Field) -> Floats:
     """The most damage at any corner of each small cell, so that a route errs on the safe side of a range."""
     xs, ys = (
-        np.arange(0, side + 1, _TOLL_CELL_PX).clip(max=side - 1) for side in (field.width, field.height)
+        np.arange(0, side + 1, _COST_CELL_PX).clip(max=side - 1) for side in (field.width, field.height)
     )
     corners = field.grid(xs, ys)
     return np.maximum(

@@ -18,7 +18,7 @@ Point = tuple[int, int]
 
 #: A point where the unit cannot stand is moved at most this far to one where it can.
 SNAP_PX = 4 * TILE_PX
-# Beyond this, length no longer counts, and sums could overflow.
+# A larger caution is cut to this. It would give the same route, and the costs could overflow.
 _MOST_CAUTION = 1e9
 
 
@@ -68,7 +68,7 @@ class Threat:
 
     def nearest_safe(self, px: Point) -> Pixel | None:
         """The spot with no damage that has the shortest way from `px`, or None if the unit can reach none."""
-        start = self._footing(_on_map(self._ground, px, "the start"))
+        start = self._standing_spot(_on_map(self._ground, px, "the start"))
         return None if start is None else nearest_safe(self._field, self._space, start)
 
     def route(self, start: Point, end: Point, *, caution: float = 32) -> ThreatRoute | None:
@@ -77,7 +77,7 @@ class Threat:
         if not speed_px_per_second(self.unit):
             raise MapError("bad_argument", f"{self.unit.name} cannot move, so it has no route")
         start, end = _on_map(self._ground, start, "the start"), _on_map(self._ground, end, "the end")
-        if (first := self._footing(start)) is None or (last := self._footing(end, first)) is None:
+        if (first := self._standing_spot(start)) is None or (last := self._standing_spot(end, first)) is None:
             return None
         return cautious_route(self._field, self._space, first, last, min(caution, _MOST_CAUTION))
 
@@ -91,7 +91,7 @@ class Threat:
             self.unit
         )
 
-    def _footing(self, px: Pixel, reached_from: Pixel | None = None) -> Pixel | None:
+    def _standing_spot(self, px: Pixel, reached_from: Pixel | None = None) -> Pixel | None:
         space = self._space
         if space.fits(px):
             return px
