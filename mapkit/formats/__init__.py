@@ -13,8 +13,7 @@ from mapkit.formats import limits
 from mapkit.formats.enemies import read_enemies
 from mapkit.formats.map_file import MapFile, read_map, read_map_file
 from mapkit.formats.mpq import find_archive
-from mapkit.formats.tile_tables import TileTables, read_tile_tables
-from mapkit.formats.tileset_names import TILESETS, file_names, member_name
+from mapkit.formats.tile_tables import TILESETS, TileTables, file_names, member_name, read_tile_tables
 from mapkit.formats.user_json import JSON_BYTES
 from mapkit.formats.wall_plans import read_wall_plans
 

@@ -11,8 +11,7 @@ from mapkit.formats.mpq import MAGIC, Archive, find_archive
 from mapkit.formats.replay import is_replay, scenario_of_replay
 from mapkit.formats.scenario import Scenario, read_scenario
 from mapkit.formats.sections import KNOWN_TAGS
-from mapkit.formats.tile_tables import TileTables, read_tile_tables
-from mapkit.formats.tileset_names import file_names, member_name
+from mapkit.formats.tile_tables import TileTables, file_names, member_name, read_tile_tables
 
 
 @dataclass(frozen=True, slots=True)

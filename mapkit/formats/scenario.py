@@ -11,7 +11,7 @@ from mapkit.formats import limits
 from mapkit.formats.placed import read_placed
 from mapkit.formats.sections import Sections, overlaid, split_sections
 from mapkit.formats.text import name_and_description
-from mapkit.formats.tileset_names import TILESETS
+from mapkit.formats.tile_tables import TILESETS
 from mapkit.game import Neutral, Tile
 
 _REQUIRED = (b"DIM ", b"ERA ", b"OWNR", b"MTXM")

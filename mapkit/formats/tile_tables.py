@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from mapkit.errors import MapError
 
+#: In the order of a scenario's tileset number.
+TILESETS = ("badlands", "platform", "install", "ashworld", "jungle", "desert", "ice", "twilight")
+
 _GROUP_BYTES = 52
 _MEGATILE_BYTES = 32
 _MAX_GROUPS = 2048
@@ -25,6 +28,16 @@ class TileTables:
     megatiles: NDArray[np.uint16]
     cells: NDArray[np.uint16]
     digest: str
+
+
+def file_names(tileset: str) -> tuple[str, str]:
+    """The table of tile groups, and the table of their walk cells."""
+    return f"{tileset}.cv5", f"{tileset}.vf4"
+
+
+def member_name(file_name: str) -> str:
+    """The name of a table inside an archive."""
+    return f"tileset\\{file_name}"
 
 
 def read_tile_tables(cv5: bytes, vf4: bytes) -> TileTables:

@@ -6,14 +6,11 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from mapkit.errors import MapError, Notice
-from mapkit.formats import TILESETS
+from mapkit.formats import TILESETS, TileTables
 from mapkit.tilesets.sources import Source
-
-if TYPE_CHECKING:
-    from mapkit.formats import TileTables
 
 HOW_TO_GET_TABLES = "run `mapkit tilesets download`, or `mapkit tilesets import STARCRAFT_FOLDER`"
 

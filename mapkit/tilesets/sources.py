@@ -7,13 +7,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mapkit.errors import MapError
-from mapkit.formats import TILESETS, file_names, limits, member_name
-
-if TYPE_CHECKING:
-    from mapkit.formats import TileTables
+from mapkit.formats import (
+    TILESETS,
+    TileTables,
+    file_names,
+    find_archive,
+    limits,
+    member_name,
+    read_tile_tables,
+)
 
 #: When several of these hold a table, the game uses the first.
 GAME_ARCHIVES = ("patch_rt.mpq", "broodat.mpq", "stardat.mpq")
@@ -56,8 +60,6 @@ class Source:
 
     def read(self, tileset: str) -> TableFiles | None:
         """None if the place lacks this tileset; an error if it has it but damaged."""
-        from mapkit.formats import read_tile_tables
-
         names = file_names(tileset)
         with _naming(self.path, tileset):
             if names[0] in self.loose:
@@ -104,8 +106,6 @@ def _read_loose(path: Path) -> bytes:
 
 
 def _read_members(archives: Sequence[Path], names: Sequence[str]) -> dict[str, bytes]:
-    from mapkit.formats import find_archive
-
     found: dict[str, bytes] = {}
     for path in archives:
         wanted = [name for name in names if name not in found]

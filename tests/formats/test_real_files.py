@@ -5,7 +5,7 @@ import pytest
 import corpus
 from formats.crafted import refused
 from mapkit.formats.map_file import read_map, read_map_file
-from mapkit.formats.tileset_names import TILESETS
+from mapkit.formats.tile_tables import TILESETS
 from mapkit.ground import decode_terrain
 from mapkit.tilesets import find_tables
 

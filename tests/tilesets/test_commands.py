@@ -75,6 +75,6 @@ def test_help_has_an_example(name):
 
 
 def test_importing_the_commands_loads_neither_numpy_nor_the_network():
-    code = "import sys, mapkit.cli.tilesets, mapkit.tilesets; print(*sys.modules)"
+    code = "import sys, mapkit.cli.tilesets; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "urllib.request", "platformdirs"} & set(loaded.split())

@@ -6,7 +6,7 @@ import pytest
 
 import corpus
 from formats.crafted import refused, table_files
-from mapkit.formats.tileset_names import TILESETS
+from mapkit.formats.tile_tables import TILESETS
 from mapkit.tilesets import download
 from tilesets.places import contents, loose, run
 

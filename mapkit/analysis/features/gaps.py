@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from mapkit.analysis.crossing import Crossing, at_choke, sides_of, window_round
-from mapkit.analysis.features.measures import LEAST_DETOUR_PX, base_regions, chains, walks_among, whole_px
+from mapkit.analysis.features.measures import base_regions, chains, walks_among, whole_px
 from mapkit.analysis.features.model import AssimilatorGate, GatePost, NarrowEntrance
 from mapkit.analysis.passages import Passage
 from mapkit.analysis.path import shortest_way, walked_px
@@ -29,7 +29,7 @@ def narrow_entrances(analysis: MapAnalysis, passages: Sequence[Passage]) -> Iter
     for index, found in enumerate(candidates):
         one, other = bases + 2 * index, bases + 2 * index + 1
         leads_to_bases = np.isfinite(walks[[one, other], :bases]).any(axis=1).all()
-        if leads_to_bases and walks[one, other] >= found.length_px + LEAST_DETOUR_PX:
+        if leads_to_bases and walks[one, other] >= found.length_px:
             yield replace(found, detour_px=whole_px(walks[one, other]))
 
 

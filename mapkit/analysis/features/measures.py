@@ -14,10 +14,6 @@ from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import TILE_PX, Neutral, Pixel, UnitType
 from mapkit.ground import Floats, FreeSpace, Router
 
-# A short cut is a feature only if the way round is this much longer, which takes a worker four seconds.
-# Otherwise a patch or a crack in the wall right beside an open ramp would be reported.
-LEAST_DETOUR_PX = 16 * TILE_PX
-
 
 def base_spots(analysis: MapAnalysis, space: FreeSpace) -> list[Pixel | None]:
     """By base id, where the unit stands at the depot site, if it can."""

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
-
 from mapkit.analysis.clearing import Clearing
 from mapkit.analysis.crossing import Crossing, sides_of, window_round
-from mapkit.analysis.features.measures import LEAST_DETOUR_PX, base_regions, chains, region_tiles, walks_among
+from mapkit.analysis.features.measures import base_regions, chains, walks_among
 from mapkit.analysis.path import shortest_way, walked_px
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import SCV, TILE_PX, Box, Neutral, Pixel
@@ -18,9 +16,6 @@ from mapkit.ground import Floats, FreeSpace, Ground
 # Neutrals this close are taken as one barrier. Some maps block a corridor with several rows of buildings or
 # patches that have room to stand between them, and opening one row alone leads nowhere.
 BARRIER_GAP_PX = 3 * TILE_PX
-# A dead end without a base is worth opening if a few production buildings or a small army fit in it.
-# Otherwise a small patch in front of a nook in a cliff would be reported.
-LEAST_DEAD_END_TILES = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +38,7 @@ class Opening:
 
 @dataclass(frozen=True, eq=False)
 class Shortcut:
-    """An opening that saves a long walk.
+    """An opening that shortens a walk.
 
     `detour` is a worker's walk between its sides while it is shut, and `to_bases[side, base]` the walk from
     each side to each base.
@@ -72,7 +67,7 @@ def find_shortcuts(analysis: MapAnalysis) -> list[Shortcut]:
             near, far = rows[sibling]
             legs = min(walks[one, near] + walks[far, other], walks[one, far] + walks[near, other])
             way_round = 0 if sibling.px == opening.px else min(way_round, legs + sibling.length)
-        if way_round >= opening.length + LEAST_DETOUR_PX:
+        if way_round >= opening.length:
             siblings.append(opening)
     return [
         Shortcut(opening, walks[rows[opening]], walks[list(rows[opening]), :bases])
@@ -117,18 +112,17 @@ def _clearing(ground: Ground, space: FreeSpace, neutrals: Sequence[Neutral]) -> 
 
 
 def _leading_somewhere(analysis: MapAnalysis, openings: list[Opening]) -> list[Opening]:
-    """The openings, less those into an empty dead end such as the space behind a mineral line."""
+    """The openings, less those that lead through a base's own minerals into an empty dead end."""
     if not openings:
         return []
     space = analysis.ground.free_space(SCV)
     with_base = set(base_regions(analysis, space))
-    roomy = set(np.flatnonzero(region_tiles(space) >= LEAST_DEAD_END_TILES).tolist())
     mined = {patch.id for base in analysis.bases for patch in base.minerals}
     regions = {opening: [space.region_at(side) for side in opening.sides] for opening in openings}
 
     def leads_on(opening: Opening, region: int | None, barriers: Counter[int | None]) -> bool:
         built_as_door = mined.isdisjoint(neutral.id for neutral in opening.to_clear)
-        return region in with_base or barriers[region] > 1 or (region in roomy and built_as_door)
+        return region in with_base or barriers[region] > 1 or built_as_door
 
     while True:
         beside = {(region, found.crossing.window) for found in openings for region in regions[found]}
