@@ -1,8 +1,13 @@
-"""What a player sees in a map: areas, chokes, bases, starts and features."""
+"""What a player sees in a map: areas, chokes, bases, starts and features.
 
-from mapkit.analysis.areas import Encloser, Enclosure
+Read `model.py` for the results and `pipeline.py` for the stages in order: `areas/` cuts the ground into areas
+and chokes, `bases/` places the resource depots and finds each start's natural, and `distances.py` measures
+the walks between them. The other modules each answer one further question from a finished `MapAnalysis`, such
+as a route, what passes a choke, or the map's symmetry. `crossing.py` and `clearing.py` are their tools.
+"""
+
 from mapkit.analysis.balance import Balance, Wealth, find_balance
-from mapkit.analysis.bases import is_nearest_start, mining_lanes, playable_starts
+from mapkit.analysis.bases import Encloser, Enclosure, is_nearest_start, mining_lanes, playable_starts
 from mapkit.analysis.depot_sites import DepotSite, other_sites
 from mapkit.analysis.distances import Distances
 from mapkit.analysis.model import Area, Base, Choke, Start

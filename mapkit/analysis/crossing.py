@@ -24,7 +24,11 @@ _NO_POINTS = np.empty((0, 2), dtype=np.int64)
 
 @dataclass(frozen=True, eq=False)
 class Crossing:
-    """Points are rows of x, y. A unit at any of a side's is on that side, and none may stand on `shut`."""
+    """A window with two sides, for asking which units can walk from one side to the other.
+
+    `sides` and `shut` hold pixels as rows of x, y. A unit at any pixel of a side is on that side, and no unit
+    may stand on `shut`.
+    """
 
     window: Box
     sides: tuple[Ints, Ints]

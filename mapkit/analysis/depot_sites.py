@@ -13,9 +13,10 @@ from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, 
 from mapkit.ground import Ground, Ints, Mask, in_the_way, open_sites, sites_overlapping
 
 NEAR_SITES = 3
-# A site must be able to mine this share of the base's patches.
+# Sites at the far end of a long line reach only a few patches. A site must mine this share of them.
 LEAST_SHARE_MINED = 2 / 3
-# A line has two sides if the trips from behind it are at most this many times as long.
+# Most lines have some legal but useless site behind them. A line has two sides only if
+# the trips from behind it are at most this many times as long.
 TWO_SIDED_FACTOR = 1.4
 _CANDIDATES = 16
 # The depot that creep does not hinder, as for the base's own site.
@@ -97,7 +98,7 @@ def _legal_tiles(analysis: MapAnalysis, base: Base, avoid: Sequence[Tile]) -> In
 
 
 def _is_across(base: Base, tiles: Ints, line: Ints) -> Mask:
-    """Whether a depot at each tile would be mined towards from the opposite side of most patches."""
+    """Whether a depot at each tile has most patches between itself and the base's own site."""
     if not base.minerals:
         return np.zeros(len(tiles), dtype=bool)
     patches = (line[:, :2] + line[:, 2:]) / 2

@@ -47,7 +47,7 @@ class Distances:
         return round(length) if math.isfinite(length) else None
 
     def _points(self, one: int, other: int) -> tuple[int, int] | None:
-        """The lower first, so that both directions get the same answer."""
+        """The two bases' points in the router, the lower id first so that both directions agree."""
         if one not in self._point_of or other not in self._point_of:
             return None
         return self._point_of[min(one, other)], self._point_of[max(one, other)]

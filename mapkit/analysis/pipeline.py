@@ -33,7 +33,7 @@ class MapAnalysis:
 
     @cached_property
     def partition(self) -> Partition:
-        depots = [COMMAND_CENTER.center_at(claim.tile) for claim in self._clusters]
+        depots = [COMMAND_CENTER.center_at(cluster.tile) for cluster in self._clusters]
         return find_partition(self.ground, self.area_mask, depots, len(self.start_tiles))
 
     @property
@@ -50,29 +50,32 @@ class MapAnalysis:
         return tuple(
             Base(
                 id=index,
-                tile=claim.tile,
-                area=self._area_of(claim),
-                start=claim.start,
+                tile=cluster.tile,
+                area=self._area_of(cluster),
+                start=cluster.start,
                 island=island,
-                minerals=tuple(resource for resource in claim.resources if resource.type.is_mineral),
-                geysers=tuple(resource for resource in claim.resources if resource.type.is_geyser),
-                blocked_by=claim.blocked_by,
+                minerals=tuple(resource for resource in cluster.resources if resource.type.is_mineral),
+                geysers=tuple(resource for resource in cluster.resources if resource.type.is_geyser),
+                blocked_by=cluster.blocked_by,
             )
-            for index, (claim, island) in enumerate(zip(self._clusters, islands, strict=True))
+            for index, (cluster, island) in enumerate(zip(self._clusters, islands, strict=True))
         )
 
-    def _area_of(self, claim: ResourceCluster) -> int | None:
-        center = COMMAND_CENTER.center_at(claim.tile)
+    def _area_of(self, cluster: ResourceCluster) -> int | None:
+        center = COMMAND_CENTER.center_at(cluster.tile)
         return self.partition.area_at(center, DEPOT_SLACK_PX) if self.terrain_known else None
 
     def _islands(self) -> list[bool | None]:
-        """None where only tiles that the tables lack may be what cuts a base off."""
+        """For each base, whether the terrain cuts it off from every start but its own.
+
+        None where the cause may be tiles that the tile tables lack.
+        """
         land = label_components(self.area_mask.passable)[0]
         on = [land[COMMAND_CENTER.footprint_at(c.tile).cells(WALK_PX)].max(initial=0) for c in self._clusters]
         starts = on[: len(self.start_tiles)]
         cut_off = [
-            len(starts) > claim.start and starts.count(landmass) <= claim.start
-            for claim, landmass in zip(self._clusters, on, strict=True)
+            len(starts) > cluster.start and starts.count(landmass) <= cluster.start
+            for cluster, landmass in zip(self._clusters, on, strict=True)
         ]
         return [None if island and self.terrain.unknown.any() else island for island in cut_off]
 

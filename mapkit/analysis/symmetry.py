@@ -1,7 +1,8 @@
 """Whether the map repeats itself by a mirror or a rotation.
 
 The game's terrain is drawn isometrically and cannot be flipped exactly, so no real map matches its image
-tile for tile. A motion holds when it carries starts near starts, bases near bases, and ground to its like.
+tile for tile. A mirror or a rotation, here called a motion, holds when it moves each start near to a start,
+each base near to a base, and walkable ground mostly onto walkable ground.
 """
 
 from collections.abc import Callable, Iterable
@@ -21,11 +22,10 @@ _Points = NDArray[np.complex128]
 _Motion = Callable[[_Points], _Points]
 
 _MIRRORS: dict[Axis, complex] = {"vertical": -1, "horizontal": 1, "diagonal": 1j, "antidiagonal": -1j}
+# Cliff edges never match their image exactly, so the ground is compared after a blur of this size.
 _BLUR_TILES = 5
 # The game closes the last two rows, wholly or in part, whatever the map maker drew.
 _RIM_TILES = 2
-# No start's image may be further than this share of the map's side from a start.
-_START_DRIFT = 1 / 8
 
 
 class _Fit(NamedTuple):
@@ -39,7 +39,8 @@ class _Fit(NamedTuple):
         return self.drift <= limit.drift and self.match >= limit.match
 
 
-# Editors mirror terrain, so a mirror is nearly exact. The other turns are redrawn by eye, thirds most of all.
+# Map editors can mirror terrain, so a mirror must fit closely. Rotated terrain is redrawn by eye and fits
+# only roughly, least of all on three-player maps.
 _CLOSE = _Fit(1 / 32, 0.7)
 _ROUGH_BY_ORDER = {4: _Fit(1 / 16, 0.4), 3: _Fit(1 / 12, 0.1), 2: _Fit(1 / 16, 0.5)}
 
@@ -60,16 +61,16 @@ class Symmetry:
 
 
 def find_symmetry(analysis: MapAnalysis) -> Symmetry:
-    figure = _Figure(analysis)
+    shape = _MapShape(analysis)
     square = analysis.terrain.size_tiles[0] == analysis.terrain.size_tiles[1]
-    fits = {axis: figure.fit(_mirror(factor)) for axis, factor in _MIRRORS.items()}
+    fits = {axis: shape.fit(_mirror(factor)) for axis, factor in _MIRRORS.items()}
     mirrors = {axis: fit for axis, fit in fits.items() if fit.meets(_CLOSE)}
     motions: dict[int, _Motion | None] = {
         4: (lambda points: 1j * points) if square else None,
-        3: _third_turn(figure.starts),
+        3: _third_turn(shape.starts),
         2: np.negative,
     }
-    turns = {order: figure.fit(motion) for order, motion in motions.items() if motion}
+    turns = {order: shape.fit(motion) for order, motion in motions.items() if motion}
     limits = dict.fromkeys(turns, _CLOSE) if mirrors else _ROUGH_BY_ORDER
     order = next((order for order, fit in turns.items() if fit.meets(limits[order])), 1)
     holding = [*mirrors.values(), *([turns[order]] if order > 1 else [])]
@@ -87,7 +88,11 @@ def _mirror(factor: complex) -> _Motion:
 
 
 def _third_turn(starts: _Points) -> _Motion | None:
-    """A square has no such turn, so this one is bent: start to start, and halfway to following the edge."""
+    """A rotation by a third, or None if the starts do not suggest one.
+
+    A square map has no exact one. This takes each start's direction to the next start's, and stretches
+    distances from the centre half as much as it would take to keep the map's edge on the edge.
+    """
     angles = np.sort(np.angle(starts))
     laps = np.concatenate([angles + 2 * np.pi * lap for lap in range(-1, 3)])
     if len(starts) != 3 or np.abs(np.degrees(np.diff(laps)) - 120).max() > 30:
@@ -102,8 +107,8 @@ def _third_turn(starts: _Points) -> _Motion | None:
     return turn
 
 
-class _Figure:
-    """What a motion has to preserve."""
+class _MapShape:
+    """The starts, bases and blurred ground that a motion has to preserve."""
 
     def __init__(self, analysis: MapAnalysis) -> None:
         self._size = width, height = analysis.terrain.size_tiles
@@ -125,7 +130,7 @@ class _Figure:
         if len(self.starts):
             misses = np.abs(motion(self.starts)[:, None] - self.starts) / 2
             images = misses.argmin(axis=1).tolist()
-            if misses.min(axis=1).max() > _START_DRIFT or len(set(images)) < len(images):
+            if len(set(images)) < len(images):
                 return _Fit(1, 0)
         drift = 0.0
         if len(self.bases):

@@ -26,7 +26,8 @@ _MOST_PAIRS = 1_500_000
 class Router:
     """Routes among `points`, which must be free pixels of `space`.
 
-    If they all lie `in_the_open`, as depots do, the links that only lead into nooks are left out.
+    If they all lie `in_the_open`, as depots do, the links that only lead into dents in an obstacle are left
+    out. `graph` holds the length of each link between two `nodes`, which begin with the points.
     """
 
     def __init__(self, space: FreeSpace, points: Sequence[Pixel], *, in_the_open: bool = False) -> None:
@@ -43,22 +44,21 @@ class Router:
         useful = np.isin(regions, regions[: self._count])
         self.nodes: Ints = nodes[useful].astype(np.int32)
         regions = regions[: self._count]
-        # Where corners crowd, the range shrinks. It only has to grow on a maze too tight for any stone.
+        # The more nodes, the shorter the links, which bounds the work. If that leaves points apart that are
+        # in one region, as in a maze too narrow for the lattice, try again with longer links.
         area_px = len(space.row_by_y) * len(space.column_by_x)
         longest = math.sqrt(2 * _MOST_PAIRS * area_px / math.pi) / max(len(self.nodes), 1)
         for doubling in range(4):
             link_range_px = min(LINK_RANGE_PX, longest) * 2**doubling
-            self._graph = self._links(slopes[useful], link_range_px, skip_nooks=in_the_open and not doubling)
-            parts = connected_components(self._graph, connection="strong")[1][: self._count]
+            self.graph = self._links(slopes[useful], link_range_px, skip_nooks=in_the_open and not doubling)
+            parts = connected_components(self.graph, connection="strong")[1][: self._count]
             if len(set(parts.tolist())) == len(set(regions.tolist())):
                 break
         self._trees: dict[int, tuple[Floats, Ints]] = {}
 
     def _tree(self, start: int) -> tuple[Floats, Ints]:
         if start not in self._trees:
-            lengths, previous = dijkstra(
-                self._graph, directed=True, indices=[start], return_predecessors=True
-            )
+            lengths, previous = dijkstra(self.graph, directed=True, indices=[start], return_predecessors=True)
             self._trees[start] = lengths[0], previous[0]
         return self._trees[start]
 
@@ -133,7 +133,7 @@ class Router:
         return np.logical_or.reduceat(blocked, stops - cuts)
 
     def _passing_on(self, slopes: Ints, tails: Ints, heads: Ints) -> tuple[Ints, Ints]:
-        """Without the long links that run into an obstacle just past the corner at their head."""
+        """Drop the long links whose continuation runs into an obstacle just past the corner at their head."""
         (x, y), window = self.nodes.T.astype(np.float32, order="C"), self.space.window
         at_corner = np.flatnonzero(slopes.take(heads))
         tail, head = tails.take(at_corner), heads.take(at_corner)

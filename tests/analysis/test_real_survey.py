@@ -35,8 +35,10 @@ def test_depots_are_legal_and_share_no_resource(name):
 
 @corpus.each(corpus.EVERY)
 def test_starts_are_the_expected_ones(name):
-    found = sorted(map(list, corpus.load(name).start_tiles))
-    assert found == sorted(corpus.expected(name).get("start_tiles", found))
+    expected = corpus.expected(name)
+    if "start_tiles" not in expected:
+        pytest.skip("the corpus does not say which starts this file has")
+    assert sorted(map(list, corpus.load(name).start_tiles)) == sorted(expected["start_tiles"])
 
 
 @corpus.needs_corpus
@@ -183,9 +185,14 @@ def test_symmetric_starts_get_matching_answers(name):
 
 @corpus.each(corpus.MELEE)
 def test_naturals_are_where_the_known_walls_protect_them(name):
+    listed = {
+        (tuple(w["start_tile"]), tuple(w["natural_tile"] or ()))
+        for w in corpus.expected(name).get("walls", ())
+    }
+    # On a map with a neutral on each start, the list takes the start's own resources for its natural.
+    naturals = [(start, natural) for start, natural in listed if natural and not near(natural, start, 6)]
+    if not naturals:
+        pytest.skip("the corpus has no natural wall for this map")
     game_map = corpus.load(name)
-    for wall in corpus.expected(name).get("walls", ()):
-        natural = wall["natural_tile"]
-        # On a map with a neutral on each start, the list takes the start's own resources for its natural.
-        if natural and not near(natural, wall["start_tile"], 6):
-            assert near(game_map.bases[game_map.start_at(wall["start_tile"]).natural].tile, natural, 1)
+    for start, natural in naturals:
+        assert near(game_map.bases[game_map.start_at(start).natural].tile, natural, 1)

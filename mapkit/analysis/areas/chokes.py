@@ -1,6 +1,9 @@
-"""Where the floor narrows: a watershed of its clearance, with shallow basins merged.
+"""Find the narrow places in the ground.
 
-The watershed is done by steepest ascent in numpy, which costs a fraction of a flooding one.
+A cell's *clearance* is its distance to the nearest obstacle. Seen as a height, clearance has a peak in the
+middle of each open space and a saddle in each passage. A watershed gives every peak a *basin*. Neighbouring
+basins are merged into *rooms* unless the border between them is clearly narrower than both, and each border
+that is left becomes a *cut*: the shortest straight line from obstacle to obstacle through its saddle.
 """
 
 import math
@@ -13,17 +16,21 @@ from scipy import ndimage
 from mapkit.game import TILE_PX, WALK_PX, Pixel
 from mapkit.ground import Ints, Mask, label_components
 
-# A basin with less clearance than this at its widest is a corridor or a niche, not a place.
+# Ragged cliffs make many small basins. One with less clearance than this is a corridor or a niche, and
+# merges.
 ROOM_CLEARANCE_PX = 80
-# A border must be this much narrower than the smaller basin for the two to stay apart.
+# Open fields have slight waists that nobody defends. A choke is at most this share of the smaller room's
+# width.
 NARROWING = 0.86
-# Players hold an expansion's mouth even when it is hardly narrower than the base.
+# Players hold an expansion's mouth, the way in within this distance, even if it is hardly narrower than the
+# base.
 NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
-# And they think of a main as one place, with every lobe that has this much clearance at its neck.
+# An L-shaped or two-lobed main is still one main. A neck with this much clearance splits it only if far
+# narrower.
 NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
-# No choke runs through a depot site or right past it.
+# A base on a ledge or in a corridor stands at a narrow place itself. No choke passes this near to its depot.
 DEPOT_ROOM_PX = 96
-# After so many rounds few cells are still climbing, and it is quicker to follow those alone.
+# After this many rounds few cells are still climbing, and it is quicker to follow only those.
 _DOUBLINGS = 6
 
 Cell = tuple[int, int]
@@ -37,17 +44,17 @@ class Clearance(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """A straight line across the floor between two obstacle cells, each `(x, y)`."""
+    """A straight line across the ground between two obstacle cells, each `(x, y)`."""
 
     one: Cell
     other: Cell
 
 
-def measure_clearance(floor: Mask) -> Clearance:
-    """`floor` must have a blocked border."""
-    nearest = ndimage.distance_transform_edt(floor, return_distances=False, return_indices=True)
-    dy = nearest[0] - np.arange(floor.shape[0], dtype=np.int32)[:, None]
-    dx = nearest[1] - np.arange(floor.shape[1], dtype=np.int32)
+def measure_clearance(open_cells: Mask) -> Clearance:
+    """`open_cells` must have a blocked border."""
+    nearest = ndimage.distance_transform_edt(open_cells, return_distances=False, return_indices=True)
+    dy = nearest[0] - np.arange(open_cells.shape[0], dtype=np.int32)[:, None]
+    dx = nearest[1] - np.arange(open_cells.shape[1], dtype=np.int32)
     dy *= dy
     dx *= dx
     dy += dx
@@ -68,12 +75,12 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
     columns = (low[passes], high[passes], depth[passes], here[passes] % stride, here[passes] // stride)
     borders = zip(*(column.tolist() for column in columns), strict=True)
     placed = [(int(basins[y, x]), (x, y)) for x, y in depots]
-    rooms = _Rooms(peaks, placed, mains=set(depots[:starts]), mouthless={})
-    telling = [border for border in borders if rooms.meet(*border)]
-    if mouthless := rooms.far_from_an_exit(placed[starts:]):
-        rooms = _Rooms(peaks, placed, set(depots[:starts]), mouthless)
-        for border in telling:
-            rooms.meet(*border)
+    rooms = _Rooms(peaks, placed, mains=set(depots[:starts]), lacking_mouth={})
+    decisive = [border for border in borders if rooms.visit_border(*border)]
+    if lacking_mouth := rooms.depots_lacking_mouth(placed[starts:]):
+        rooms = _Rooms(peaks, placed, set(depots[:starts]), lacking_mouth)
+        for border in decisive:
+            rooms.visit_border(*border)
     room_of = np.array([rooms.of(basin) for basin in range(len(peaks))], dtype=np.int64)
     one, other = np.minimum(room_of[low], room_of[high]), np.maximum(room_of[low], room_of[high])
     saddles = _saddles(here[one != other], (one * len(peaks) + other)[one != other], stride)
@@ -82,7 +89,11 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
 
 
 def _basins(squared: Ints) -> tuple[Ints, Ints]:
-    """Label each cell by the summit that it climbs to, 0 for obstacles; and give each summit's clearance."""
+    """Label each cell by the peak that it climbs to, 0 for obstacles, and give each peak's clearance.
+
+    This stands in for `skimage.segmentation.watershed`, which would add 61 ms of work and 115 ms of import to
+    `mapkit bases`, well over a tenth of the command. A test compares the two.
+    """
     stride, level = squared.shape[1], squared.ravel()
     # The low four bits say which neighbour is highest. Later ones win ties, so level ground drains one way.
     rank = level << 4
@@ -90,10 +101,10 @@ def _basins(squared: Ints) -> tuple[Ints, Ints]:
     np.maximum(across, rank[2:] | 2, out=across)
     best = np.maximum(across[: -2 * stride], across[stride:-stride] | 4)
     np.maximum(best, across[2 * stride :] | 8, out=best)
-    on_floor, code = level > 0, best.astype(np.int16)
+    on_ground, code = level > 0, best.astype(np.int16)
     step = np.zeros(len(level), dtype=np.int16)
     step[stride + 1 : -stride - 1] = ((code >> 2 & 3) - 1) * stride + (code & 3) - 1
-    step *= on_floor
+    step *= on_ground
     uphill, spare, sloping = np.arange(len(level)), np.empty(len(level), dtype=np.intp), step != 0
     uphill += step
     # Each round doubles the distance climbed. Nothing wraps, but that mode spares numpy a copy.
@@ -103,31 +114,32 @@ def _basins(squared: Ints) -> tuple[Ints, Ints]:
     while len(climbing):
         uphill[climbing] = further = uphill.take(uphill.take(climbing))
         climbing = climbing[sloping.take(further)]
-    summits = np.flatnonzero(on_floor & ~sloping)
+    tops = np.flatnonzero(on_ground & ~sloping)
     number = np.zeros(len(level), dtype=np.int32)
-    number[summits] = np.arange(1, len(summits) + 1)
-    return number.take(uphill).reshape(squared.shape), np.append(0, level[summits])
+    number[tops] = np.arange(1, len(tops) + 1)
+    return number.take(uphill).reshape(squared.shape), np.append(0, level[tops])
 
 
 def _borders(basins: Ints) -> tuple[Ints, Ints]:
-    """The flat indices of each pair of neighbouring floor cells in different basins."""
+    """The flat indices of each pair of neighbouring ground cells in different basins."""
     flat, stride = basins.ravel(), basins.shape[1]
-    on_floor = flat > 0
-    found = [np.flatnonzero((flat[:-s] != flat[s:]) & on_floor[:-s] & on_floor[s:]) for s in (1, stride)]
+    on_ground = flat > 0
+    found = [np.flatnonzero((flat[:-s] != flat[s:]) & on_ground[:-s] & on_ground[s:]) for s in (1, stride)]
     return np.concatenate(found), np.concatenate([found[0] + 1, found[1] + stride])
 
 
 class _Rooms:
-    """Basins joined into rooms, as their borders are met from the widest down. Clearances are squared.
+    """A union-find that merges basins into rooms, given their borders widest first. Clearances are squared.
 
-    For the depots in `mouthless`, any narrowing nearby with less than the given clearance is a choke.
+    `lacking_mouth` gives a clearance for each depot that got no choke nearby in a first pass. Any slight
+    narrowing near that depot becomes a choke if its clearance is lower.
     """
 
     def __init__(
-        self, peaks: Ints, depots: list[tuple[int, Cell]], mains: set[Cell], mouthless: dict[Cell, float]
+        self, peaks: Ints, depots: list[tuple[int, Cell]], mains: set[Cell], lacking_mouth: dict[Cell, float]
     ) -> None:
         self._parent, self._peak = list(range(len(peaks))), peaks.tolist()
-        self._mains, self._mouthless = mains, mouthless
+        self._mains, self._mouthless = mains, lacking_mouth
         self._chokes: dict[tuple[int, int], tuple[Cell, int]] = {}
         self._depots: dict[int, list[Cell]] = {}
         for basin, cell in depots:
@@ -140,8 +152,11 @@ class _Rooms:
             basin = parent[basin]
         return basin
 
-    def meet(self, one: int, other: int, clearance: int, x: int, y: int) -> bool:
-        """Join the rooms of two basins unless their border is a choke. Returns whether that was news."""
+    def visit_border(self, one: int, other: int, clearance: int, x: int, y: int) -> bool:
+        """Merge the rooms of two basins, or record their border as a choke.
+
+        Returns True if it did either, and False if they were one room already or had a choke between them.
+        """
         small, large = self.of(one), self.of(other)
         if small == large:
             return False
@@ -172,8 +187,12 @@ class _Rooms:
         lobe = len(depots) == 1 and depots[0][1] in self._mains and clearance > (LOBE_PX // WALK_PX) ** 2
         return bool(clearance < (NARROWING_IN_MAIN if lobe else NARROWING) ** 2 * self._peak[small])
 
-    def far_from_an_exit(self, depots: list[tuple[int, Cell]]) -> dict[Cell, float]:
-        """The depots whose rooms sprawl on beyond where a mouth would be, and the clearance to beat."""
+    def depots_lacking_mouth(self, depots: list[tuple[int, Cell]]) -> dict[Cell, float]:
+        """The expansions whose room has an exit too far away to be the base's mouth.
+
+        Each comes with the squared clearance that a mouth must stay under to be easier to hold than those
+        exits.
+        """
         exits: dict[int, list[tuple[Cell, int]]] = {}
         for pair, choke in self._chokes.items():
             rooms = set(map(self.of, pair))
@@ -206,11 +225,11 @@ def _shortest_cut(clearance: Clearance, saddle: Cell) -> Cut | None:
     """The closest two obstacles on opposite sides of a saddle, among those nearest to the cells round it."""
     x, y = saddle
     around = clearance.nearest[:, max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3]
-    on_floor = clearance.squared[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] > 0
-    banks = sorted(set(zip(around[1][on_floor].tolist(), around[0][on_floor].tolist(), strict=True)))
+    on_ground = clearance.squared[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] > 0
+    obstacles = sorted(set(zip(around[1][on_ground].tolist(), around[0][on_ground].tolist(), strict=True)))
     best, shortest = None, math.inf
-    for index, one in enumerate(banks):
-        for other in banks[:index]:
+    for index, one in enumerate(obstacles):
+        for other in obstacles[:index]:
             length = math.dist(one, other)
             opposite = (one[0] - x) * (other[0] - x) + (one[1] - y) * (other[1] - y)
             if length < shortest and opposite < -0.5 * math.dist(one, saddle) * math.dist(other, saddle):
@@ -219,7 +238,7 @@ def _shortest_cut(clearance: Clearance, saddle: Cell) -> Cut | None:
 
 
 def cut_ends_px(cut: Cut) -> tuple[Pixel, Pixel]:
-    """The facing pixels of the two obstacle cells."""
+    """The pixel of each of the cut's two obstacle cells that is nearest to the other cell."""
     xs, ys = (_facing(one, other) for one, other in zip(*cut, strict=True))
     return Pixel(xs[0], ys[0]), Pixel(xs[1], ys[1])
 

@@ -1,4 +1,4 @@
-"""The ground that areas are made of, and the neutrals that close passages across it."""
+"""The walk cells that areas are made of, and the neutrals that close passages across them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +10,15 @@ from scipy import ndimage
 from mapkit.game import WALK_PX, Box, Neutral
 from mapkit.ground import EIGHT_WAYS, Ground, Ints, Mask, all_in_window, grow, label_components
 
-# A rock or a pond no larger than this does not shape an area: armies flow round it.
+# A rock, tree or pond does not shape an area, because armies walk round it. Up to this many cells it is
+# ignored, unless it is as long as a fence or a ridge, which does steer an army however thin it is.
 DOODAD_CELLS, DOODAD_SPAN_CELLS = 300, 32
-# Ground that neutrals shut in and that is smaller than this is a nook behind them, not a place beyond them.
-NOOK_CELLS = 400
+# Every mineral line along a cliff shuts in a little ground. A pocket under this size is not somewhere to go,
+# so the line does not count as blocking a passage.
+POCKET_CELLS = 400
 _BARRIER_MARGIN_CELLS = 24
-# Minerals that leave no gap wider than this are what makes the passage narrow.
-SLOT_CELLS = 5
+# Some mineral lines cross a passage but leave a gap for small units. Up to this width, the gap is the choke.
+MINERAL_GAP_CELLS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,11 @@ class Barrier:
 
 @dataclass(frozen=True, eq=False)
 class AreaMask:
-    """Walk grids. `passable` is terrain wide enough for a zergling; `smooth` has the doodads filled in too.
+    """Three grids of walk cells, each derived from the one before.
 
-    `open` is `smooth` without the barriers and the neutral buildings. A mineral line shapes it only where
-    it stands across a passage.
+    `passable` is the terrain that is wide enough for a zergling. `smooth` also counts doodads as ground.
+    `open` leaves out neutral buildings and units, and the barriers; other mineral lines stay in, as part of a
+    base.
     """
 
     passable: Mask
@@ -47,12 +50,12 @@ def find_area_mask(ground: Ground) -> AreaMask:
     smooth = _fill_doodads(passable)
     blockers = [neutral for neutral in ground.neutrals if neutral.blocks]
     barriers, narrowing = _find_barriers(passable, blockers)
-    floor = smooth.copy()
+    open_cells = smooth.copy()
     if structures := narrowing + [neutral for neutral in blockers if not neutral.type.is_resource]:
-        floor = _fill_doodads(_free_of(passable, structures))
+        open_cells = _fill_doodads(_free_of(passable, structures))
     for barrier in barriers:
-        _carve(floor, passable, barrier)
-    return AreaMask(passable, smooth, floor, barriers)
+        _carve(open_cells, passable, barrier)
+    return AreaMask(passable, smooth, open_cells, barriers)
 
 
 def _free_of(passable: Mask, neutrals: list[Neutral]) -> Mask:
@@ -63,7 +66,10 @@ def _free_of(passable: Mask, neutrals: list[Neutral]) -> Mask:
 
 
 def _wide_enough(walkable: Mask) -> Mask:
-    """The cells within some free 16 px square, less the necks where two such squares meet askew."""
+    """The cells that a zergling can cover: those within some free 16 px square.
+
+    Where two such squares overlap only diagonally it cannot move between them, so those cells are left out.
+    """
     wide = all_in_window(walkable, 2, 2)
     wide[:, 1:] |= wide[:, :-1].copy()
     wide[1:] |= wide[:-1].copy()
@@ -97,73 +103,76 @@ def _fill_doodads(passable: Mask) -> Mask:
     return filled
 
 
-def _carve(floor: Mask, passable: Mask, barrier: Barrier) -> None:
-    """Take a barrier out of the floor, with the doodads that complete it."""
+def _carve(open_cells: Mask, passable: Mask, barrier: Barrier) -> None:
+    """Remove a barrier from `open_cells`, along with the doodads that help it to close the passage."""
     solid = barrier.mask | ~passable[barrier.cells]
-    floor[barrier.cells] &= ~ndimage.binary_propagation(
-        barrier.mask, EIGHT_WAYS, solid & floor[barrier.cells]
+    open_cells[barrier.cells] &= ~ndimage.binary_propagation(
+        barrier.mask, EIGHT_WAYS, solid & open_cells[barrier.cells]
     )
-    floor[barrier.cells] &= ~barrier.mask
+    open_cells[barrier.cells] &= ~barrier.mask
 
 
 def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barrier, ...], list[Neutral]]:
-    """The heaps of neutrals that close a passage, and the neutrals of those that leave only a slot."""
+    """The groups of touching neutrals that close a passage, and the minerals that nearly close one."""
     if not blockers:
         return (), []
     components = label_components(_free_of(passable, blockers))[0]
-    roomy = np.bincount(components.ravel()) >= NOOK_CELLS
+    roomy = np.bincount(components.ravel()) >= POCKET_CELLS
     roomy[0] = False
     free = roomy.take(components)
-    heaped = passable & ~free
-    # Whole boxes, so that a neutral which a cliff divides still belongs to one heap.
+    grouped = passable & ~free
+    # Whole boxes, so that a neutral which a cliff divides still belongs to one group.
     for box in {neutral.box for neutral in blockers}:
-        heaped[box.cells(WALK_PX)] = True
-    heaps = label_components(heaped, diagonals=True)[0]
+        grouped[box.cells(WALK_PX)] = True
+    groups = label_components(grouped, diagonals=True)[0]
     members: dict[int, list[Neutral]] = {}
     for neutral in blockers:
-        label = heaps[neutral.px.y // WALK_PX, neutral.px.x // WALK_PX]
+        label = groups[neutral.px.y // WALK_PX, neutral.px.x // WALK_PX]
         members.setdefault(int(label), []).append(neutral)
     barriers: list[Barrier] = []
     narrowing: list[Neutral] = []
     bounds = Box(0, 0, passable.shape[1] * WALK_PX - 1, passable.shape[0] * WALK_PX - 1)
     for label, neutrals in members.items():
         around = Box.around(neutral.box for neutral in neutrals)
-        reach = around.grown((SLOT_CELLS + 1) * WALK_PX)
+        reach = around.grown((MINERAL_GAP_CELLS + 1) * WALK_PX)
         if reach.clipped(bounds) == reach and passable[reach.cells(WALK_PX)].all():
             continue
-        cells = _window_holding(heaps, label, around)
-        mask = (heaps[cells] == label) & passable[cells]
+        cells = _window_holding(groups, label, around)
+        mask = (groups[cells] == label) & passable[cells]
         rim = grow(grow(mask))
-        leans = not passable[cells][rim].all() or _at_edge(rim).any()
-        if leans and _parts(free[cells], mask, edge_counts=True):
+        touches_terrain = not passable[cells][rim].all() or _at_edge(rim).any()
+        if touches_terrain and _separates(free[cells], mask, edge_counts=True):
             barriers.append(Barrier(tuple(neutrals), cells, mask))
         elif any(neutral.type.is_mineral for neutral in neutrals):
-            swollen = ndimage.maximum_filter(mask, 2 * SLOT_CELLS + 1)
-            narrowing += neutrals if _parts(free[cells] & ~swollen, swollen, edge_counts=False) else []
+            widened = ndimage.maximum_filter(mask, 2 * MINERAL_GAP_CELLS + 1)
+            narrowing += neutrals if _separates(free[cells] & ~widened, widened, edge_counts=False) else []
     return tuple(barriers), narrowing
 
 
-def _parts(free: Mask, heap: Mask, *, edge_counts: bool) -> bool:
-    """Whether two separate stretches of ground touch the heap, each roomy or running on beyond the window."""
+def _separates(free: Mask, group: Mask, *, edge_counts: bool) -> bool:
+    """Whether `group` touches two parts of `free` that are both larger than a pocket.
+
+    With `edge_counts`, a part that reaches the window's edge is taken to be large.
+    """
     sides, count = label_components(free)
     if count < 2:
         return False
-    real = np.bincount(sides.ravel()) >= NOOK_CELLS
+    real = np.bincount(sides.ravel()) >= POCKET_CELLS
     real[_at_edge(sides)] |= edge_counts
-    return sum(bool(side and real[side]) for side in set(sides[grow(heap)].tolist())) >= 2
+    return sum(bool(side and real[side]) for side in set(sides[grow(group)].tolist())) >= 2
 
 
 def _at_edge(grid: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
 
 
-def _window_holding(heaps: Ints, label: int, around: Box) -> tuple[slice, slice]:
-    """A window round a heap, which with its nooks may reach well beyond its neutrals."""
+def _window_holding(groups: Ints, label: int, around: Box) -> tuple[slice, slice]:
+    """A window that holds a whole group, whose pockets may reach well beyond its neutrals."""
     margin = _BARRIER_MARGIN_CELLS * WALK_PX
     cells = around.grown(margin).cells(WALK_PX)
     while True:
         wider = around.grown(margin + 2 * WALK_PX).cells(WALK_PX)
-        if np.count_nonzero(heaps[wider] == label) == np.count_nonzero(heaps[cells] == label):
+        if np.count_nonzero(groups[wider] == label) == np.count_nonzero(groups[cells] == label):
             return wider
         margin *= 2
         cells = around.grown(margin).cells(WALK_PX)

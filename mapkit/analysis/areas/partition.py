@@ -1,4 +1,4 @@
-"""Areas and chokes. The areas are what the chokes cut the floor into, so the two always agree."""
+"""Areas and chokes. The areas are the parts that the chokes cut the ground into, so the two always agree."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,10 +15,12 @@ from mapkit.analysis.model import Area, Choke
 from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, ZERGLING, Box, Neutral, Pixel
 from mapkit.ground import Ground, Ints, grow, label_components, line_cells
 
+# Cliffs and doodads hide many specks of walkable ground. One under this size is no area.
 SMALLEST_AREA_CELLS = 64
 # A depot site whose centre is in no area, as under a neutral building, belongs to the area this near it.
 DEPOT_SLACK_PX = 4 * TILE_PX
 # A choke is a ramp when the ground this far to either side differs by this share of a level.
+# A smaller difference comes from raised doodads, or from a ramp that only happens to be nearby.
 RAMP_REACH_PX, RAMP_RISE = 6 * TILE_PX, 0.35
 
 
@@ -64,26 +66,28 @@ def _area_at(area_by_cell: Ints, px: Pixel, slack_px: int) -> int | None:
     return None
 
 
-class _Border(NamedTuple):
+class _ChokeLine(NamedTuple):
+    """A choke before it is numbered. `sides` are area ids."""
+
     ends: tuple[Pixel, Pixel]
     sides: tuple[int, int]
     blocked_by: tuple[Neutral, ...] = ()
 
 
-def find_partition(ground: Ground, floor: AreaMask, depots: Sequence[Pixel], starts: int) -> Partition:
+def find_partition(ground: Ground, mask: AreaMask, depots: Sequence[Pixel], starts: int) -> Partition:
     """`depots` are the bases' centres, the `starts` first."""
-    fenced = np.pad(floor.open, 1)
+    fenced = np.pad(mask.open, 1)
     clearance = measure_clearance(fenced)
     depot_cells = [(px.x // WALK_PX + 1, px.y // WALK_PX + 1) for px in depots]
     cuts = [
         Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in find_cuts(clearance, depot_cells, starts)
     ]
-    area_by_cell, crossings = _cut_up(floor, cuts)
+    area_by_cell, borders = _cut_up(mask, cuts)
     areas = _describe(ground, area_by_cell, clearance.squared[1:-1, 1:-1])
-    for barrier in floor.barriers:
-        crossings += _real_crossings(list(_cross_barrier(ground, barrier, area_by_cell)), crossings)
-    crossings.sort(key=lambda crossing: (sorted(crossing.sides), crossing.ends))
-    chokes = tuple(_choke(index, crossing, ground, area_by_cell) for index, crossing in enumerate(crossings))
+    for barrier in mask.barriers:
+        borders += _real_seams(list(_cross_barrier(ground, barrier, area_by_cell)), borders)
+    borders.sort(key=lambda border: (sorted(border.sides), border.ends))
+    chokes = tuple(_choke(index, border, ground, area_by_cell) for index, border in enumerate(borders))
     chokes_of: list[list[int]] = [[] for _ in areas]
     for choke in chokes:
         for area in choke.areas:
@@ -95,50 +99,50 @@ def find_partition(ground: Ground, floor: AreaMask, depots: Sequence[Pixel], sta
     return Partition(described, chokes, area_by_cell)
 
 
-def _cut_up(floor: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_Border]]:
-    """Label the pieces between the cuts, and keep the cuts that really part two areas."""
-    remaining = floor.open.copy()
+def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
+    """Label the components between the cuts, and keep the cuts that really part two areas."""
+    remaining = mask.open.copy()
     lines = [tuple(axis[1:-1] for axis in line_cells(*cut)) for cut in cuts]
     for line in lines:
         remaining[line] = False
-    pieces = label_components(remaining)[0]
-    sizes = np.bincount(pieces.ravel())
+    components = label_components(remaining)[0]
+    sizes = np.bincount(components.ravel())
     sizes[0] = 0
-    sides = [_sides(pieces, cut) for cut in cuts]
+    sides = [_sides(components, cut) for cut in cuts]
     owner = np.arange(len(sizes))
     for index in sorted(range(len(cuts)), key=lambda index: -math.dist(*cuts[index])):
-        small, large = sorted(owner[list(sides[index])].tolist(), key=lambda piece: sizes[piece])
+        small, large = sorted(owner[list(sides[index])].tolist(), key=lambda component: sizes[component])
         if small and large and small != large and sizes[small] < SMALLEST_AREA_CELLS:
             owner[owner == small] = large
             sizes[large] += sizes[small]
     kept = (owner == np.arange(len(sizes))) & (sizes >= SMALLEST_AREA_CELLS)
-    area_of_piece = np.where(kept, np.cumsum(kept) - 1, -1)[owner].astype(np.int16)
-    area_by_cell = area_of_piece.take(pieces)
+    area_of_component = np.where(kept, np.cumsum(kept) - 1, -1)[owner].astype(np.int16)
+    area_by_cell = area_of_component.take(components)
     for line, pair in zip(lines, sides, strict=True):
-        area_by_cell[line] = area_of_piece[max(pair) * floor.open[line]]
-    area_by_cell[~floor.passable] = -1
-    crossings = []
+        area_by_cell[line] = area_of_component[max(pair) * mask.open[line]]
+    area_by_cell[~mask.passable] = -1
+    borders = []
     for cut, pair in zip(cuts, sides, strict=True):
-        one, other = area_of_piece[list(pair)].tolist()
+        one, other = area_of_component[list(pair)].tolist()
         if one != other and min(one, other) >= 0:
-            crossings.append(_Border(cut_ends_px(cut), (one, other)))
-    return area_by_cell, crossings
+            borders.append(_ChokeLine(cut_ends_px(cut), (one, other)))
+    return area_by_cell, borders
 
 
-def _sides(pieces: Ints, cut: Cut) -> tuple[int, int]:
-    """The piece on either side of a cut's middle, 0 if there is none."""
+def _sides(components: Ints, cut: Cut) -> tuple[int, int]:
+    """The component on either side of a cut's middle, 0 if there is none."""
     (x0, y0), (x1, y1) = cut
-    length, (rows, columns) = math.dist(*cut), pieces.shape
+    length, (rows, columns) = math.dist(*cut), components.shape
 
-    def first_piece(sign: int) -> int:
+    def first_component(sign: int) -> int:
         for cells in (1.3, 2, 3):
             x = round((x0 + x1) / 2 + sign * cells * (y1 - y0) / length)
             y = round((y0 + y1) / 2 - sign * cells * (x1 - x0) / length)
-            if 0 <= x < columns and 0 <= y < rows and pieces[y, x]:
-                return int(pieces[y, x])
+            if 0 <= x < columns and 0 <= y < rows and components[y, x]:
+                return int(components[y, x])
         return 0
 
-    return first_piece(1), first_piece(-1)
+    return first_component(1), first_component(-1)
 
 
 def _describe(ground: Ground, area_by_cell: Ints, clearance: Ints) -> list[tuple[Pixel, int, int]]:
@@ -161,8 +165,8 @@ def _at_tile_centers(area_by_cell: Ints) -> Ints:
     return area_by_cell[WALKS_PER_TILE // 2 :: WALKS_PER_TILE, WALKS_PER_TILE // 2 :: WALKS_PER_TILE]
 
 
-def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iterator[_Border]:
-    """Share a barrier's cells among the areas beside it; where two shares meet is a choke."""
+def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iterator[_ChokeLine]:
+    """Give each of a barrier's cells to the nearest area, and yield the seams where two areas then meet."""
     window = area_by_cell[barrier.cells]
     shore = grow(barrier.mask) & ~barrier.mask & (window >= 0)
     if not shore.any():
@@ -185,13 +189,13 @@ def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iter
         if len(seam) >= 2:
             first, last = sorted(Pixel(*point.tolist()) for point in (start, end))
             leaks = _zergling_gets_through(ground, barrier, np.where(shore, window, -1), sides)
-            yield _Border((first, last), sides, () if leaks else barrier.neutrals)
+            yield _ChokeLine((first, last), sides, () if leaks else barrier.neutrals)
 
 
-def _real_crossings(seams: list[_Border], known: list[_Border]) -> list[_Border]:
-    """Where a barrier meets three areas, drop the slivers, and the seams that only prolong an open choke."""
+def _real_seams(seams: list[_ChokeLine], known: list[_ChokeLine]) -> list[_ChokeLine]:
+    """Where a barrier meets three areas, drop the very short seams and those that extend an open choke."""
     longest = max((math.dist(*seam.ends) for seam in seams), default=0)
-    already_joined = {frozenset(crossing.sides) for crossing in known if not crossing.blocked_by}
+    already_joined = {frozenset(border.sides) for border in known if not border.blocked_by}
     return [
         seam
         for seam in seams
@@ -201,7 +205,7 @@ def _real_crossings(seams: list[_Border], known: list[_Border]) -> list[_Border]
 
 
 def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides: tuple[int, int]) -> bool:
-    """Whole walk cells overstate a box that is off the grid, so ask the exact free space."""
+    """Ask the exact free space, since a neutral off the grid only partly covers its outer walk cells."""
     space = ground.free_space(ZERGLING, Box.around(n.box for n in barrier.neutrals).grown(2 * TILE_PX))
     regions = []
     for side in sides:
@@ -217,14 +221,14 @@ def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides
     return not regions[0].isdisjoint(regions[1])
 
 
-def _choke(index: int, crossing: _Border, ground: Ground, area_by_cell: Ints) -> Choke:
-    one, other = crossing.ends
+def _choke(index: int, border: _ChokeLine, ground: Ground, area_by_cell: Ints) -> Choke:
+    one, other = border.ends
     px = Pixel((one.x + other.x) // 2, (one.y + other.y) // 2)
     width = math.hypot(*(max(gap, 0) for gap in Box.at(one).gap(Box.at(other))))
-    low, high = sorted(crossing.sides)
+    low, high = sorted(border.sides)
     tiles = Box.at(px).grown(RAMP_REACH_PX).cells(TILE_PX)
     levels, ids = ground.terrain.height[tiles] // 2, _at_tile_centers(area_by_cell)[tiles]
     near_low, near_high = levels[ids == low].tolist(), levels[ids == high].tolist()
     rise = sum(near_high) / len(near_high) - sum(near_low) / len(near_low) if near_low and near_high else 0.0
     high_area = None if abs(rise) < RAMP_RISE else high if rise > 0 else low
-    return Choke(index, px, crossing.ends, round(width), (low, high), high_area, crossing.blocked_by)
+    return Choke(index, px, border.ends, round(width), (low, high), high_area, border.blocked_by)

@@ -1,11 +1,18 @@
-"""Bases, and each start's main, natural and front."""
+"""Bases, and each start's main, natural and front.
+
+`mining.py` measures the workers' trips, and `clusters.py` uses them to group the resources and place a depot
+for each group. `starts.py` then picks each start's natural, and the chokes that guard its main and its front.
+In this package a depot is always a resource depot: a command center, nexus or hatchery.
+"""
 
 from mapkit.analysis.bases.clusters import MINING_RANGE_PX, ResourceCluster, find_clusters, playable_starts
 from mapkit.analysis.bases.mining import boxes_of, kept_clear, mining_lanes, trips_are_clear, trips_px
-from mapkit.analysis.bases.starts import find_starts, is_nearest_start
+from mapkit.analysis.bases.starts import Encloser, Enclosure, find_starts, is_nearest_start
 
 __all__ = [
     "MINING_RANGE_PX",
+    "Encloser",
+    "Enclosure",
     "ResourceCluster",
     "boxes_of",
     "find_clusters",

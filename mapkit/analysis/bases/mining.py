@@ -25,16 +25,16 @@ def trips_px(tiles: Ints, resources: Ints) -> Floats:
     return np.asarray(np.sqrt(across * across + down * down))
 
 
-def trips_are_clear(floor: Mask, tiles: Ints, resources: Ints) -> Mask:
+def trips_are_clear(ground: Mask, tiles: Ints, resources: Ints) -> Mask:
     """Whether no cliff or water lies across the straight trip from each depot to each resource."""
     depots = np.tile(tiles, 2)[:, None] * TILE_PX + _DEPOT_BOX
     middle = (resources[:, :2] + resources[:, 2:]) // 2
     start = np.clip(middle, depots[..., :2], depots[..., 2:])
     end = np.clip(start, resources[:, :2], resources[:, 2:])
     points = ((start[..., None] + (end - start)[..., None] * _ALONG_TRIP) // WALK_PX).astype(np.intp)
-    on_floor = floor.take(points[..., 1, :] * floor.shape[1] + points[..., 0, :], mode="clip")
+    on_ground = ground.take(points[..., 1, :] * ground.shape[1] + points[..., 0, :], mode="clip")
     # One sample may clip the corner of a cliff that workers simply step round.
-    return np.asarray(on_floor.sum(axis=-1) >= len(_ALONG_TRIP) - 1)
+    return np.asarray(on_ground.sum(axis=-1) >= len(_ALONG_TRIP) - 1)
 
 
 def mining_lanes(bases: Iterable[Base], shape: tuple[int, ...]) -> Mask:
