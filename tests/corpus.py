@@ -15,23 +15,42 @@ needs_corpus = pytest.mark.skipif(ROOT is None, reason="MAPKIT_CORPUS is not set
 
 def files(*folders):
     """The names of the files in these folders of the corpus, such as "maps/sscait"."""
-    return [path.name for folder in folders for path in sorted((ROOT / folder).iterdir())] if ROOT else []
+    return [path.name for path in _paths(*folders)]
+
+
+def _paths(*folders):
+    return [path for folder in folders for path in sorted((ROOT / folder).iterdir())] if ROOT else []
 
 
 SSCAIT = files("maps/sscait")
 LADDER = SSCAIT + files("maps/league")
 MELEE = LADDER + files("maps/special", "maps/remastered", "maps/large")
 EVERY = MELEE + files("maps/edge", "maps/protected", "replays")
+# These two sets have no expected results.
+CASES = files("cases")
+PLAYED = files("players/maps")
+_PATHS = {path.name: path for path in _paths("players/maps", "cases", "replays")} | {
+    path.name: path for path in (ROOT.glob("maps/*/*") if ROOT else ())
+}
 
 
 def each(names):
-    """Run a test once per file, passed as `name`."""
+    """Run a test once per file, passed as `name`. All tests of one file run together and share its `Map`."""
     return lambda test: needs_corpus(pytest.mark.parametrize("name", names or [None])(test))
 
 
+def find(part):
+    """The name of the file called `part`, or else of the first that contains it, or None.
+
+    The ladder set comes first.
+    """
+    return part if part in _PATHS else next((name for name in EVERY + CASES + PLAYED if part in name), None)
+
+
 def full_name(part):
-    """The first file whose name contains `part`; the ladder set comes first."""
-    return next(name for name in EVERY if part in name)
+    name = find(part)
+    assert name, f"the corpus has no file named like {part!r}"
+    return name
 
 
 def expected(part):
@@ -39,9 +58,13 @@ def expected(part):
 
 
 def path(part):
-    return ROOT / expected(part)["file"]
+    return _PATHS[full_name(part)]
+
+
+def load(part, tables="remastered"):
+    return _load(full_name(part), tables)
 
 
 @lru_cache(maxsize=8)
-def load(part, tables="remastered"):
-    return mapkit.load(path(part), tilesets=ROOT / "tilesets" / tables)
+def _load(name, tables):
+    return mapkit.load(path(name), tilesets=ROOT / "tilesets" / tables)
