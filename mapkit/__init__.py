@@ -1,47 +1,116 @@
 """Analyse StarCraft: Brood War maps without the game: `mapkit.load(path)` gives a `Map`.
 
-Names are imported on first use, so that the command line starts without numpy.
+Start reading at `map`, whose methods lead to everything else. docs/development.md lists the packages below
+it. The names here are imported on first use, so that the command line starts without numpy.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mapkit.errors import MapError
+from mapkit.errors import MapError, Notice
 from mapkit.version import __version__
 
 if TYPE_CHECKING:
-    from mapkit.batch import analyze
-    from mapkit.game import Building, Pixel, Tile, Unit, WallPlan, unit_type
+    from mapkit.analysis import (
+        Area,
+        Balance,
+        Base,
+        Choke,
+        DepotSite,
+        Distances,
+        Passage,
+        Route,
+        Start,
+        Symmetry,
+        Wealth,
+    )
+    from mapkit.analysis.features import Feature
+    from mapkit.batch import Outcome, analyze
+    from mapkit.game import (
+        Box,
+        Building,
+        Cost,
+        Neutral,
+        Pixel,
+        Race,
+        Tile,
+        Unit,
+        UnitType,
+        WallPlan,
+        Weapon,
+        unit_type,
+    )
+    from mapkit.ground import Terrain
     from mapkit.map import Map, load
+    from mapkit.planning.layout import Layout, Position, Unplaced
+    from mapkit.planning.threat import Contour, Threat, ThreatRoute
+    from mapkit.planning.walls import Fault, Gap, Leak, Spawn, Wall
 
 __all__ = [
+    "Area",
+    "Balance",
+    "Base",
+    "Box",
     "Building",
+    "Choke",
+    "Contour",
+    "Cost",
+    "DepotSite",
+    "Distances",
+    "Fault",
+    "Feature",
+    "Gap",
+    "Layout",
+    "Leak",
     "Map",
     "MapError",
+    "Neutral",
+    "Notice",
+    "Outcome",
+    "Passage",
     "Pixel",
+    "Position",
+    "Race",
+    "Route",
+    "Spawn",
+    "Start",
+    "Symmetry",
+    "Terrain",
+    "Threat",
+    "ThreatRoute",
     "Tile",
     "Unit",
+    "UnitType",
+    "Unplaced",
+    "Wall",
     "WallPlan",
+    "Wealth",
+    "Weapon",
     "__version__",
     "analyze",
     "load",
     "unit_type",
 ]
 
-_HOMES = {
-    "Building": "game.objects",
-    "Map": "map",
-    "Pixel": "game.geometry",
-    "Tile": "game.geometry",
-    "Unit": "game.objects",
-    "WallPlan": "game.plans",
-    "analyze": "batch",
-    "load": "map",
-    "unit_type": "game.units",
+_NAMES_BY_MODULE = {
+    "analysis": "Area Balance Base Choke DepotSite Distances Passage Route Start Symmetry Wealth",
+    "analysis.features": "Feature",
+    "batch": "Outcome analyze",
+    "game": "Box Building Cost Neutral Pixel Race Tile Unit UnitType WallPlan Weapon unit_type",
+    "ground": "Terrain",
+    "map": "Map load",
+    "planning.layout": "Layout Position Unplaced",
+    "planning.threat": "Contour Threat ThreatRoute",
+    "planning.walls": "Fault Gap Leak Spawn Wall",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'mapkit' has no attribute {name!r}")
-    return getattr(import_module(f"mapkit.{_HOMES[name]}"), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names.split():
+            return getattr(import_module(f"mapkit.{module}"), name)
+    raise AttributeError(f"module 'mapkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,5 +1,6 @@
 """What mapkit says when it cannot answer, or is unsure of an answer."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -22,6 +23,18 @@ class Notice:
 
     code: str
     message: str
+
+
+def as_map_error(error: Exception) -> MapError:
+    """Give any exception a code and one line, so that a fault on one map does not cost the others."""
+    if isinstance(error, MapError):
+        return error
+    if os.environ.get("MAPKIT_TRACEBACK"):
+        raise error
+    if isinstance(error, MemoryError):
+        return MapError("out_of_memory", "ran out of memory")
+    cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+    return MapError("internal", f"a bug in mapkit ({cause}); MAPKIT_TRACEBACK=1 shows where")
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

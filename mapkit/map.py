@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from mapkit import arguments
 from mapkit.analysis import MapAnalysis, playable_starts
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file
-from mapkit.game import Pixel, Tile, unit_type
+from mapkit.game import Tile
 from mapkit.ground import Ground, Terrain, decode_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
 
 if TYPE_CHECKING:
     import networkx
     from numpy.typing import NDArray
+    from PIL.Image import Image
 
     from mapkit.analysis import (
         Area,
@@ -38,6 +40,17 @@ if TYPE_CHECKING:
     from mapkit.planning.threat import Threat
     from mapkit.planning.walls import Wall
 
+    #: What `Map.to_json` and `Map.picture` show: the name of a command, or a result.
+    Subject = (
+        Literal["info", "terrain", "bases", "chokes", "features"]
+        | Wall
+        | Iterable[Wall]
+        | Layout
+        | Iterable[Layout]
+        | Route
+        | Threat
+    )
+
 Point = tuple[int, int]
 
 
@@ -46,9 +59,12 @@ def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[
 
     `tilesets` names the folder with the tile tables, if they are not in a place where mapkit looks anyway.
     """
-    path = None if isinstance(source, bytes) else Path(source)
-    map_file = read_map(source) if isinstance(source, bytes) else read_map_file(Path(source))
-    folder = None if tilesets is None else Path(tilesets)
+    folder = None if tilesets is None else arguments.path(tilesets, "tilesets")
+    if isinstance(source, bytes | bytearray | memoryview):
+        path, map_file = None, read_map(bytes(source))
+    else:
+        path = arguments.path(source, "the source, unless it is bytes,")
+        map_file = read_map_file(path)
     tables = map_file.tables or find_tables(map_file.scenario.tileset, explicit=folder, map_path=path)
     return Map(map_file, tables, path.name if path else "-")
 
@@ -77,6 +93,19 @@ class Map:
     def __repr__(self) -> str:
         return f"<Map {self.name!r} {self.size_tiles[0]}x{self.size_tiles[1]}>"
 
+    def without(self, neutrals: Iterable[Neutral | int]) -> Map:
+        """This map once these neutrals, given as objects or ids, are mined out or destroyed.
+
+        It is analysed afresh, so its bases, areas and chokes have ids of their own. Neutrals keep theirs.
+        """
+        gone = arguments.neutral_ids(neutrals, self.neutrals)
+        other = copy.copy(self)
+        for name in vars(self).keys() - {"terrain", "warnings"}:
+            if isinstance(getattr(Map, name, None), cached_property):
+                delattr(other, name)
+        other.neutrals = tuple(neutral for neutral in self.neutrals if neutral.id not in gone)
+        return other
+
     @cached_property
     def warnings(self) -> tuple[Notice, ...]:
         """Why the answers for this map may be off."""
@@ -102,17 +131,22 @@ class Map:
         return decode_terrain(self._scenario.tile_ids, self._tables)
 
     @cached_property
-    def _analysis(self) -> MapAnalysis:
+    def analysis(self) -> MapAnalysis:
+        """For mapkit's own reports and pictures. It is internal, and may change in any release."""
         return MapAnalysis(Ground(self.terrain, self.neutrals), self.start_tiles)
+
+    @property
+    def _analysis(self) -> MapAnalysis:
+        return self.analysis
 
     @cached_property
     def _base_analysis(self) -> MapAnalysis:
-        """The survey, or without tile tables one that takes the ground to be all open."""
+        """The analysis, or without tile tables one that takes the ground to be all open."""
         if self._tables is None:
             return MapAnalysis(
                 Ground(Terrain.flat(*self.size_tiles), self.neutrals), self.start_tiles, terrain_known=False
             )
-        return self._analysis
+        return self.analysis
 
     @property
     def bases(self) -> tuple[Base, ...]:
@@ -129,19 +163,22 @@ class Map:
 
     @property
     def areas(self) -> tuple[Area, ...]:
-        return self._analysis.areas
+        return self.analysis.areas
 
     @property
     def chokes(self) -> tuple[Choke, ...]:
-        return self._analysis.chokes
+        return self.analysis.chokes
 
     @property
     def area_by_tile(self) -> Ints:
-        """Area ids indexed `[y, x]`, -1 where there is none."""
-        return self._analysis.partition.area_by_tile
+        """Area ids indexed `[y, x]`, -1 where there is none. The array is read-only."""
+        view = self.analysis.partition.area_by_tile.view()
+        view.setflags(write=False)
+        return view
 
     def area_at(self, px: Point) -> Area | None:
-        area = self._analysis.partition.area_at(Pixel(*px))
+        """The area at a pixel, or at the centre of a `Tile`."""
+        area = self.analysis.partition.area_at(arguments.pixel(px, "px"))
         return None if area is None else self.areas[area]
 
     def area_graph(self) -> networkx.MultiGraph[int]:
@@ -156,8 +193,9 @@ class Map:
 
     def start_at(self, tile: Point) -> Start:
         """The start whose depot's top-left tile is `tile`."""
+        tile = arguments.tile(tile, "the start")
         for start in self.starts:
-            if start.tile == tuple(tile):
+            if start.tile == tile:
                 return start
         known = " ".join(f"{x},{y}" for x, y in self.start_tiles) or "none"
         raise MapError("unknown_start", f"no start at tile {tile[0]},{tile[1]}; this map's starts: {known}")
@@ -166,39 +204,45 @@ class Map:
         """Further depot sites for the base with this id, best first, none of them on a tile in `avoid`."""
         from mapkit.analysis import other_sites
 
-        return other_sites(self._base_analysis, base, [Tile(*tile) for tile in avoid])
+        tiles = arguments.each(avoid, arguments.tile_under, "avoid")
+        return other_sites(self._base_analysis, arguments.whole(base, "base"), tiles)
 
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
         """By choke id: the largest unit that passes, now and once cleared, and what clearing costs."""
         from mapkit.analysis import find_passages
 
-        return find_passages(self._analysis)
+        return find_passages(self.analysis)
 
     def path(self, start: Point, end: Point, unit: str | UnitType = "scv", *, cleared: bool = False) -> Route:
-        """The shortest route between two pixels for a unit's real box. `cleared` removes what can be."""
+        """The shortest route between two pixels for a unit's real box. A `Tile` stands for its centre.
+
+        With `cleared`, all that can be mined out or destroyed counts as gone.
+        """
         from mapkit.analysis import find_path
 
-        return find_path(self._analysis, Pixel(*start), Pixel(*end), unit_type(unit), cleared=cleared)
+        ends = arguments.pixel(start, "start"), arguments.pixel(end, "end")
+        kind = arguments.kind(unit, "unit")
+        return find_path(self.analysis, *ends, kind, cleared=arguments.flag(cleared, "cleared"))
 
     @cached_property
     def features(self) -> tuple[Feature, ...]:
         from mapkit.analysis.features import find_features
 
-        return find_features(self._analysis, self.passages, self.symmetry, self.balance)
+        return find_features(self.analysis, self.passages, self.symmetry, self.balance)
 
     @cached_property
     def symmetry(self) -> Symmetry:
         from mapkit.analysis import find_symmetry
 
-        return find_symmetry(self._analysis)
+        return find_symmetry(self.analysis)
 
     @cached_property
     def balance(self) -> tuple[Balance, ...]:
-        """What each start is given, in the order of `starts`."""
+        """Each start's resources, space and distances, in the order of `starts`."""
         from mapkit.analysis import find_balance
 
-        return find_balance(self._analysis)
+        return find_balance(self.analysis)
 
     def walls(
         self,
@@ -219,9 +263,17 @@ class Map:
         """
         from mapkit.planning.walls import make_request, plan_wall
 
-        analysis = self._analysis
+        analysis = self.analysis
         request = make_request(
-            analysis, race, at, against, buildings, max_plugs, defenses, alternatives, avoid
+            analysis,
+            arguments.race(race),
+            at=arguments.place(at, "at"),
+            against=None if against is None else arguments.kind(against, "against"),
+            buildings=arguments.kinds(buildings, "buildings"),
+            max_plugs=arguments.whole(max_plugs, "max_plugs"),
+            defenses=arguments.whole(defenses, "defenses"),
+            alternatives=arguments.whole(alternatives, "alternatives"),
+            avoid=arguments.each(avoid, arguments.tile_under, "avoid"),
         )
         starts = self.starts if start is None else [self.start_at(start)]
         return tuple(plan_wall(analysis, chosen, request) for chosen in starts)
@@ -230,7 +282,8 @@ class Map:
         """Judge any set of buildings as a wall for one start."""
         from mapkit.planning.walls import check_wall
 
-        return check_wall(self._analysis, self.start_at(plan.start_tile), plan)
+        plan = arguments.wall_plan(plan)
+        return check_wall(self.analysis, self.start_at(plan.start_tile), plan)
 
     def layouts(
         self, race: Race, *, start: Point | None = None, buildings: Sequence[str | UnitType] | None = None
@@ -242,7 +295,9 @@ class Map:
         from mapkit.planning.layout import plan_layouts
 
         starts = self.starts if start is None else [self.start_at(start)]
-        return plan_layouts(self._analysis, starts, race, buildings)
+        return plan_layouts(
+            self.analysis, starts, arguments.race(race), arguments.kinds(buildings, "buildings")
+        )
 
     def threat(
         self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0
@@ -250,7 +305,8 @@ class Map:
         """The damage that `enemies` can do to `unit` on each tile, if they first move for `seconds`."""
         from mapkit.planning.threat import map_threat
 
-        return map_threat(self._analysis.ground, tuple(enemies), unit_type(unit), seconds)
+        units, kind = arguments.each(enemies, arguments.unit, "enemies"), arguments.kind(unit, "unit")
+        return map_threat(self.analysis.ground, units, kind, arguments.number(seconds, "seconds"))
 
     def planes(
         self,
@@ -263,4 +319,24 @@ class Map:
         """Named arrays for learning. `size` pads to a width and height; `orientation` is 0 to 7."""
         from mapkit.analysis import make_planes
 
-        return make_planes(self._analysis, resolution, scaled, size, orientation)
+        size = None if size is None else arguments.size(size, "size")
+        scaled, orientation = arguments.flag(scaled, "scaled"), arguments.whole(orientation, "orientation")
+        return make_planes(self.analysis, resolution, scaled, size, orientation)
+
+    def to_json(self, subject: Subject, **options: Any) -> dict[str, Any]:
+        """The document that a command prints, as dicts and lists.
+
+        `subject` is "info", "terrain", "bases", "chokes" or "features", or what `walls`, `check`, `layouts`,
+        `path` or `threat` returned. "bases" takes the option `avoid`, and a threat takes `levels`, `start`,
+        `end` and `caution`.
+        """
+        from mapkit.report import answer_for, header
+
+        answer = answer_for(self, subject, **options)
+        return header.document(self, (*self.warnings, *answer.warnings), answer.report)
+
+    def picture(self, subject: Subject, **options: Any) -> Image:
+        """The Pillow image that a command's `--png` saves. The arguments are those of `to_json`."""
+        from mapkit.report import answer_for
+
+        return answer_for(self, subject, **options).draw()

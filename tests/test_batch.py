@@ -2,18 +2,21 @@
 
 import gc
 import json
+import runpy
+import shutil
 import threading
 import weakref
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import mapkit
 from cli.harness import arena
 from cli.workers import die, die_the_first_time
-from mapkit.batch import analyze
-from mapkit.batch.job import Job
+from mapkit.batch import Job, analyze
 from mapkit.batch.workers import WorkerPool
+from mapkit.version import code_digest
 
 PARTS = ["info", "bases"]
 
@@ -67,7 +70,7 @@ def test_only_what_changed_is_done_again(maps, out, monkeypatch):
     assert statuses(maps, out) == ["up_to_date", "written", "up_to_date"]
     assert contents(out) == before
     assert statuses(maps[:1], out, ["info"]) == ["written"]
-    monkeypatch.setattr("mapkit.batch.folder.__version__", "99")
+    monkeypatch.setattr("mapkit.batch.folder.code_digest", lambda: "a later fix")
     assert statuses(maps[1:], out) == ["written"] * 2
 
 
@@ -174,6 +177,20 @@ def test_wrong_arguments(maps, out):
         analyze(maps, out, parts=["wall"])
     with pytest.raises(TypeError, match="list of paths"):
         analyze(maps[0], out)
+    with pytest.raises(mapkit.MapError, match="jobs must be 1 or more"):
+        analyze(maps, out, jobs=-1)
+
+
+def test_a_change_to_the_code_changes_its_digest(tmp_path):
+    copy = shutil.copytree(Path(mapkit.__file__).parent, tmp_path / "mapkit")
+
+    def digest():
+        return runpy.run_path(str(copy / "version.py"))["code_digest"]()
+
+    assert digest() == code_digest()
+    with (copy / "planning" / "walls" / "planner.py").open("a") as file:
+        file.write("# a fix\n")
+    assert digest() != code_digest()
 
 
 def test_on_a_local_dask_cluster(maps, out, tmp_path):

@@ -1,4 +1,8 @@
-"""Analysing a whole map pack into a folder that a bot can read."""
+"""Analysing a whole map pack into a folder that a bot can read.
+
+Start with `analyze` below. `schedule` hands the maps to an executor and collects the results, `folder` keeps
+the files and their index, and `workers` is the executor that the command line uses.
+"""
 
 from __future__ import annotations
 
@@ -6,21 +10,26 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from functools import partial
-from pathlib import Path
 
+from mapkit import arguments
 from mapkit.batch.folder import OutFolder
-from mapkit.batch.job import Job, Outcome
-from mapkit.batch.schedule import Source, run_jobs
-from mapkit.report.analyze import DEFAULT_PARTS, ordered_parts
+from mapkit.batch.schedule import Job, Outcome, Source, Task, run_jobs
+from mapkit.batch.workers import WorkerPool
+from mapkit.errors import MapError
+from mapkit.report import analyze as documents
 
-__all__ = ["Outcome", "analyze"]
+__all__ = ["Job", "OutFolder", "Outcome", "Source", "Task", "WorkerPool", "analyze", "run_jobs"]
+
+
+class _NotAList(MapError, TypeError):
+    """Callers may catch either."""
 
 
 def analyze(
     maps: Iterable[str | os.PathLike[str]],
     out_dir: str | os.PathLike[str],
     *,
-    parts: Iterable[str] = DEFAULT_PARTS,
+    parts: Iterable[str] = documents.DEFAULT_PARTS,
     tilesets: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
     jobs: int | None = None,
@@ -34,13 +43,24 @@ def analyze(
     """
     from mapkit.map import load
 
-    if isinstance(maps, str | os.PathLike):
-        raise TypeError("maps must be a list of paths, not one path")
-    job = Job(ordered_parts(parts))
-    sources = (Source(os.fspath(path), partial(load, path, tilesets=tilesets)) for path in maps)
+    if isinstance(maps, str | bytes) or not isinstance(maps, Iterable):
+        raise _NotAList("bad_argument", "maps must be a list of paths, not one path")
+    at_once = arguments.whole(jobs or os.cpu_count() or 1, "jobs")
+    if at_once < 1:
+        arguments.refuse("jobs", "1 or more", jobs)
+    if executor is not None and not hasattr(executor, "submit"):
+        arguments.refuse("executor", "a concurrent.futures.Executor", executor)
+    if progress is not None and not callable(progress):
+        arguments.refuse("progress", "a function", progress)
+    job = Job(documents.ordered_parts(arguments.each(parts, lambda part, _: str(part), "parts")), stored=True)
+
+    def source(path: str | os.PathLike[str]) -> Source:
+        arguments.path(path, "each of maps")
+        return Source(os.fspath(path), partial(load, path, tilesets=tilesets))
+
     outcomes = []
-    with OutFolder(Path(out_dir), job) as folder:
-        for outcome, _ in run_jobs(sources, job, folder, executor, jobs or os.cpu_count() or 1):
+    with OutFolder(arguments.path(out_dir, "out_dir"), job) as folder:
+        for outcome, _ in run_jobs(map(source, maps), job, folder, executor, at_once):
             outcomes.append(outcome)
             if progress:
                 progress(outcome)

@@ -9,35 +9,17 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Self
 
-from mapkit.batch.job import Job
 from mapkit.errors import MapError, Notice
-from mapkit.report.encode import to_json
-from mapkit.report.files import atomic_write
-from mapkit.report.header import MapHeader
-from mapkit.report.text import dumps
-from mapkit.version import __version__
+from mapkit.files import atomic_write
+from mapkit.report import analyze, dumps, encode
+from mapkit.version import __version__, code_digest
 
-
-@dataclass(frozen=True, slots=True)
-class IndexedMap:
-    name: str
-    file: str
-    hash: str | None
-    chk_hash: str
-
-
-@dataclass(frozen=True, slots=True)
-class Index:
-    """`files` gives the name of a map's JSON file for its `hash` and for its `chk_hash`."""
-
-    format: Literal[1]
-    mapkit: str
-    files: dict[str, str]
-    maps: tuple[IndexedMap, ...]
+if TYPE_CHECKING:
+    from mapkit.batch.schedule import Job
+    from mapkit.report import header as headers
 
 
 class OutFolder:
@@ -46,7 +28,7 @@ class OutFolder:
     def __init__(self, path: Path, job: Job) -> None:
         self._path, self._job = path, job
         self._index_path = path / "index.json"
-        self._maps: set[IndexedMap] = set()
+        self._maps: set[analyze.IndexedMap] = set()
 
     def __enter__(self) -> Self:
         try:
@@ -56,10 +38,10 @@ class OutFolder:
         return self
 
     def _keep_indexed_maps(self) -> None:
-        """Read at the last moment, since another run may have ended meanwhile. A damaged index is rebuilt."""
+        """Add the index's maps to this run's. It is read last, since another run may have ended meanwhile."""
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             for entry in json.loads(self._index_path.read_bytes())["maps"]:
-                known = IndexedMap(entry["name"], entry["file"], entry["hash"], entry["chk_hash"])
+                known = analyze.IndexedMap(entry["name"], entry["file"], entry["hash"], entry["chk_hash"])
                 if re.fullmatch("[0-9a-f]{40}", known.chk_hash) and self.file_of(known.chk_hash).is_file():
                     self._maps.add(known)
 
@@ -72,14 +54,17 @@ class OutFolder:
             for key in (entry.chk_hash, entry.hash)
             if key
         }
-        self._write(self._index_path, dumps(to_json(Index(1, __version__, files, tuple(maps))), indent=2))
+        self._write(
+            self._index_path,
+            dumps(encode.to_json(analyze.Index(1, __version__, files, tuple(maps))), indent=2),
+        )
 
     def file_of(self, chk_hash: str) -> Path:
         return self._path / f"{chk_hash}.json"
 
-    def stored_warnings(self, header: MapHeader) -> tuple[Notice, ...] | None:
+    def stored_warnings(self, header: headers.MapHeader) -> tuple[Notice, ...] | None:
         """The warnings in the map's file if that is what this job would write, else None."""
-        wanted = {"mapkit": __version__, "map": _as_stored(header), "parts": list(self._job.parts)}
+        wanted = {"build": code_digest(), "map": _as_stored(header), "parts": list(self._job.parts)}
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             text = self.file_of(header.chk_hash).read_text(encoding="utf-8")
             stored = json.loads(text)
@@ -88,12 +73,12 @@ class OutFolder:
                 return tuple(Notice(**warning) for warning in stored["warnings"])
         return None
 
-    def store(self, header: MapHeader, text: str) -> None:
+    def store(self, header: headers.MapHeader, text: str) -> None:
         self._write(self.file_of(header.chk_hash), text)
 
-    def list_in_index(self, header: MapHeader) -> None:
+    def list_in_index(self, header: headers.MapHeader) -> None:
         stored = _as_stored(header)
-        self._maps.add(IndexedMap(stored["name"], stored["file"], header.hash, header.chk_hash))
+        self._maps.add(analyze.IndexedMap(stored["name"], stored["file"], header.hash, header.chk_hash))
 
     @staticmethod
     def _write(path: Path, text: str) -> None:
@@ -101,6 +86,6 @@ class OutFolder:
             file.write(f"{text}\n".encode())
 
 
-def _as_stored(header: MapHeader) -> dict[str, str]:
-    """As it reads back, which differs for a file name that is not valid Unicode."""
-    return dict(json.loads(dumps(to_json(header))))
+def _as_stored(header: headers.MapHeader) -> dict[str, str]:
+    """The header as it reads back from JSON, where a file name that is not valid Unicode is changed."""
+    return dict(json.loads(dumps(encode.to_json(header))))

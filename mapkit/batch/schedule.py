@@ -1,4 +1,4 @@
-"""Feeding maps to an executor a few at a time, so that memory does not grow with their number."""
+"""Doing a `Job` on many maps. An executor gets a few at a time, so memory does not grow with their number."""
 
 from __future__ import annotations
 
@@ -10,20 +10,68 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mapkit.batch.folder import OutFolder
-from mapkit.batch.job import Job, Outcome, Product, Status
-from mapkit.errors import MapError, Notice
-from mapkit.report.analyze import needs_terrain
-from mapkit.report.failures import as_map_error
-from mapkit.report.header import MapHeader
+from mapkit.errors import MapError, Notice, as_map_error
+from mapkit.report import analyze, dumps, header
+from mapkit.version import code_digest
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from PIL.Image import Image
+
     from mapkit.map import Map
 
-# Per worker: one map at work and one ready, and how many results may wait behind a slow map.
+# Maps handed out per worker: one that it is analysing, and the next.
 _SUBMITTED = 2
+# Results per worker that may wait behind a slow map, since outcomes are reported in input order.
 _UNREPORTED = 8
 # Windows delivers Ctrl-C only between waits.
 _POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What became of the input at `path`. A duplicate shares the file of an earlier input's scenario."""
+
+    path: str
+    status: analyze.Status
+    out_file: Path | None = None
+    warnings: tuple[Notice, ...] = ()
+    error: MapError | None = None
+
+
+class Product(NamedTuple):
+    """What a worker sends back for one map."""
+
+    text: str
+    warnings: tuple[Notice, ...]
+    picture: Image | None
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """The work to do on each map. It is sent to the workers. `stored` means that the text goes to a file."""
+
+    parts: tuple[analyze.Part, ...]
+    indent: int = 0
+    table: bool = False
+    draw: bool = False
+    stored: bool = False
+
+    def do(self, game_map: Map) -> Product:
+        reports = {part: analyze.report(game_map, part) for part in self.parts}
+        if self.table:
+            text = "\n\n".join([header.title(game_map), *(part.table() for part in reports.values())]) + "\n"
+        else:
+            about = [analyze.Contents(self.parts), *([analyze.Stamp(code_digest())] if self.stored else [])]
+            whole = header.document(game_map, game_map.warnings, *about, *reports.values())
+            text = dumps(whole, self.indent)
+        picture = None
+        if self.draw:
+            from mapkit.report.pictures import draw_analysis
+
+            picture = draw_analysis(game_map, reports["walls"].walls if "walls" in reports else ())
+        return Product(text, game_map.warnings, picture)
 
 
 class Source(NamedTuple):
@@ -33,10 +81,10 @@ class Source(NamedTuple):
 
 @dataclass(slots=True)
 class Task:
-    """One input. `header` is set once it is read, and `product` only if it was analysed in this run."""
+    """One input. `about` is set once it is read, and `product` only if it was analysed in this run."""
 
     path: str
-    header: MapHeader | None = None
+    about: header.MapHeader | None = None
     product: Product | None = None
     outcome: Outcome | None = None
     repeats: Task | None = None
@@ -81,14 +129,15 @@ class _Scheduler:
         task = Task(source.path)
         try:
             game_map = source.load()
-            header = task.header = MapHeader.of(game_map)
-            if game_map.tile_tables is None and needs_terrain(self._job.parts):
-                _ = game_map.terrain  # Fail now, so that a later copy which brings tables gets its turn.
+            about = task.about = header.MapHeader.of(game_map)
+            if game_map.tile_tables is None and analyze.needs_terrain(self._job.parts):
+                # This raises. Failing here lets a later copy of the scenario, with tables, be analysed.
+                _ = game_map.terrain
             if self._folder:
-                if (first := self._firsts.setdefault(header.chk_hash, task)) is not task:
+                if (first := self._firsts.setdefault(about.chk_hash, task)) is not task:
                     task.repeats = first
                     return task
-                if not self._job.draw and (warnings := self._folder.stored_warnings(header)) is not None:
+                if not self._job.draw and (warnings := self._folder.stored_warnings(about)) is not None:
                     self._succeed(task, "up_to_date", warnings)
                     return task
             if self._executor:
@@ -105,7 +154,7 @@ class _Scheduler:
             self._finish(self.running.pop(future), future.result)
 
     def outcome_of(self, task: Task) -> Outcome | None:
-        """For the task whose turn it is, so that all before it have an outcome."""
+        """The task's outcome, or None while it is unfinished. All earlier tasks must have theirs."""
         if first := task.repeats and task.repeats.outcome:
             if first.error:
                 return replace(first, path=task.path)
@@ -115,17 +164,17 @@ class _Scheduler:
     def _finish(self, task: Task, result: Callable[[], Product]) -> None:
         try:
             task.product = result()
-            if self._folder and task.header:
-                self._folder.store(task.header, task.product.text)
+            if self._folder and task.about:
+                self._folder.store(task.about, task.product.text)
             self._succeed(task, "written", task.product.warnings)
         except Exception as error:
             self._fail(task, error)
 
-    def _succeed(self, task: Task, status: Status, warnings: tuple[Notice, ...]) -> None:
+    def _succeed(self, task: Task, status: analyze.Status, warnings: tuple[Notice, ...]) -> None:
         out_file = None
-        if self._folder and task.header:
-            self._folder.list_in_index(task.header)
-            out_file = self._folder.file_of(task.header.chk_hash)
+        if self._folder and task.about:
+            self._folder.list_in_index(task.about)
+            out_file = self._folder.file_of(task.about.chk_hash)
         task.outcome = Outcome(task.path, status, out_file, warnings)
 
     def _fail(self, task: Task, error: Exception) -> None:

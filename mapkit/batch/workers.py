@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
-from mapkit.report.failures import as_map_error
+from mapkit.errors import as_map_error
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -78,8 +78,8 @@ class _Worker:
         if sys.platform != "win32":
             from multiprocessing import resource_tracker
 
-            # The child inherits this thread's mask, and so is deaf to Ctrl-C even while it starts up.
-            # Starting the tracker clears the mask, so that comes first.
+            # The child inherits this thread's signal mask, so it ignores Ctrl-C even while it starts up.
+            # Starting the resource tracker clears the mask, so that must come first.
             resource_tracker.ensure_running()
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         with theirs:

@@ -1,7 +1,9 @@
-"""The `mapkit` command. Each subcommand is the function `<name>` in the module `mapkit.cli.<name>`.
+"""The `mapkit` command.
 
-`--help` and shell completion import all of those modules, so they import numpy, and whatever needs it,
-only inside their functions.
+Each subcommand parses its options, calls the library and prints. Read `queries` for the shortest ones, then
+`options` for what they share, `inputs` and `outputs` for files and streams, and `runner` for the loop over
+maps. `--help` and shell completion import every command's module, so those import numpy, and whatever needs
+it, only inside their functions.
 """
 
 import gc
@@ -13,14 +15,18 @@ from typing import Any
 
 import click
 
-from mapkit.cli.console import say
-from mapkit.report.failures import as_map_error
+from mapkit.cli.outputs import say
+from mapkit.errors import as_map_error, suggest
 from mapkit.version import __version__
+
+__all__ = ["COMMANDS", "cli", "main"]
 
 COMMANDS = (
     "info", "terrain", "bases", "chokes", "wall", "check", "path", "features", "layout", "threat",
     "analyze", "schema", "tilesets",
 )  # fmt: skip
+# A subcommand is the function of its name in the module of its name, except for these.
+_MODULES = dict.fromkeys(("info", "bases", "chokes", "path"), "queries")
 _INTERRUPTED = 130
 
 
@@ -31,15 +37,14 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"mapkit.cli.{cmd_name}"), cmd_name)
+        module = import_module(f"mapkit.cli.{_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from mapkit.errors import suggest
-
             ctx.fail(f"no command {args[0]!r}; {suggest(args[0], COMMANDS)}")
         return super().resolve_command(ctx, args)
 
@@ -77,4 +82,4 @@ def main() -> None:
         # click's own expansion on Windows takes the brackets in "[OSL] Python.scx" for a pattern.
         cli(prog_name="mapkit", windows_expand_args=False)
     finally:
-        gc.freeze()  # Spares the exit its search for cycles among scipy's many objects.
+        gc.freeze()  # Otherwise Python spends time at exit looking for cycles among scipy's objects.

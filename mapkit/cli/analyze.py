@@ -13,25 +13,24 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mapkit.cli.console import emit, say
 from mapkit.cli.inputs import Inputs, at_home
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
+from mapkit.cli.outputs import Gallery, emit, say
 from mapkit.cli.runner import say_error, show_warnings
-from mapkit.cli.targets import Gallery
 from mapkit.errors import MapError
-from mapkit.report.analyze import DEFAULT_PARTS, PARTS, Part, ordered_parts
-from mapkit.report.failures import failure
-from mapkit.report.text import dumps
+from mapkit.report import analyze as documents
+from mapkit.report import dumps
 
 if TYPE_CHECKING:
-    from mapkit.batch.job import Job, Outcome
-    from mapkit.batch.schedule import Task
+    from mapkit.batch import Job, Outcome, Task
 
 
-def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) -> tuple[Part, ...]:
+def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) -> tuple[documents.Part, ...]:
     words = [word.strip().lower() for value in values for word in value.split(",") if word.strip()]
     try:
-        return ordered_parts(part for word in words for part in (PARTS if word == "all" else [word]))
+        return documents.ordered_parts(
+            part for word in words for part in (documents.PARTS if word == "all" else [word])
+        )
     except MapError as error:
         raise click.BadParameter(error.message) from None
 
@@ -44,7 +43,8 @@ def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) ->
     multiple=True,
     callback=_parts,
     metavar="PARTS",
-    help=f"Only these of {', '.join(PARTS)}; or all.  [default: {','.join(DEFAULT_PARTS)}]",
+    help=f"Only these of {', '.join(documents.PARTS)}; or all."
+    f"  [default: {','.join(documents.DEFAULT_PARTS)}]",
 )
 @click.option("--exclude", multiple=True, callback=_parts, metavar="PARTS", help="Leave these parts out.")
 @click.option(
@@ -54,8 +54,8 @@ def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) ->
 def analyze(
     inputs: Inputs,
     out_dir: str | None,
-    include: tuple[Part, ...],
-    exclude: tuple[Part, ...],
+    include: tuple[documents.Part, ...],
+    exclude: tuple[documents.Part, ...],
     jobs: int | None,
     output: Output,
 ) -> None:
@@ -68,16 +68,16 @@ def analyze(
     mapkit analyze maps/ --out-dir bwapi-data/read/mapkit
     mapkit analyze arena.scx --include bases,layouts
     """
-    from mapkit.batch.job import Job
+    from mapkit.batch import Job
 
-    parts = tuple(part for part in include or DEFAULT_PARTS if part not in exclude)
+    parts = tuple(part for part in include or documents.DEFAULT_PARTS if part not in exclude)
     if not parts:
         raise click.UsageError("--exclude leaves no part to work out")
     if out_dir is not None and output.table:
         raise click.UsageError("--table prints and --out-dir writes JSON; choose one")
-    # Files must not depend on whether a terminal was watching.
+    # The default indent depends on whether output is a terminal, and stored files must not.
     indent = output.indent if out_dir is None else click.get_current_context().params["indent"] or 0
-    job = Job(parts, indent, output.table, draw=output.png is not None)
+    job = Job(parts, indent, output.table, draw=output.png is not None, stored=out_dir is not None)
     outcomes: list[Outcome] = []
     try:
         _run(inputs, job, out_dir, min(jobs or _cores(), len(inputs.files)), output, outcomes)
@@ -94,9 +94,7 @@ def _cores() -> int:
 def _run(
     inputs: Inputs, job: Job, out_dir: str | None, jobs: int, output: Output, outcomes: list[Outcome]
 ) -> None:
-    from mapkit.batch.folder import OutFolder
-    from mapkit.batch.schedule import Source, run_jobs
-    from mapkit.batch.workers import WorkerPool
+    from mapkit.batch import OutFolder, Source, WorkerPool, run_jobs
 
     gallery = None if output.png is None else Gallery(output.png, inputs)
     sources = (Source(file.path, partial(inputs.load, file)) for file in inputs.files)
@@ -122,20 +120,21 @@ def _run(
 
 
 def _line(outcome: Outcome, task: Task, job: Job, output: Output) -> str | None:
-    from mapkit.batch.job import Receipt
-    from mapkit.report.analyze import Contents
-    from mapkit.report.header import document
+    from mapkit.report import header
 
     if outcome.error:
-        return None if output.table else dumps(failure(outcome.path, outcome.error), output.indent)
-    if outcome.out_file and task.header:
-        receipt = Receipt(outcome.status, str(outcome.out_file))
-        return dumps(document(task.header, outcome.warnings, Contents(job.parts), receipt), output.indent)
+        return None if output.table else dumps(header.failure(outcome.path, outcome.error), output.indent)
+    if outcome.out_file and task.about:
+        receipt = documents.Receipt(outcome.status, str(outcome.out_file))
+        return dumps(
+            header.document(task.about, outcome.warnings, documents.Contents(job.parts), receipt),
+            output.indent,
+        )
     return task.product.text if task.product else None
 
 
 def _summarize(outcomes: Sequence[Outcome], total: int, out_dir: str | None) -> None:
-    """Said at the end, where the failures of a long run have not scrolled away."""
+    """Print the warnings and errors last, so that those of a long run do not scroll out of sight."""
     for outcome in outcomes:
         show_warnings(outcome.path, outcome.warnings)
     for outcome in outcomes:

@@ -1,16 +1,16 @@
-"""From what was typed to the files that are meant."""
+"""Input files: expanding folders and wildcards into maps, and reading JSON files and standard input."""
 
 from __future__ import annotations
 
 import glob
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from mapkit.cli.console import read_stdin
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep")
 
 
 class InputFile(NamedTuple):
-    """A map to read, or a folder or wildcard with the `error` that it yields none."""
+    """A map to read. With an `error`, it is a folder or a wildcard that yielded no map."""
 
     path: str
     error: MapError | None = None
@@ -53,7 +53,7 @@ class Inputs:
 
 # These use os.path because it answers False for a name that the system rejects, where pathlib raises.
 def at_home(name: str) -> str:
-    """Windows shells leave `~` to the program."""
+    """Expand a leading `~`, which Windows shells leave to the program."""
     return name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
 
 
@@ -65,7 +65,7 @@ def _expand(name: str) -> list[InputFile]:
         return _maps_below(name) or [_nothing(name, f"the folder has no {', '.join(MAP_SUFFIXES)} files")]
     if os.path.lexists(name) or not {"*", "?"} & set(name):
         return [InputFile(name)]
-    # Windows shells leave wildcards to the program too. Brackets are common in map names, so stay literal.
+    # Windows shells leave wildcards to the program too. Brackets are common in map names, so match as text.
     found: list[InputFile] = []
     for match in sorted(glob.glob(name.replace("[", "[[]")), key=_order):  # noqa: PTH207
         found += _maps_below(match) if os.path.isdir(match) else [InputFile(match)]  # noqa: PTH112
@@ -87,12 +87,19 @@ def _maps_below(folder: str) -> list[InputFile]:
 
 
 def _order(path: str) -> tuple[tuple[str, ...], str]:
-    """The same on every system."""
+    """A sort key that orders paths the same way on every system."""
     return Path(path.casefold()).parts, path
 
 
 def _nothing(name: str, message: str) -> InputFile:
     return InputFile(name, MapError("no_maps", message))
+
+
+def read_stdin(limit: int) -> bytes:
+    """Read at most `limit` + 1 bytes. The extra byte lets the caller see that there were too many."""
+    if sys.stdin is None:
+        raise MapError("unreadable", "standard input is closed")
+    return sys.stdin.buffer.read(limit + 1)
 
 
 class FileError(MapError):

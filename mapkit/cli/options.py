@@ -36,7 +36,7 @@ class _AnyPath(click.Path):
     """Completes file names, and leaves it to the readers to say what is wrong with one."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        # An unset shell variable, most likely, which pathlib would take for the current folder.
+        # An empty path is most likely an unset shell variable. pathlib would take it for the current folder.
         if not value:
             self.fail("the path is empty", param, ctx)
         return str(value)

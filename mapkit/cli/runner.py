@@ -3,45 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING
 
 import click
 
-from mapkit.cli.console import emit, say
 from mapkit.cli.inputs import FileError, Inputs
 from mapkit.cli.options import Output
-from mapkit.cli.targets import Gallery
-from mapkit.errors import MapError, Notice
-from mapkit.report.failures import as_map_error, failure
-from mapkit.report.text import dumps
+from mapkit.cli.outputs import Gallery, emit, say
+from mapkit.errors import MapError, Notice, as_map_error
+from mapkit.report import Answer, answers, dumps
 
 if TYPE_CHECKING:
-    from types import ModuleType
-
-    from PIL.Image import Image
-
     from mapkit.map import Map
 
+__all__ = ["Answer", "pictures", "run", "say_error", "show_warnings"]
 
-class Report(Protocol):
-    """A report module's dataclass; see `mapkit.report`."""
-
-    def table(self) -> str: ...
-
-
-class Answer(NamedTuple):
-    """`draw` is called only for `--png`. `warnings` are added to the map's own."""
-
-    report: Report
-    draw: Callable[[], Image]
-    warnings: tuple[Notice, ...] = ()
-
-
-def pictures() -> ModuleType:
-    """`mapkit.report.pictures`, whose import of Pillow only `--png` should pay for."""
-    from mapkit.report import pictures
-
-    return pictures
+pictures = answers.pictures
 
 
 def run(
@@ -51,7 +28,7 @@ def run(
     finish: Callable[[], None] | None = None,
 ) -> None:
     """Answer each input in turn, call `finish`, and exit with 1 if any input could not be answered."""
-    from mapkit.report.header import document, title
+    from mapkit.report import header
 
     gallery = None if output.png is None else Gallery(output.png, inputs)
     failed = False
@@ -61,9 +38,9 @@ def run(
             report, draw, more_warnings = answer(game_map)
             warnings = (*game_map.warnings, *more_warnings)
             if output.table:
-                text = f"{title(game_map)}\n\n{report.table()}\n"
+                text = f"{header.title(game_map)}\n\n{report.table()}\n"
             else:
-                text = dumps(document(game_map, warnings, report), output.indent)
+                text = dumps(header.document(game_map, warnings, report), output.indent)
             if gallery:
                 gallery.add(file.path, draw())
         except click.ClickException:
@@ -88,9 +65,11 @@ def show_warnings(path: str, warnings: Iterable[Notice]) -> None:
 
 
 def show_error(path: str, error: MapError, output: Output) -> None:
+    from mapkit.report import header
+
     say_error(path, error)
     if not output.table:
-        emit(dumps(failure(path, error), output.indent))
+        emit(dumps(header.failure(path, error), output.indent))
 
 
 def say_error(path: str, error: MapError) -> None:

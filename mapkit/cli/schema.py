@@ -3,9 +3,9 @@
 import click
 
 from mapkit.cli import COMMANDS
-from mapkit.cli.console import emit
 from mapkit.cli.options import chosen_indent, indent_option
-from mapkit.report.text import dumps
+from mapkit.cli.outputs import emit
+from mapkit.report import dumps
 
 _OUTPUTS = [*(name for name in COMMANDS if name != "schema"), "index"]
 

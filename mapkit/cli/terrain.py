@@ -11,9 +11,10 @@ from click.core import ParameterSource
 
 from mapkit.cli.inputs import Inputs, at_home
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
-from mapkit.cli.runner import Answer, pictures, run
-from mapkit.cli.targets import Target
+from mapkit.cli.outputs import Target
+from mapkit.cli.runner import run
 from mapkit.errors import MapError
+from mapkit.report import Answer, answer_for
 
 if TYPE_CHECKING:
     from mapkit.analysis import Planes
@@ -76,8 +77,7 @@ def terrain(
     """
     import numpy as np
 
-    from mapkit.report.planes import save_npz
-    from mapkit.report.terrain import report
+    from mapkit.report import terrain as reports
 
     _check_usage(npz, size, all_orientations)
     is_batch = npz is not None and size is not None and inputs.plural and npz.lower().endswith(".npz")
@@ -90,14 +90,14 @@ def terrain(
             turns = range(8) if all_orientations else [orientation]
             planes = _planes(game_map, turns, resolution=resolution, scaled=scale, size=size)
             if target:
-                save_npz(target.path_for(game_map.file), planes)
+                reports.save_npz(target.path_for(game_map.file), planes)
             else:
                 batch.append({"chk_hash": np.array(game_map.chk_hash), **planes})
-        return Answer(report(game_map), lambda: pictures().draw_terrain(game_map))
+        return answer_for(game_map, "terrain")
 
     def finish() -> None:
         if npz is not None and batch:
-            save_npz(at_home(npz), _stacked(batch))
+            reports.save_npz(at_home(npz), _stacked(batch))
 
     run(inputs, output, answer, finish)
 
@@ -123,7 +123,7 @@ def _planes(game_map: Map, turns: Sequence[int], **options: Any) -> Planes:
 
 
 def _stacked(many: list[Planes]) -> Planes:
-    """Empties its input as it goes, so that a large batch is not held twice."""
+    """Stack the arrays of each name. `many` is emptied, so that a large batch is not in memory twice."""
     import numpy as np
 
     return {name: np.stack([planes.pop(name) for planes in many]) for name in list(many[0])}

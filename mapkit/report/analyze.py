@@ -1,4 +1,4 @@
-"""What `mapkit analyze` prints: the other commands' reports in one document."""
+"""What `mapkit analyze` prints and stores: the other commands' reports in one document, and an index."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from mapkit.errors import MapError, suggest
 if TYPE_CHECKING:
     from mapkit.map import Map
 
+Status = Literal["written", "up_to_date", "duplicate", "failed"]
 Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts"]
 PARTS: tuple[Part, ...] = get_args(Part)
 DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls")
@@ -22,6 +23,39 @@ class Contents:
     """Each of `parts` adds the keys that its command prints."""
 
     parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """In a stored file: a digest of the code that wrote it, which tells a later run if it is up to date."""
+
+    build: str
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """With `--out-dir`, standard output gets this in place of the parts' keys."""
+
+    status: Status
+    out_file: str
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedMap:
+    name: str
+    file: str
+    hash: str | None
+    chk_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    """`files` gives the name of a map's JSON file for its `hash` and for its `chk_hash`."""
+
+    format: Literal[1]
+    mapkit: str
+    files: dict[str, str]
+    maps: tuple[IndexedMap, ...]
 
 
 def ordered_parts(names: Iterable[str]) -> tuple[Part, ...]:

@@ -1,12 +1,13 @@
-"""What every document starts with."""
+"""The header that every document starts with, and the error line that takes a document's place."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from mapkit.errors import Notice
+from mapkit.errors import MapError, Notice
 from mapkit.report.encode import to_json
 from mapkit.report.text import printable
 from mapkit.version import __version__
@@ -41,6 +42,20 @@ class Header:
     mapkit: str
     map: MapHeader
     warnings: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """An input that could not be answered. `file` is its name, and `path` says where it was looked for."""
+
+    format: Literal[1]
+    file: str
+    path: str
+    error: Notice
+
+
+def failure(path: str, error: MapError) -> dict[str, Any]:
+    return dict(to_json(Failure(1, Path(path).name or path, path, Notice(error.code, error.message))))
 
 
 def document(about: Map | MapHeader, warnings: Iterable[Notice], *reports: object) -> dict[str, Any]:

@@ -6,14 +6,11 @@ from importlib import import_module
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from mapkit.batch.folder import Index
-from mapkit.batch.job import Receipt
 from mapkit.errors import Notice
 from mapkit.game import Box, Pixel, Tile, UnitType
-from mapkit.report.analyze import PARTS, Contents, command_of
+from mapkit.report.analyze import PARTS, Contents, Index, Receipt, Stamp, command_of
 from mapkit.report.encode import is_record, members
-from mapkit.report.failures import Failure
-from mapkit.report.header import Header
+from mapkit.report.header import Failure, Header
 from mapkit.tilesets import TilesetStatus
 
 Schema = dict[str, Any]
@@ -56,7 +53,7 @@ class _Builder:
             return self._tilesets()
         if name == "analyze":
             whole = self._object(Header, Contents)
-            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Receipt)
+            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Stamp, Receipt)
             return whole | {"properties": whole["properties"] | optional["properties"]}
         return self._object(Header, _report_of(name))
 
@@ -101,7 +98,7 @@ class _Builder:
             name = kind.__name__.removesuffix("Entry")
             while name in self._names.values():
                 name += "_"
-            self._names[kind] = name  # Before its members, because a wall's alternatives are walls.
+            self._names[kind] = name  # Named before it is defined, because a wall contains walls.
             self.definitions[name] = self._definition(kind)
         return self._names[kind]
 
@@ -122,7 +119,7 @@ class _Builder:
             if has_id:
                 properties[f"{name}_id"] = self.of(int if hint is UnitType else int | None)
         text = " ".join((inspect.getdoc(kinds[-1]) or "").split()).replace("None", "null")
-        # Without a docstring, a record has its signature for one.
+        # Python gives a dataclass without a docstring its signature as one, which is no description.
         about = {"description": text} if text and not text.startswith(f"{kinds[-1].__name__}(") else {}
         return {**about, "type": "object", "properties": properties, "required": list(properties)}
 

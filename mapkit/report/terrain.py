@@ -1,13 +1,21 @@
-"""What `mapkit terrain` prints."""
+"""What `mapkit terrain` prints, and the .npz file that it writes."""
 
+import io
+import os
+import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mapkit.files import atomic_write
 from mapkit.map import Map
 from mapkit.report.text import columns
+
+_NPZ_FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +52,17 @@ def _rows(grid: NDArray[Any]) -> tuple[str, ...]:
 def _share(rows: tuple[str, ...], digits: str) -> str:
     cells = "".join(rows)
     return f"{sum(map(cells.count, digits)) / len(cells):.1%}"
+
+
+def save_npz(path: str | os.PathLike[str], planes: Mapping[str, NDArray[Any]]) -> None:
+    """Write the arrays, and `format`, compressed. `numpy.load` reads the file without pickle."""
+    # Not numpy.savez, whose bytes depend on the operating system and on each array's memory order.
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, array in {"format": np.array(_NPZ_FORMAT, dtype=np.int32), **planes}.items():
+            member = zipfile.ZipInfo(f"{name}.npy")
+            member.compress_type, member.create_system = zipfile.ZIP_DEFLATED, 0
+            with archive.open(member, "w") as file:
+                np.save(file, np.asarray(array, order="C"), allow_pickle=False)
+    with atomic_write(Path(path)) as target:
+        target.write(packed.getbuffer())

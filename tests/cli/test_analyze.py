@@ -51,7 +51,8 @@ def test_the_bytes_do_not_depend_on_the_jobs(pack, tmp_path):
     written = contents(tmp_path / "1")
     assert written == contents(tmp_path / "3") and len(written) == 4
     first = printed[0].splitlines(keepends=True)[0]
-    assert written[json.loads(first)["map"]["chk_hash"] + ".json"] == first.encode()
+    stored = json.loads(written[json.loads(first)["map"]["chk_hash"] + ".json"])
+    assert stored == json.loads(first) | {"build": stored["build"]}
 
 
 def test_receipts_and_the_summary(pack, tmp_path):

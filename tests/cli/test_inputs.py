@@ -8,7 +8,7 @@ from PIL import Image
 
 from cli.harness import arena, document, documents, mapkit
 from mapkit.errors import MapError
-from mapkit.report.files import atomic_write
+from mapkit.files import atomic_write
 
 
 def names(found):

@@ -10,7 +10,7 @@ import pytest
 
 from cli.harness import COMMAND, ROOT, SAMPLES, arena, mapkit, process
 from mapkit.cli import COMMANDS, cli
-from mapkit.cli.console import emit
+from mapkit.cli.outputs import emit
 
 
 def imports(*arguments, **variables):

@@ -16,6 +16,8 @@ import mapkit
 from mapkit.cli import cli
 
 SAMPLES = Path(__file__).parents[2] / "sample_maps"
+# Documented as being for mapkit's own use.
+INTERNAL = {"Map.analysis"}
 SCALARS = (bool, int, float, str, bytes, Path, np.ndarray)
 
 
@@ -124,7 +126,11 @@ class _Recorder:
         if isinstance(value, tuple):
             self.classes[owner]["(unpacking)"]["order"] = list(value._fields)
         for name in dir(value):
-            if name.startswith("_") or (name in inherited and name not in own):
+            if (
+                name.startswith("_")
+                or f"{owner}.{name}" in INTERNAL
+                or (name in inherited and name not in own)
+            ):
                 continue
             member = getattr(value, name)
             if inspect.isroutine(member):

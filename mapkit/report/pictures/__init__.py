@@ -1,13 +1,14 @@
 """Pictures of maps, as Pillow images. The same input gives the same pixels.
 
-To add one: draw on a `canvas.Canvas` in the colours of `style`, and hand it to `page.page`.
+Read `overviews` first, for short examples. A picture is drawn on a `canvas.Canvas`, which paints the terrain
+(`backdrop`) and places the text (`labels`), in the colours of `style`. `page.page` then adds the title and
+the legend. The other modules each draw one command's answer.
 """
 
 from mapkit.report.pictures.features import draw_features
 from mapkit.report.pictures.layouts import draw_layouts
-from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_terrain
+from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_path, draw_terrain
 from mapkit.report.pictures.page import contact_sheet
-from mapkit.report.pictures.path import draw_path
 from mapkit.report.pictures.threat import draw_threat
 from mapkit.report.pictures.walls import draw_analysis, draw_walls
 

@@ -177,7 +177,7 @@ class Canvas:
         self._marks.append(self._pen.textbbox(self._at(px), text, font, "mm", 2, "center"))
 
     def label(self, subject: Pixel | Box, text: str, color: Color = style.INK, *, size: int = 12) -> None:
-        """Text beside a point or a box, on top of everything else. Earlier labels get the better places."""
+        """Text beside a point or a box, on top of everything else. Earlier labels are placed first."""
         box = subject if isinstance(subject, Box) else Box.at(subject)
         if box.overlaps(self.window):
             self._labels.append(Label(self._rect(box.clipped(self.window)), text, color, size))
@@ -209,7 +209,7 @@ class Canvas:
         ]
 
         def crowding(corner: Rect) -> float:
-            # What is near counts too, since its label needs room.
+            # Marks near the corner count too, since their labels need room.
             around = _square((corner[0] + width / 2, corner[1] + height / 2), max(width, height))
             return sum(8 * overlap(corner, mark) + overlap(around, mark) for mark in self._marks)
 

@@ -15,7 +15,8 @@ Rect = tuple[float, float, float, float]
 _PADDING = 3 * OVERSAMPLING
 _DISTANCES = tuple(distance * OVERSAMPLING for distance in (3, 14, 28, 46, 68))
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
-# A pixel of distance from its subject is as bad as covering this many pixels of something else.
+# A place's cost is the area that the label would cover there, in square pixels, plus these two: one for
+# each pixel of distance from its subject, and one for each time that its line to the subject crosses a mark.
 _DISTANCE_COST = 4.0
 _CROSSING_COST = 120
 
@@ -30,7 +31,7 @@ class Label(NamedTuple):
 def draw_labels(
     pen: ImageDraw.ImageDraw, labels: list[Label], marks: list[Rect], size: tuple[int, int]
 ) -> None:
-    """Put each label, in order, where it covers least; a line leads to one that had to move away."""
+    """Put each label, in order, where it covers least. One far from its subject is joined to it by a line."""
     taken = [(mark, 1.0) for mark in marks]
     placed = []
     for label in labels:
@@ -63,7 +64,7 @@ def _best_place(
 
     def cost(place: tuple[Rect, int]) -> float:
         covered = sum(overlap(place[0], rect) * weight for rect, weight in near)
-        # A leading line should not strike through a building either.
+        # The line to the subject should not run through a building either.
         crossed = sum(_inside(rect, _nearest_in(place[0], middle), middle) for rect in others)
         return covered + _CROSSING_COST * crossed + 5 * overlap(place[0], subject) + _DISTANCE_COST * place[1]
 

@@ -1,4 +1,4 @@
-"""Pictures of a whole map: its objects, terrain, bases, and areas and chokes."""
+"""Pictures of a whole map: its objects, its terrain, its bases, its areas and chokes, or a route."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mapkit.analysis import Base, Choke
+from mapkit.analysis import Base, Choke, Route
 from mapkit.game import COMMAND_CENTER, WALK_PX, Box
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.page import page
 from mapkit.report.pictures.style import Color
+from mapkit.report.text import tally
 
 if TYPE_CHECKING:
     from mapkit.map import Map
@@ -65,6 +66,28 @@ def draw_chokes(game_map: Map) -> Image.Image:
         canvas.label(choke.px, f"#{choke.id}: {choke.width_px} px", _choke_look(choke)[1], size=11)
     subject = f"{counted(len(game_map.areas), 'area')}, {counted(len(game_map.chokes), 'choke')}"
     return page(game_map, subject, [canvas])
+
+
+def draw_path(game_map: Map, route: Route) -> Image.Image:
+    """The route with the chokes that it crosses; without one, the neutrals to remove."""
+    canvas = overview(game_map)
+    for px, word, color in ((route.start_px, "from", style.GREEN), (route.end_px, "to", style.ORANGE)):
+        canvas.label(px, f"{word} {px.x},{px.y}", color)
+    for choke in map(game_map.chokes.__getitem__, dict.fromkeys(route.chokes)):
+        canvas.line(choke.ends_px, style.INK, key="choke crossed")
+        canvas.label(choke.ends_px[0], f"#{choke.id}", size=11)
+    if route.found:
+        canvas.line(route.waypoints_px, style.YELLOW, width=2.5, key="route")
+    else:
+        canvas.line([route.start_px, route.end_px], style.faded(style.RED, 0.7), dashed=True, key="no route")
+    for box in dict.fromkeys(neutral.box for neutral in route.blocked_by):
+        canvas.box(box, fill=style.RED, outline=style.INK, key="to remove")
+    if route.blocked_by:
+        canvas.label(route.blocked_by[0].box, f"remove {tally(route.blocked_by)}", style.RED)
+    canvas.dot(route.start_px, style.GREEN, radius=5)
+    canvas.dot(route.end_px, style.ORANGE, radius=5)
+    outcome = route.reason.code.replace("_", " ") if route.reason else f"{route.length_px} px"
+    return page(game_map, f"{route.unit.short_name}: {outcome}", [canvas])
 
 
 def overview(game_map: Map) -> Canvas:
@@ -122,7 +145,7 @@ def _choke_look(choke: Choke) -> tuple[str, Color]:
 
 
 def _uphill(game_map: Map, choke: Choke) -> tuple[float, float] | None:
-    """A step at right angles to a ramp's choke, into its high area."""
+    """The vector of a ramp's arrow: at right angles to the choke, pointing into its high area."""
     (x0, y0), (x1, y1) = choke.ends_px
     length = math.hypot(x1 - x0, y1 - y0) or 1
     for sign in (1, -1):
@@ -135,14 +158,14 @@ def _uphill(game_map: Map, choke: Choke) -> tuple[float, float] | None:
 
 
 def _tint_areas(canvas: Canvas, game_map: Map) -> None:
-    """Each area in the colour least used so far that no neighbour has."""
+    """Tint each area. Of the colours that no neighbour has, it gets the one used least so far."""
     chosen: list[int] = []
     for area in game_map.areas:
         neighbours = (game_map.chokes[choke].beyond(area.id) for choke in area.chokes)
         used = {chosen[other] for other in neighbours if other < area.id}
         chosen.append(min(range(len(style.SERIES)), key=lambda color: (color in used, chosen.count(color))))
     palette = np.array([*(style.faded(style.SERIES[i], 0.27) for i in chosen), (0, 0, 0, 0)], dtype=np.uint8)
-    canvas.tint(palette[game_map._analysis.partition.area_by_cell], WALK_PX)
+    canvas.tint(palette[game_map.analysis.partition.area_by_cell], WALK_PX)
 
 
 def _site(base: Base) -> Box:

@@ -1,16 +1,18 @@
-"""Where the files that go with the answers are written."""
+"""Where answers go: standard output, standard error, and the files that options name."""
 
 from __future__ import annotations
 
+import errno
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from mapkit.cli.console import say
 from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home
-from mapkit.report.files import atomic_write
+from mapkit.files import atomic_write
+from mapkit.report import printable
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -18,6 +20,26 @@ if TYPE_CHECKING:
 _SHEET = "contact-sheet"
 _SHEET_PICTURES = 100
 _THUMBNAIL_PX = 640
+
+
+def emit(text: str) -> None:
+    """Print an answer, at once, so that a reader of the pipe need not wait for the next map."""
+    try:
+        pending = memoryview((text + "\n").encode("utf-8", "replace"))
+        # An unbuffered stream may take only a part, and the text layer would drop the rest in silence.
+        while pending:
+            pending = pending[sys.stdout.buffer.write(pending) :]
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
+            raise BrokenPipeError(errno.EPIPE, "the reader has gone") from None
+        raise click.ClickException(f"cannot write to standard output: {error.strerror}") from None
+
+
+def say(line: str) -> None:
+    """Print one line for people on standard error."""
+    click.echo(printable(line), err=True)
 
 
 class Target:

@@ -1,0 +1,180 @@
+"""Checks on what a library user passes to `Map`.
+
+Each function returns the value in the one form that the rest of mapkit expects. It converts what can have
+only one meaning, such as `3.0` for a count or a name for a unit type, and raises `MapError` for the rest.
+`what` is the argument's name, for the message.
+"""
+
+import math
+import os
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+
+from mapkit.errors import MapError
+from mapkit.game import RACES, Building, Neutral, Pixel, Race, Tile, Unit, UnitType, WallPlan, unit_type
+
+Item = TypeVar("Item")
+
+# Far beyond any map, and small enough for the 32-bit arrays that coordinates end up in.
+_LARGEST = 10**9
+
+
+def refuse(what: str, expected: str, value: object) -> NoReturn:
+    raise MapError("bad_argument", f"{what} must be {expected}, not {reprlib.repr(value)}")
+
+
+def number(value: Any, what: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        refuse(what, "a number", value)
+    try:
+        return float(value)
+    except OverflowError:
+        refuse(what, "a smaller number", math.inf)
+
+
+def whole(value: Any, what: str) -> int:
+    if not number(value, what).is_integer():
+        refuse(what, "a whole number", value)
+    return int(value)
+
+
+def flag(value: Any, what: str) -> bool:
+    """Text is refused, because "false" would count as true."""
+    if not (value is None or isinstance(value, int | np.integer | np.bool_)):
+        refuse(what, "True or False", value)
+    return bool(value)
+
+
+def path(value: Any, what: str) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        refuse(what, "a path", value)
+    return Path(value)
+
+
+def each(values: Any, convert: Callable[[Any, str], Item], what: str) -> tuple[Item, ...]:
+    """Convert every item of a collection or a generator. A lone name or object counts as a list of one."""
+    if isinstance(values, str | Pixel | Tile) or not isinstance(values, Iterable):
+        return (convert(values, what),)
+    return tuple(convert(value, f"each of {what}") for value in values)
+
+
+def pair(value: Any, what: str) -> tuple[float, float]:
+    is_ordered = not isinstance(value, str | bytes | Mapping | set | frozenset)
+    try:
+        x, y = (number(part, what) for part in (value if is_ordered else ()))
+    except (TypeError, ValueError, MapError):
+        refuse(what, "two numbers, (x, y)", value)
+    if not (abs(x) <= _LARGEST and abs(y) <= _LARGEST):
+        raise MapError("off_map", f"{what} at {x:g},{y:g} is off the map")
+    return x, y
+
+
+def pixel(value: Any, what: str) -> Pixel:
+    """A `Tile` stands for its centre, and a fractional position for the pixel that it lies in.
+
+    >>> pixel(Tile(1, 2), "start"), pixel([3.5, 4], "start")
+    (Pixel(x=48, y=80), Pixel(x=3, y=4))
+    """
+    if isinstance(value, Tile):
+        return tile(value, what).center
+    return Pixel(*map(math.floor, pair(value, what)))
+
+
+def tile(value: Any, what: str) -> Tile:
+    """A `Pixel` is refused: the centre of a building does not lie in its top-left tile."""
+    x, y = pair(value, what)
+    if isinstance(value, Pixel) or not (x.is_integer() and y.is_integer()):
+        refuse(what, "a tile", value)
+    return Tile(int(x), int(y))
+
+
+def tile_under(value: Any, what: str) -> Tile:
+    """A tile, or the tile that a `Pixel` lies in."""
+    return pixel(value, what).tile if isinstance(value, Pixel) else tile(value, what)
+
+
+def size(value: Any, what: str) -> tuple[int, int]:
+    """A width and a height. One number stands for a square."""
+    width, height = (value, value) if isinstance(value, Real) else pair(value, what)
+    return whole(width, what), whole(height, what)
+
+
+def race(value: Any) -> Race:
+    """A race's name or its first letter, in any letter case."""
+    for name in RACES:
+        if isinstance(value, str) and value.strip().lower() in (name, name[0]):
+            return name
+    raise MapError("unknown_race", f"the race must be one of {', '.join(RACES)}, not {reprlib.repr(value)}")
+
+
+def place(value: Any, what: str) -> str | int | None:
+    """The name of a place, or a choke's id."""
+    return value if value is None or isinstance(value, str) else whole(value, what)
+
+
+def kind(value: Any, what: str) -> UnitType:
+    if isinstance(value, bool) or not isinstance(value, str | UnitType | int | np.integer):
+        refuse(what, "a unit type, or its name or number", value)
+    return unit_type(value)  # type: ignore[arg-type]
+
+
+def kinds(values: Any, what: str) -> tuple[UnitType, ...] | None:
+    """One type per building. A mapping gives a count for each type, as in `{"gateway": 8}`."""
+    if isinstance(values, Mapping):
+        counts = {name: whole(count, f"each count in {what}") for name, count in values.items()}
+        if not all(0 <= count <= 1000 for count in counts.values()):
+            refuse(f"each count in {what}", "from 0 to 1000", values)
+        values = [name for name, count in counts.items() for _ in range(count)]
+    return None if values is None else each(values, kind, what)
+
+
+def building(value: Any, what: str) -> Building:
+    if not isinstance(value, Building):
+        refuse(what, "a mapkit.Building", value)
+    name = kind(value.type, "a building's type")
+    return replace(value, type=name, tile=tile(value.tile, f"the place of a {name.short_name}"))
+
+
+def unit(value: Any, what: str) -> Unit:
+    """A `Building` stands for a unit of its type at its centre."""
+    if isinstance(value, Building):
+        placed = building(value, what)
+        return Unit(placed.type, placed.px)
+    if not isinstance(value, Unit):
+        refuse(what, "a mapkit.Unit", value)
+    name = kind(value.type, "a unit's type")
+    return replace(value, type=name, px=pixel(value.px, f"the place of a {name.short_name}"))
+
+
+def wall_plan(value: Any) -> WallPlan:
+    if not isinstance(value, WallPlan):
+        refuse("the plan", "a mapkit.WallPlan", value)
+    if not (value.at is None or isinstance(value.at, str)):
+        refuse("the plan's `at`", '"main", "front" or "choke"', value.at)
+    return replace(
+        value,
+        buildings=each(value.buildings, building, "the plan's buildings"),
+        against=None if value.against is None else kind(value.against, "the plan's `against`"),
+        plugs=each(value.plugs, unit, "the plan's plugs"),
+        race=None if value.race is None else race(value.race),
+        chokes=None if value.chokes is None else each(value.chokes, whole, "the plan's chokes"),
+    )
+
+
+def neutral_ids(values: Any, known: Sequence[Neutral]) -> set[int]:
+    """The ids of neutrals that are given as objects or as ids. Each must be among `known`."""
+    by_id = {neutral.id: neutral for neutral in known}
+
+    def id_of(value: Any, what: str) -> int:
+        found = by_id.get(value.id if isinstance(value, Neutral) else whole(value, what))
+        if found is None or (isinstance(value, Neutral) and value != found):
+            refuse(what, "one of this map's neutrals, or its id", value)
+        return found.id
+
+    return set(each(values, id_of, "the neutrals"))

@@ -1,0 +1,80 @@
+"""The commands that ask a map one simple question: `info`, `bases`, `chokes` and `path`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from mapkit.cli.inputs import Inputs
+from mapkit.cli.options import POINT, UNIT, Output, Point, avoid_option, map_inputs, one_map, output_options
+from mapkit.cli.runner import run
+from mapkit.report import answer_for
+
+if TYPE_CHECKING:
+    from mapkit.game import UnitType
+
+
+@click.command()
+@map_inputs
+@output_options
+def info(inputs: Inputs, output: Output) -> None:
+    """Print a map's name, hashes, starts and neutrals.
+
+    MAPS are maps, scenarios, replays, folders of them, or - for standard input. Needs no tile tables.
+
+    \b
+    mapkit info maps/ | jq -r '.map | .hash + " " + .name'
+    """
+    run(inputs, output, lambda game_map: answer_for(game_map, "info"))
+
+
+@click.command()
+@map_inputs
+@avoid_option
+@output_options
+def bases(inputs: Inputs, avoid: tuple[Point, ...], output: Output) -> None:
+    """Find the bases, naturals and distances.
+
+    MAPS are maps, scenarios, replays, folders of them, or - for standard input.
+
+    \b
+    mapkit bases arena.scx | jq -c '.bases[].tile'
+    """
+    run(inputs, output, lambda game_map: answer_for(game_map, "bases", avoid=avoid))
+
+
+@click.command()
+@map_inputs
+@output_options
+def chokes(inputs: Inputs, output: Output) -> None:
+    """Find the areas, chokes and ramps.
+
+    MAPS are maps, scenarios, replays, folders of them, or - for standard input.
+
+    \b
+    mapkit chokes arena.scx | jq '.chokes[].width_px'
+    """
+    run(inputs, output, lambda game_map: answer_for(game_map, "chokes"))
+
+
+# A negative point looks like an option. It is let through, so that the error says that it is off the map.
+@click.command(context_settings={"ignore_unknown_options": True})
+@one_map
+@click.argument("start", metavar="X,Y", type=POINT)
+@click.argument("end", metavar="X,Y", type=POINT)
+@click.option("--unit", type=UNIT, default="scv", show_default=True, help="Whose box has to fit.")
+@click.option("--cleared", is_flag=True, help="Treat all that can be mined out or destroyed as gone.")
+@output_options
+def path(inputs: Inputs, start: Point, end: Point, unit: UnitType, cleared: bool, output: Output) -> None:
+    """Find a unit's shortest route between two pixels.
+
+    Each point snaps to the nearest place where the unit can stand. If there is no route, the answer names
+    the fewest neutrals whose removal opens one.
+
+    \b
+    mapkit path arena.scx 320,240 3800,3760 --unit dragoon
+    """
+    if unit.is_building:
+        raise click.BadParameter(f"{unit.name} does not walk; try zergling or dragoon", param_hint="--unit")
+    run(inputs, output, lambda m: answer_for(m, m.path(start, end, unit, cleared=cleared)))
