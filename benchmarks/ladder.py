@@ -9,13 +9,21 @@ from typing import Any
 import mapkit
 
 
-def corpus_from_arguments(description: str | None) -> Path:
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", type=Path, help="a folder laid out as in docs/development.md")
-    corpus: Path = parser.parse_args().corpus
-    if not ladder_files(corpus):
-        parser.error(f"{corpus} has no maps under maps/sscait or maps/league")
+    parser.add_argument("corpus", type=_corpus, help="a folder laid out as in docs/development.md")
+    return parser
+
+
+def corpus_from_arguments(description: str | None) -> Path:
+    corpus: Path = argument_parser(description).parse_args().corpus
     return corpus
+
+
+def _corpus(folder: str) -> Path:
+    if not ladder_files(Path(folder)):
+        raise argparse.ArgumentTypeError(f"{folder} has no maps under maps/sscait or maps/league")
+    return Path(folder)
 
 
 def ladder_files(corpus: Path) -> list[Path]:
