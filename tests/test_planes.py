@@ -5,7 +5,7 @@ import pytest
 
 import corpus
 import mapkit
-from mapkit.report.planes import save_npz
+from mapkit.report.terrain import save_npz
 from mapmaker import CLIFF, HIGH, RAMP, WATER, MapBuilder
 
 

@@ -5,7 +5,7 @@ more case in its `read_map`. An archive (`mpq`, `mpq_cipher`, `compression`) and
 scenario. `scenario` reads that with the help of `sections`, `placed` (starts and neutrals) and `text`.
 `tile_tables` reads the tables that give tile ids their meaning.
 
-`user_json` reads JSON that people write, for `enemies` and `wall_plans`. `limits` lists how large an input
+`user_json` reads JSON, for `snapshot`, `enemies` and `wall_plans`. `limits` lists how large an input
 may be.
 """
 
@@ -13,6 +13,7 @@ from mapkit.formats import limits
 from mapkit.formats.enemies import read_enemies
 from mapkit.formats.map_file import MapFile, read_map, read_map_file
 from mapkit.formats.mpq import find_archive
+from mapkit.formats.snapshot import SnapshotGrids
 from mapkit.formats.tile_tables import TILESETS, TileTables, file_names, member_name, read_tile_tables
 from mapkit.formats.user_json import JSON_BYTES
 from mapkit.formats.wall_plans import read_wall_plans
@@ -21,6 +22,7 @@ __all__ = [
     "JSON_BYTES",
     "TILESETS",
     "MapFile",
+    "SnapshotGrids",
     "TileTables",
     "file_names",
     "find_archive",

@@ -1,7 +1,8 @@
-"""A map in any of its three containers, recognised by content: an archive, a replay or a bare scenario."""
+"""A map in any of its four forms, recognised by content: archive, replay, bare scenario or snapshot."""
 
 import hashlib
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,17 +12,26 @@ from mapkit.formats.mpq import MAGIC, Archive, find_archive
 from mapkit.formats.replay import is_replay, scenario_of_replay
 from mapkit.formats.scenario import Scenario, read_scenario
 from mapkit.formats.sections import KNOWN_TAGS
+from mapkit.formats.snapshot import SnapshotGrids, is_snapshot, read_snapshot
 from mapkit.formats.tile_tables import TileTables, file_names, member_name, read_tile_tables
+
+# The header of the section with the map's size, by which a scenario that starts with junk is recognised.
+_SIZE_SECTION = re.compile(rb"DIM ..\0\0", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
 class MapFile:
-    """`hash` is an archive's SHA-1, `chk_hash` the scenario's. `tables` are those inside the archive."""
+    """`hash` is an archive's SHA-1, `chk_hash` the scenario's. `tables` are those inside the archive.
+
+    `replay` is the whole file if that is a replay. A snapshot has `grids` in place of tile ids and tables.
+    """
 
     scenario: Scenario
     hash: str | None
     chk_hash: str
     tables: TileTables | None
+    replay: bytes | None = None
+    grids: SnapshotGrids | None = None
 
 
 def read_map_file(path: Path) -> MapFile:
@@ -50,17 +60,23 @@ def read_map(data: bytes) -> MapFile:
         return _read_replay(data)
     if archive := find_archive(data):
         return _read_archive(archive, _sha1(data))
-    if data[:4] in KNOWN_TAGS or (b"DIM \4\0\0\0" in data and b"MTXM" in data):
+    if data[:4] in KNOWN_TAGS or (b"MTXM" in data and _SIZE_SECTION.search(data)):
         return MapFile(read_scenario(data, bare=True), None, _sha1(data), None)
+    if is_snapshot(data):
+        snapshot = read_snapshot(data)
+        return MapFile(snapshot.scenario, snapshot.hash, _sha1(snapshot.content), None, grids=snapshot.grids)
     if data.startswith(MAGIC):
         raise limits.cut_short("the archive's header is incomplete")
-    raise MapError("not_a_map", "not a map: expected a .scx or .scm archive, a .chk scenario or a replay")
+    raise MapError(
+        "not_a_map", "not a map: expected a .scx or .scm archive, a .chk scenario, a replay or a snapshot"
+    )
 
 
 def _read_replay(data: bytes) -> MapFile:
     chk, warnings = scenario_of_replay(data)
     scenario = read_scenario(chk)
-    return MapFile(replace(scenario, warnings=scenario.warnings + warnings), None, _sha1(chk), None)
+    scenario = replace(scenario, warnings=scenario.warnings + warnings)
+    return MapFile(scenario, None, _sha1(chk), None, replay=data)
 
 
 def _read_archive(archive: Archive, file_hash: str) -> MapFile:

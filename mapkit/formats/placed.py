@@ -1,24 +1,27 @@
 """What a melee game creates from a scenario's UNIT and THG2 records."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mapkit.errors import Notice
 from mapkit.formats import limits
 from mapkit.formats.sections import Sections, overlaid
-from mapkit.game import TILE_PX, UNIT_TYPES, Box, Neutral, Pixel, Tile
+from mapkit.game import TILE_PX, UNIT_TYPES, Box, Neutral, Pixel, StartMarker, Tile
 
-_UNIT = struct.Struct("<4xHHH2xHHB3xI2xH8x")
+_UNIT = struct.Struct("<4xHHH2xHHBB2xI2xH8x")
 _SPRITE = struct.Struct("<HHHBxH")
-_START_MARKER = 214
-_DOORS = range(205, 209)
-_PLAYER_SLOTS = 8
+START_MARKER = 214
+DOORS = range(205, 209)
+PLAYER_SLOTS = 8
 _NEUTRAL_OWNER = 11
 _DEALT, _ALWAYS_PRESENT = (5, 6), (3, 7)  # Computer and open; rescuable and neutral.
-_HAS_AMOUNT, _HALLUCINATED = 0x10, 0x08
+_HAS_HIT_POINTS, _HAS_AMOUNT, _HALLUCINATED = 0x02, 0x10, 0x08
 _PICTURE_ONLY, _DISABLED = 0x1000, 0x8000
+# The force of each slot, the four forces' names, and their flags.
+_FORCES = struct.Struct("<8s8x4s")
+_RANDOM_START = 0x01
 
 
 class _Record(NamedTuple):
@@ -29,18 +32,20 @@ class _Record(NamedTuple):
     temporary: bool
     disabled: bool
     owner: int
+    hit_points_percent: int = 100
 
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    start_tiles: tuple[Tile, ...]
+    start_markers: tuple[StartMarker, ...]
+    start_by_slot: Mapping[int, Tile]
     neutrals: tuple[Neutral, ...]
     warnings: tuple[Notice, ...]
 
 
 def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
     """Neutrals are ordered by type, x and y, so their ids do not depend on the order of the records."""
-    slots = overlaid(sections[b"OWNR"], _PLAYER_SLOTS)
+    slots = overlaid(sections[b"OWNR"], PLAYER_SLOTS)
     units, sprites = sections.get(b"UNIT", []), sections.get(b"THG2", [])
     count = sum(len(body) // _UNIT.size for body in units) + sum(
         len(body) // _SPRITE.size for body in sprites
@@ -52,7 +57,12 @@ def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
     created = sorted(record for record in possible if not _needs_player(record, slots))
     limits.check(len(created), limits.NEUTRALS, "neutral objects")
     neutrals = tuple(_neutral(number, record) for number, record in enumerate(created))
-    start_tiles, warnings = _starts(records, slots, size_tiles)
+    start_by_slot = {
+        record.owner: Pixel(record.x - 64, record.y - 48).tile
+        for record in records
+        if record.type_id == START_MARKER and record.owner < PLAYER_SLOTS
+    }
+    markers, warnings = markers_on_map(_dealt_markers(start_by_slot, slots, sections), size_tiles)
     if left_out := len(possible) - len(created):
         message = (
             f"{left_out} resource(s) are left out because they exist only when somebody plays their slot"
@@ -63,7 +73,7 @@ def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
             f"{disabled} neutral object(s) are marked as disabled, and are not counted on to block a way"
         )
         warnings += (Notice("disabled_neutrals", message),)
-    return Placed(start_tiles, neutrals, warnings)
+    return Placed(markers, start_by_slot, neutrals, warnings)
 
 
 def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[int, ...]]:
@@ -72,32 +82,34 @@ def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[i
 
 
 def _unit_records(bodies: list[memoryview]) -> Iterator[_Record]:
-    for x, y, type_id, valid_states, valid_fields, owner, amount, states in _unpack(_UNIT, bodies):
+    for x, y, type_id, valid_states, valid_fields, owner, percent, amount, states in _unpack(_UNIT, bodies):
         temporary = bool(valid_states & states & _HALLUCINATED)
-        yield _Record(type_id, x, y, amount if valid_fields & _HAS_AMOUNT else 0, temporary, False, owner)
+        amount = amount if valid_fields & _HAS_AMOUNT else 0
+        percent = min(percent, 100) if valid_fields & _HAS_HIT_POINTS else 100
+        yield _Record(type_id, x, y, amount, temporary, False, owner, percent)
 
 
 def _sprite_records(bodies: list[memoryview]) -> Iterator[_Record]:
     for type_id, x, y, owner, flags in _unpack(_SPRITE, bodies):
-        is_neutral = owner == _NEUTRAL_OWNER or type_id in _DOORS
-        if is_neutral and not flags & _PICTURE_ONLY and type_id != _START_MARKER:
+        is_neutral = owner == _NEUTRAL_OWNER or type_id in DOORS
+        if is_neutral and not flags & _PICTURE_ONLY and type_id != START_MARKER:
             yield _Record(type_id, x, y, 0, False, bool(flags & _DISABLED), _NEUTRAL_OWNER)
 
 
 def _can_be_created(record: _Record, slots: bytes, bounds: Box) -> bool:
-    if record.type_id >= len(UNIT_TYPES) or record.type_id == _START_MARKER or record.owner > _NEUTRAL_OWNER:
+    if record.type_id >= len(UNIT_TYPES) or record.type_id == START_MARKER or record.owner > _NEUTRAL_OWNER:
         return False
     kind = UNIT_TYPES[record.type_id]
     if kind.is_critter or not (record.owner == _NEUTRAL_OWNER or kind.is_mineral or kind.is_geyser):
         return False
-    if record.owner < _PLAYER_SLOTS and slots[record.owner] not in _DEALT + _ALWAYS_PRESENT:
+    if record.owner < PLAYER_SLOTS and slots[record.owner] not in _DEALT + _ALWAYS_PRESENT:
         return False
     box = kind.box_at(Pixel(record.x, record.y))
     return box.clipped(bounds) == box
 
 
 def _needs_player(record: _Record, slots: bytes) -> bool:
-    return record.owner < _PLAYER_SLOTS and slots[record.owner] in _DEALT
+    return record.owner < PLAYER_SLOTS and slots[record.owner] in _DEALT
 
 
 def _neutral(number: int, record: _Record) -> Neutral:
@@ -109,23 +121,26 @@ def _neutral(number: int, record: _Record) -> Neutral:
         amount=record.amount if kind.is_resource else 0,
         temporary=record.temporary,
         disabled=record.disabled,
+        hit_points_percent=record.hit_points_percent,
     )
 
 
-def _starts(
-    records: list[_Record], slots: bytes, size_tiles: tuple[int, int]
-) -> tuple[tuple[Tile, ...], tuple[Notice, ...]]:
-    last_by_slot = {
-        record.owner: Pixel(record.x - 64, record.y - 48).tile
-        for record in records
-        if record.type_id == _START_MARKER and _needs_player(record, slots)
-    }
-    tiles = set(last_by_slot.values())
+def _dealt_markers(start_by_slot: Mapping[int, Tile], slots: bytes, sections: Sections) -> list[StartMarker]:
+    forces, flags = _FORCES.unpack(overlaid(sections.get(b"FORC", []), _FORCES.size))
+    random_forces = [force for force, bits in enumerate(flags) if bits & _RANDOM_START]
+    return [
+        StartMarker(tile, slot, forces[slot], forces[slot] in random_forces)
+        for slot, tile in sorted(start_by_slot.items())
+        if slots[slot] in _DEALT
+    ]
+
+
+def markers_on_map(
+    markers: Sequence[StartMarker], size_tiles: tuple[int, int]
+) -> tuple[tuple[StartMarker, ...], tuple[Notice, ...]]:
+    """The markers at which a resource depot lies wholly on the map, and a warning if there are others."""
     width, height = size_tiles
-    inside = tuple(sorted(tile for tile in tiles if 0 <= tile.x <= width - 4 and 0 <= tile.y <= height - 3))
-    if len(inside) == len(tiles):
-        return inside, ()
-    message = (
-        f"{len(tiles) - len(inside)} start(s) are left out because a depot there would cross the map's edge"
-    )
-    return inside, (Notice("start_outside_map", message),)
+    outside = {tile for tile, *_ in markers if not (0 <= tile.x <= width - 4 and 0 <= tile.y <= height - 3)}
+    message = f"{len(outside)} start(s) are left out because a depot there would cross the map's edge"
+    inside = tuple(marker for marker in markers if marker.tile not in outside)
+    return inside, (Notice("start_outside_map", message),) if outside else ()

@@ -1,6 +1,7 @@
 """A scenario (CHK), as the game loads it for a melee match."""
 
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,35 +13,46 @@ from mapkit.formats.placed import read_placed
 from mapkit.formats.sections import Sections, overlaid, split_sections
 from mapkit.formats.text import name_and_description
 from mapkit.formats.tile_tables import TILESETS
-from mapkit.game import Neutral, Tile
+from mapkit.game import Neutral, StartMarker, Tile
 
 _REQUIRED = (b"DIM ", b"ERA ", b"OWNR", b"MTXM")
-# Every editor writes these, so a file without one was cut off between two sections.
-_REQUIRED_IF_BARE = (b"UNIT", b"THG2", b"SPRP")
+_OBJECTS = (b"UNIT", b"THG2")
 
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
-    """`tile_ids` is read-only and indexed `[y, x]`. `start_tiles` are those that a player can be dealt."""
+    """`tile_ids` is read-only and indexed `[y, x]`.
+
+    `start_markers` are those that a player can be dealt, by slot. `start_by_slot` has the markers of unused
+    slots too, as BWAPI's `getStartLocations()` does.
+    """
 
     name: str
     description: str
     size_tiles: tuple[int, int]
     tileset: str
     tile_ids: NDArray[np.uint16]
-    start_tiles: tuple[Tile, ...]
+    start_markers: tuple[StartMarker, ...]
+    start_by_slot: Mapping[int, Tile]
     neutrals: tuple[Neutral, ...]
     warnings: tuple[Notice, ...]
+
+    @property
+    def start_tiles(self) -> tuple[Tile, ...]:
+        """The tiles of `start_markers`, sorted and each once."""
+        return tuple(sorted({marker.tile for marker in self.start_markers}))
 
 
 def read_scenario(data: bytes, *, bare: bool = False) -> Scenario:
     """`bare` says that the data is a file of its own, which may be anything or may have lost its end."""
     limits.check(len(data), limits.SCENARIO_BYTES, "bytes in the scenario")
-    sections = split_sections(data, bare=bare)
-    for tag in _REQUIRED + (_REQUIRED_IF_BARE if bare else ()):
+    sections, unfinished = split_sections(data)
+    for tag in _REQUIRED:
         if tag not in sections:
             raise limits.cut_short(f"the scenario has no {tag.decode().strip()} section")
-    width, height = _size_tiles(sections)
+    doubts = _signs_of_a_cut(sections, unfinished) if bare else ()
+    width, height = struct.unpack("<HH", overlaid(sections[b"DIM "], 4))
+    check_size(width, height)
     tile_ids = np.frombuffer(overlaid(sections[b"MTXM"], 2 * width * height), "<u2").reshape(height, width)
     name, description = name_and_description(sections)
     placed = read_placed(sections, (width, height))
@@ -50,18 +62,35 @@ def read_scenario(data: bytes, *, bare: bool = False) -> Scenario:
         size_tiles=(width, height),
         tileset=TILESETS[overlaid(sections[b"ERA "], 1)[0] & 7],
         tile_ids=tile_ids,
-        start_tiles=placed.start_tiles,
+        start_markers=placed.start_markers,
+        start_by_slot=placed.start_by_slot,
         neutrals=placed.neutrals,
-        warnings=placed.warnings,
+        warnings=placed.warnings + doubts,
     )
 
 
-def _size_tiles(sections: Sections) -> tuple[int, int]:
-    width, height = struct.unpack("<HH", overlaid(sections[b"DIM "], 4))
-    if min(width, height) == 0:
+def _signs_of_a_cut(sections: Sections, unfinished: bytes | None) -> tuple[Notice, ...]:
+    """Refuse or warn of a bare scenario that may have lost its end, which no archive is there to rule out.
+
+    A last section that claims more bytes than there are proves nothing, since map protectors write those on
+    purpose. But editors write SPRP after the terrain and the objects, so a file without it was cut.
+    """
+    if b"SPRP" not in sections or (unfinished == b"SPRP" and max(map(len, sections[b"SPRP"])) < 4):
+        raise limits.cut_short("the scenario has no whole SPRP section")
+    doubtful = [tag for tag in (*_REQUIRED, *_OBJECTS) if tag == unfinished or tag not in sections]
+    if not doubtful:
+        return ()
+    tag = doubtful[0].decode().strip()
+    return (
+        Notice("maybe_truncated", f"the file may be cut short: its {tag} section is missing or incomplete"),
+    )
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse a size in tiles that no map has."""
+    if min(width, height) <= 0:
         raise limits.damaged(f"the map claims to be {width}x{height} tiles")
     if max(width, height) > limits.SIDE_TILES:
         side = limits.SIDE_TILES
         message = f"too large: the map claims to be {width}x{height} tiles, where the limit is {side}x{side}"
         raise MapError("too_large", message)
-    return width, height

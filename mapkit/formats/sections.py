@@ -5,7 +5,6 @@ import struct
 from collections import defaultdict
 
 from mapkit.formats import limits
-from mapkit.formats.limits import cut_short
 
 _HEADER = struct.Struct("<4si")
 _TAG_NAMES = (
@@ -19,11 +18,11 @@ _ZEROS = re.compile(rb"\0{8,}")
 Sections = dict[bytes, list[memoryview]]
 
 
-def split_sections(data: bytes, *, bare: bool = False) -> Sections:
+def split_sections(data: bytes) -> tuple[Sections, bytes | None]:
     """The bodies of the known sections by tag, in the order in which the game meets them.
 
-    A negative length jumps backwards, as in Remastered. A section that overruns the data keeps what is
-    there, unless the data is `bare`: with no archive to vouch for its length, it was cut short.
+    A negative length jumps backwards, as in Remastered. A section that runs past the end of the data keeps
+    what is there, and its tag is the second result.
     """
     sections: Sections = defaultdict(list)
     view = memoryview(data)
@@ -38,14 +37,12 @@ def split_sections(data: bytes, *, bare: bool = False) -> Sections:
         tag, length = _HEADER.unpack_from(data, at)
         at += _HEADER.size
         if length >= 0 and tag in KNOWN_TAGS:
-            if bare and at + length > len(data):
-                raise cut_short(f"it ends inside the {tag.decode().strip()} section")
             sections[tag].append(view[at : at + length])
+            if at + length > len(data):
+                return dict(sections), tag
         if at + length >= 0:
             at += length
-    if bare and data[at : at + 4] in KNOWN_TAGS and at + _HEADER.size > len(data):
-        raise cut_short("it ends inside a section's header")
-    return dict(sections)
+    return dict(sections), None
 
 
 def overlaid(bodies: list[memoryview], size: int) -> bytes:

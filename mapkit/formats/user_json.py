@@ -167,6 +167,13 @@ class Entry:
         number = self.number("a whole number")
         return int(number) if number.is_integer() and abs(number) < 1e9 else self._expected("a whole number")
 
+    def flag(self) -> bool:
+        """From true or false, 1 or 0, or any of those in quotes."""
+        word = str(self.value).strip().lower()
+        if word not in ("true", "false", "1", "0"):
+            self._expected("true or false")
+        return word in ("true", "1")
+
     def point(self) -> tuple[int, int]:
         """From `[x, y]`, `{"x": x, "y": y}` or `"x,y"`."""
         if isinstance(self.value, dict):

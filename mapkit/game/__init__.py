@@ -6,8 +6,8 @@ building requires, and `races` what differs between the races. `plans` is the in
 here imports numpy, so that `mapkit --help` starts quickly.
 """
 
-from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel, Tile
-from mapkit.game.objects import Building, Neutral, Role, Unit
+from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel, Tile, game_distance
+from mapkit.game.objects import Building, Enemy, Neutral, Role, StartMarker, Unit
 from mapkit.game.plans import Place, WallPlan
 from mapkit.game.races import RaceRules, rules_for
 from mapkit.game.tech import LARVA, MORPHS_FROM, TRAINS, is_source, prerequisites, tech_depth
@@ -52,18 +52,21 @@ __all__ = [
     "Box",
     "Building",
     "Cost",
+    "Enemy",
     "Neutral",
     "Pixel",
     "Place",
     "Race",
     "RaceRules",
     "Role",
+    "StartMarker",
     "Tile",
     "Unit",
     "UnitType",
     "WallPlan",
     "Weapon",
     "attack",
+    "game_distance",
     "is_source",
     "prerequisites",
     "rules_for",

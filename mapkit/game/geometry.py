@@ -4,11 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 TILE_PX = 32
 WALK_PX = 8
 WALKS_PER_TILE = TILE_PX // WALK_PX
+
+#: An int, or a numpy array of signed ints.
+Length = TypeVar("Length", bound=Any)
+
+
+def game_distance(dx: Length, dy: Length) -> Length:
+    """The game's stand-in for `hypot(dx, dy)`, by which it measures every range.
+
+    It is exact along the axes and up to 7.5% short on diagonals, so weapons reach further there. It takes
+    whole numbers, or numpy arrays of them.
+
+    >>> game_distance(384, 96), game_distance(290, -290)
+    (384, 379)
+    """
+    x, y = abs(dx), abs(dy)
+    longer = (x + y + abs(x - y)) // 2
+    shorter = x + y - longer
+    diagonal_extra = 3 * shorter // 8 + 3 * shorter // 256 - longer // 16 - longer // 64
+    distance: Length = longer + (longer // 4 < shorter) * diagonal_extra
+    return distance
 
 
 class Pixel(NamedTuple):
@@ -89,9 +109,14 @@ class Box(NamedTuple):
         )
 
     def distance(self, other: Box) -> float:
-        """Straight-line distance from edge to edge, as mining trips and weapon ranges are measured."""
+        """Straight-line distance from edge to edge. For a weapon's range, use `game_distance`."""
         x, y = self.gap(other)
         return math.hypot(max(x, 0), max(y, 0))
+
+    def game_distance(self, other: Box) -> int:
+        """The distance from edge to edge that the game compares with a range."""
+        x, y = self.gap(other)
+        return game_distance(max(x, 0), max(y, 0))
 
     def cells(self, cell_px: int) -> tuple[slice, slice]:
         """The `[y, x]` slices of the cells that the box touches, in a grid of `cell_px` squares."""

@@ -2,12 +2,24 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
 from mapkit.game.units import UnitType
 
 Role = Literal["wall", "support", "defense", "production", "supply", "tech"]
+
+
+class StartMarker(NamedTuple):
+    """The start location of a slot that a player can be dealt. `tile` is its first resource depot's.
+
+    `force` is the slot's team in the scenario, and `random_start` whether that team's starts are shuffled.
+    """
+
+    tile: Tile
+    slot: int
+    force: int = 0
+    random_start: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class Neutral:
     amount: int = 0
     temporary: bool = False
     disabled: bool = False
+    hit_points_percent: int = 100
 
     @cached_property
     def box(self) -> Box:
@@ -31,7 +44,7 @@ class Neutral:
     @property
     def tile(self) -> Tile:
         """The top-left tile as BWAPI reports it."""
-        width, height = self.type.size_tiles if self.type.is_building else (1, 1)
+        width, height = self.type.bwapi_size_tiles
         half = TILE_PX // 2
         return Tile(abs(self.px.x - half * width) // TILE_PX, abs(self.px.y - half * height) // TILE_PX)
 
@@ -48,8 +61,13 @@ class Neutral:
 
     @property
     def removable(self) -> bool:
-        """Whether it can be mined out or destroyed. A gas building leaves its geyser, and doors stay."""
-        return not (self.type.is_geyser or self.type.is_gas_building or self.type.name.endswith("_Door"))
+        """Whether it can be mined out or destroyed. A gas building cannot, since it leaves its geyser."""
+        return self.type.is_mineral or not (self.type.invincible or self.type.is_gas_building)
+
+    @property
+    def hit_points(self) -> int:
+        """What it starts the game with, not counting shields. A map can place a unit already damaged."""
+        return max(self.type.hit_points * self.hit_points_percent // 100, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,3 +101,10 @@ class Unit:
     @property
     def box(self) -> Box:
         return self.type.box_at(self.px)
+
+
+@dataclass(frozen=True, slots=True)
+class Enemy(Unit):
+    """A unit for `Map.threat`. With `range_upgrade`, it has its type's range upgrade, if there is one."""
+
+    range_upgrade: bool = False

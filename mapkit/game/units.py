@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import csv
+import re
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -32,7 +34,11 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class UnitType:
-    """A kind of unit or building. Its box reaches `left`, `up`, `right` and `down` from its centre."""
+    """A kind of unit or building. Its box reaches `left`, `up`, `right` and `down` from its centre.
+
+    `size_tiles` is a building's footprint, and 0 by 0 for a unit. `bwapi_size_tiles` is BWAPI's `tileSize()`,
+    which units have too. `hit_points` does not include shields.
+    """
 
     id: int
     name: str = field(compare=False)
@@ -52,6 +58,9 @@ class UnitType:
     speed_px_per_frame: float = field(compare=False, repr=False)
     ground_weapon: Weapon | None = field(compare=False, repr=False)
     air_weapon: Weapon | None = field(compare=False, repr=False)
+    bwapi_size_tiles: tuple[int, int] = field(default=(1, 1), compare=False, repr=False)
+    hit_points: int = field(default=0, compare=False, repr=False)
+    invincible: bool = field(default=False, compare=False, repr=False)
 
     @property
     def width(self) -> int:
@@ -160,7 +169,7 @@ def _parse(row: dict[str, str]) -> UnitType:
         return [int(word) for word in row[column].split()]
 
     left, up, right, down = numbers("box")
-    width, height = numbers("tiles") or (0, 0)
+    width, height = numbers("tiles")
     traits = row["traits"].split()
     return UnitType(
         id=int(row["id"]),
@@ -169,7 +178,7 @@ def _parse(row: dict[str, str]) -> UnitType:
         up=up,
         right=right,
         down=down,
-        size_tiles=(width, height),
+        size_tiles=(width, height) if "building" in traits else (0, 0),
         cost=Cost(*numbers("cost")),
         flies="flies" in traits,
         lifts="lifts" in traits,
@@ -181,6 +190,9 @@ def _parse(row: dict[str, str]) -> UnitType:
         speed_px_per_frame=float(row["speed"]),
         ground_weapon=Weapon(*numbers("ground_weapon")) if row["ground_weapon"] else None,
         air_weapon=Weapon(*numbers("air_weapon")) if row["air_weapon"] else None,
+        bwapi_size_tiles=(width, height),
+        hit_points=int(row["hit_points"]),
+        invincible="invincible" in traits,
     )
 
 
@@ -203,18 +215,34 @@ _BY_NAME = (
 _BY_LETTERS = {name.replace("_", ""): kind for name, kind in _BY_NAME.items()}
 
 
-def unit_type(name: str | UnitType) -> UnitType:
-    """Look a type up by BWAPI's name or a short one, in any letter case.
+def unit_type(name: str | int | UnitType) -> UnitType:
+    """Look a type up by its number, or by BWAPI's name or a short one, in any letter case or in the plural.
 
-    >>> unit_type("Supply Depot").name, unit_type("ling").width
-    ('Terran_Supply_Depot', 16)
+    >>> unit_type("Supply Depot").name, unit_type("lings").width, unit_type(111).name
+    ('Terran_Supply_Depot', 16, 'Terran_Barracks')
     """
     if isinstance(name, UnitType):
         return name
+    if isinstance(name, str):
+        return _by_number(int(name)) if re.fullmatch(r"\s*-?[0-9]{1,9}\s*", name) else _by_name(name)
+    if isinstance(name, bool) or not isinstance(name, Integral):
+        raise MapError("bad_argument", f"expected a unit type's name or number, not {name!r:.60}")
+    return _by_number(int(name))
+
+
+def _by_number(number: int) -> UnitType:
+    if not 0 <= number < len(UNIT_TYPES):
+        raise MapError("unknown_type", f"unknown unit type: their numbers are 0 to {len(UNIT_TYPES) - 1}")
+    return UNIT_TYPES[number]
+
+
+def _by_name(name: str) -> UnitType:
     letters = "".join(letter for letter in name.lower() if letter not in "_- \t")
-    if letters not in _BY_LETTERS:
-        raise MapError("unknown_type", f"unknown unit type {name[:60]!r}; {suggest(name[:60], _BY_NAME)}")
-    return _BY_LETTERS[letters]
+    singulars = letters.removesuffix("s"), letters.removesuffix("es"), re.sub("ies$", "y", letters)
+    for spelling in (letters, *singulars):
+        if spelling in _BY_LETTERS:
+            return _BY_LETTERS[spelling]
+    raise MapError("unknown_type", f"unknown unit type {name[:60]!r}; {suggest(name[:60], _BY_NAME)}")
 
 
 def types(names: str) -> tuple[UnitType, ...]:

@@ -1,4 +1,4 @@
-"""How hard and how far one unit type hits another, without upgrades, armour, splash or spells."""
+"""How hard and how far one unit type hits another, without damage upgrades, armour, splash or spells."""
 
 from typing import NamedTuple
 
@@ -18,15 +18,28 @@ _SCARAB, _INTERCEPTOR = unit_type("scarab"), unit_type("interceptor")
 _REAVERS = (unit_type("reaver"), unit_type("warbringer"))
 _CARRIERS = (unit_type("carrier"), unit_type("gantrithor"))
 _ONE_HIT = (unit_type("scourge"), unit_type("infested_terran"), _SCARAB)
+# What each type's range upgrade adds against ground and against air. The heroes always have theirs.
+_HERO_RANGE_PX = {unit_type("Hero_Fenix_Dragoon"): (64, 64), unit_type("Hero_Alan_Schezar"): (0, 96)}
+_RANGE_UPGRADE_PX = _HERO_RANGE_PX | {
+    _MARINE: (32, 32),
+    unit_type("hydralisk"): (32, 32),
+    unit_type("dragoon"): (64, 64),
+    unit_type("goliath"): (0, 96),
+}
 
 
 class Attack(NamedTuple):
-    """Ranges run from box to box, both included. `speed_px_per_second` is how fast the attacker closes in."""
+    """Ranges are a `game_distance` from box to box, both included.
+
+    A spider mine's is `square` instead: it holds for x and for y separately, from centre to centre.
+    `speed_px_per_second` is how fast the attacker closes in.
+    """
 
     dps: float
     range_px: int
     min_range_px: int
     speed_px_per_second: float
+    square: bool = False
 
 
 def speed_px_per_second(kind: UnitType) -> float:
@@ -34,7 +47,7 @@ def speed_px_per_second(kind: UnitType) -> float:
     return 0.0 if kind.is_building or kind == _MINE else kind.speed_px_per_frame / FRAME_SECONDS
 
 
-def attack(attacker: UnitType, target: UnitType) -> Attack | None:
+def attack(attacker: UnitType, target: UnitType, *, range_upgrade: bool = False) -> Attack | None:
     """What `attacker` does to `target`, or None if it cannot hit it.
 
     >>> shot = attack(unit_type("bunker"), unit_type("zealot"))
@@ -49,7 +62,9 @@ def attack(attacker: UnitType, target: UnitType) -> Attack | None:
         return None
     shots_per_second, range_px = _rate_and_range(attacker, weapon)
     dps = weapon.damage * weapon.hits * shots_per_second
-    return Attack(dps, range_px, weapon.min_range_px, speed_px_per_second(attacker))
+    if range_upgrade or shooter in _HERO_RANGE_PX:
+        range_px += _RANGE_UPGRADE_PX.get(shooter, (0, 0))[target.flies]
+    return Attack(dps, range_px, weapon.min_range_px, speed_px_per_second(attacker), attacker == _MINE)
 
 
 def _hovers(kind: UnitType) -> bool:

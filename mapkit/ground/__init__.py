@@ -4,11 +4,12 @@ Read `terrain` first (the grids), then `ground`, whose immutable `Ground` adds n
 to them. `free_space` finds the exact pixels at which a unit fits. On those, `astar` says whether there is a
 way, `router` how long the shortest is, and `hops` which corners a gliding unit can jump. `placement`, `creep`
 and `spawn` are the game's rules for new buildings, creep and trained units. `grids` has the array operations
-that they share.
+that they share. `fingerprint` identifies a map by its ground.
 """
 
 from mapkit.ground.astar import find_way
 from mapkit.ground.creep import spread_creep, within_creep_reach
+from mapkit.ground.fingerprint import fingerprint
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import (
     EIGHT_WAYS,
@@ -42,7 +43,7 @@ from mapkit.ground.placement import (
 )
 from mapkit.ground.router import STONE_SPACING_PX, Router
 from mapkit.ground.spawn import spawn_px
-from mapkit.ground.terrain import Terrain, decode_terrain
+from mapkit.ground.terrain import Terrain, decode_terrain, snapshot_terrain
 
 __all__ = [
     "ADDON_OFFSET",
@@ -65,6 +66,7 @@ __all__ = [
     "expand_ranges",
     "find_hops",
     "find_way",
+    "fingerprint",
     "grow",
     "in_the_way",
     "is_powered",
@@ -77,6 +79,7 @@ __all__ = [
     "placement_fault",
     "site_centers",
     "sites_overlapping",
+    "snapshot_terrain",
     "spawn_px",
     "spread_creep",
     "upscale",

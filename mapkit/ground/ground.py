@@ -37,6 +37,13 @@ class _NeutralArrays:
             occupied[footprint.cells(TILE_PX)] = True
         return occupied
 
+    @cached_property
+    def covered(self) -> Mask:
+        covered = np.zeros_like(self.terrain.buildable)
+        for box in {neutral.box for neutral in self.neutrals if neutral.type.is_building}:
+            covered[box.cells(TILE_PX)] = True
+        return covered
+
 
 @dataclass(frozen=True, eq=False)
 class Ground:
@@ -116,6 +123,14 @@ class Ground:
         for building in self.buildings:
             occupied[building.footprint.cells(TILE_PX)] = True
         return occupied
+
+    @property
+    def under_neutral_boxes(self) -> Mask:
+        """The tiles that the box of a neutral building or resource touches. BWAPI builds on none of them.
+
+        When a neutral is off the tile grid, its box touches tiles that the game does not count as `occupied`.
+        """
+        return self._neutral_arrays.covered
 
     @cached_property
     def creep(self) -> Mask:

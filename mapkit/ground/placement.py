@@ -1,4 +1,4 @@
-"""The game's rules for placing a building."""
+"""The rules for placing a building: the game's, and one more that BWAPI applies to a bot's orders."""
 
 from collections.abc import Iterable
 
@@ -51,7 +51,7 @@ def in_the_way(building: Building, things: Iterable[Neutral]) -> list[Neutral]:
     return [
         thing
         for thing in things
-        if (thing.type.is_building and thing.footprint.overlaps(footprint))
+        if (thing.type.is_building and (thing.footprint.overlaps(footprint) or thing.box.overlaps(footprint)))
         or (thing.type.hinders_building and thing.box.overlaps(box))
         or (building.type.is_depot and thing.type.is_resource and thing.box.overlaps(keep_clear))
     ]
@@ -59,7 +59,7 @@ def in_the_way(building: Building, things: Iterable[Neutral]) -> list[Neutral]:
 
 def open_sites(ground: Ground, kind: UnitType, reserved: Mask | None = None) -> Mask:
     """The top-left tiles where `kind` may go if it has the power or creep it needs, off `reserved` tiles."""
-    usable = ground.terrain.buildable & ~ground.occupied
+    usable = ground.terrain.buildable & ~(ground.occupied | ground.under_neutral_boxes)
     if kind.race != "zerg":
         usable &= ~ground.creep
     if reserved is not None:
@@ -101,7 +101,7 @@ def addon_room(parent: Building) -> list[Building]:
 
 
 def placement_fault(ground: Ground, building: Building) -> Notice | None:
-    """Why the game would refuse `building` here, or None. The tech tree is not looked at."""
+    """Why the game or BWAPI would refuse `building` here, or None. The tech tree is not looked at."""
     kind, footprint = building.type, building.footprint
     if footprint.clipped(ground.terrain.bounds) != footprint:
         return Notice("off_map", "it is not wholly on the map")
@@ -130,6 +130,10 @@ def placement_fault(ground: Ground, building: Building) -> Notice | None:
     x, y = building.px
     if kind.needs_power and not any(is_powered(x - pylon.x, y - pylon.y) for pylon in _pylons(ground)):
         return Notice("no_power", "no earlier pylon powers it")
+    if ground.under_neutral_boxes[tiles].any():
+        return Notice(
+            "occupied", "BWAPI refuses it: a neutral that is off the tile grid reaches into its tiles"
+        )
     return None
 
 

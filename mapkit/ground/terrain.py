@@ -1,4 +1,4 @@
-"""The terrain grids of a map, and how they follow from its tile ids and the tile tables."""
+"""The terrain grids of a map, made from its tile ids and the tile tables, or from a snapshot."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mapkit.formats import TileTables
+from mapkit.formats import SnapshotGrids, TileTables
 from mapkit.game import TILE_PX, WALKS_PER_TILE, Box
 from mapkit.ground.grids import label_components, upscale
 
@@ -61,7 +61,9 @@ class Terrain:
     @cached_property
     def landmass(self) -> NDArray[np.int32]:
         """Per walk cell, a number shared by the cells that terrain alone connects; 0 where unwalkable."""
-        return np.asarray(label_components(self.walkable)[0], dtype=np.int32)
+        labels = np.asarray(label_components(self.walkable)[0], dtype=np.int32)
+        labels.setflags(write=False)
+        return labels
 
 
 def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
@@ -105,6 +107,22 @@ def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
         creep=(flags & _CREEP != 0) & ~edge,
         unknown=beyond | ((groups != 0) & is_blank[groups]),
     )
+
+
+def snapshot_terrain(grids: SnapshotGrids) -> Terrain:
+    """A snapshot shows neither ramp marks nor permanent creep, so the terrain has none.
+
+    The two BWAPIs call different tiles buildable, but agree on those whose walk cells are all walkable.
+    """
+    rows, columns = grids.buildable.shape
+    inside = ~_bottom_edge(rows, columns)
+    walkable = grids.walkable & upscale(inside, WALKS_PER_TILE)
+    allowed = grids.buildable & inside
+    buildable = allowed & walkable.reshape(rows, WALKS_PER_TILE, columns, WALKS_PER_TILE).all(axis=(1, 3))
+    takes_creep = buildable.copy()
+    takes_creep[:-1] &= allowed[1:]
+    nowhere = np.zeros_like(buildable)
+    return Terrain(walkable, np.zeros_like(walkable), buildable, grids.height, takes_creep, nowhere, nowhere)
 
 
 def _bottom_edge(rows: int, columns: int) -> NDArray[np.bool_]:

@@ -51,6 +51,9 @@ class MapBuilder:
         self.base_tiles: list[tuple[int, int]] = []
         #: The `OWNR` byte of each slot.
         self.slots = [0] * NEUTRAL_PLAYER + [7]
+        #: The force of each slot, and the forces whose starts are shuffled.
+        self.forces = [0] * 8
+        self.random_start_forces: set[int] = set()
 
     def fill(self, ground: Ground, x: int, y: int, width: int, height: int) -> Self:
         """Paint a rectangle of tiles."""
@@ -84,6 +87,7 @@ class MapBuilder:
         sprite: bool = False,
         hallucinated: bool = False,
         disabled: bool = False,
+        hit_points_percent: int | None = None,
     ) -> Self:
         """Place any type on a `tile` or with its centre at `px`.
 
@@ -93,12 +97,14 @@ class MapBuilder:
         if px is None:
             if tile is None:
                 raise ValueError(f"{kind} needs a tile or px")
-            width, height = found.size_tiles if found.is_building else (1, 1)
+            width, height = found.bwapi_size_tiles
             px = (32 * tile[0] + 16 * width, 32 * tile[1] + 16 * height)
         sprite = sprite or disabled
         if sprite and (hallucinated or amount):
             raise ValueError("a THG2 record holds neither an amount nor a hallucination")
-        self.placed.append(Placed(found.id, *px, owner, amount, sprite, hallucinated, disabled))
+        self.placed.append(
+            Placed(found.id, *px, owner, amount, sprite, hallucinated, disabled, hit_points_percent)
+        )
         return self
 
     def mineral(self, x: int, y: int, amount: int = 1500, *, hallucinated: bool = False) -> Self:
@@ -107,12 +113,15 @@ class MapBuilder:
     def geyser(self, x: int, y: int, amount: int = 5000) -> Self:
         return self.neutral("Resource_Vespene_Geyser", (x, y), amount=amount)
 
-    def start(self, x: int, y: int, *, slot: int | None = None, playable: bool = True) -> Self:
+    def start(
+        self, x: int, y: int, *, slot: int | None = None, playable: bool = True, force: int = 0
+    ) -> Self:
         """Mark where a first depot stands, by default for the next slot."""
         slot = len(self.start_tiles) if slot is None else slot
         if slot >= 8:
             raise ValueError("a map has at most 8 starts")
         self.slots[slot] = 6 if playable else 0
+        self.forces[slot] = force
         self.start_tiles.append((x, y))
         self.placed.append(Placed(START_LOCATION, 32 * x + 64, 32 * y + 48, slot))
         return self
@@ -126,6 +135,7 @@ class MapBuilder:
         minerals: int = 8,
         gas: Side | bool = True,
         start: bool = False,
+        force: int = 0,
         amount: int = 1500,
     ) -> Self:
         """Resources for a depot at (x, y): up to 9 minerals on the side it is `facing`, and a geyser.
@@ -142,7 +152,7 @@ class MapBuilder:
             dx, dy = _GEYSERS[usual if gas is True else gas]
             self.geyser(x + dx, y + dy)
         self.base_tiles.append((x, y))
-        return self.start(x, y) if start else self
+        return self.start(x, y, force=force) if start else self
 
     def tables(self) -> dict[str, bytes]:
         """The tile tables by file name, such as `badlands.cv5`. They fit this map only."""
@@ -162,6 +172,9 @@ class MapBuilder:
             "STR": strings(self.name.encode(), self.description.encode()),
             "SPRP": struct.pack("<2H", 1, 2),
         }
+        if any(self.forces) or self.random_start_forces:
+            flags = [force in self.random_start_forces for force in range(4)]
+            sections["FORC"] = struct.pack("<8B8x4B", *self.forces, *flags)
         return b"".join(section(tag, data) for tag, data in sections.items())
 
     def archive(

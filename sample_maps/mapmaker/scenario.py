@@ -20,14 +20,15 @@ class Placed(NamedTuple):
     sprite: bool = False
     hallucinated: bool = False
     disabled: bool = False
+    hit_points_percent: int | None = None
 
     def record(self) -> bytes:
         if self.sprite:
             return struct.pack("<3HBxH", self.type_id, self.x, self.y, self.owner, 0x8000 * self.disabled)
         state = 0x08 * self.hallucinated
-        fields = 0x01 if self.amount is None else 0x11
-        values = (self.x, self.y, self.type_id, state, fields, self.owner, self.amount or 0, state)
-        return struct.pack("<4x3H2x2HB3xI2xH8x", *values)
+        fields = 0x01 | 0x02 * (self.hit_points_percent is not None) | 0x10 * (self.amount is not None)
+        values = (self.owner, self.hit_points_percent or 0, self.amount or 0, state)
+        return struct.pack("<4x3H2x2H2B2xI2xH8x", self.x, self.y, self.type_id, state, fields, *values)
 
 
 def section(tag: str, data: bytes) -> bytes:

@@ -1,0 +1,123 @@
+"""A snapshot: the JSON in which a bot records what BWAPI shows of a map at frame 0."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mapkit.errors import MapError, Notice
+from mapkit.formats import limits
+from mapkit.formats.placed import DOORS, PLAYER_SLOTS, START_MARKER, markers_on_map
+from mapkit.formats.scenario import Scenario, check_size
+from mapkit.formats.text import clean_text
+from mapkit.formats.user_json import JSON_BYTES, Entry, read_document
+from mapkit.game import UNIT_TYPES, WALKS_PER_TILE, Neutral, Pixel, StartMarker, Tile
+
+_VERSION = 1
+# An opening brace, after any byte order mark and white space. UTF-16 adds zero bytes.
+_JSON_OBJECT = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*\{")
+_UNKNOWNS = Notice(
+    "snapshot",
+    "a snapshot does not show ramps, creep, unused start slots, or which neutrals are damaged or will vanish;"
+    " the map file gives surer answers, above all for zerg and for walls that rely on neutrals",
+)
+_UNSURE_DOORS = Notice(
+    "disabled_neutrals",
+    "a snapshot does not show which doors are disabled, so none is counted on to block a way",
+)
+
+
+class SnapshotGrids(NamedTuple):
+    """BWAPI's answers, indexed `[y, x]`: `walkable` per walk cell, and the others per tile."""
+
+    walkable: NDArray[np.bool_]
+    buildable: NDArray[np.bool_]
+    height: NDArray[np.uint8]
+
+
+class Snapshot(NamedTuple):
+    """`hash` is the `mapHash()` that the bot saw.
+
+    `content` stands in for a scenario's bytes when it is hashed. It is the same however the JSON is laid out,
+    and in whatever order it lists starts and neutrals.
+    """
+
+    scenario: Scenario
+    grids: SnapshotGrids
+    hash: str | None
+    content: bytes
+
+
+def is_snapshot(data: bytes) -> bool:
+    start = data[:JSON_BYTES]
+    return bool(_JSON_OBJECT.match(start)) and b'"snapshot"' in start.replace(b"\0", b"").lower()
+
+
+def read_snapshot(data: bytes) -> Snapshot:
+    document = read_document(data)
+    if (version := document["snapshot"].integer()) != _VERSION:
+        raise MapError("bad_entry", f"snapshot: this mapkit reads version {_VERSION}, not {version}")
+    size = width, height = document["size_tiles"].point()
+    check_size(width, height)
+    grids = SnapshotGrids(
+        _grid(document["walkable"], width * WALKS_PER_TILE, height * WALKS_PER_TILE, highest=1) > 0,
+        _grid(document["buildable"], width, height, highest=1) > 0,
+        _grid(document["height"], width, height, highest=5),
+    )
+    starts = sorted(Tile(*entry.point()) for entry in document["start_tiles"].items(PLAYER_SLOTS))
+    markers, warnings = markers_on_map([StartMarker(tile, slot) for slot, tile in enumerate(starts)], size)
+    neutrals = _neutrals(document["neutrals"], size)
+    if any(neutral.disabled for neutral in neutrals):
+        warnings += (_UNSURE_DOORS,)
+    scenario = Scenario(
+        name=clean_text(_optional_text(document, "name").encode(errors="replace")[: limits.TEXT_BYTES]),
+        description="",
+        size_tiles=size,
+        tileset="unknown",
+        tile_ids=np.broadcast_to(np.uint16(0), (height, width)),
+        start_markers=markers,
+        start_by_slot=dict(enumerate(starts)),
+        neutrals=neutrals,
+        warnings=(_UNKNOWNS, *warnings),
+    )
+    # When BWAPI cannot open the map file, `mapHash()` gives a message in place of a hash.
+    map_hash = re.fullmatch("[0-9a-f]{40}", _optional_text(document, "hash").lower())
+    numbers = [*size, len(starts), *(number for tile in starts for number in tile)]
+    numbers += [number for neutral in neutrals for number in (neutral.type.id, *neutral.px, neutral.amount)]
+    content = b"".join(array.tobytes() for array in (np.array(numbers, "<i8"), *grids))
+    return Snapshot(scenario, grids, map_hash[0] if map_hash else None, content)
+
+
+def _optional_text(document: Entry, key: str) -> str:
+    entry = document.get(key)
+    return entry.text() if entry else ""
+
+
+def _grid(entry: Entry, width: int, height: int, *, highest: int) -> NDArray[np.uint8]:
+    rows = entry.items()
+    if len(rows) != height:
+        entry.fail(f"expected {height} rows for this size_tiles, found {len(rows)}")
+    digits = re.compile(f"[0-{highest}]{{{width}}}")
+    for row in rows:
+        if not digits.fullmatch(row.text()):
+            row.fail(f"expected {width} digits from 0 to {highest}")
+    text = "".join(row.text() for row in rows)
+    return np.frombuffer(text.encode(), np.uint8).reshape(height, width) - np.uint8(ord("0"))
+
+
+def _neutrals(entries: Entry, size_tiles: tuple[int, int]) -> tuple[Neutral, ...]:
+    """In order of type, x and y, as from a scenario, and like those without critters."""
+    records: list[tuple[int, Pixel, int]] = []
+    for entry in entries.items(limits.NEUTRALS):
+        kind = entry.own_type()
+        if kind.is_critter or kind.id == START_MARKER:
+            continue
+        amount = entry["amount"].integer() if kind.is_resource else 0
+        if amount < 0:
+            entry["amount"].fail(f"expected a number from 0 up, found {amount}")
+        records.append((kind.id, entry["px"].pixel(size_tiles), amount))
+    return tuple(
+        Neutral(number, UNIT_TYPES[type_id], px, amount, disabled=type_id in DOORS)
+        for number, (type_id, px, amount) in enumerate(sorted(records))
+    )
