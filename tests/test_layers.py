@@ -10,7 +10,8 @@ import mapkit
 ROOT = Path(mapkit.__file__).parent
 # A module may import from its own part of the package, and from the parts in earlier rows.
 LAYERS = [
-    {"errors", "version", "files"},
+    {"errors", "version"},
+    {"files"},
     {"game"},
     {"formats"},
     {"tilesets"},

@@ -17,8 +17,9 @@ from mapkit.cli.options import (
     race_option,
     start_option,
 )
-from mapkit.cli.runner import Answer, pictures, run
+from mapkit.cli.runner import Answer, run
 from mapkit.errors import MapError
+from mapkit.report import answer_for
 
 if TYPE_CHECKING:
     from mapkit.game import Race
@@ -76,7 +77,6 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     mapkit wall arena.scx --race terran --png wall.png
     mapkit wall arena.scx --race protoss --defenses 2 --table
     """
-    from mapkit.report.wall import Report
 
     def answer(game_map: Map) -> Answer:
         try:
@@ -85,6 +85,6 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
             if error.code in _WRONG_ON_ANY_MAP:
                 raise click.UsageError(error.message) from None
             raise
-        return Answer(Report(walls), lambda: pictures().draw_walls(game_map, walls))
+        return answer_for(game_map, walls)
 
     run(inputs, output, answer)
