@@ -14,7 +14,10 @@ MOST_EXITS = 3
 
 @dataclass(frozen=True, eq=False)
 class WallLocation:
-    """`held` are the bases that the wall must protect, the innermost first; `areas` lie behind `chokes`."""
+    """`held` are the bases that the wall must protect, the innermost first; `areas` lie behind `chokes`.
+
+    `open_chokes` are further exits that the wall leaves alone. It is planned as if they were shut.
+    """
 
     analysis: MapAnalysis
     rules: RaceRules
@@ -22,6 +25,7 @@ class WallLocation:
     chokes: tuple[Choke, ...]
     held: tuple[Base, ...]
     areas: frozenset[int]
+    open_chokes: tuple[Choke, ...] = ()
 
     @property
     def rivals(self) -> list[Base]:

@@ -50,6 +50,6 @@ DEFAULTS: dict[Race, Defaults] = {
 }
 
 
-def usual_attacker(race: Race) -> UnitType:
+def usual_attacker(race: Race, vs: Race | None = None) -> UnitType:
     """The unit that this race's walls stop unless another is named."""
     return DEFAULTS[race].against
