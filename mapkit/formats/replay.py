@@ -1,4 +1,6 @@
-"""The scenario inside a replay."""
+"""A replay's container: a tag, a header, the commands and the scenario, each in a block of packed chunks."""
+
+from __future__ import annotations
 
 import zlib
 
@@ -6,6 +8,9 @@ from mapkit.errors import Notice
 from mapkit.formats import limits
 from mapkit.formats.compression import explode, inflate
 from mapkit.formats.limits import cut_short, damaged
+
+#: Half an hour between two fast players takes about 200 kB. This bounds the time that reading can take.
+COMMAND_BYTES = 16 * limits.MIB
 
 _CLASSIC, _REMASTERED = b"reRS", b"seRS"
 _HEADER_BYTES = 633
@@ -18,23 +23,32 @@ def is_replay(data: bytes) -> bool:
 
 
 def scenario_of_replay(data: bytes) -> tuple[bytes, tuple[Notice, ...]]:
-    """The scenario, and a warning if it fails its checksum."""
+    """The scenario, and a warning if it fails its checksum. The commands are not unpacked."""
+    blocks = _after_tag(data)
+    blocks.chunks(_HEADER_BYTES)
+    if command_bytes := blocks.read_size(limits.FILE_BYTES, "bytes of commands"):
+        blocks.chunks(command_bytes)
+    scenario = blocks.read(blocks.read_size(limits.SCENARIO_BYTES, "bytes in the scenario"))
+    return scenario, blocks.verify(scenario, "map")
+
+
+def header_and_commands(data: bytes) -> tuple[bytes, bytes, tuple[Notice, ...]]:
+    """Both blocks unpacked, and a warning for each that fails its checksum."""
+    blocks = _after_tag(data)
+    header = blocks.read(_HEADER_BYTES)
+    warnings = blocks.verify(header, "list of players")
+    size = blocks.read_size(COMMAND_BYTES, "bytes of commands")
+    if size == 0:
+        return header, b"", warnings
+    commands = blocks.read(size)
+    return header, commands, warnings + blocks.verify(commands, "list of commands")
+
+
+def _after_tag(data: bytes) -> _Blocks:
     blocks = _Blocks(data)
     if blocks.read(4) == _REMASTERED:
-        blocks.number()
-    blocks.chunks(_HEADER_BYTES)
-    command_bytes = int.from_bytes(blocks.read(4), "little")
-    limits.check(command_bytes, limits.FILE_BYTES, "bytes of commands")
-    if command_bytes:
-        blocks.chunks(command_bytes)
-    size = int.from_bytes(blocks.read(4), "little")
-    limits.check(size, limits.SCENARIO_BYTES, "bytes in the scenario")
-    scenario = blocks.read(size)
-    if blocks.checksum == zlib.crc32(scenario) ^ 0xFFFFFFFF:
-        return scenario, ()
-    return scenario, (
-        Notice("bad_checksum", "the map in this replay fails its checksum, and may be damaged"),
-    )
+        blocks.number()  # Where the sections that follow the scenario begin.
+    return blocks
 
 
 class _Blocks:
@@ -43,15 +57,14 @@ class _Blocks:
     def __init__(self, data: bytes) -> None:
         self._data = memoryview(data)
         self._at = 0
-        #: Of the latest block.
-        self.checksum = 0
+        self._checksum = 0
 
     def number(self) -> int:
         return int.from_bytes(self._take(4), "little")
 
     def chunks(self, size: int) -> list[memoryview]:
         """Step over a block without unpacking it."""
-        self.checksum = self.number()
+        self._checksum = self.number()
         count = self.number()
         if count != -(-size // _CHUNK_BYTES):
             raise damaged("a replay block has the wrong number of chunks")
@@ -64,6 +77,18 @@ class _Blocks:
             _unpack(bytes(chunk), min(_CHUNK_BYTES, size - number * _CHUNK_BYTES))
             for number, chunk in enumerate(chunks)
         )
+
+    def read_size(self, limit: int, what: str) -> int:
+        """The size of the next block, which is a block of its own."""
+        size = int.from_bytes(self.read(4), "little")
+        limits.check(size, limit, what)
+        return size
+
+    def verify(self, content: bytes, what: str) -> tuple[Notice, ...]:
+        """A warning if `content` is not what the latest block's checksum was made from."""
+        if self._checksum == zlib.crc32(content) ^ 0xFFFFFFFF:
+            return ()
+        return (Notice("bad_checksum", f"the {what} in this replay fails its checksum, and may be damaged"),)
 
     def _take(self, count: int) -> memoryview:
         self._at += count

@@ -1,0 +1,67 @@
+"""`mapkit replay`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from mapkit.cli.inputs import Inputs
+from mapkit.cli.options import Output, map_inputs, output_options
+from mapkit.cli.runner import Answer, pictures, run
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+_MAPS_ONLY = (".scx", ".scm", ".chk", ".snapshot.json")
+
+
+def _seconds(ctx: click.Context, param: click.Parameter, value: str) -> int:
+    match = re.fullmatch(r"(?:(\d{1,2}):(?=[0-5]\d:))?(\d{1,4}):([0-5]\d)", value.strip())
+    if not match:
+        raise click.BadParameter(f"{value!r} is not minutes and seconds, such as 4:30")
+    hours, minutes, seconds = (int(part or 0) for part in match.groups())
+    return 3600 * hours + 60 * minutes + seconds
+
+
+@click.command()
+@map_inputs
+@click.option(
+    "--until",
+    default="5:00",
+    show_default=True,
+    callback=_seconds,
+    metavar="M:SS",
+    help="The moment of the game to report.",
+)
+@output_options
+def replay(inputs: Inputs, until: int, output: Output) -> None:
+    """List what each player built, and judge their walls.
+
+    MAPS are replays, folders of them, or - for standard input. A replay holds orders and not their outcomes,
+    so a building that was cancelled or destroyed may still be listed. --table and --png show mapkit's own
+    wall beside each player's.
+
+    \b
+    mapkit replay game.rep --until 4:30 --png walls.png
+    """
+    from mapkit.report import replay as replays
+
+    def answer(game_map: Map) -> Answer:
+        found = replays.report(game_map, until, compare=output.table or output.png is not None)
+        return Answer(
+            found,
+            lambda: pictures().draw_replay(game_map, found.until_frame, found.compared()),
+            replays.replay_of(game_map).warnings,
+        )
+
+    run(_without_maps_from_folders(inputs), output, answer)
+
+
+def _without_maps_from_folders(inputs: Inputs) -> Inputs:
+    """The game keeps its replays among its maps. A map that was named by itself still gets its error."""
+    named = click.get_current_context().params["maps"]
+    files = tuple(f for f in inputs.files if f.path in named or not f.path.lower().endswith(_MAPS_ONLY))
+    return replace(inputs, files=files or inputs.files)

@@ -1,0 +1,102 @@
+"""Replays made up for tests: a header with players, and their commands."""
+
+import struct
+import zlib
+
+from mapkit import unit_type
+from mapmaker import implode
+
+RACES = ("zerg", "terran", "protoss")
+BUILD_ORDERS = {"zerg": 25, "terran": 30, "protoss": 31}
+#: The tag, the packing, and whether units are named with four bytes.
+FORMATS = {
+    "1.16": (b"reRS", implode, False),
+    "1.18": (b"reRS", zlib.compress, False),
+    "1.21": (b"seRS", zlib.compress, True),
+}
+
+
+def block(data, pack):
+    plain = [data[at : at + 8192] for at in range(0, len(data), 8192)]
+    chunks = [min(chunk, pack(chunk), key=len) for chunk in plain]
+    head = struct.pack("<2I", zlib.crc32(data) ^ 0xFFFFFFFF, len(chunks))
+    return head + b"".join(struct.pack("<I", len(chunk)) + chunk for chunk in chunks)
+
+
+def container(header, commands, scenario, version="1.21"):
+    tag, pack, _ = FORMATS[version]
+
+    def counted(data):
+        return block(struct.pack("<I", len(data)), pack) + (block(data, pack) if data else b"")
+
+    extra = bytes(4) if tag == b"seRS" else b""
+    return block(tag, pack) + extra + block(header, pack) + counted(commands) + counted(scenario)
+
+
+class Game:
+    def __init__(self, scenario, frames=12_000, version="1.21"):
+        self.scenario, self.frames, self.version = scenario, frames, version
+        self.slots, self.records = {}, []
+
+    def player(self, slot, race, name="Player", *, team=0, computer=False):
+        """Ids count down from 7, so that a reader which takes them for slots goes wrong."""
+        player_id = 7 - len(self.slots)
+        text = name.encode() if isinstance(name, str) else name
+        kind = (-1, 1) if computer else (player_id, 2)
+        self.slots[slot] = struct.pack("<IiBBB25s", slot, *kind, RACES.index(race), team, text)
+        return Commander(self, player_id)
+
+    def header(self):
+        players = b"".join(self.slots.get(slot, bytes(36)) for slot in range(12))
+        return (struct.pack("<BI", 1, self.frames).ljust(0xA1, b"\0") + players).ljust(633, b"\0")
+
+    def commands(self):
+        records = sorted(self.records, key=lambda record: record[0])
+        return b"".join(struct.pack("<IB", frame, len(body)) + body for frame, body in records)
+
+    def to_bytes(self):
+        return container(self.header(), self.commands(), self.scenario, self.version)
+
+    def save(self, path):
+        path.write_bytes(self.to_bytes())
+        return path
+
+
+class Commander:
+    """Gives one player's commands. Each method returns the commander, so that calls can be chained."""
+
+    def __init__(self, game, player_id):
+        self.game, self.id = game, player_id
+
+    def send(self, frame, *commands):
+        self.game.records.append((frame, b"".join(bytes([self.id]) + command for command in commands)))
+        return self
+
+    def select(self, frame, *units, how="select"):
+        wide = FORMATS[self.game.version][2]
+        opcode = (0x63 if wide else 0x09) + ("select", "add", "remove").index(how)
+        return self.send(
+            frame, struct.pack(f"<2B{len(units)}{'I' if wide else 'H'}", opcode, len(units), *units)
+        )
+
+    def hotkey(self, frame, how, key):
+        return self.send(frame, bytes([0x13, ("set", "recall", "add").index(how), key]))
+
+    def build(self, frame, name, x, y):
+        kind = unit_type(name)
+        return self.send(
+            frame, build_command(36 if kind.is_addon else BUILD_ORDERS[kind.race], kind.id, x, y)
+        )
+
+    def land(self, frame, name, x, y):
+        return self.send(frame, build_command(71, unit_type(name).id, x, y))
+
+    def lift(self, frame, x, y):
+        return self.send(frame, struct.pack("<B2h", 0x2F, 32 * x + 64, 32 * y + 48))
+
+    def chat(self, frame, text):
+        return self.send(frame, b"\x5c\0" + text.encode().ljust(80, b"\0"))
+
+
+def build_command(order, type_id, x, y):
+    return struct.pack("<2B3H", 0x0C, order, x, y, type_id)
