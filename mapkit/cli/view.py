@@ -1,0 +1,60 @@
+"""`mapkit view`."""
+
+import signal
+import threading
+import webbrowser
+
+import click
+
+from mapkit.cli.inputs import STDIN, Inputs
+from mapkit.cli.options import map_inputs
+from mapkit.cli.outputs import emit, say
+from mapkit.cli.runner import say_error
+from mapkit.errors import MapError
+
+
+@click.command()
+@map_inputs
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port to listen on; 0 takes any that is free.  [default: 8642, or any if that is taken]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def view(inputs: Inputs, port: int | None, no_browser: bool) -> None:
+    """Look at a map and edit its walls in a browser.
+
+    MAPS are maps, replays or folders of them. The page is served to this computer only, until Ctrl-C.
+
+    \b
+    mapkit view arena.scx
+    """
+    from mapkit.view import OpenMaps, serve
+
+    if any(file.path == STDIN for file in inputs.files):
+        raise click.UsageError("this command needs a file, and cannot read standard input")
+    for file in inputs.files:
+        if file.error:
+            say_error(file.path, file.error)
+    maps = OpenMaps([file.path for file in inputs.files if not file.error], inputs.tilesets)
+    if not maps.paths:
+        raise click.exceptions.Exit(1)
+    if len(maps.paths) == 1:
+        # One of many bad files shows its error on the page. With no other to show, there is no need for one.
+        try:
+            with maps.using(0) as game_map:
+                _ = game_map.terrain
+        except MapError as error:
+            say_error(maps.paths[0], error)
+            raise click.exceptions.Exit(1) from None
+
+    def on_ready(address: str) -> None:
+        emit(address)
+        say("serving; Ctrl-C stops")
+        if not no_browser:
+            # A browser for the terminal does not return until it is closed, and needs the server meanwhile.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    serve(maps, port, on_ready)

@@ -1,0 +1,104 @@
+"""Answers about the plan being edited, which the page sends in the form that `mapkit check` reads."""
+
+from dataclasses import replace
+from typing import Any
+
+from mapkit.errors import MapError, Notice
+from mapkit.formats import read_wall_plans
+from mapkit.game import Building, Place, Race, WallPlan, rules_for
+from mapkit.ground import Ground
+from mapkit.map import Map
+from mapkit.planning.walls import Wall
+from mapkit.report import encode, features, pictures, replay
+from mapkit.view.scene import tile_boxes
+
+_ALTERNATIVES = 3
+
+
+def read_plans(game_map: Map, data: bytes) -> tuple[tuple[WallPlan, ...], tuple[Notice, ...]]:
+    return read_wall_plans(data, game_map.chk_hash, game_map.size_tiles, game_map.start_tiles)
+
+
+def read_plan(game_map: Map, data: bytes) -> WallPlan:
+    plans, warnings = read_plans(game_map, data)
+    if any(warning.code == "other_map" for warning in warnings):
+        raise MapError("other_map", "this page was opened for another map; reload it")
+    if len(plans) != 1:
+        raise MapError("bad_entry", f"expected one wall, not {len(plans)}")
+    return plans[0]
+
+
+def shading(game_map: Map, plan: WallPlan) -> dict[str, Any]:
+    """The creep and the ground that the enemy reaches. They are asked for after the verdict."""
+    wall = game_map.check(plan)
+    depot = rules_for(wall.race).depot
+    start = game_map.start_at(wall.start_tile)
+    # A verdict takes the depots of the bases behind the wall as standing.
+    held = [start.base, *([start.front] if wall.at == "front" and start.front is not None else [])]
+    depots = [Building(depot, game_map.bases[base].tile) for base in held]
+    on_map = [b for b in wall.buildings if b.footprint.clipped(game_map.terrain.bounds) == b.footprint]
+    ground = Ground(game_map.terrain, game_map.neutrals).adding([*depots, *on_map])
+    return {
+        "creep": tile_boxes(ground.creep),
+        "enemy": pictures.enemy_ground(game_map, wall, game_map.terrain.bounds),
+    }
+
+
+def open_plans(game_map: Map, data: bytes) -> dict[str, Any]:
+    """The walls in a user's file, with the race, place and unit that `check` takes each to mean."""
+    plans, warnings = read_plans(game_map, data)
+    return {
+        "walls": encode.to_json([game_map.check(plan) for plan in plans]),
+        "warnings": encode.to_json(warnings),
+    }
+
+
+def find_walls(game_map: Map, plan: WallPlan, vs: Race | None, alternatives: bool) -> dict[str, Any]:
+    """The planned wall that keeps the plan's buildings, and its plugs too if the wall holds with them."""
+    at = plan.chokes[0] if plan.at == "choke" and plan.chokes else plan.at
+    [wall] = game_map.walls(
+        plan.race or "terran",
+        start=plan.start_tile,
+        at=at,
+        against=plan.against,
+        alternatives=_ALTERNATIVES if alternatives else 0,
+    )
+    if plan.plugs and wall.buildings:
+        kept = game_map.check(replace(plan, buildings=wall.buildings))
+        if kept.status in ("sealed", "plugged"):
+            wall = replace(kept, alternatives=wall.alternatives)
+    return {"wall": encode.to_json(wall)}
+
+
+def find_layout(game_map: Map, plan: WallPlan, vs: Race | None) -> dict[str, Any]:
+    [layout] = game_map.layouts(plan.race or "terran", start=plan.start_tile)
+    return {"buildings": encode.to_json(layout.buildings)}
+
+
+def find_features(game_map: Map) -> dict[str, Any]:
+    return {
+        "features": [
+            {
+                "px": feature.px,
+                "name": feature.kind.replace("_", " "),
+                "summary": features.summary(feature).replace("_", " "),
+                "sides_px": getattr(feature, "sides_px", None),
+            }
+            for feature in game_map.features
+        ]
+    }
+
+
+def moment(game_map: Map, slot: int, at: Place | None, seconds: float) -> dict[str, Any]:
+    """One player's wall at a time of a replay, and everybody's buildings. Without `at`, the likelier wall."""
+    game = replay.replay_of(game_map)
+    places = game.places(slot)
+    walls = [game.wall(slot, place, seconds) for place in ([at] if at in places else places or ["main"])]
+    return {
+        "wall": encode.to_json(max(walls, key=_strength)),
+        "players": encode.to_json(game.players(seconds, walls=False)),
+    }
+
+
+def _strength(wall: Wall) -> tuple[int, int]:
+    return len(wall.stops), len(wall.buildings)

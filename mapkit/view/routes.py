@@ -1,0 +1,126 @@
+"""What the page can ask. Every failure is answered as `{"error": {"code", "message"}}`."""
+
+import mimetypes
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from mapkit.errors import MapError, as_map_error
+from mapkit.formats import JSON_BYTES
+from mapkit.game import RACES, Place, WallPlan
+from mapkit.report import encode, pictures, printable
+from mapkit.view import answers, scene
+from mapkit.view.guard import refuse_strangers, restrict_page
+from mapkit.view.open_maps import OpenMaps
+from mapkit.view.searches import Job, Searches
+
+_STATUSES = {"unknown_map": 404, "busy": 429, "internal": 500, "worker_died": 500, "too_slow": 503}
+_PLACES: tuple[Place, ...] = ("main", "front")
+_Word = TypeVar("_Word", bound=str)
+
+
+def make_app(maps: OpenMaps, searches: Searches) -> Flask:
+    # Windows takes this from its registry, where it is often wrong, and browsers then refuse the modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
+    app.before_request(refuse_strangers)
+    app.after_request(restrict_page)
+    app.register_error_handler(Exception, _failure)
+
+    def posted_plan(number: int) -> WallPlan:
+        with maps.using(number) as game_map:
+            return answers.read_plan(game_map, request.get_data())
+
+    def search(number: int, job: Job) -> Any:
+        return searches.run(number, job, request.environ.get("waitress.client_disconnected", lambda: False))
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/colors.css")
+    def colors() -> Response:
+        return Response(scene.stylesheet(), mimetype="text/css")
+
+    @app.get("/api/catalog")
+    def catalog() -> Any:
+        files = [printable(Path(path).name) for path in maps.paths]
+        return scene.catalog() | {"files": files, "most_file_bytes": JSON_BYTES}
+
+    @app.get("/api/maps/<int:number>")
+    def describe(number: int) -> Any:
+        with maps.using(number) as game_map:
+            return scene.describe_map(game_map)
+
+    @app.get("/api/maps/<int:number>/terrain")
+    @app.get("/api/maps/<int:number>/terrain/<int:column>/<int:row>")
+    def terrain(number: int, column: int | None = None, row: int = 0) -> Response:
+        with maps.using(number) as game_map:
+            decoded = game_map.terrain
+        # The terrain never changes, so painting it need not keep the map from a check.
+        picture = scene.terrain_picture(decoded, None if column is None else (column, row))
+        return Response(scene.as_png(picture), mimetype="image/png")
+
+    @app.post("/api/maps/<int:number>/check")
+    def check(number: int) -> Any:
+        plan = posted_plan(number)
+        with maps.using(number) as game_map:
+            return {"wall": encode.to_json(game_map.check(plan))}
+
+    @app.post("/api/maps/<int:number>/shading")
+    def shading(number: int) -> Any:
+        plan = posted_plan(number)
+        with maps.using(number) as game_map:
+            return answers.shading(game_map, plan)
+
+    @app.post("/api/maps/<int:number>/picture")
+    def picture(number: int) -> Response:
+        plan = posted_plan(number)
+        with maps.using(number) as game_map:
+            drawn = pictures.draw_walls(game_map, [game_map.check(plan)])
+        return Response(scene.as_png(drawn), mimetype="image/png")
+
+    @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")
+    def moment(number: int, slot: int, seconds: int) -> Any:
+        with maps.using(number) as game_map:
+            return answers.moment(game_map, slot, _choice("at", _PLACES), seconds)
+
+    @app.post("/api/maps/<int:number>/open")
+    def open_file(number: int) -> Any:
+        return search(number, partial(answers.open_plans, data=request.get_data()))
+
+    @app.post("/api/maps/<int:number>/walls")
+    def walls(number: int) -> Any:
+        options = {"vs": _choice("vs", RACES), "alternatives": "alternatives" in request.args}
+        return search(number, partial(answers.find_walls, plan=posted_plan(number), **options))
+
+    @app.post("/api/maps/<int:number>/layout")
+    def layout(number: int) -> Any:
+        return search(number, partial(answers.find_layout, plan=posted_plan(number), vs=_choice("vs", RACES)))
+
+    @app.get("/api/maps/<int:number>/features")
+    def features(number: int) -> Any:
+        return search(number, answers.find_features)
+
+    return app
+
+
+def _choice(name: str, choices: tuple[_Word, ...]) -> _Word | None:
+    given = request.args.get(name)
+    chosen = next((choice for choice in choices if choice == given), None)
+    if given and chosen is None:
+        raise MapError("bad_argument", f"{name} must be one of {', '.join(choices)}")
+    return chosen
+
+
+def _failure(error: Exception) -> tuple[Any, int]:
+    if isinstance(error, HTTPException):
+        code, message, status = error.name.lower().replace(" ", "_"), error.description, error.code or 500
+    else:
+        cause = as_map_error(error)
+        code, message, status = cause.code, cause.message, _STATUSES.get(cause.code, 422)
+    return {"error": {"code": code, "message": message}}, status

@@ -1,0 +1,30 @@
+// Making elements. Strings always become text nodes, so a name from a map or a replay cannot become markup.
+
+export const byId = (id) => document.getElementById(id);
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+/** An attribute whose value is a function is a listener for the event of that name. */
+export function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** `choices` are pairs of value and text. */
+export function setChoices(select, choices, chosen = "") {
+  select.replaceChildren(...choices.map(([value, text]) => new Option(text, value)));
+  select.value = chosen;
+}
+
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => `${capitalized(text).replace(/\.$/, "")}${text.endsWith("?") ? "" : "."}`;

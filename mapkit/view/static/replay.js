@@ -1,0 +1,114 @@
+// A replay's player and time, and the buildings that are not part of the wall being edited.
+
+import { ask, oneAtATime } from "./api.js";
+import { showWall } from "./camera.js";
+import { byId, setChoices } from "./dom.js";
+import { add } from "./edits.js";
+import { planOf } from "./plan.js";
+import { stopPlanning } from "./planner.js";
+import { building } from "./shapes.js";
+import { commit, reporting, state, update, watch } from "./state.js";
+
+const FIRST_SECONDS = 300;
+
+const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+const momentPath = ({ slot, seconds, at }) => `maps/${state.number}/moment/${slot}/${seconds}?at=${at ?? ""}`;
+
+export const playersWithStarts = () => state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];
+
+const fetchMoment = oneAtATime(async () => {
+  const wanted = state.wantedMoment;
+  if (!wanted) return;
+  const found = await ask(momentPath(wanted)).catch(({ message }) => ({ error: message }));
+  if (!state.wantedMoment) return;
+  const isLatest = state.wantedMoment === wanted;
+  if (found.error) {
+    if (isLatest) update({ wantedMoment: null, notice: found.error });
+    return;
+  }
+  const { slot, seconds } = wanted;
+  const { vs } = found.players.find((player) => player.slot === slot);
+  // Sliding through the game is one step to undo, but an edited moment must not be lost to it.
+  const amend = state.plan.moment?.edited === false && state.plan.moment.slot === slot;
+  commit(planOf(found.wall, vs, { slot, seconds, edited: false }), {
+    amend,
+    crowd: { seconds, players: found.players },
+    wantedMoment: isLatest ? null : state.wantedMoment,
+  });
+  if (wanted.travel) showWall();
+});
+
+/** Show a player's wall at a time. Without `at`, the server picks the place. `travel` moves the view there. */
+export function showMoment({ slot, seconds, at }, { travel = false } = {}) {
+  stopPlanning();
+  update({ wantedMoment: { slot, seconds, at, travel }, draft: null });
+  fetchMoment();
+}
+
+/** Open the replay at the wall of a player who is likely to have one. */
+export function showFirstMoment() {
+  const players = playersWithStarts();
+  const walling = (race) => players.find((player) => player.race === race);
+  const { slot, start_tile, race } = walling("terran") ?? walling("protoss") ?? players[0];
+  const seconds = Math.min(FIRST_SECONDS, state.scene.replay.seconds);
+  update({ plan: { ...state.plan, start_tile, race, moment: { slot, seconds, edited: false } } });
+  showMoment({ slot, seconds }, { travel: true });
+}
+
+/** After an undo or a reload, the plan may be of another time than the buildings around it. */
+const fetchCrowd = oneAtATime(() =>
+  reporting(async () => {
+    const [{ scene, crowd, wantedMoment }, moment] = [state, state.plan?.moment];
+    if (!moment || wantedMoment || moment.seconds === crowd?.seconds) return;
+    const { players } = await ask(momentPath(moment));
+    if (state.scene === scene) update({ crowd: { seconds: moment.seconds, players } });
+  }),
+);
+
+function drawCrowd() {
+  const { plan, crowd } = state;
+  const players = plan?.moment && plan.moment.seconds === crowd?.seconds ? crowd.players : [];
+  const isInPlan = ({ type, tile }) => plan.buildings.some((b) => b.type === type && `${b.tile}` === `${tile}`);
+  const shapes = players.flatMap(({ slot, buildings }) =>
+    buildings.filter((piece) => !isInPlan(piece)).map(({ type, tile }) => {
+      const isOwn = slot === plan.moment.slot;
+      const shape = building({ type, tile }, `faded ${isOwn ? "own supply" : "tech"}`);
+      // The map keeps the pointer while it is dragged, so a click would never arrive here.
+      shape.addEventListener("pointerdown", (event) => {
+        if (event.button !== 0 || state.draft) return;
+        event.stopPropagation();
+        add({ type, tile, role: "wall" });
+      });
+      return shape;
+    }),
+  );
+  byId("crowd").replaceChildren(...shapes);
+}
+
+function drawControls() {
+  const players = playersWithStarts();
+  byId("replay").hidden = !players.length;
+  const choices = players.map(({ slot, name, race }) => [slot, `${name || `Slot ${slot}`} (${race})`]);
+  setChoices(byId("player"), choices, choices[0]?.[0]);
+  byId("time").max = state.scene.replay?.seconds ?? 0;
+}
+
+function drawMoment() {
+  const moment = state.wantedMoment ?? state.plan?.moment;
+  if (moment) [byId("player").value, byId("time").value] = [moment.slot, moment.seconds];
+  const time = moment && `${clock(moment.seconds)} of ${clock(state.scene.replay.seconds)}`;
+  byId("clock").textContent = time ? `${time}${moment.edited ? ", edited" : ""}` : "not the game's wall";
+}
+
+export function setUpReplay() {
+  const chosen = () => ({ slot: Number(byId("player").value), seconds: Number(byId("time").value) });
+  byId("player").addEventListener("change", () => showMoment(chosen(), { travel: true }));
+  byId("time").addEventListener("input", () => {
+    const { moment, at } = state.plan;
+    showMoment({ ...chosen(), at: moment && at !== "choke" ? at : null }, { travel: !moment });
+  });
+  watch(() => [], drawControls);
+  watch(() => [state.wantedMoment, state.plan?.moment], drawMoment);
+  watch(() => [state.plan, state.crowd], drawCrowd);
+  watch(() => [state.plan?.moment?.seconds, !state.wantedMoment], () => queueMicrotask(fetchCrowd));
+}

@@ -1,0 +1,41 @@
+// Asking the server about the plan on the screen.
+//
+// An answer is stored with the text of its question. It is given out only while that is still the plan's
+// text, which is the one rule that keeps an old verdict from being shown as the current one.
+
+import { ask, oneAtATime } from "./api.js";
+import { fileOf, isEmpty } from "./plan.js";
+import { shownPlan, state, update, watch } from "./state.js";
+
+function currentQuestion() {
+  const plan = state.scene && !state.wantedMoment && shownPlan();
+  return plan && !isEmpty(plan) ? fileOf(plan) : null;
+}
+
+const ifCurrent = (found) => (found && found.question === currentQuestion() ? found : null);
+
+/** {wall} or {error} for exactly the plan on the screen, or null. */
+export const currentVerdict = () => ifCurrent(state.verdict);
+export const currentShading = () => ifCurrent(state.shading);
+
+async function answer(name, route) {
+  const [question, { scene, number }] = [currentQuestion(), state];
+  if (!question || state[name]?.question === question) return;
+  const found = await ask(`maps/${number}/${route}`, { body: question }).catch(({ message }) => ({ error: message }));
+  if (state.scene === scene) update({ [name]: { question, ...found } });
+}
+
+const refresh = oneAtATime(async () => {
+  await answer("verdict", "check");
+  // The shading would hold up the next verdict, so it waits until the piece has been dropped.
+  if (currentVerdict()?.wall && !state.draft) await answer("shading", "shading");
+});
+
+export function retry() {
+  update({ verdict: null, shading: null });
+  refresh();
+}
+
+export function setUpVerdict() {
+  watch(() => [currentQuestion(), !state.draft], refresh);
+}

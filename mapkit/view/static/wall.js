@@ -1,0 +1,106 @@
+// The wall on the map: its pieces, and what the verdict says about them.
+
+import { byId, svg } from "./dom.js";
+import { setLabels } from "./labels.js";
+import { TILE, boxOf, footprintOf, labelOf } from "./plan.js";
+import { boxAround, building, dot, line, plug, rectangle, region } from "./shapes.js";
+import { shownPlan, state, watch } from "./state.js";
+import { currentShading, currentVerdict } from "./verdict.js";
+
+const CLOSE_UP = 0.5; // The least zoom at which there is room for the labels of a wall.
+const TICK = 4;
+
+/** The class that gives a piece its colour, on the map and in the build order. */
+export function colorOf(list, index) {
+  if (list === "plugs") return "plug";
+  const wall = currentVerdict()?.wall;
+  if (wall?.faults.some((fault) => fault.building === index)) return "bad";
+  return wall?.gate === index ? "gate" : shownPlan().buildings[index].role;
+}
+
+export const isSelected = (list, index) => state.selected?.list === list && state.selected.index === index;
+
+/** A gap's size: between two corners it has a width and a height. */
+export function sizeOf(gap) {
+  return `${gap.limits === "corner" ? gap.span_px.map((side) => Math.max(side, 0)).join(" × ") : gap.width_px} px`;
+}
+
+function powerField({ type, tile }) {
+  const field = region(state.catalog.power[type], "power");
+  return svg("g", { transform: `translate(${tile[0] * TILE} ${tile[1] * TILE})` }, field);
+}
+
+function drawPieces() {
+  const plan = shownPlan() ?? { buildings: [], plugs: [] };
+  const shapes = Object.entries({ buildings: building, plugs: plug }).flatMap(([list, draw]) =>
+    plan[list].map((piece, index) => {
+      const shape = draw(piece, `${colorOf(list, index)} ${isSelected(list, index) ? "selected" : ""}`, index);
+      Object.assign(shape.dataset, { list, index, type: piece.type });
+      return shape;
+    }),
+  );
+  byId("pieces").replaceChildren(...shapes);
+  const pylons = plan.buildings.filter(({ type }) => state.layers.power && type in state.catalog.power);
+  byId("power").replaceChildren(...pylons.map(powerField));
+  const label = (piece) => ({ box: boxOf(piece), text: labelOf(piece.type), classes: "plug", scale: CLOSE_UP });
+  setLabels("pieces", plan.plugs.map(label));
+}
+
+/** A dimension line across a slot, or the rectangle between two corners. */
+function gapShape({ px: [x, y], width_px, limits, span_px }, classes) {
+  if (limits === "corner") {
+    const [wide, tall] = span_px.map((side) => Math.max(side, 1));
+    const [left, top] = [x - Math.floor(wide / 2), y - Math.floor(tall / 2)];
+    return rectangle([left, top, left + wide - 1, top + tall - 1], `corner ${classes}`);
+  }
+  const half = width_px / 2;
+  const outline = [[-half, -TICK], [-half, TICK], [-half, 0], [half, 0], [half, -TICK], [half, TICK]];
+  return line(outline.map(([along, off]) => (limits === "width" ? [x + along, y + off] : [x + off, y + along])), classes);
+}
+
+/** Where units appear, once for each building and side: they appear within a few pixels of each other. */
+function spawnPoints(wall) {
+  const placed = wall.spawns.filter(({ px }) => px);
+  const alike = (one, other) => one.building === other.building && one.inside === other.inside;
+  return placed.filter((spawn) => placed.find((other) => alike(spawn, other)) === spawn);
+}
+
+function drawMarks() {
+  const wall = currentVerdict()?.wall;
+  const [shapes, labels] = [[], []];
+  for (const { building: index, message } of wall?.faults ?? []) {
+    // The message begins with the building's name and tile, which its place on the map already says.
+    labels.push({ box: footprintOf(wall.buildings[index]), text: message.split(": ").at(-1), classes: "bad" });
+  }
+  if (wall?.leak) {
+    const { type, px, route_px } = wall.leak;
+    const box = boxOf({ type, px });
+    shapes.push(line(route_px, "casing"), line(route_px, "leak"), rectangle(box, "body bad"));
+    labels.push({ box, text: `${labelOf(type)} gets in`, classes: "bad" });
+  }
+  const tight = wall?.gaps.filter((gap) => !gap.passes.includes(wall.against));
+  for (const [classes, gaps] of Object.entries({ opening: wall?.openings, tight })) {
+    for (const gap of gaps ?? []) {
+      shapes.push(gapShape(gap, classes));
+      labels.push({ box: boxAround(gap.px, 6), text: sizeOf(gap), classes, scale: CLOSE_UP });
+    }
+  }
+  for (const { type, px, inside } of wall ? spawnPoints(wall) : []) {
+    const [classes, side] = inside ? ["good", "inside"] : ["bad", "outside"];
+    shapes.push(dot(px, classes));
+    labels.push({ box: boxAround(px, 5), text: `${labelOf(type)} ${side}`, classes, scale: CLOSE_UP });
+  }
+  byId("marks").replaceChildren(...shapes);
+  setLabels("marks", labels);
+}
+
+function drawShading() {
+  const { creep = [], enemy = [] } = currentShading() ?? {};
+  byId("shading").replaceChildren(region(enemy, "enemy"), region(state.layers.power ? creep : [], "creep"));
+}
+
+export function setUpWall() {
+  watch(() => [shownPlan(), state.selected, currentVerdict(), state.layers], drawPieces);
+  watch(() => [currentVerdict()], drawMarks);
+  watch(() => [currentShading(), state.layers], drawShading);
+}
