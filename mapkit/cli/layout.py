@@ -8,12 +8,12 @@ import click
 
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import BUILDINGS, Output, Point, map_inputs, output_options, race_option, start_option
-from mapkit.cli.runner import Answer, pictures, run
+from mapkit.cli.runner import run
 from mapkit.errors import MapError
+from mapkit.report import answer_for
 
 if TYPE_CHECKING:
     from mapkit.game import Race, UnitType
-    from mapkit.map import Map
 
 
 @click.command()
@@ -37,15 +37,10 @@ def layout(
     mapkit layout arena.scx --race protoss --buildings gateway:8,forge --table
     """
     from mapkit.planning.layout import check_buildings
-    from mapkit.report.layout import Report
 
     try:
         check_buildings(race, buildings or ())
     except MapError as error:
         raise click.UsageError(error.message) from None
 
-    def answer(game_map: Map) -> Answer:
-        layouts = game_map.layouts(race, start=start, buildings=buildings)
-        return Answer(Report(layouts), lambda: pictures().draw_layouts(game_map, layouts))
-
-    run(inputs, output, answer)
+    run(inputs, output, lambda m: answer_for(m, m.layouts(race, start=start, buildings=buildings)))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import ndimage
 
 from mapkit.analysis import mining_lanes
 from mapkit.game import PYLON, TILE_PX, Box, Building, Pixel, Tile, UnitType
@@ -21,10 +20,8 @@ from mapkit.ground import (
 )
 from mapkit.planning.layout.access import Access, aligned_center, holds_each, spawn_offset
 from mapkit.planning.layout.build_list import CREEP_COLONY, range_px
+from mapkit.planning.layout.walking import road_to_exit, share_blocked, steps_from
 from mapkit.planning.layout.walled_base import WalledBase
-
-# The ground this near the main's exit stays empty, so that an army can gather and a ramp does not jam.
-_RALLY_TILES = 4
 
 
 class BuildGrid:
@@ -46,19 +43,17 @@ class BuildGrid:
         in_main = np.isin(analysis.partition.area_by_tile, base.start.main_areas)
         self.reserved_tiles = analysis.kept_clear | ~(self._walkable & in_main & self._under([base.main]))
         self._reserve_fixed_tiles()
-        self.from_home = _steps(self._walkable, self._under([base.depot.footprint], 1))
+        self.from_home = steps_from(self._walkable, self._under([base.depot.footprint], 1))
         self.from_exit = self._steps_from_exit()
         resources = [resource.footprint for resource in base.home.resources]
         self.behind_minerals = self._under(resources, 1)
         #: The tiles beside the mining lanes and the resource depot, where only static defence may stand.
         self.worker_traffic = grow(mining_lanes([base.home], self.reserved_tiles.shape))
         self.worker_traffic |= self._under([base.depot.footprint], 1)
-        self.lanes = self._road()
-        blocked = ~(self._walkable | base.with_wall.occupied)
-        #: Per tile, the share of the ground within two tiles that is cliff or lies outside.
-        self.edges: Floats = (
-            ndimage.correlate(blocked * 1, np.ones((5, 5), int), mode="constant", cval=1) / 25
-        )
+        self.lanes = np.zeros_like(self.reserved_tiles)
+        if self.from_exit is not self.from_home:
+            self.lanes = road_to_exit(self._walkable, self.from_home, self.from_exit)
+        self.edges = share_blocked(self._walkable | base.with_wall.occupied)
 
     def _require_access(self) -> None:
         base = self.base
@@ -108,25 +103,8 @@ class BuildGrid:
         for exits in (gates if base.wall.at == "main" else [], chokes):
             for margin_tiles in (1, 3):
                 if (sources := self._under(exits, margin_tiles) & grow(self._walkable)).any():
-                    return _steps(grow(self._walkable), sources)
+                    return steps_from(grow(self._walkable), sources)
         return self.from_home
-
-    def _road(self) -> Mask:
-        """The rally ground at the exit, and a road to it from the depot, two tiles wide with few bends."""
-        road = np.zeros_like(self.reserved_tiles)
-        if self.from_exit is self.from_home:
-            return road
-        rally = self.from_exit < _RALLY_TILES - 1
-        wide = all_in_window(self._walkable, 2, 2)
-        steps = np.pad(_steps(wide, wide & grow(rally)), 1, constant_values=np.inf)
-        starts = np.where(np.pad(self.from_home <= 1, 1), steps, np.inf)
-        y, x = divmod(int(starts.argmin()), steps.shape[1])
-        headings = [(0, 1), (1, 0), (0, -1), (-1, 0)]
-        for left in range(int(steps[y, x]) if np.isfinite(starts[y, x]) else 0, 0, -1):
-            road[y - 1 : y + 1, x - 1 : x + 1] = True
-            headings.sort(key=lambda heading: bool(steps[y + heading[0], x + heading[1]] >= left))
-            y, x = y + headings[0][0], x + headings[0][1]
-        return road | rally
 
     def sites(self, kind: UnitType, avoid: Mask, *, powered: bool = True) -> Mask:
         """The top-left tiles where `kind` fits off `avoid`, with room for its addon and for its units."""
@@ -182,18 +160,6 @@ class BuildGrid:
         """Mark the tiles round a finished block as a lane."""
         solid = (part.footprint for building in block for part in (building, *addon_room(building)))
         self.lanes |= self._under(solid, 1)
-
-
-def _steps(walkable: Mask, sources: Mask) -> Floats:
-    """Tiles to walk from `sources`, along the axes; infinite where there is no way."""
-    steps = np.full(walkable.shape, np.inf)
-    for window in ndimage.find_objects((walkable | sources).astype(np.int8)):
-        front, left, count = sources[window], walkable[window].copy(), 0
-        while front.any():
-            steps[window][front] = count
-            left &= ~front
-            front, count = grow(front) & left, count + 1
-    return steps
 
 
 def _inside_out(block: Sequence[Building], reached: Sequence[Building]) -> list[Building] | None:

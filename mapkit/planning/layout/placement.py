@@ -192,7 +192,7 @@ class _GroupPlacer:
 
     def _covers(self, field: Box) -> bool:
         alike = (building for building in self.grid.buildings if building.type == self.kind)
-        return any(field.distance(building.box) <= range_px(self.kind) for building in alike)
+        return any(field.game_distance(building.box) <= range_px(self.kind) for building in alike)
 
     def _build(self, tiles: list[Tile], avoid: Mask) -> bool:
         """Build on all of `tiles`, or on the first few if all would cut a unit off. False if none works."""

@@ -95,7 +95,7 @@ def _caveats(base: WalledBase, built: Sequence[Building]) -> Iterator[Notice]:
     defenses = [(building.box, reach) for building in built if (reach := range_px(building.type))]
     fields = [field.box for field in base.home.minerals]
     if defenses and (
-        uncovered := sum(all(field.distance(box) > reach for box, reach in defenses) for field in fields)
+        uncovered := sum(all(field.game_distance(box) > reach for box, reach in defenses) for field in fields)
     ):
         yield Notice(
             "uncovered_minerals", f"no static defence reaches {uncovered} of {len(fields)} mineral fields"

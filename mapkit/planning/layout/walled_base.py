@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game import LARVA, TILE_PX, Box, Building, Pixel, RaceRules, Tile, UnitType, WallPlan
+from mapkit.game import (
+    COMMAND_CENTER,
+    LARVA,
+    TILE_PX,
+    Box,
+    Building,
+    Pixel,
+    RaceRules,
+    Tile,
+    UnitType,
+    WallPlan,
+)
 from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
 from mapkit.planning.layout.access import home_reach, largest_trained
 from mapkit.planning.placement import is_legal
@@ -81,9 +92,7 @@ class WalledBase:
 
     @cached_property
     def main(self) -> Box:
-        boxes = [self.analysis.partition.bounds[area] for area in self.start.main_areas]
-        site = self.depot.footprint
-        return Box.around([site, *boxes]).clipped(site.grown(MAIN_TILES * TILE_PX))
+        return main_box(self.analysis, self.start)
 
     @cached_property
     def surroundings(self) -> Box:
@@ -158,6 +167,13 @@ class WalledBase:
         return replace(
             self, wall=Wall(wall.start_tile, wall.race, wall.at, wall.chokes, wall.against, "none", reason)
         )
+
+
+def main_box(analysis: MapAnalysis, start: Start) -> Box:
+    """The box within which a start's main is built up."""
+    site = COMMAND_CENTER.footprint_at(start.tile)
+    boxes = [analysis.partition.bounds[area] for area in start.main_areas]
+    return Box.around([site, *boxes]).clipped(site.grown(MAIN_TILES * TILE_PX))
 
 
 def plan_walled_base(analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType) -> WalledBase:

@@ -1,0 +1,35 @@
+"""Finds the places that bot authors otherwise type in by hand, map by map.
+
+`model.py` describes the result and `planner.py` lists the stages. `bases.py` has mineral lines and each
+base's own chokes, `chokes.py` the units that block a narrow choke, and `scouting.py` the scouting order,
+proxy sites and overlord spots. `defenses.py` and `slots.py` choose building sites, on a `BuildArea`
+(`build_area.py`) that refuses any site that would shut a unit in.
+"""
+
+from mapkit.planning.spots.model import (
+    BaseSpots,
+    ChokeBlock,
+    ChokeSpots,
+    DefenseSites,
+    OverlordSpot,
+    ProxySite,
+    Slot,
+    SlotPool,
+    Spots,
+    StartSpots,
+)
+from mapkit.planning.spots.planner import find_spots
+
+__all__ = [
+    "BaseSpots",
+    "ChokeBlock",
+    "ChokeSpots",
+    "DefenseSites",
+    "OverlordSpot",
+    "ProxySite",
+    "Slot",
+    "SlotPool",
+    "Spots",
+    "StartSpots",
+    "find_spots",
+]

@@ -1,0 +1,67 @@
+"""What `mapkit spots` prints."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from mapkit.planning.spots import ChokeSpots, Spots
+from mapkit.report.text import cell, columns
+
+if TYPE_CHECKING:
+    from mapkit.map import Map
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """The places that bots otherwise type in by hand, for each base, narrow choke and start."""
+
+    spots: Spots
+
+    def table(self) -> str:
+        spots = self.spots
+        bases = columns(
+            ["base", "chokes", "mineral line", "flee to", "turrets", "cannons", "colonies"],
+            [
+                (b.base, b.chokes, b.mineral_line_px, b.flee_px, *(len(sites.tiles) for sites in b.defenses))
+                for b in spots.bases
+            ],
+        )
+        chokes = columns(
+            ["choke", "length", "units that stop a zergling"],
+            [(choke.choke, choke.length_px, _blockers(choke)) for choke in spots.chokes],
+        )
+        starts = columns(
+            ["start", "scout order", "proxy sites", "overlord watches"],
+            [
+                (
+                    start.start_tile,
+                    " ".join(map(cell, start.scout_order)) or None,
+                    " ".join(cell(site.tile) for site in start.proxy_sites) or None,
+                    " ".join(spot.watches for spot in start.overlord_spots) or None,
+                )
+                for start in spots.starts
+            ],
+        )
+        slots = columns(
+            ["start", "race", "large", "medium", "small", "pylons or colonies"],
+            [
+                (
+                    start.start_tile,
+                    pool.race,
+                    *map(len, (pool.large, pool.medium, pool.small, pool.source_tiles)),
+                )
+                for start in spots.starts
+                for pool in start.slots
+            ],
+        )
+        return "\n\n".join([bases, chokes, starts, slots])
+
+
+def _blockers(choke: ChokeSpots) -> str | None:
+    blocks = (block for block in choke.blocks if block.against.short_name == "zergling")
+    return ", ".join(f"{len(block.px)} {block.type.short_name}" for block in blocks) or None
+
+
+def report(game_map: Map) -> Report:
+    return Report(game_map.spots)
