@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         Box,
         Building,
         Cost,
+        Enemy,
         Neutral,
         Pixel,
         Race,
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from mapkit.planning.layout import Layout, Position, Unplaced
     from mapkit.planning.threat import Contour, Threat, ThreatRoute
     from mapkit.planning.walls import Fault, Gap, Leak, Spawn, Wall
+    from mapkit.replays import Replay
 
 __all__ = [
     "Area",
@@ -57,6 +59,7 @@ __all__ = [
     "Cost",
     "DepotSite",
     "Distances",
+    "Enemy",
     "Fault",
     "Feature",
     "Gap",
@@ -71,6 +74,7 @@ __all__ = [
     "Pixel",
     "Position",
     "Race",
+    "Replay",
     "Route",
     "Spawn",
     "Start",
@@ -96,12 +100,13 @@ _NAMES_BY_MODULE = {
     "analysis": "Area Balance Base Choke DepotSite Distances Passage Route Start Symmetry Wealth",
     "analysis.features": "Feature",
     "batch": "Outcome analyze",
-    "game": "Box Building Cost Neutral Pixel Race Tile Unit UnitType WallPlan Weapon unit_type",
+    "game": "Box Building Cost Enemy Neutral Pixel Race Tile Unit UnitType WallPlan Weapon unit_type",
     "ground": "Terrain",
     "map": "Map load",
     "planning.layout": "Layout Position Unplaced",
     "planning.threat": "Contour Threat ThreatRoute",
     "planning.walls": "Fault Gap Leak Spawn Wall",
+    "replays": "Replay",
 }
 
 

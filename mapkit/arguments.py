@@ -7,6 +7,7 @@ only one meaning, such as `3.0` for a count or a name for a unit type, and raise
 
 import math
 import os
+import re
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,12 +18,27 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from mapkit.errors import MapError
-from mapkit.game import RACES, Building, Neutral, Pixel, Race, Tile, Unit, UnitType, WallPlan, unit_type
+from mapkit.game import (
+    COMMAND_CENTER,
+    RACES,
+    TILE_PX,
+    Building,
+    Neutral,
+    Pixel,
+    Race,
+    Tile,
+    Unit,
+    UnitType,
+    WallPlan,
+    unit_type,
+)
 
 Item = TypeVar("Item")
 
 # Far beyond any map, and small enough for the 32-bit arrays that coordinates end up in.
 _LARGEST = 10**9
+# Of two starts on either side of the hour asked for, one is chosen only if it is nearer by this much.
+_CLEARLY_NEARER_HOURS = 0.25
 
 
 def refuse(what: str, expected: str, value: object) -> NoReturn:
@@ -99,6 +115,48 @@ def tile_under(value: Any, what: str) -> Tile:
     return pixel(value, what).tile if isinstance(value, Pixel) else tile(value, what)
 
 
+def clock_hour(value: Any) -> int | None:
+    """The hour of a clock position, or None if the value is not written as one.
+
+    >>> clock_hour(11), clock_hour("5 o'clock"), clock_hour("12:00"), clock_hour((8, 9))
+    (11, 5, 12, None)
+    """
+    if isinstance(value, str):
+        match = re.fullmatch(r"(\d{1,9})\s*(?::00|h|\uc2dc|o.?\s*clock)?", value.strip().lower())
+        value = int(match[1]) if match else None
+    if not isinstance(value, Real):
+        return None
+    if not 1 <= (hour := whole(value, "a clock position")) <= 12:
+        refuse("a clock position", "from 1 to 12", value)
+    return hour
+
+
+def start_tile(value: Any, starts: Sequence[Tile], size_tiles: tuple[int, int]) -> Tile:
+    """The one of `starts` that is at a tile, or at a clock position as seen from the middle of the map."""
+    hours = {start: _hour_of(start, size_tiles) for start in starts}
+    known = " ".join(f"{x},{y} ({round(at) % 12 or 12} o'clock)" for (x, y), at in hours.items()) or "none"
+    if (hour := clock_hour(value)) is None:
+        if (wanted := tile(value, "the start")) not in hours:
+            raise MapError(
+                "unknown_start", f"no start at tile {wanted.x},{wanted.y}; this map's starts: {known}"
+            )
+        return wanted
+    # A corner lies halfway between two hours, and players use either, so a start may be up to an hour off.
+    near = sorted((abs((at - hour + 6) % 12 - 6), start) for start, at in hours.items())
+    if not near or near[0][0] >= 1:
+        raise MapError("unknown_start", f"no start at {hour} o'clock; this map's starts: {known}")
+    if len(near) > 1 and near[1][0] - near[0][0] < _CLEARLY_NEARER_HOURS:
+        raise MapError("unknown_start", f"{hour} o'clock could be two starts; name one by its tile: {known}")
+    return near[0][1]
+
+
+def _hour_of(start: Tile, size_tiles: tuple[int, int]) -> float:
+    """Measured as if the map were square, so that its corners are at the same hours on any map."""
+    center = COMMAND_CENTER.center_at(start)
+    right, down = (px / (side * TILE_PX) - 0.5 for px, side in zip(center, size_tiles, strict=True))
+    return math.atan2(right, -down) / math.tau * 12 % 12
+
+
 def size(value: Any, what: str) -> tuple[int, int]:
     """A width and a height. One number stands for a square."""
     width, height = (value, value) if isinstance(value, Real) else pair(value, what)
@@ -121,7 +179,12 @@ def place(value: Any, what: str) -> str | int | None:
 def kind(value: Any, what: str) -> UnitType:
     if isinstance(value, bool) or not isinstance(value, str | UnitType | int | np.integer):
         refuse(what, "a unit type, or its name or number", value)
-    return unit_type(value)  # type: ignore[arg-type]
+    return unit_type(int(value) if isinstance(value, np.integer) else value)
+
+
+def attackers(values: Any) -> tuple[UnitType, ...]:
+    """The units that a wall must keep out. None gives none, which stands for the usual one."""
+    return () if values is None else each(values, kind, "against")
 
 
 def kinds(values: Any, what: str) -> tuple[UnitType, ...] | None:

@@ -1,12 +1,15 @@
 """Writing a file so that no reader ever sees half of it."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from mapkit.errors import MapError
+
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)
 
 
 @contextmanager
@@ -27,9 +30,19 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             with suppress(OSError):
                 draft.unlink()
     except OSError as error:
         raise MapError("unwritable", f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses to replace a file while a bot or a virus scanner has it open, so wait a little."""
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(seconds)
+    draft.replace(target)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from mapkit import arguments
@@ -13,7 +14,7 @@ from mapkit.analysis import MapAnalysis, playable_starts
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file
 from mapkit.game import Tile
-from mapkit.ground import Ground, Terrain, decode_terrain
+from mapkit.ground import Ground, Terrain, decode_terrain, fingerprint, snapshot_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
 
 if TYPE_CHECKING:
@@ -39,7 +40,9 @@ if TYPE_CHECKING:
     from mapkit.planning.layout import Layout
     from mapkit.planning.threat import Threat
     from mapkit.planning.walls import Wall
+    from mapkit.replays import Replay
 
+    Units = str | UnitType | Iterable[str | UnitType]
     #: What `Map.to_json` and `Map.picture` show: the name of a command, or a result.
     Subject = (
         Literal["info", "terrain", "bases", "chokes", "features"]
@@ -52,10 +55,12 @@ if TYPE_CHECKING:
     )
 
 Point = tuple[int, int]
+#: A start's tile, or its clock position: `(8, 9)`, `11` or "11 o'clock".
+StartName = Point | int | str
 
 
 def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[str] | None = None) -> Map:
-    """Read a map, a bare scenario or a replay from a path or from bytes. Raises `MapError` if it is none.
+    """Read a map, a bare scenario, a replay or a snapshot from a path or from bytes, or raise `MapError`.
 
     `tilesets` names the folder with the tile tables, if they are not in a place where mapkit looks anyway.
     """
@@ -65,7 +70,9 @@ def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[
     else:
         path = arguments.path(source, "the source, unless it is bytes,")
         map_file = read_map_file(path)
-    tables = map_file.tables or find_tables(map_file.scenario.tileset, explicit=folder, map_path=path)
+    tables = map_file.tables
+    if tables is None and map_file.grids is None:
+        tables = find_tables(map_file.scenario.tileset, explicit=folder, map_path=path)
     return Map(map_file, tables, path.name if path else "-")
 
 
@@ -78,7 +85,10 @@ class Map:
 
     def __init__(self, map_file: MapFile, tables: TileTables | None, file: str) -> None:
         scenario = self._scenario = map_file.scenario
-        self._tables = tables
+        self._tables, self._grids = tables, map_file.grids
+        #: Whether the terrain is known, from tile tables or from a snapshot.
+        self.has_terrain: bool = tables is not None or map_file.grids is not None
+        self._replay_bytes = map_file.replay
         self.name: str = scenario.name
         self.description: str = scenario.description
         self.file: str = file
@@ -113,7 +123,7 @@ class Map:
         if observers := len(set(self._scenario.start_tiles)) - len(self.start_tiles):
             message = f"start locations left out as observers', having no resources: {observers}"
             found.append(Notice("observer_starts", message))
-        if self._tables is None:
+        if not self.has_terrain:
             message = f"no {self.tileset} tile tables, so the terrain is unknown; {HOW_TO_GET_TABLES}"
             found.append(Notice("no_tile_tables", message))
         elif unknown := int(self.terrain.unknown.sum()):
@@ -125,7 +135,16 @@ class Map:
         return tuple(found)
 
     @cached_property
+    def fingerprint(self) -> str | None:
+        """What a bot recognises the map by, whatever file it came in. None if the terrain is unknown."""
+        if not self.has_terrain:
+            return None
+        return fingerprint(self.terrain, self._scenario.neutrals, self._scenario.start_by_slot.values())
+
+    @cached_property
     def terrain(self) -> Terrain:
+        if self._grids is not None:
+            return snapshot_terrain(self._grids)
         if self._tables is None:
             raise MapError("no_tile_tables", f"no {self.tileset} tile tables were found; {HOW_TO_GET_TABLES}")
         return decode_terrain(self._scenario.tile_ids, self._tables)
@@ -142,7 +161,7 @@ class Map:
     @cached_property
     def _base_analysis(self) -> MapAnalysis:
         """The analysis, or without tile tables one that takes the ground to be all open."""
-        if self._tables is None:
+        if not self.has_terrain:
             return MapAnalysis(
                 Ground(Terrain.flat(*self.size_tiles), self.neutrals), self.start_tiles, terrain_known=False
             )
@@ -191,14 +210,10 @@ class Map:
             graph.add_edge(*choke.areas, key=choke.id, choke=choke, width_px=choke.width_px)
         return graph
 
-    def start_at(self, tile: Point) -> Start:
-        """The start whose depot's top-left tile is `tile`."""
-        tile = arguments.tile(tile, "the start")
-        for start in self.starts:
-            if start.tile == tile:
-                return start
-        known = " ".join(f"{x},{y}" for x, y in self.start_tiles) or "none"
-        raise MapError("unknown_start", f"no start at tile {tile[0]},{tile[1]}; this map's starts: {known}")
+    def start_at(self, tile: StartName) -> Start:
+        """The start whose depot's top-left tile is `tile`, or the one at a clock position such as 11."""
+        found = arguments.start_tile(tile, self.start_tiles, self.size_tiles)
+        return next(start for start in self.starts if start.tile == found)
 
     def other_sites(self, base: int, *, avoid: Iterable[Point] = ()) -> tuple[DepotSite, ...]:
         """Further depot sites for the base with this id, best first, none of them on a tile in `avoid`."""
@@ -249,52 +264,72 @@ class Map:
         race: Race,
         *,
         at: str | int | None = None,
-        start: Point | None = None,
-        against: str | UnitType | None = None,
+        start: StartName | None = None,
+        against: Units | None = None,
         buildings: Sequence[str | UnitType] | None = None,
         max_plugs: int = 3,
         defenses: int = 0,
         alternatives: int = 0,
         avoid: Iterable[Point] = (),
     ) -> tuple[Wall, ...]:
-        """One proved wall, or the reason why there is none, for each start or for the one at tile `start`.
+        """One proved wall, or the reason why there is none, for each start or for `start` alone.
 
-        `at` is "main", "front" or a choke id. `buildings` is a pool that the wall may draw on.
+        `at` is "main", "front" or a choke id. `against` is one unit or several. `buildings` is a pool that
+        the wall may draw on.
         """
         from mapkit.planning.walls import make_request, plan_wall
+        from mapkit.planning.walls.several_units import plan_against_all
 
         analysis = self.analysis
-        request = make_request(
+        request_for = partial(
+            make_request,
             analysis,
             arguments.race(race),
             at=arguments.place(at, "at"),
-            against=None if against is None else arguments.kind(against, "against"),
             buildings=arguments.kinds(buildings, "buildings"),
             max_plugs=arguments.whole(max_plugs, "max_plugs"),
             defenses=arguments.whole(defenses, "defenses"),
             alternatives=arguments.whole(alternatives, "alternatives"),
             avoid=arguments.each(avoid, arguments.tile_under, "avoid"),
         )
-        starts = self.starts if start is None else [self.start_at(start)]
-        return tuple(plan_wall(analysis, chosen, request) for chosen in starts)
+        units = arguments.attackers(against)
+        for unit in units or (None,):
+            request_for(against=unit)  # A wrong request is refused even on a map without starts.
 
-    def check(self, plan: WallPlan) -> Wall:
-        """Judge any set of buildings as a wall for one start."""
+        def plan(chosen: Start, unit: UnitType | None) -> Wall:
+            return plan_wall(analysis, chosen, request_for(against=unit))
+
+        return tuple(plan_against_all(units, partial(plan, chosen)) for chosen in self._chosen(start))
+
+    def check(self, plan: WallPlan, *, against: Units | None = None) -> Wall:
+        """Judge any set of buildings as a wall for one start.
+
+        `against` is one unit or several, and replaces the plan's own.
+        """
         from mapkit.planning.walls import check_wall
+        from mapkit.planning.walls.several_units import check_against_all
 
         plan = arguments.wall_plan(plan)
-        return check_wall(self.analysis, self.start_at(plan.start_tile), plan)
+        start = self.start_at(plan.start_tile)
+
+        def judge(unit: UnitType | None) -> Wall:
+            return check_wall(self.analysis, start, replace(plan, against=unit or plan.against))
+
+        return check_against_all(arguments.attackers(against), judge)
+
+    def _chosen(self, start: StartName | None) -> tuple[Start, ...]:
+        return self.starts if start is None else (self.start_at(start),)
 
     def layouts(
-        self, race: Race, *, start: Point | None = None, buildings: Sequence[str | UnitType] | None = None
+        self, race: Race, *, start: StartName | None = None, buildings: Sequence[str | UnitType] | None = None
     ) -> tuple[Layout, ...]:
-        """A whole main in build order, round its wall, for each start or for the one at tile `start`.
+        """A whole main in build order, round its wall, for each start or for `start` alone.
 
         `buildings` replaces the default late-game base; name a type once for each that is wanted.
         """
         from mapkit.planning.layout import plan_layouts
 
-        starts = self.starts if start is None else [self.start_at(start)]
+        starts = self._chosen(start)
         return plan_layouts(
             self.analysis, starts, arguments.race(race), arguments.kinds(buildings, "buildings")
         )
@@ -322,6 +357,17 @@ class Map:
         size = None if size is None else arguments.size(size, "size")
         scaled, orientation = arguments.flag(scaled, "scaled"), arguments.whole(orientation, "orientation")
         return make_planes(self.analysis, resolution, scaled, size, orientation)
+
+    @cached_property
+    def replay(self) -> Replay | None:
+        """The players and what they built, or None if this map was not read from a replay."""
+        if self._replay_bytes is None:
+            return None
+        from mapkit.formats import read_recording
+        from mapkit.replays import Replay
+
+        recording = read_recording(self._replay_bytes)
+        return Replay(recording, self._scenario.start_by_slot, self.analysis, self.check)
 
     def to_json(self, subject: Subject, **options: Any) -> dict[str, Any]:
         """The document that a command prints, as dicts and lists.

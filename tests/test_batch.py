@@ -1,10 +1,12 @@
 """Many maps into a folder: the index, resuming, executors and workers that die."""
 
 import gc
+import importlib.util
 import json
 import runpy
 import shutil
 import threading
+import time
 import weakref
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from pathlib import Path
@@ -12,11 +14,12 @@ from pathlib import Path
 import pytest
 
 import mapkit
-from cli.harness import arena
+from cli.harness import arena, documents, snapshot_of
 from cli.workers import die, die_the_first_time
-from mapkit.batch import Job, analyze
+from mapkit.batch import Job, analyze, folder
 from mapkit.batch.workers import WorkerPool
 from mapkit.version import code_digest
+from tools import need
 
 PARTS = ["info", "bases"]
 
@@ -39,8 +42,8 @@ def index(out):
     return json.loads((out / "index.json").read_bytes())
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+def contents(out):
+    return {path.name: path.read_bytes() for path in out.iterdir()}
 
 
 def test_the_index_finds_a_file_by_either_hash(maps, out):
@@ -70,7 +73,7 @@ def test_only_what_changed_is_done_again(maps, out, monkeypatch):
     assert statuses(maps, out) == ["up_to_date", "written", "up_to_date"]
     assert contents(out) == before
     assert statuses(maps[:1], out, ["info"]) == ["written"]
-    monkeypatch.setattr("mapkit.batch.folder.code_digest", lambda: "a later fix")
+    monkeypatch.setattr("mapkit.batch.schedule.code_digest", lambda: "a later fix")
     assert statuses(maps[1:], out) == ["written"] * 2
 
 
@@ -103,8 +106,8 @@ def test_a_slow_map_holds_back_no_file(maps, out, monkeypatch):
         assert game_map.name != "a" or last_is_stored.wait(60)
         return do(job, game_map)
 
-    def note(folder, header, text):
-        store(folder, header, text)
+    def note(self, header, text):
+        store(self, header, text)
         if header.name == "c":
             last_is_stored.set()
 
@@ -127,12 +130,17 @@ def test_ctrl_c_keeps_what_is_finished(maps, out):
     assert statuses(maps, out) == ["up_to_date", "written", "written"]
 
 
-def test_a_broken_executor_fails_only_the_maps_it_had(maps, out):
+class KilledWorker(Exception):
+    """Like Dask's, which is none of the standard library's exceptions."""
+
+
+@pytest.mark.parametrize("cause", [BrokenExecutor, KilledWorker])
+def test_a_broken_executor_fails_only_the_maps_it_had(maps, out, cause):
     class Breaks(Executor):
         def submit(self, function, game_map):
             future = Future()
             if game_map.name == "a":
-                future.set_exception(BrokenExecutor())
+                future.set_exception(cause())
             else:
                 future.set_result(function(game_map))
             return future
@@ -194,9 +202,107 @@ def test_a_change_to_the_code_changes_its_digest(tmp_path):
 
 
 def test_on_a_local_dask_cluster(maps, out, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.Client(**local) as client:
-        assert statuses(maps, out, executor=client.get_executor()) == ["written"] * 3
+    need(importlib.util.find_spec("distributed"), "Dask")
+    from distributed import LocalCluster
+
+    local = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**local) as cluster:
+        with cluster.get_client() as client:
+            assert statuses(maps, out, executor=client.get_executor()) == ["written"] * 3
+        line = ["analyze", *maps, "--include", ",".join(PARTS), "--scheduler", cluster.scheduler_address]
+        before = cluster.scheduler.n_tasks
+        documents(*line, "--out-dir", tmp_path / "command")
+        assert cluster.scheduler.n_tasks == before + 3
     analyze(maps, tmp_path / "here", parts=PARTS)
-    assert contents(out) == contents(tmp_path / "here")
+    assert contents(out) == contents(tmp_path / "command") == contents(tmp_path / "here")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:200],
+        lambda text: "",
+        lambda text: "\0" * 50,
+        lambda text: "{}",
+        lambda text: text.replace('"maps"', '"mops"'),
+        lambda text: text.replace('"name": "a"', '"name": ["a"]'),
+        None,
+    ],
+)
+def test_a_damaged_index_is_rebuilt_from_the_files(maps, out, damage):
+    analyze(maps, out, parts=["info"])
+    path, before = out / "index.json", contents(out)
+    if damage:
+        path.write_text(damage(path.read_text()))
+    else:
+        path.unlink()
+    analyze(maps[2:], out, parts=["info"])
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize(
+    "text", ['{"name": "my site"}', "[1]", "// mine\n{}", '{"format": 2, "mapkit": "9"}']
+)
+def test_another_programs_index_is_left_alone(maps, out, text):
+    out.mkdir()
+    (out / "index.json").write_text(text)
+    with pytest.raises(mapkit.MapError, match="choose another folder"):
+        analyze(maps, out, parts=PARTS)
+    assert contents(out) == {"index.json": text.encode()}
+
+
+def test_runs_that_end_together_keep_each_others_entries(maps, out, tmp_path, monkeypatch):
+    """Copies of one scenario, since only the index knows the hashes of all but one of those."""
+    copies = [tmp_path / f"{number}.scx" for number in range(4)]
+    for number, path in enumerate(copies):
+        path.write_bytes(maps[0].read_bytes() + bytes(number))
+    make_index, together = folder._make_index, threading.Barrier(len(copies))
+
+    def slowly(entries):
+        time.sleep(0.05)
+        return make_index(entries)
+
+    def run(path):
+        analyze([path], out, parts=["info"], progress=lambda _: together.wait(60))
+
+    monkeypatch.setattr(folder, "_make_index", slowly)
+    with ThreadPoolExecutor(len(copies)) as executor:
+        list(executor.map(run, copies))
+    assert [mapkit.load(path).hash in index(out)["files"] for path in copies] == [True] * 4
+
+
+def test_an_index_that_a_reader_holds_open_is_written_later(maps, out, monkeypatch):
+    refusals, replace = [PermissionError(13, "in use")] * 2, Path.replace
+
+    def as_on_windows(draft, target):
+        if target.name == "index.json" and refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    analyze(maps, out, parts=["info"])
+    assert not refusals and len(index(out)["maps"]) == 3
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_map_file_takes_its_keys_from_its_snapshot(maps, out, tmp_path, order):
+    game_map, snapshot = mapkit.load(maps[0]), tmp_path / "a.snapshot.json"
+    snapshot.write_text(json.dumps(snapshot_of(game_map)))
+    for path in [maps[0], snapshot][::order]:
+        [outcome] = analyze([path], out, parts=PARTS)
+        assert outcome.status == "written" and game_map.fingerprint in index(out)["files"]
+    for _ in ("as written", "as rebuilt"):
+        files = index(out)["files"]
+        assert files[game_map.fingerprint] == files[game_map.hash] == f"{game_map.chk_hash}.json"
+        assert sorted(entry["snapshot"] for entry in index(out)["maps"]) == [False, True]
+        (out / "index.json").unlink()
+        analyze([], out)
+
+
+def test_named_walls_from_python(maps, out):
+    walls = {"ramp": {"race": "terran", "avoid": iter([(1, 1)])}}
+    first, second = analyze(maps[:2], out, parts=["info"], walls=walls)
+    one, other = (json.loads(outcome.out_file.read_bytes())["walls"] for outcome in (first, second))
+    assert one == other and [wall["name"] for wall in one] == ["ramp", "ramp"]
+    with pytest.raises(mapkit.MapError, match="did you mean defenses"):
+        analyze(maps, out, walls={"ramp": {"race": "terran", "defences": 1}})

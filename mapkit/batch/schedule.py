@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from mapkit.batch import requests
 from mapkit.batch.folder import OutFolder
 from mapkit.errors import MapError, Notice, as_map_error
 from mapkit.report import analyze, dumps, header
@@ -50,28 +53,41 @@ class Product(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """The work to do on each map. It is sent to the workers. `stored` means that the text goes to a file."""
+    """The work to do on each map. It is sent to the workers."""
 
     parts: tuple[analyze.Part, ...]
     indent: int = 0
     table: bool = False
     draw: bool = False
-    stored: bool = False
+    named: tuple[requests.Request, ...] = ()
+
+    def build(self) -> str:
+        """What a document depends on besides its map, its parts and its indent."""
+        return f"{code_digest()}-{requests.digest(self.named)}" if self.named else code_digest()
 
     def do(self, game_map: Map) -> Product:
-        reports = {part: analyze.report(game_map, part) for part in self.parts}
+        """Raises only `MapError`, so that any other exception from an executor is the executor's own."""
+        try:
+            return self._product(game_map)
+        except Exception as error:
+            raise as_map_error(error) from None
+
+    def _product(self, game_map: Map) -> Product:
+        named, skipped = requests.answer(game_map, self.named)
+        reports = {part: named.get(part) or analyze.report(game_map, part) for part in self.parts}
+        warnings = (*game_map.warnings, *skipped)
         if self.table:
             text = "\n\n".join([header.title(game_map), *(part.table() for part in reports.values())]) + "\n"
         else:
-            about = [analyze.Contents(self.parts), *([analyze.Stamp(code_digest())] if self.stored else [])]
-            whole = header.document(game_map, game_map.warnings, *about, *reports.values())
-            text = dumps(whole, self.indent)
+            contents = analyze.Contents(self.parts, self.build())
+            text = dumps(header.document(game_map, warnings, contents, *reports.values()), self.indent)
         picture = None
         if self.draw:
             from mapkit.report.pictures import draw_analysis
 
-            picture = draw_analysis(game_map, reports["walls"].walls if "walls" in reports else ())
-        return Product(text, game_map.warnings, picture)
+            walls = reports["walls"].walls if "walls" in reports else ()
+            picture = draw_analysis(game_map, [each.wall for each in walls] if "walls" in named else walls)
+        return Product(text, warnings, picture)
 
 
 class Source(NamedTuple):
@@ -130,10 +146,11 @@ class _Scheduler:
         try:
             game_map = source.load()
             about = task.about = header.MapHeader.of(game_map)
-            if game_map.tile_tables is None and analyze.needs_terrain(self._job.parts):
+            if not game_map.has_terrain and analyze.needs_terrain(self._job.parts):
                 # This raises. Failing here lets a later copy of the scenario, with tables, be analysed.
                 _ = game_map.terrain
             if self._folder:
+                _refuse_to_replace(source.path, self._folder.file_of(about.chk_hash))
                 if (first := self._firsts.setdefault(about.chk_hash, task)) is not task:
                     task.repeats = first
                     return task
@@ -141,7 +158,8 @@ class _Scheduler:
                     self._succeed(task, "up_to_date", warnings)
                     return task
             if self._executor:
-                self.running[self._executor.submit(self._job.do, game_map)] = task
+                with _blaming_the_executor():
+                    self.running[self._executor.submit(self._job.do, game_map)] = task
             else:
                 self._finish(task, partial(self._job.do, game_map))
         except Exception as error:
@@ -151,7 +169,7 @@ class _Scheduler:
     def collect(self, timeout: float) -> None:
         wait(self.running, timeout, FIRST_COMPLETED)
         for future in [future for future in self.running if future.done()]:
-            self._finish(self.running.pop(future), future.result)
+            self._finish(self.running.pop(future), partial(_result, future))
 
     def outcome_of(self, task: Task) -> Outcome | None:
         """The task's outcome, or None while it is unfinished. All earlier tasks must have theirs."""
@@ -178,8 +196,34 @@ class _Scheduler:
         task.outcome = Outcome(task.path, status, out_file, warnings)
 
     def _fail(self, task: Task, error: Exception) -> None:
-        if isinstance(error, BrokenExecutor | CancelledError):
-            error = MapError("worker_died", "its worker was killed, perhaps for lack of memory; run it again")
         cause = as_map_error(error)
         # A new error, because the traceback of the old one would keep the whole map alive.
         task.outcome = Outcome(task.path, "failed", error=MapError(cause.code, cause.message))
+
+
+def _refuse_to_replace(input_path: str, out_file: Path) -> None:
+    with suppress(OSError):
+        if out_file.samefile(input_path):
+            raise MapError("unwritable", f"its analysis would overwrite it at {out_file}; rename it")
+
+
+def _result(future: Future[Product]) -> Product:
+    with _blaming_the_executor():
+        return future.result()
+
+
+@contextmanager
+def _blaming_the_executor() -> Iterator[None]:
+    """Each kind of executor has exceptions of its own for a lost worker or a lost connection."""
+    try:
+        yield
+    except MapError:
+        raise
+    except Exception as error:
+        if os.environ.get("MAPKIT_TRACEBACK"):
+            raise
+        cause = " ".join(f"{type(error).__name__} {error}".split())[:120]
+        message = (
+            f"its worker was killed or could not run it, perhaps for lack of memory ({cause}); run it again"
+        )
+        raise MapError("worker_died", message) from None

@@ -1,25 +1,44 @@
-"""Worker processes of which one can die without harm to the others.
+"""The executors that the command line uses: local worker processes, or a Dask cluster.
 
-`ProcessPoolExecutor` gives up every task when one worker is killed, and cannot stop a worker at Ctrl-C.
+One local worker can die without harm to the others. `ProcessPoolExecutor` would not do: it gives up every
+task when one worker is killed, and cannot stop a worker at Ctrl-C.
 """
 
 from __future__ import annotations
 
 import multiprocessing
+import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
-from mapkit.errors import as_map_error
+from mapkit.errors import MapError, as_map_error
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 _ATTEMPTS = 2
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
+    """An executor on the cluster whose scheduler is at `address`, and how many threads its workers have."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MapError("no_cluster", "--scheduler needs Dask: pip install 'bw-mapkit[dask]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        raise MapError("no_cluster", f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        # Without pure=False, Dask would hash each map to look for an earlier result.
+        yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
 class WorkerPool(Executor):
@@ -94,9 +113,17 @@ class _Worker:
 def _serve(connection: Any) -> None:
     """Do tasks until the parent has gone. Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             connection.send(_attempt(connection.recv()))
+
+
+def _exit_with_parent() -> None:
+    """If the parent is killed, stop at once rather than after the map in hand."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _attempt(task: Callable[[], Result]) -> tuple[Result | None, Exception | None]:

@@ -9,6 +9,7 @@ it, only inside their functions.
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -23,11 +24,19 @@ __all__ = ["COMMANDS", "cli", "main"]
 
 COMMANDS = (
     "info", "terrain", "bases", "chokes", "wall", "check", "path", "features", "layout", "threat",
-    "analyze", "schema", "tilesets",
+    "replay", "view", "analyze", "schema", "tilesets",
 )  # fmt: skip
 # A subcommand is the function of its name in the module of its name, except for these.
 _MODULES = dict.fromkeys(("info", "bases", "chokes", "path"), "queries")
-_INTERRUPTED = 130
+
+
+class _Terminated(BaseException):
+    """Raised at SIGTERM, so that a run cleans up as it does at Ctrl-C. Its argument is the signal."""
+
+
+def _terminate(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # A second one must not cut the cleaning up short.
+    raise _Terminated(number)
 
 
 class _LazyGroup(click.Group):
@@ -46,7 +55,12 @@ class _LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             ctx.fail(f"no command {args[0]!r}; {suggest(args[0], COMMANDS)}")
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            from mapkit.cli.repeats import merge_repeats
+
+            rest = merge_repeats(command, ctx, rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -55,7 +69,10 @@ class _LazyGroup(click.Group):
             raise  # click reports these, and is quiet about a closed pipe.
         except KeyboardInterrupt:
             say("interrupted")
-            ctx.exit(_INTERRUPTED)
+            ctx.exit(128 + signal.SIGINT)
+        except _Terminated as stop:
+            say("terminated")
+            ctx.exit(128 + stop.args[0])
         except Exception as error:
             say(f"error: {as_map_error(error).message}")
             ctx.exit(1)
@@ -75,6 +92,7 @@ def cli() -> None:
 def main() -> None:
     # Nothing here gains from BLAS threads, and starting them costs CPU in every process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, _terminate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -5,32 +5,33 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from mapkit.cli.inputs import Inputs, at_home
-from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
-from mapkit.cli.outputs import Gallery, emit, say
+from mapkit.cli.inputs import STDIN, Inputs, at_home
+from mapkit.cli.options import ANY_PATH, WRONG_ON_ANY_MAP, Output, map_inputs, output_options
+from mapkit.cli.outputs import Gallery, emit, is_terminal, say
 from mapkit.cli.runner import say_error, show_warnings
 from mapkit.errors import MapError
 from mapkit.report import analyze as documents
 from mapkit.report import dumps
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from mapkit.batch import Job, Outcome, Task
 
 
 def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) -> tuple[documents.Part, ...]:
     words = [word.strip().lower() for value in values for word in value.split(",") if word.strip()]
+    groups = {"all": documents.PARTS, "default": documents.DEFAULT_PARTS}
     try:
-        return documents.ordered_parts(
-            part for word in words for part in (documents.PARTS if word == "all" else [word])
-        )
+        return documents.ordered_parts(part for word in words for part in groups.get(word, [word]))
     except MapError as error:
         raise click.BadParameter(error.message) from None
 
@@ -43,13 +44,15 @@ def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) ->
     multiple=True,
     callback=_parts,
     metavar="PARTS",
-    help=f"Only these of {', '.join(documents.PARTS)}; or all."
+    help=f"Only these of {', '.join(documents.PARTS)}; or all, or default."
     f"  [default: {','.join(documents.DEFAULT_PARTS)}]",
 )
 @click.option("--exclude", multiple=True, callback=_parts, metavar="PARTS", help="Leave these parts out.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
 )
+@click.option("--config", type=ANY_PATH, metavar="FILE", help="A TOML file of named walls and layouts.")
+@click.option("--scheduler", metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
 @output_options
 def analyze(
     inputs: Inputs,
@@ -57,30 +60,40 @@ def analyze(
     include: tuple[documents.Part, ...],
     exclude: tuple[documents.Part, ...],
     jobs: int | None,
+    config: str | None,
+    scheduler: str | None,
     output: Output,
 ) -> None:
     """Work out everything for a map pack.
 
     MAPS are maps, scenarios, replays, folders of them, or - for standard input. Walls are planned for each
-    race at the main and the front. With --out-dir, a second run skips what is up to date.
+    race at the main and the front, unless --config names others. With --out-dir, a second run skips what is
+    up to date.
 
     \b
-    mapkit analyze maps/ --out-dir bwapi-data/read/mapkit
+    mapkit analyze maps/ --out-dir bwapi-data/AI/mapkit
     mapkit analyze arena.scx --include bases,layouts
+    mapkit analyze maps/ --config bot.toml --out-dir data
     """
-    from mapkit.batch import Job
+    from mapkit.batch import Job, make_requests
+    from mapkit.cli.config import read_config
 
-    parts = tuple(part for part in include or documents.DEFAULT_PARTS if part not in exclude)
+    if config == STDIN and any(file.path == STDIN for file in inputs.files):
+        raise click.UsageError("standard input can be read only once")
+    named = () if config is None else make_requests(**read_config(config))
+    named = tuple(request for request in named if request.part not in exclude)
+    wanted = [*(include or documents.DEFAULT_PARTS), *(request.part for request in named)]
+    parts = documents.ordered_parts(part for part in wanted if part not in exclude)
     if not parts:
         raise click.UsageError("--exclude leaves no part to work out")
     if out_dir is not None and output.table:
         raise click.UsageError("--table prints and --out-dir writes JSON; choose one")
     # The default indent depends on whether output is a terminal, and stored files must not.
     indent = output.indent if out_dir is None else click.get_current_context().params["indent"] or 0
-    job = Job(parts, indent, output.table, draw=output.png is not None, stored=out_dir is not None)
+    job = Job(parts, indent, output.table, draw=output.png is not None, named=named)
     outcomes: list[Outcome] = []
     try:
-        _run(inputs, job, out_dir, min(jobs or _cores(), len(inputs.files)), output, outcomes)
+        _run(inputs, job, out_dir, jobs, scheduler, output, outcomes)
     finally:
         _summarize(outcomes, len(inputs.files), out_dir)
     if any(outcome.error for outcome in outcomes):
@@ -91,24 +104,52 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@contextmanager
+def _executor(jobs: int | None, scheduler: str | None, maps: int) -> Iterator[tuple[Executor | None, int]]:
+    """Where to do the work, None being this process, and how many maps it takes at once."""
+    from mapkit.batch import WorkerPool, dask_executor
+
+    if scheduler is not None:
+        if not scheduler.strip():
+            raise click.BadParameter("the address is empty", param_hint="--scheduler")
+        with dask_executor(scheduler) as (executor, threads):
+            if not threads:
+                say(f"warning: the cluster at {scheduler} has no workers yet; waiting for one")
+            yield executor, jobs or threads or _cores()
+    elif (size := min(jobs or _cores(), maps)) > 1:
+        with WorkerPool(size) as pool:
+            yield pool, size
+    else:
+        yield None, 1
+
+
 def _run(
-    inputs: Inputs, job: Job, out_dir: str | None, jobs: int, output: Output, outcomes: list[Outcome]
+    inputs: Inputs,
+    job: Job,
+    out_dir: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    output: Output,
+    outcomes: list[Outcome],
 ) -> None:
-    from mapkit.batch import OutFolder, Source, WorkerPool, run_jobs
+    from mapkit.batch import OutFolder, Source, run_jobs
 
     gallery = None if output.png is None else Gallery(output.png, inputs)
     sources = (Source(file.path, partial(inputs.load, file)) for file in inputs.files)
+    # With --out-dir, the lines are only for a program that reads them.
+    prints = out_dir is None or not (sys.stdout is None or is_terminal(sys.stdout))
     # The bar and the lines would garble each other on one terminal.
-    prints = out_dir is None or not sys.stdout.isatty()
-    has_bar = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
+    has_bar = is_terminal(sys.stderr) and not (prints and is_terminal(sys.stdout))
     with ExitStack() as stack:
         path = None if out_dir is None else Path(at_home(out_dir))
         folder = None if path is None else stack.enter_context(OutFolder(path, job))
-        pool = stack.enter_context(WorkerPool(jobs)) if jobs > 1 else None
+        pool, jobs = stack.enter_context(_executor(jobs, scheduler, len(inputs.files)))
         bar = stack.enter_context(
             click.progressbar(length=len(inputs.files), show_pos=True, file=sys.stderr, hidden=not has_bar)
         )
         for outcome, task in run_jobs(sources, job, folder, pool, jobs):
+            if job.named and outcome.error and outcome.error.code in WRONG_ON_ANY_MAP:
+                raise MapError("bad_config", f"--config: {outcome.error.message}")
             outcomes.append(outcome)
             if gallery and task.product and task.product.picture:
                 gallery.add(outcome.path, task.product.picture)
@@ -127,7 +168,9 @@ def _line(outcome: Outcome, task: Task, job: Job, output: Output) -> str | None:
     if outcome.out_file and task.about:
         receipt = documents.Receipt(outcome.status, str(outcome.out_file))
         return dumps(
-            header.document(task.about, outcome.warnings, documents.Contents(job.parts), receipt),
+            header.document(
+                task.about, outcome.warnings, documents.Contents(job.parts, job.build()), receipt
+            ),
             output.indent,
         )
     return task.product.text if task.product else None

@@ -11,13 +11,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import click
+
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
     from mapkit.map import Map
 
 STDIN = "-"
-MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep")
+MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep", ".snapshot.json")
+
+
+def named_paths() -> list[tuple[str, str]]:
+    """Every path on this command line, with the option or argument that named it. `ANY_PATH` adds to it."""
+    paths: list[tuple[str, str]] = click.get_current_context().meta.setdefault("mapkit.paths", [])
+    return paths
 
 
 class InputFile(NamedTuple):
@@ -116,14 +124,17 @@ def json_input(path: str) -> Iterator[bytes]:
     from mapkit.formats import JSON_BYTES
 
     try:
-        yield read_stdin(JSON_BYTES) if path == STDIN else _read(at_home(path), JSON_BYTES)
+        yield read_input(path, JSON_BYTES)
     except MapError as error:
         raise FileError(path, error) from None
 
 
-def _read(path: str, limit: int) -> bytes:
+def read_input(path: str, limit: int) -> bytes:
+    """At most `limit` + 1 bytes of a file, or of `-`."""
+    if path == STDIN:
+        return read_stdin(limit)
     try:
-        with Path(path).open("rb") as file:
+        with Path(at_home(path)).open("rb") as file:
             return file.read(limit + 1)
     except FileNotFoundError:
         raise MapError("not_found", "no such file") from None

@@ -16,29 +16,41 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
-from mapkit.cli.inputs import STDIN, Inputs
+from mapkit.cli.inputs import STDIN, Inputs, named_paths
+from mapkit.cli.outputs import is_terminal
 from mapkit.errors import MapError
 
 if TYPE_CHECKING:
     from mapkit.game import UnitType
 
     _ParamType = click.ParamType[Any]
+    _Choice = click.Choice[str]
 else:
     _ParamType = click.ParamType  # It is not generic in the older clicks that mapkit supports.
+    _Choice = click.Choice
 
 Callback = Callable[..., None]
 Point = tuple[int, int]
 
+#: The codes of the library's errors that blame the request and not the map.
+WRONG_ON_ANY_MAP = ("bad_argument", "not_a_ground_unit", "out_of_range", "wrong_building")
+
 _MAX_BUILDINGS = 200
+# "depot:2", "depot x2", "2 depots", "2x depot". Not "depot 2", since some types' names end in a number.
+_COUNTED = (
+    r"(?P<name>.*?)(?:[:=*]|\s[xX])\s*(?P<count>\d{1,20})",
+    r"(?P<count>\d{1,20})\s*(?:\*|[xX]?\s)\s*(?P<name>.+)",
+)
 
 
 class _AnyPath(click.Path):
-    """Completes file names, and leaves it to the readers to say what is wrong with one."""
+    """Completes file names, and notes each so that no output replaces it. Its reader reports any fault."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         # An empty path is most likely an unset shell variable. pathlib would take it for the current folder.
         if not value:
             self.fail("the path is empty", param, ctx)
+        named_paths().append((param.opts[-1] if param else "", str(value)))
         return str(value)
 
 
@@ -51,6 +63,32 @@ class _PointType(_ParamType):
         if not match:
             self.fail(f"{value!r} is not two whole numbers such as 117,13", param, ctx)
         return int(match[1]), int(match[2])
+
+
+class _StartType(_ParamType):
+    name = "X,Y|CLOCK"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Point | int:
+        from mapkit import arguments
+
+        try:
+            return arguments.clock_hour(value) or POINT.convert(value, param, ctx)
+        except (MapError, click.BadParameter):
+            self.fail(
+                f"{value!r} is not two whole numbers such as 117,13, or an hour from 1 to 12", param, ctx
+            )
+
+
+class _RaceChoice(_Choice):
+    """Also takes a race's first letter."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        by_letter = {race[0]: race for race in self.choices}
+        return super().convert(by_letter.get(str(value).strip().lower(), value), param, ctx)
+
+
+class ListType(_ParamType):
+    """A list with commas. If its option is repeated, the lists are joined; see `repeats`."""
 
 
 class _UnitName(_ParamType):
@@ -73,7 +111,13 @@ class _UnitName(_ParamType):
         return [CompletionItem(name) for name in names if name.startswith(incomplete.lower())]
 
 
-class _BuildingList(_ParamType):
+class _UnitList(ListType, _UnitName):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        words = [word for word in str(value).split(",") if word.strip()] or [value]
+        return tuple(UNIT.convert(word, param, ctx) for word in words)
+
+
+class _BuildingList(ListType):
     name = "A,B,..."
 
     def convert(
@@ -81,11 +125,11 @@ class _BuildingList(_ParamType):
     ) -> tuple[UnitType, ...]:
         kinds: list[UnitType] = []
         for word in filter(str.strip, str(value).split(",")):
-            counted = re.fullmatch(r"(.*)[:=]\s*(\d{1,20})\s*", word)
-            kind = UNIT.convert(counted[1] if counted else word, param, ctx)
+            counted = next(filter(None, (re.fullmatch(form, word.strip()) for form in _COUNTED)), None)
+            kind = UNIT.convert(counted["name"] if counted else word, param, ctx)
             if not (kind.is_building and kind.race):
                 self.fail(f"{kind.name} is not a building that a player can make", param, ctx)
-            kinds += [kind] * (min(int(counted[2]), _MAX_BUILDINGS + 1) if counted else 1)
+            kinds += [kind] * (min(int(counted["count"]), _MAX_BUILDINGS + 1) if counted else 1)
         if not 0 < len(kinds) <= _MAX_BUILDINGS:
             self.fail(f"name 1 to {_MAX_BUILDINGS} buildings, as in barracks,depot:2", param, ctx)
         return tuple(kinds)
@@ -94,13 +138,20 @@ class _BuildingList(_ParamType):
 ANY_PATH = _AnyPath()
 POINT = _PointType()
 UNIT = _UnitName()
-#: `barracks,depot,depot` or `barracks,depot:2`, as a tuple with one type per building.
+#: `zergling,zealot`, as a tuple of types.
+UNITS = _UnitList()
+#: `barracks,depot,depot`, `barracks,depot:2` or `barracks,2 depots`, as a tuple with one type per building.
 BUILDINGS = _BuildingList()
 
 race_option = click.option(
-    "--race", type=click.Choice(["terran", "protoss", "zerg"], case_sensitive=False), required=True
+    "--race", type=_RaceChoice(["terran", "protoss", "zerg"], case_sensitive=False), required=True
 )
-start_option = click.option("--start", type=POINT, help="Only the start whose depot is at this tile.")
+start_option = click.option(
+    "--start", type=_StartType(), help="Only the start at this tile or clock position, such as 11."
+)
+cleared_option = click.option(
+    "--cleared", is_flag=True, help="Treat the obstacles that can be mined out or destroyed as gone."
+)
 avoid_option = click.option(
     "--avoid", type=POINT, multiple=True, help="A tile that is blocked, as by a pylon or a mine. Repeatable."
 )
@@ -152,7 +203,7 @@ class Output:
 
 
 def chosen_indent(indent: int | None) -> int:
-    return (2 if sys.stdout.isatty() else 0) if indent is None else indent
+    return (2 if is_terminal(sys.stdout) else 0) if indent is None else indent
 
 
 def output_options(command: Callback) -> Callback:

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import errno
 import os
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home
+from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home, named_paths
 from mapkit.files import atomic_write
 from mapkit.report import printable
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_INPUT_SUFFIXES = (*MAP_SUFFIXES, ".cv5", ".vf4", ".mpq")
 _SHEET = "contact-sheet"
 _SHEET_PICTURES = 100
 _THUMBNAIL_PX = 640
@@ -24,6 +27,8 @@ _THUMBNAIL_PX = 640
 
 def emit(text: str) -> None:
     """Print an answer, at once, so that a reader of the pipe need not wait for the next map."""
+    if sys.stdout is None:
+        raise click.ClickException("cannot write to standard output: it is closed")
     try:
         pending = memoryview((text + "\n").encode("utf-8", "replace"))
         # An unbuffered stream may take only a part, and the text layer would drop the rest in silence.
@@ -37,9 +42,43 @@ def emit(text: str) -> None:
         raise click.ClickException(f"cannot write to standard output: {error.strerror}") from None
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    """Python gives None for a standard stream that was closed when it started."""
+    return stream is not None and stream.isatty()
+
+
 def say(line: str) -> None:
     """Print one line for people on standard error."""
     click.echo(printable(line), err=True)
+
+
+class Guard:
+    """Refuses an output of `option` that would replace an input, or the output of another option.
+
+    Files are compared by identity, so a link or another spelling of the name is refused too.
+    """
+
+    def __init__(self, option: str, inputs: Inputs | None = None) -> None:
+        self._option = option
+        names = [path for named_by, path in named_paths() if named_by != option]
+        names += [file.path for file in inputs.files] if inputs else []
+        self._others = {identity: name for name in names if (identity := _identity(at_home(name)))}
+
+    def check(self, path: Path) -> Path:
+        if other := self._others.get(_identity(str(path.absolute()))):
+            what = "the file on standard input" if other == STDIN else repr(other)
+            raise click.UsageError(f"{self._option} would overwrite {what}; give it another name")
+        if path.name.lower().endswith(_INPUT_SUFFIXES):
+            raise click.UsageError(f"{self._option} would overwrite a map or tile tables at {str(path)!r}")
+        return path
+
+
+def _identity(name: str) -> object:
+    """What is equal for all names of one file, whether or not it exists yet. None for pipes and devices."""
+    with suppress(OSError, ValueError, AttributeError):
+        status = os.fstat(sys.stdin.fileno()) if name == STDIN else Path(name).stat()
+        return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+    return None if name == STDIN else os.path.normcase(os.path.realpath(name))
 
 
 class Target:
@@ -57,19 +96,20 @@ class Target:
             raise click.UsageError(f"{option} needs a folder for {len(inputs.files)} maps{hint}")
         if path == STDIN:
             raise click.UsageError(f"{option} needs a file name, since standard output carries the answer")
-        if self._path.suffix.lower() in MAP_SUFFIXES:
-            raise click.UsageError(f"{option} would overwrite the map {path!r}; give it a {suffix} file")
+        self._guard = Guard(option, inputs)
+        if not self.is_folder or path.lower().endswith(_INPUT_SUFFIXES):
+            self._guard.check(self._path)
 
     def path_for(self, input_path: str) -> Path:
         if not self.is_folder:
             return self._path
-        name = stem = "stdin" if input_path == STDIN else Path(input_path).stem
+        name = stem = "stdin" if input_path == STDIN else Path(input_path).stem.removesuffix(".snapshot")
         copies = 1
         while name.casefold() in self._taken:
             copies += 1
             name = f"{stem}-{copies}"
         self._taken.add(name.casefold())
-        return self._path / f"{name}{self._suffix}"
+        return self._guard.check(self._path / f"{name}{self._suffix}")
 
 
 class Gallery(Target):
@@ -92,7 +132,7 @@ class Gallery(Target):
         if self._thumbnails:
             from mapkit.report.pictures import contact_sheet
 
-            _save(contact_sheet(self._thumbnails), self._path / f"{_SHEET}.png")
+            _save(contact_sheet(self._thumbnails), self._guard.check(self._path / f"{_SHEET}.png"))
         if self._count > _SHEET_PICTURES:
             say(f"warning: the contact sheet shows the first {_SHEET_PICTURES} of {self._count} pictures")
 

@@ -7,7 +7,8 @@ from mapkit.cli.options import chosen_indent, indent_option
 from mapkit.cli.outputs import emit
 from mapkit.report import dumps
 
-_OUTPUTS = [*(name for name in COMMANDS if name != "schema"), "index"]
+_PRINT_NO_DOCUMENT = ("schema", "view", "client")
+_OUTPUTS = [*(name for name in COMMANDS if name not in _PRINT_NO_DOCUMENT), "index"]
 
 
 @click.command()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
@@ -11,7 +12,7 @@ from click.core import ParameterSource
 
 from mapkit.cli.inputs import Inputs, at_home
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
-from mapkit.cli.outputs import Target
+from mapkit.cli.outputs import Guard, Target
 from mapkit.cli.runner import run
 from mapkit.errors import MapError
 from mapkit.report import Answer, answer_for
@@ -83,6 +84,8 @@ def terrain(
     is_batch = npz is not None and size is not None and inputs.plural and npz.lower().endswith(".npz")
     hint = ", or --size to stack them in one file"
     target = None if npz is None or is_batch else Target("--npz", npz, ".npz", inputs, hint)
+    if npz is not None and is_batch:
+        Guard("--npz", inputs).check(Path(at_home(npz)))
     batch: list[Planes] = []
 
     def answer(game_map: Map) -> Answer:

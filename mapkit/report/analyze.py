@@ -20,15 +20,13 @@ DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls
 
 @dataclass(frozen=True, slots=True)
 class Contents:
-    """Each of `parts` adds the keys that its command prints."""
+    """Each of `parts` adds the keys that its command prints.
+
+    `build` is a digest of the code and the config that made the document. It tells a later run whether a
+    stored file is up to date.
+    """
 
     parts: tuple[Part, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Stamp:
-    """In a stored file: a digest of the code that wrote it, which tells a later run if it is up to date."""
-
     build: str
 
 
@@ -42,15 +40,19 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True)
 class IndexedMap:
+    """One input. Copies of a scenario have an entry each, and share a file."""
+
     name: str
     file: str
     hash: str | None
     chk_hash: str
+    fingerprint: str | None
+    snapshot: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Index:
-    """`files` gives the name of a map's JSON file for its `hash` and for its `chk_hash`."""
+    """`files` gives the name of a map's JSON file for its `hash`, `chk_hash` and `fingerprint`."""
 
     format: Literal[1]
     mapkit: str

@@ -21,6 +21,7 @@ class MapHeader:
     """`hash` is the file's SHA-1, as BWAPI's `mapHash()` gives it, and null for a scenario or a replay.
 
     `chk_hash` is the scenario's SHA-1. `tile_tables` is a digest of the tables used, null without any.
+    `fingerprint` is the same for all copies of a map that play alike, and null if the terrain is unknown.
     """
 
     name: str
@@ -30,10 +31,11 @@ class MapHeader:
     size_tiles: tuple[int, int]
     tileset: str
     tile_tables: str | None
+    fingerprint: str | None
 
     @classmethod
     def of(cls, m: Map) -> MapHeader:
-        return cls(m.name, m.file, m.hash, m.chk_hash, m.size_tiles, m.tileset, m.tile_tables)
+        return cls(m.name, m.file, m.hash, m.chk_hash, m.size_tiles, m.tileset, m.tile_tables, m.fingerprint)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,5 +69,10 @@ def document(about: Map | MapHeader, warnings: Iterable[Notice], *reports: objec
 
 
 def title(game_map: Map) -> str:
+    return printable(f"{game_map.name or 'Untitled'} ({game_map.file}), {size_and_tileset(game_map)}")
+
+
+def size_and_tileset(game_map: Map) -> str:
+    """A snapshot does not say what its tileset is."""
     width, height = game_map.size_tiles
-    return printable(f"{game_map.name or 'Untitled'} ({game_map.file}), {width}x{height} {game_map.tileset}")
+    return f"{width}x{height} {'snapshot' if game_map.tileset == 'unknown' else game_map.tileset}"

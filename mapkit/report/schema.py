@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from mapkit.errors import Notice
 from mapkit.game import Box, Pixel, Tile, UnitType
-from mapkit.report.analyze import PARTS, Contents, Index, Receipt, Stamp, command_of
+from mapkit.report.analyze import PARTS, Contents, Index, Receipt, command_of
 from mapkit.report.encode import is_record, members
 from mapkit.report.header import Failure, Header
+from mapkit.report.named import NamedLayout, NamedWall
 from mapkit.tilesets import TilesetStatus
 
 Schema = dict[str, Any]
@@ -53,7 +54,10 @@ class _Builder:
             return self._tilesets()
         if name == "analyze":
             whole = self._object(Header, Contents)
-            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Stamp, Receipt)
+            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Receipt)
+            for key, item in (("walls", NamedWall), ("layouts", NamedLayout)):
+                listed = optional["properties"][key]
+                listed["items"] = {"anyOf": [listed["items"], self.of(item)]}
             return whole | {"properties": whole["properties"] | optional["properties"]}
         return self._object(Header, _report_of(name))
 

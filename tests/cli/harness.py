@@ -46,3 +46,10 @@ def arena(name="Arena", height=40):
     builder = MapBuilder(48, height, name=name)
     builder.fill(HIGH, 0, 0, 22, height).fill(CLIFF, 22, 0, 2, height).fill(RAMP, 22, 20, 2, 2)
     return builder.base(8, 18, "left", start=True).base(36, 18, "right", start=True)
+
+
+def snapshot_of(game_map):
+    """What a bot would see of a map, made from what `info` and `terrain` print."""
+    printed = game_map.to_json("info") | game_map.to_json("terrain")
+    keys = ("start_tiles", "neutrals", "walkable", "buildable", "height")
+    return {"snapshot": 1, **printed["map"], **{key: printed[key] for key in keys}}

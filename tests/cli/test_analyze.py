@@ -51,8 +51,7 @@ def test_the_bytes_do_not_depend_on_the_jobs(pack, tmp_path):
     written = contents(tmp_path / "1")
     assert written == contents(tmp_path / "3") and len(written) == 4
     first = printed[0].splitlines(keepends=True)[0]
-    stored = json.loads(written[json.loads(first)["map"]["chk_hash"] + ".json"])
-    assert stored == json.loads(first) | {"build": stored["build"]}
+    assert written[json.loads(first)["map"]["chk_hash"] + ".json"] == first.encode()
 
 
 def test_receipts_and_the_summary(pack, tmp_path):
@@ -77,7 +76,7 @@ def test_an_out_dir_that_cannot_be_made(small):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a named pipe and a process group")
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_an_interrupted_run_resumes(pack, tmp_path, stop):
     # The maps are more than the workers are given at once, and then reading the pipe blocks for good.
     os.mkfifo(tmp_path / "never.scx")
@@ -96,8 +95,8 @@ def test_an_interrupted_run_resumes(pack, tmp_path, stop):
         (os.killpg if stop == "SIGINT" else os.kill)(child.pid, getattr(signal, stop))
         _, said = child.communicate(timeout=120)
     assert b"Traceback" not in said
-    if stop == "SIGINT":
-        assert child.returncode == 130 and b"not reached" in said
+    if stop != "SIGKILL":
+        assert child.returncode == 128 + getattr(signal, stop) and b"not reached" in said
         assert first["map"]["hash"] in json.loads((tmp_path / "out" / "index.json").read_bytes())["files"]
     again = documents("analyze", pack, "-j1", *options)
     assert again[0]["status"] == "up_to_date"

@@ -84,6 +84,19 @@ def test_a_full_disk_is_one_line(small):
     assert result.returncode == 1 and len(result.stderr.splitlines()) == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="closes a descriptor before the program starts")
+def test_a_closed_standard_output_is_not_called_a_bug(small, tmp_path):
+    def run(*arguments):
+        return subprocess.run([*COMMAND, *arguments], stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+
+    result = run("info", small)
+    assert (result.returncode, result.stderr) == (
+        1,
+        b"Error: cannot write to standard output: it is closed\n",
+    )
+    assert run("analyze", small, "--include", "info", "--out-dir", tmp_path).returncode == 0
+
+
 def test_a_stream_that_takes_little_at_a_time_gets_everything(monkeypatch):
     class Trickle(io.BytesIO):
         def write(self, data):

@@ -12,6 +12,8 @@ from mapkit.cli import COMMANDS
 LEAKY = {"start_tile": [8, 9], "buildings": [{"type": "barracks", "tile": [14, 14]}]}
 ILLEGAL = {"start_tile": [8, 9], "buildings": [{"type": "gateway", "tile": [8, 9]}]}
 ENEMIES = {"units": [{"type": "sieged_tank", "px": [900, 1400]}]}
+# These print no document, except for `replay`, whose schema is tested in tests/replay.
+NO_RUN = {"schema", "view", "client", "replay"}
 RUNS = {
     "info": ([CINDER], None),
     "terrain": ([CINDER], None),
@@ -38,7 +40,7 @@ def validator(*command):
     return Draft202012Validator(schema)
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "schema"])
+@pytest.mark.parametrize("command", sorted(set(COMMANDS) - NO_RUN))
 def test_every_command(command):
     arguments, stdin = RUNS[command]
     found = document(command, *arguments, stdin=stdin)

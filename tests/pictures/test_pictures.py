@@ -18,6 +18,7 @@ from mapkit.report import pictures
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapmaker import CLIFF, HIGH, RAMP, WATER, MapBuilder
+from tools import need
 
 
 def arena(name="Arena"):
@@ -85,6 +86,22 @@ def test_a_name_that_the_font_lacks_gives_way_to_the_file_name(tmp_path):
     (tmp_path / "spirit.scx").write_bytes(arena("투혼"))
     korean, plain = mapkit.load(tmp_path / "spirit.scx"), mapkit.load(arena("spirit.scx"))
     assert pictures.draw_info(korean).tobytes() == pictures.draw_info(plain).tobytes()
+
+
+def test_a_korean_title_and_file_name_get_a_korean_font_or_else_the_hash(tmp_path, monkeypatch):
+    def title(game_map):
+        return pictures.draw_info(game_map).crop((0, 0, 400, 50)).tobytes()
+
+    maps = []
+    for name in ("투혼", "단장"):
+        (tmp_path / f"{name}.scx").write_bytes(arena(name))
+        maps.append(mapkit.load(tmp_path / f"{name}.scx"))
+    by_hash = title(mapkit.load(arena(maps[0].hash[:12])))
+    with monkeypatch.context() as patch:
+        patch.setattr(style, "FONT_FILES", ("no-such-font.ttf", "DejaVuSans.ttf"))
+        assert title(maps[0]) == by_hash
+    need(style.lettering("투혼") == "투혼", "a Korean font")
+    assert len({title(maps[0]), title(maps[1]), by_hash}) == 3
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,14 @@ Read `overviews` first, for short examples. A picture is drawn on a `canvas.Canv
 the legend. The other modules each draw one command's answer.
 """
 
+from mapkit.report.pictures import style
+from mapkit.report.pictures.backdrop import paint_terrain
 from mapkit.report.pictures.features import draw_features
 from mapkit.report.pictures.layouts import draw_layouts
 from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_path, draw_terrain
 from mapkit.report.pictures.page import contact_sheet
 from mapkit.report.pictures.threat import draw_threat
-from mapkit.report.pictures.walls import draw_analysis, draw_walls
+from mapkit.report.pictures.walls import draw_analysis, draw_walls, spoken
 
 __all__ = [
     "contact_sheet",
@@ -24,4 +26,7 @@ __all__ = [
     "draw_terrain",
     "draw_threat",
     "draw_walls",
+    "paint_terrain",
+    "spoken",
+    "style",
 ]

@@ -59,7 +59,7 @@ class Canvas:
             max(round(width * self.scale), 1) * OVERSAMPLING,
             max(round(height * self.scale), 1) * OVERSAMPLING,
         )
-        if game_map.tile_tables is None:
+        if not game_map.has_terrain:
             color = style.mixed(style.UNWALKABLE, style.FAINT_INK, 0.2)
             self._image = Image.new("RGB", large, color)
             self.keys = [Key("terrain unknown: no tile tables", color)]

@@ -10,6 +10,7 @@ from PIL import Image
 
 from mapkit.analysis import Base, Choke, Route
 from mapkit.game import COMMAND_CENTER, WALK_PX, Box
+from mapkit.report.header import size_and_tileset
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.page import page
@@ -30,13 +31,13 @@ def draw_info(game_map: Map) -> Image.Image:
         canvas.box(footprint, fill=style.YELLOW, outline=style.PAPER, key="start")
         canvas.label(footprint, f"start {tile.x},{tile.y}", style.YELLOW)
     counts = f"{counted(len(game_map.start_tiles), 'start')}, {counted(len(game_map.neutrals), 'neutral')}"
-    return page(game_map, f"{_size(game_map)}, {counts}", [canvas])
+    return page(game_map, f"{size_and_tileset(game_map)}, {counts}", [canvas])
 
 
 def draw_terrain(game_map: Map) -> Image.Image:
     """The ground alone."""
     walkable, buildable = game_map.terrain.walkable.mean(), game_map.terrain.buildable.mean()
-    subject = f"{_size(game_map)}, {walkable:.0%} walkable, {buildable:.0%} buildable"
+    subject = f"{size_and_tileset(game_map)}, {walkable:.0%} walkable, {buildable:.0%} buildable"
     return page(game_map, subject, [Canvas(game_map, size=_picture_size(game_map))])
 
 
@@ -170,10 +171,6 @@ def _tint_areas(canvas: Canvas, game_map: Map) -> None:
 
 def _site(base: Base) -> Box:
     return COMMAND_CENTER.footprint_at(base.tile)
-
-
-def _size(game_map: Map) -> str:
-    return f"{game_map.size_tiles[0]}x{game_map.size_tiles[1]} {game_map.tileset}"
 
 
 def _picture_size(game_map: Map) -> int:

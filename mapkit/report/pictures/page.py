@@ -46,9 +46,10 @@ def page(
     image.paste(body, (_MARGIN, _TITLE_HEIGHT))
     image.paste(legend, (_MARGIN, _TITLE_HEIGHT + body.height + 12))
     pen = ImageDraw.Draw(image)
-    name = _shortened(style.lettering(game_map.name, game_map.file), 24, width * 0.55)
-    pen.text((_MARGIN, 38), name, style.INK, style.font(24), "ls")
-    left = style.font(24).getlength(name) + 14
+    name = style.lettering(game_map.name, game_map.file, otherwise=(game_map.hash or game_map.chk_hash)[:12])
+    name = _shortened(name, 24, width * 0.55)
+    pen.text((_MARGIN, 38), name, style.INK, style.font(24, name), "ls")
+    left = style.font(24, name).getlength(name) + 14
     pen.text(
         (_MARGIN + left, 38), _shortened(subject, 15, width - left), style.FAINT_INK, style.font(15), "ls"
     )
@@ -63,7 +64,7 @@ def contact_sheet(pictures: Sequence[tuple[str, Image.Image]]) -> Image.Image:
         size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
         cell = Image.new("RGB", (_THUMBNAIL, size[1]), style.PAPER)
         cell.paste(picture.convert("RGB").resize(size, Image.Resampling.LANCZOS, reducing_gap=2))
-        panels.append(Panel(cell, style.lettering(label)))
+        panels.append(Panel(cell, style.lettering(label, otherwise=f"picture {len(panels) + 1}")))
     body = _grid(panels, math.ceil(math.sqrt(len(panels))))
     image = Image.new("RGB", (body.width + 2 * _MARGIN, body.height + 2 * _MARGIN), style.PAPER)
     image.paste(body, (_MARGIN, _MARGIN))
@@ -93,9 +94,10 @@ def _cell(panel: Panel, headed: bool) -> Image.Image:
     image = Image.new("RGB", (view.width, below + _LINE_HEIGHT * len(lines)), style.PAPER)
     image.paste(view, (0, top))
     pen = ImageDraw.Draw(image)
-    pen.text((0, 16), _shortened(panel.heading, 15, view.width), panel.color, style.font(15), "ls")
+    heading = _shortened(style.lettering(panel.heading), 15, view.width)
+    pen.text((0, 16), heading, panel.color, style.font(15, heading), "ls")
     for row, line in enumerate(lines):
-        pen.text((0, below + _LINE_HEIGHT * row + 13), line, style.FAINT_INK, style.font(13), "ls")
+        pen.text((0, below + _LINE_HEIGHT * row + 13), line, style.FAINT_INK, style.font(13, line), "ls")
     return image
 
 
@@ -139,7 +141,7 @@ def _swatch(key: Key) -> Image.Image:
 
 
 def _shortened(text: str, size: int, width: float) -> str:
-    font = style.font(size)
+    font = style.font(size, text)
     if font.getlength(text) <= width:
         return text
     text = text[: max(int(width), 0) // 2]
@@ -151,7 +153,7 @@ def _shortened(text: str, size: int, width: float) -> str:
 def _wrapped(text: str, size: int, width: int) -> list[str]:
     lines: list[str] = []
     for word in text.split():
-        if lines and style.font(size).getlength(f"{lines[-1]} {word}") <= width:
+        if lines and style.font(size, text).getlength(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from PIL import ImageFont
@@ -39,6 +40,15 @@ PINK = (255, 132, 196)
 SERIES = (BLUE, ORANGE, TEAL, PINK, YELLOW, PURPLE, GREEN, RED)
 
 
+#: Common fonts with Korean, Chinese, Japanese or Cyrillic letters. Pillow looks in the system's font folders.
+FONT_FILES = (
+    "malgun.ttf", "gulim.ttc", "msyh.ttc", "arial.ttf",  # Windows
+    "AppleSDGothicNeo.ttc", "Arial Unicode.ttf",  # macOS
+    "NotoSansCJK-Regular.ttc", "NotoSansKR-Regular.ttf", "NanumGothic.ttf", "UnDotum.ttf", "wqy-microhei.ttc",
+    "wqy-zenhei.ttc", "DroidSansFallbackFull.ttf", "DejaVuSans.ttf", "unifont.otf",  # Linux
+)  # fmt: skip
+
+
 class Key(NamedTuple):
     """One entry of a legend."""
 
@@ -60,22 +70,54 @@ def mixed(color: Color, other: Color, share: float) -> Color:
     return tuple(round(one + (two - one) * share) for one, two in zip(color[:3], other[:3], strict=True))
 
 
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font, so that a picture does not depend on what a machine has installed."""
-    return ImageFont.load_default(size)
+def font(size: int, text: str = "") -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's own font, which is the same on every machine, unless `text` needs an installed one."""
+    return _font(None if text.isascii() else _installed_font_for(text), size)
 
 
-def lettering(*choices: str) -> str:
-    """The first choice that the font, which has only ASCII, can spell; else what it can of the last.
+def lettering(*choices: str, otherwise: str | None = None) -> str:
+    """The text to draw for the first choice that can be drawn.
 
-    >>> lettering("Café"), lettering("투혼 1.3", "spirit.scx"), lettering("투혼 1.3")
-    ('Cafe', 'spirit.scx', '?? 1.3')
+    Pillow's own font has only ASCII. A choice that it can spell is preferred to one that needs an installed
+    font. If none can be drawn, the result is `otherwise`, or the last choice with question marks.
+
+    >>> lettering("Café"), lettering("투혼 1.3", "spirit.scx"), lettering("\U0010fffd 1.3")
+    ('Cafe', 'spirit.scx', '? 1.3')
     """
-    text = ""
-    for choice in choices:
-        parts = unicodedata.normalize("NFKD", " ".join(choice.split()))
-        text = unicodedata.normalize("NFC", "".join(c for c in parts if not unicodedata.combining(c)))
-        if text and text.isascii():
-            break
-    return text.encode("ascii", "replace").decode()
+    texts = [unicodedata.normalize("NFC", " ".join(choice.split())) for choice in choices]
+    plain = [_without_accents(text) for text in texts]
+    drawable = chain(filter(str.isascii, plain), (text for text in texts if _installed_font_for(text)))
+    return next(filter(None, drawable), otherwise or plain[-1].encode("ascii", "replace").decode())
+
+
+def _without_accents(text: str) -> str:
+    parts = unicodedata.normalize("NFKD", text)
+    return unicodedata.normalize("NFC", "".join(part for part in parts if not unicodedata.combining(part)))
+
+
+@cache
+def _font(file: str | None, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size) if file is None else ImageFont.truetype(file, size)
+
+
+def _installed_font_for(text: str) -> str | None:
+    letters = set(text) - {" "}
+    return next((file for file in FONT_FILES if all(_has_glyph(file, letter) for letter in letters)), None)
+
+
+@cache
+def _has_glyph(file: str, letter: str) -> bool:
+    """A font draws every letter that it lacks in the same way, so compare with one that no font has."""
+    if not (letter.isprintable() and _is_installed(file)):
+        return False
+    drawn, missing = (bytes(_font(file, 16).getmask(each)) for each in (letter, "\uffff"))
+    return drawn != missing
+
+
+@cache
+def _is_installed(file: str) -> bool:
+    try:
+        _font(file, 16)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,154 @@
+"""The TOML file of `mapkit analyze --config`, which names the walls and layouts wanted.
+
+A table's keys are the options of `mapkit wall` or `mapkit layout`, and the commands' own definitions convert
+its values. So a new option of either command needs no change here.
+"""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import click
+
+from mapkit.cli.inputs import read_input
+from mapkit.cli.layout import layout
+from mapkit.cli.wall import wall
+from mapkit.errors import MapError, suggest
+
+#: The keys that lead to a value in the file, as in ("walls", "ffe", "race").
+Place = tuple[str | int, ...]
+
+_COMMANDS = {"walls": wall, "layouts": layout}
+# These say where the maps' tables are and how to show the answer, which `analyze` decides for the whole run.
+_NOT_PER_REQUEST = ("tilesets", "indent", "table", "png")
+_MOST_BYTES = 65_536
+_MOST_NAMES = 100
+
+
+def read_config(path: str) -> dict[str, dict[str, dict[str, Any]]]:
+    """For "walls" and "layouts": each name's keyword arguments for the `Map` method of that name."""
+    try:
+        data = read_input(path, _MOST_BYTES)
+        if len(data) > _MOST_BYTES:
+            raise MapError("too_large", f"too large: the limit is {_MOST_BYTES:,} bytes")
+        # json's detection of UTF-8 and UTF-16, with or without a byte order mark, suits any text.
+        return _Config(data.decode(json.detect_encoding(data), errors="replace")).requests()
+    except MapError as error:
+        raise MapError(error.code, f"{path}: {error.message}") from None
+
+
+class _Config:
+    def __init__(self, text: str) -> None:
+        self._lines = re.split("\r\n|\r|\n", text.replace("\xa0", " ").rstrip("\x1a"))
+
+    def requests(self) -> dict[str, dict[str, dict[str, Any]]]:
+        try:
+            document = tomllib.loads("\n".join(self._lines))
+        except (ValueError, RecursionError) as error:
+            raise MapError("bad_config", f"not TOML: {error}") from None
+        found: dict[str, dict[str, dict[str, Any]]] = {part: {} for part in _COMMANDS}
+        for section, content in document.items():
+            part = _folded(section).removesuffix("s") + "s"
+            if part not in _COMMANDS:
+                self._fail((section,), "unknown key; expected tables such as [walls.ffe] and [layouts.main]")
+            for place, name, table in self._named_tables(section, content):
+                if name in found[part]:
+                    self._fail(place, f"the name {name!r} is used twice")
+                if len(found[part]) == _MOST_NAMES:
+                    self._fail(place, f"too large: the limit is {_MOST_NAMES} {part}")
+                found[part][name] = self._options(_COMMANDS[part], place, table)
+        if not any(found.values()):
+            raise MapError("bad_config", "names no wall or layout; add a table such as [walls.ffe]")
+        return found
+
+    def _named_tables(self, section: str, content: Any) -> Iterator[tuple[Place, str, dict[str, Any]]]:
+        """The tables written as `[walls.NAME]`, or as `[[walls]]` with a `name` key."""
+        forms = f"expected a table such as [{section}.NAME], or [[{section}]] with a name"
+        if not isinstance(content, dict | list):
+            self._fail((section,), forms)
+        for key, table in content.items() if isinstance(content, dict) else enumerate(content):
+            if not isinstance(table, dict):
+                self._fail((section, key), forms)
+            names = [table.pop(each) for each in list(table) if _folded(each) == "name"]
+            name, *others = [key, *names] if isinstance(key, str) else names or [None]
+            if not isinstance(name, str) or not name.strip() or any(other != name for other in others):
+                self._fail((section, key), 'needs one name, as in name = "ffe"')
+            if "\ufffd" in name:
+                self._fail((section, key), "the name is not readable; save the file as UTF-8")
+            yield (section, key), name, table
+
+    def _options(self, command: click.Command, place: Place, table: dict[str, Any]) -> dict[str, Any]:
+        by_flag = {
+            flag.removeprefix("--"): param
+            for param in command.params
+            for flag in param.opts
+            if isinstance(param, click.Option)
+            and flag.startswith("--")
+            and param.name not in _NOT_PER_REQUEST
+        }
+        by_key = {_folded(flag): option for flag, option in by_flag.items()}
+        options: dict[str, Any] = {}
+        for key, value in table.items():
+            option = by_key.get(_folded(key))
+            if option is None:
+                self._fail((*place, key), f"unknown key; {suggest(key[:60], by_flag)}")
+            if option.name in options:
+                self._fail((*place, key), "is given twice")
+            try:
+                options[str(option.name)] = option.process_value(
+                    click.Context(command), _typed(option, value)
+                )
+            except click.ClickException as error:
+                self._fail((*place, key), error.message)
+        for flag, option in by_flag.items():
+            if option.required and option.name not in options:
+                self._fail(place, f"{flag} is missing")
+        return options
+
+    def _fail(self, place: Place, message: str) -> NoReturn:
+        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key[:60]}" for key in place)[1:]
+        line = self._line_of(place)
+        raise MapError("bad_config", f"{f'line {line}, ' if line else ''}{keys}: {message}")
+
+    def _line_of(self, place: Place) -> int | None:
+        """tomllib keeps no positions, so this finds the shortest start of the file that has the key."""
+        word = [key for key in place if isinstance(key, str)][-1]
+        numbers = [number for number, line in enumerate(self._lines, 1) if word in line.partition("#")[0]]
+        for number in numbers[: 2 * _MOST_NAMES]:
+            with suppress(ValueError, LookupError, TypeError):
+                value: Any = tomllib.loads("\n".join(self._lines[:number]))
+                for key in place:
+                    value = value[key]
+                return number
+        return None
+
+
+def _folded(key: str) -> str:
+    """`max-plugs`, `max_plugs` and `MaxPlugs` are one key."""
+    return re.sub(r"[-_\s]", "", key.lower())
+
+
+def _typed(option: click.Option, value: Any) -> str | list[str]:
+    """A TOML value as it would be typed after the option, or a list of those for a repeatable option."""
+    if not option.multiple:
+        return _text(value)
+    is_several = isinstance(value, list) and not (
+        value and all(isinstance(item, int | float) for item in value)
+    )
+    return [_text(item) for item in (value if is_several else [value])]
+
+
+def _text(value: Any) -> str:
+    """Lists and tables of counts take the command line's form.
+
+    >>> _text(["barracks", {"depot": 2}]), _text([8.0, 9])
+    ('barracks,depot:2', '8,9')
+    """
+    if isinstance(value, list):
+        return ",".join(map(_text, value))
+    if isinstance(value, dict):
+        return ",".join(f"{key}:{_text(count)}" for key, count in value.items())
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
