@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from mapkit.ground import Terrain
     from mapkit.map import Map, load
     from mapkit.planning.layout import Layout, Position, Unplaced
+    from mapkit.planning.spots import Spots
     from mapkit.planning.threat import Contour, Threat, ThreatRoute
     from mapkit.planning.walls import Fault, Gap, Leak, Spawn, Wall
     from mapkit.replays import Replay
@@ -77,6 +78,7 @@ __all__ = [
     "Replay",
     "Route",
     "Spawn",
+    "Spots",
     "Start",
     "Symmetry",
     "Terrain",
@@ -104,6 +106,7 @@ _NAMES_BY_MODULE = {
     "ground": "Terrain",
     "map": "Map load",
     "planning.layout": "Layout Position Unplaced",
+    "planning.spots": "Spots",
     "planning.threat": "Contour Threat ThreatRoute",
     "planning.walls": "Fault Gap Leak Spawn Wall",
     "replays": "Replay",

@@ -13,7 +13,7 @@ from mapkit import arguments
 from mapkit.analysis import MapAnalysis, playable_starts
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file
-from mapkit.game import Tile
+from mapkit.game import RACES, Tile
 from mapkit.ground import Ground, Terrain, decode_terrain, fingerprint, snapshot_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
 
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from mapkit.game import Neutral, Race, Unit, UnitType, WallPlan
     from mapkit.ground import Ints
     from mapkit.planning.layout import Layout
+    from mapkit.planning.spots import Spots
     from mapkit.planning.threat import Threat
     from mapkit.planning.walls import Wall
     from mapkit.replays import Replay
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
     Units = str | UnitType | Iterable[str | UnitType]
     #: What `Map.to_json` and `Map.picture` show: the name of a command, or a result.
     Subject = (
-        Literal["info", "terrain", "bases", "chokes", "features"]
+        Literal["info", "terrain", "bases", "chokes", "features", "spots"]
         | Wall
         | Iterable[Wall]
         | Layout
@@ -301,6 +302,11 @@ class Map:
 
         return tuple(plan_against_all(units, partial(plan, chosen)) for chosen in self._chosen(start))
 
+    @cached_property
+    def default_walls(self) -> tuple[Wall, ...]:
+        """What `analyze` plans unless it is told otherwise: each race's wall at every main and front."""
+        return tuple(wall for race in RACES for at in ("main", "front") for wall in self.walls(race, at=at))
+
     def check(self, plan: WallPlan, *, against: Units | None = None) -> Wall:
         """Judge any set of buildings as a wall for one start.
 
@@ -333,6 +339,13 @@ class Map:
         return plan_layouts(
             self.analysis, starts, arguments.race(race), arguments.kinds(buildings, "buildings")
         )
+
+    @cached_property
+    def spots(self) -> Spots:
+        """Mineral lines, defence sites, choke blocks, scouting spots and building slots, for bots."""
+        from mapkit.planning.spots import find_spots
+
+        return find_spots(self.analysis, self.default_walls)
 
     def threat(
         self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0
@@ -372,9 +385,9 @@ class Map:
     def to_json(self, subject: Subject, **options: Any) -> dict[str, Any]:
         """The document that a command prints, as dicts and lists.
 
-        `subject` is "info", "terrain", "bases", "chokes" or "features", or what `walls`, `check`, `layouts`,
-        `path` or `threat` returned. "bases" takes the option `avoid`, and a threat takes `levels`, `start`,
-        `end` and `caution`.
+        `subject` is "info", "terrain", "bases", "chokes", "features" or "spots", or what `walls`, `check`,
+        `layouts`, `path` or `threat` returned. "bases" takes the option `avoid`, "spots" the `race` whose
+        slots to draw, and a threat takes `levels`, `start`, `end` and `caution`.
         """
         from mapkit.report import answer_for, header
 

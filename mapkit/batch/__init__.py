@@ -72,7 +72,7 @@ def analyze(
         arguments.refuse("progress", "a function", progress)
     named = make_requests(walls, layouts)
     wanted = [*arguments.each(parts, lambda part, _: str(part), "parts"), *(each.part for each in named)]
-    job = Job(documents.ordered_parts(wanted), named=named)
+    job = Job(documents.with_needed_parts(wanted), named=named)
 
     def source(path: str | os.PathLike[str]) -> Source:
         arguments.path(path, "each of maps")

@@ -83,7 +83,8 @@ def analyze(
     named = () if config is None else make_requests(**read_config(config))
     named = tuple(request for request in named if request.part not in exclude)
     wanted = [*(include or documents.DEFAULT_PARTS), *(request.part for request in named)]
-    parts = documents.ordered_parts(part for part in wanted if part not in exclude)
+    wanted = [part for part in wanted if part not in exclude]
+    parts = tuple(part for part in documents.with_needed_parts(wanted) if part not in exclude)
     if not parts:
         raise click.UsageError("--exclude leaves no part to work out")
     if out_dir is not None and output.table:

@@ -35,6 +35,7 @@ __all__ = [
     "printable",
     "replay",
     "schema",
+    "spots",
     "terrain",
     "text",
     "threat",

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from mapkit.map import Map
 
 Status = Literal["written", "up_to_date", "duplicate", "failed"]
-Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts"]
+Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts", "spots"]
 PARTS: tuple[Part, ...] = get_args(Part)
 DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls")
+_NEEDS = {"spots": ("info", "bases", "chokes"), "runtime": ("info", "bases", "chokes", "spots")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,12 @@ def ordered_parts(names: Iterable[str]) -> tuple[Part, ...]:
     return tuple(part for part in PARTS if part in wanted)
 
 
+def with_needed_parts(names: Iterable[str]) -> tuple[Part, ...]:
+    """The parts named, and those whose ids they refer to."""
+    parts = ordered_parts(names)
+    return ordered_parts([*parts, *(needed for part in parts for needed in _NEEDS.get(part, ()))])
+
+
 def command_of(part: Part) -> str:
     return {"walls": "wall", "layouts": "layout"}.get(part, part)
 
@@ -82,8 +89,7 @@ def report(game_map: Map, part: Part) -> Any:
 
     module = import_module(f"mapkit.report.{command_of(part)}")
     if part == "walls":
-        requests = [(race, at) for race in RACES for at in ("main", "front")]
-        return module.Report(tuple(wall for race, at in requests for wall in game_map.walls(race, at=at)))
+        return module.Report(game_map.default_walls)
     if part == "layouts":
         return module.Report(tuple(layout for race in RACES for layout in game_map.layouts(race)))
     return module.report(game_map)

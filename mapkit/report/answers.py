@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from mapkit.map import Map
 
-_WHOLE_MAP = ("info", "terrain", "bases", "chokes", "features")
+_WHOLE_MAP = ("info", "terrain", "bases", "chokes", "features", "spots")
 
 
 class Report(Protocol):
@@ -56,7 +56,7 @@ def _as_tuple_if_several(subject: Any) -> Any:
 
 def _maker(subject: Any) -> Callable[..., Answer]:
     if isinstance(subject, str) and subject in _WHOLE_MAP:
-        return _bases if subject == "bases" else _whole_map
+        return {"bases": _bases, "spots": _spots}.get(subject, _whole_map)
     from mapkit.analysis import Route
 
     if isinstance(subject, Route):
@@ -89,6 +89,14 @@ def _bases(game_map: Map, _: str, *, avoid: Any = ()) -> Answer:
 
     tiles = arguments.each(avoid, arguments.tile_under, "avoid")
     return Answer(report(game_map, tiles), lambda: pictures().draw_bases(game_map))
+
+
+def _spots(game_map: Map, _: str, *, race: Any = None) -> Answer:
+    from mapkit import arguments
+    from mapkit.report.spots import report
+
+    race = None if race is None else arguments.race(race)
+    return Answer(report(game_map), lambda: pictures().draw_spots(game_map, race))
 
 
 def _path(game_map: Map, route: Any) -> Answer:

@@ -24,6 +24,7 @@ RUNS = {
     "path": ([CINDER, "300,400", "2700,400", "--unit", "dragoon"], None),
     "features": ([CINDER], None),
     "layout": ([CINDER, "--race", "terran", "--start", "8,9"], None),
+    "spots": ([CINDER], None),
     "threat": ([CINDER, "-"], json.dumps(ENEMIES)),
     "analyze": ([CINDER, "--include", "all"], None),
     "tilesets": (["status"], None),

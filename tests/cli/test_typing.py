@@ -51,7 +51,7 @@ def test_a_wall_stops_every_unit_named(small, units):
 
 def test_check_fails_a_wall_for_any_unit_named(small):
     loose = json.dumps(
-        {"walls": [{"start_tile": [8, 18], "buildings": [{"type": "depot", "tile": [19, 19]}]}]}
+        {"walls": [{"start_tile": [8, 18], "buildings": [{"type": "depot", "tile": [19, 20]}]}]}
     )
     line = ["check", small, "-", "--against", "ultralisk"]
     assert document(*line, stdin=loose)["walls"][0]["status"] == "sealed"
