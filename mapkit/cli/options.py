@@ -137,15 +137,14 @@ class _BuildingList(ListType):
 
 ANY_PATH = _AnyPath()
 POINT = _PointType()
+RACE = _RaceChoice(["terran", "protoss", "zerg"], case_sensitive=False)
 UNIT = _UnitName()
 #: `zergling,zealot`, as a tuple of types.
 UNITS = _UnitList()
 #: `barracks,depot,depot`, `barracks,depot:2` or `barracks,2 depots`, as a tuple with one type per building.
 BUILDINGS = _BuildingList()
 
-race_option = click.option(
-    "--race", type=_RaceChoice(["terran", "protoss", "zerg"], case_sensitive=False), required=True
-)
+race_option = click.option("--race", type=RACE, required=True)
 start_option = click.option(
     "--start", type=_StartType(), help="Only the start at this tile or clock position, such as 11."
 )

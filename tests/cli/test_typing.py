@@ -50,9 +50,8 @@ def test_a_wall_stops_every_unit_named(small, units):
 
 
 def test_check_fails_a_wall_for_any_unit_named(small):
-    loose = json.dumps(
-        {"walls": [{"start_tile": [8, 18], "buildings": [{"type": "depot", "tile": [19, 20]}]}]}
-    )
+    buildings = [{"type": "barracks", "tile": [18, 18]}, {"type": "depot", "tile": [19, 21]}]  # 25 px apart
+    loose = json.dumps({"walls": [{"start_tile": [8, 18], "buildings": buildings}]})
     line = ["check", small, "-", "--against", "ultralisk"]
     assert document(*line, stdin=loose)["walls"][0]["status"] == "sealed"
     [judged] = document(*line, "--against", "zergling", "--against", "dragoon", stdin=loose)["walls"]
