@@ -1,0 +1,29 @@
+"""`mapkit client`."""
+
+from pathlib import Path
+
+import click
+
+from mapkit.cli.outputs import emit
+from mapkit.clients import Language, write_client
+
+
+@click.command()
+@click.argument("language", type=click.Choice(["cpp", "java"]))
+@click.option(
+    "--out-dir",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder to write into, such as your bot's source folder.",
+)
+def client(language: Language, out_dir: Path) -> None:
+    """Write a bot's reader for the folder that `analyze` makes, and list its files.
+
+    The C++17 reader needs nlohmann/json, and the Java 8 one needs Gson. Each comes with an adapter, for BWAPI
+    or JBWAPI.
+
+    \b
+    mapkit client cpp --out-dir mybot/src
+    """
+    emit("\n".join(map(str, write_client(language, out_dir))))

@@ -1,0 +1,32 @@
+"""The readers that a bot copies into its own source, to look things up in the folder that `analyze` writes.
+
+`cpp/mapkit.hpp` includes the files in `cpp/parts` in the order in which to read them, and is handed out as
+one header with those pasted in. In `java/mapkit`, start with `Loaded` and `BWMap`. The two readers have the
+same API and give the same answers, so a change to one belongs in the other too.
+"""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from mapkit.files import atomic_write
+from mapkit.version import __version__
+
+Language = Literal["cpp", "java"]
+
+__all__ = ["Language", "write_client"]
+
+_PART = re.compile(r'^#include "(parts/\w+\.hpp)"\n', re.MULTILINE)
+
+
+def write_client(language: Language, folder: Path) -> list[Path]:
+    """Write a reader's files into `folder`, in place of any that an earlier version wrote, and list them."""
+    root = Path(__file__).parent / language
+    banner = f"// Written by `mapkit client {language}`, version {__version__}. MIT licence.\n"
+    written = []
+    for source in sorted([*root.glob("*.hpp"), *root.rglob("*.java")]):
+        text = _PART.sub(lambda part: (root / part[1]).read_text("utf-8") + "\n", source.read_text("utf-8"))
+        written.append(folder / source.relative_to(root))
+        with atomic_write(written[-1]) as file:
+            file.write((banner + text).encode())
+    return written

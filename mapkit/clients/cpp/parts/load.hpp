@@ -1,0 +1,145 @@
+// ---- Finding and loading a map's file. ----
+
+enum class Error {
+    None,
+    UnknownMap,   // the folder has no file for this map
+    MissingFile,  // index.json, or the file that it names, cannot be opened
+    Damaged,
+    NewerFormat,  // write the reader again with `mapkit client`
+    MissingPart,  // the file was written without info, bases or chokes
+};
+
+// Either `map`, or an `error` and a `message` for the bot's log.
+struct Loaded {
+    std::unique_ptr<Map> map;
+    Error error = Error::None;
+    std::string message;
+    std::string snapshotPath;  // set if a snapshot was written
+
+    explicit operator bool() const { return map != nullptr; }
+};
+
+namespace detail {
+struct Failure {
+    Error error;
+    std::string message;
+};
+
+// Just past the quote that ends the string which starts at `quote`.
+inline std::size_t endOfString(std::string_view json, std::size_t quote) {
+    for (std::size_t end = quote;;) {
+        end = json.find('"', end + 1);
+        require(end != json.npos, "a string does not end");
+        std::size_t backslashes = 0;
+        while (json[end - backslashes - 1] == '\\') ++backslashes;
+        if (backslashes % 2 == 0) return end + 1;
+    }
+}
+
+// The JSON with the lists and objects under `unused` keys emptied, which halves the time that parsing takes.
+// Deep nesting is refused here, because it overflows the stack in older versions of the JSON library.
+inline std::string pruned(std::string_view json, const std::vector<std::string_view>& unused) {
+    constexpr int deepest = 32;
+    std::string kept;
+    kept.reserve(json.size());
+    std::string_view lastString;
+    std::size_t keepFrom = 0;
+    int depth = 0, skipDepth = 0;
+    for (std::size_t at = 0; at < json.size(); ++at) {
+        if (json[at] == '"') {
+            const std::size_t end = endOfString(json, at);
+            lastString = json.substr(at + 1, end - at - 2);
+            at = end - 1;
+        } else if (json[at] == '[' || json[at] == '{') {
+            require(++depth <= deepest, "it is nested too deeply");
+            if (!skipDepth && std::find(unused.begin(), unused.end(), lastString) != unused.end()) {
+                kept += json.substr(keepFrom, at + 1 - keepFrom);
+                skipDepth = depth;
+            }
+            lastString = {};
+        } else if (json[at] == ']' || json[at] == '}') {
+            if (depth == skipDepth) keepFrom = at, skipDepth = 0;
+            require(--depth >= 0, "a bracket closes nothing");
+        } else if (json[at] == ',') {
+            lastString = {};
+        }
+    }
+    require(depth == 0, "it is cut short");
+    return kept += json.substr(keepFrom);
+}
+
+inline Json readDocument(const std::string& path) {
+    constexpr std::streamoff mostBytes = 64 << 20;
+    std::ifstream file(path, std::ios::binary | std::ios::ate);
+    if (!file) throw Failure{Error::MissingFile, "cannot open " + path};
+    const std::streamoff size = file.tellg();
+    require(size >= 0 && size <= mostBytes, "it is no file of at most 64 MB");
+    std::string json(static_cast<std::size_t>(size), ' ');
+    file.seekg(0).read(json.data(), static_cast<std::streamsize>(size));
+
+    std::vector<std::string_view> unused{"walkable",     "buildable",  "height",   "features", "distances",
+                                         "maps",         "stops",      "passes",   "lets_out", "gaps",
+                                         "spawns",       "stages",     "openings", "upgrade",  "closest",
+                                         "alternatives", "other_sites"};
+    if (json.find("\"nearest_area\":") != json.npos) unused.push_back("area_by_tile");
+    Json document = Json::parse(pruned(json, unused));
+    if (integer(document.at("format"), 1) > 1)
+        throw Failure{Error::NewerFormat, path + " is from a newer mapkit; run `mapkit client cpp` again"};
+    return document;
+}
+
+// `findFile` picks the map's entry among the index's `files`, or gives null.
+template <class FindFile>
+Loaded loadFrom(const std::string& folder, FindFile findFile) {
+    Loaded loaded;
+    std::string path = folder + "/index.json";
+    try {
+        const Json index = readDocument(path);
+        require(index.at("files").is_object(), "it lists no files");
+        const Json& name = findFile(index.at("files"));
+        if (name.is_null()) throw Failure{Error::UnknownMap, "this map is not in " + folder};
+        require(text(name).find_first_of("/\\:") == std::string::npos, "it names a file outside its folder");
+        path = folder + "/" + text(name);
+        const Json document = readDocument(path);
+        const Json& parts = list(document.at("parts"));
+        for (const char* part : {"info", "bases", "chokes"}) {
+            if (std::find(parts.begin(), parts.end(), part) == parts.end())
+                throw Failure{Error::MissingPart,
+                              path + " lacks " + part + "; analyze with --include default,runtime"};
+        }
+        loaded.map = Reader::read(document);
+    } catch (const Failure& failure) {
+        loaded.error = failure.error;
+        loaded.message = failure.message;
+    } catch (const std::exception& cause) {
+        loaded.error = Error::Damaged;
+        loaded.message = path + " is damaged: " + asAscii(std::string(cause.what()).substr(0, 200));
+    }
+    return loaded;
+}
+}  // namespace detail
+
+// Loads the map with this hash or fingerprint, for use outside a game. No neutral gets a `unitId`.
+inline Loaded load(const std::string& folder, const std::string& key) {
+    using detail::Json;
+    return detail::loadFrom(
+        folder, [&](const Json& files) -> const Json& { return detail::optionalAt(files, key.c_str()); });
+}
+
+// Loads the map being played, by its hash or else its fingerprint.
+// If the folder lacks it, a snapshot goes into `writeFolder`, unless that is empty.
+inline Loaded load(const std::string& folder, const Snapshot& snapshot, const std::string& writeFolder) {
+    using detail::Json;
+    Loaded loaded = detail::loadFrom(folder, [&](const Json& files) -> const Json& {
+        const Json& byHash = detail::optionalAt(files, snapshot.hash.c_str());
+        return byHash.is_null() ? detail::optionalAt(files, fingerprint(snapshot).c_str()) : byHash;
+    });
+    if (loaded) detail::Reader::findUnits(*loaded.map, snapshot.neutrals);
+    if ((loaded.error == Error::UnknownMap || loaded.error == Error::MissingFile) && !writeFolder.empty()) {
+        loaded.snapshotPath = writeSnapshot(snapshot, writeFolder);
+        loaded.message += loaded.snapshotPath.empty()
+                              ? "; cannot write a snapshot in " + writeFolder
+                              : "; wrote " + loaded.snapshotPath + " for the next `mapkit analyze`";
+    }
+    return loaded;
+}

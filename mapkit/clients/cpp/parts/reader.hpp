@@ -1,0 +1,349 @@
+// ---- From a map's JSON document to a Map. ----
+
+namespace detail {
+class Reader {
+public:
+    static std::unique_ptr<Map> read(const Json& document) {
+        std::unique_ptr<Map> map(new Map);
+        Reader(*map).fill(document);
+        return map;
+    }
+
+    // Pairs each of the game's units with a neutral. In a stack, equal amounts are paired first.
+    static void findUnits(Map& map, std::vector<Snapshot::Unit> units) {
+        for (const bool anyAmount : {false, true}) {
+            for (Neutral& neutral : map.neutrals_) {
+                if (neutral.unitId >= 0) continue;
+                const auto unit = std::find_if(units.begin(), units.end(), [&](const Snapshot::Unit& u) {
+                    return u.position == neutral.position && asReported(u.type) == asReported(neutral.type) &&
+                           (anyAmount || u.amount == neutral.initialAmount);
+                });
+                if (unit == units.end()) continue;
+                neutral.unitId = unit->unitId;
+                units.erase(unit);
+            }
+        }
+    }
+
+private:
+    explicit Reader(Map& map) : map_(map) {}
+
+    void fill(const Json& document) {
+        const Json& header = document.at("map");
+        map_.name_ = text(header.at("name"));
+        map_.width_ = integer(header.at("size_tiles").at(0), 1, 256);
+        map_.height_ = integer(header.at("size_tiles").at(1), 1, 256);
+        map_.parts_ = each(document.at("parts"), text);
+        // The lists get their final sizes first, because their elements point at each other.
+        map_.neutrals_.resize(list(document.at("neutrals")).size());
+        map_.areas_.resize(list(document.at("areas")).size());
+        map_.chokePoints_.resize(list(document.at("chokes")).size());
+        map_.bases_.resize(list(document.at("bases")).size());
+        map_.starts_.resize(list(document.at("starts")).size());
+        map_.openings_.resize(map_.chokePoints_.size());
+        readAll(document.at("neutrals"), map_.neutrals_);
+        readAll(document.at("areas"), map_.areas_);
+        readAll(document.at("chokes"), map_.chokePoints_);
+        readAll(document.at("bases"), map_.bases_);
+        readAll(document.at("starts"), map_.starts_);
+        if (map_.has("walls")) readAll(document.at("walls"), map_.walls_);
+        if (map_.has("layouts")) readAll(document.at("layouts"), map_.layouts_);
+        if (map_.has("spots")) readSpots(document.at("spots"));
+        if (map_.has("runtime"))
+            readRuntime(document.at("runtime"));
+        else
+            readAreasByTile(document.at("area_by_tile"));
+        map_.refreshChokePoints();
+    }
+
+    template <class Thing>
+    void readAll(const Json& entries, std::vector<Thing>& things) {
+        things.resize(list(entries).size());
+        for (std::size_t index = 0; index < things.size(); ++index)
+            read(entries.at(index), static_cast<int>(index), things[index]);
+    }
+
+    template <class Thing>
+    static Thing* byId(std::vector<Thing>& things, const Json& id) {
+        return &item(things, integer(id, 0, count(things) - 1));
+    }
+    template <class Thing>
+    static Thing* byIdOrNull(std::vector<Thing>& things, const Json& id) {
+        return id.is_null() ? nullptr : byId(things, id);
+    }
+    template <class Thing>
+    static std::vector<const Thing*> byIds(std::vector<Thing>& things, const Json& ids) {
+        return each(ids, [&](const Json& id) -> const Thing* { return byId(things, id); });
+    }
+    std::vector<const Neutral*> neutrals(const Json& entries) {
+        return each(entries, [&](const Json& entry) -> const Neutral* {
+            return byId(map_.neutrals_, entry.at("id"));
+        });
+    }
+
+    void read(const Json& entry, int id, Neutral& neutral) {
+        neutral.id = integer(entry.at("id"), id, id);
+        neutral.type = unitType(entry.at("type_id"));
+        neutral.position = pixel(entry.at("px"));
+        neutral.topLeft = tile(entry.at("tile"));
+        neutral.initialAmount = integer(entry.at("amount"));
+    }
+
+    void read(const Json& entry, int id, Area& area) {
+        area.id = id;
+        area.top = pixel(entry.at("px"));
+        area.groundHeight = integer(entry.at("height"));
+        area.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
+        area.bases = byIds(map_.bases_, entry.at("bases"));
+    }
+
+    void read(const Json& entry, int id, ChokePoint& choke) {
+        choke.id = id;
+        choke.center = pixel(entry.at("px"));
+        choke.width = integer(entry.at("width_px"));
+        for (std::size_t side = 0; side < 2; ++side) {
+            choke.ends[side] = pixel(entry.at("ends_px").at(side));
+            choke.areas[side] = byId(map_.areas_, entry.at("areas").at(side));
+        }
+        choke.highArea = byIdOrNull(map_.areas_, optionalAt(entry.at("ramp"), "high_area"));
+        choke.blockingNeutrals = neutrals(entry.at("blocked_by"));
+        if (map_.has("runtime")) return;
+        // Without the runtime part, only one way of opening the choke point is known.
+        const int now = sizesWithin(entry.at("largest_unit_id"));
+        for (int size = 0; size < sizesWithin(entry.at("largest_unit_cleared_id")); ++size) {
+            const Link link{0, 1, 0, nullptr, neutrals(size < now ? Json() : entry.at("to_clear"))};
+            item(item(map_.openings_, id), size).links.push_back(link);
+        }
+    }
+
+    // How many of zergling, worker, dragoon and ultralisk go where this largest unit does.
+    static int sizesWithin(const Json& type) {
+        if (type.is_null()) return 0;
+        return type == 39 ? 4 : type == 66 ? 3 : type == 46 || type == 61 || type == 67 || type == 7 ? 2 : 1;
+    }
+
+    void read(const Json& entry, int id, Base& base) {
+        base.id = id;
+        base.location = tile(entry.at("tile"));
+        base.center = pixel(entry.at("px"));
+        base.area = byIdOrNull(map_.areas_, entry.at("area"));
+        base.starting = entry.at("start") == true;
+        base.island = entry.at("island") == true;
+        base.minerals = neutrals(entry.at("minerals"));
+        base.geysers = neutrals(entry.at("geysers"));
+        base.blockingNeutrals = neutrals(entry.at("blocked_by"));
+    }
+
+    void read(const Json& entry, int, Start& start) {
+        start.location = tile(entry.at("tile"));
+        start.main = byId(map_.bases_, entry.at("base"));
+        start.natural = byIdOrNull(map_.bases_, entry.at("natural"));
+        start.front = byIdOrNull(map_.bases_, entry.at("front"));
+        start.mainChokes = byIds(map_.chokePoints_, entry.at("main_chokes"));
+        start.frontChokes = byIds(map_.chokePoints_, entry.at("front_chokes"));
+        start.expansions = byIds(map_.bases_, entry.at("expansions"));
+        if (start.natural) byId(map_.bases_, entry.at("natural"))->natural = true;
+    }
+
+    void read(const Json& entry, int, Wall& wall) {
+        readPlan(entry, entry.at("status"), wall);
+        wall.at = text(entry.at("at"));
+        wall.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
+        wall.openChokePoints = byIds(map_.chokePoints_, optionalAt(entry, "open_chokes"));
+        wall.inside = each(optionalAt(entry, "inside_tiles"), [](const Json& run) {
+            return Wall::Run{integer(run.at(0)), integer(run.at(1)), integer(run.at(2))};
+        });
+    }
+
+    void read(const Json& entry, int, Layout& layout) {
+        readPlan(entry, entry.at("wall_status"), layout);
+        layout.positions = each(entry.at("positions"), [](const Json& spot) { return pixel(spot.at("px")); });
+    }
+
+    void readPlan(const Json& entry, const Json& status, Plan& plan) {
+        if (const Json& name = optionalAt(entry, "name"); !name.is_null()) plan.name = text(name);
+        plan.start = tile(entry.at("start_tile"));
+        plan.race = race(entry.at("race"));
+        // A status that a later version adds stays None.
+        if (status == "sealed") plan.status = WallStatus::Sealed;
+        if (status == "plugged") plan.status = WallStatus::Plugged;
+        if (status == "partial") plan.status = WallStatus::Partial;
+        plan.against = unitType(entry.at("against_id"));
+        const Json& buildings = list(entry.at("buildings"));
+        for (std::size_t index = 0; index < buildings.size(); ++index)
+            addSteps(buildings.at(index), entry.at("gate") == index, plan.steps);
+        plan.plugs = each(list(entry.at("plugs")), [](const Json& plug) {
+            const Json& slack = optionalAt(plug, "slack_px");
+            return Plug{unitType(plug.at("type_id")), pixel(plug.at("px")),
+                        slack.is_null() ? 0 : integer(slack)};
+        });
+        plan.wayOut = each(optionalAt(entry, "way_out_px"), pixel);
+        plan.reliesOn = neutrals(entry.at("relies_on"));
+        plan.caveats = each(entry.at("caveats"), [](const Json& caveat) { return text(caveat.at("code")); });
+    }
+
+    static void addSteps(const Json& building, bool gate, std::vector<BuildStep>& steps) {
+        constexpr int creepColony = 143, sporeColony = 144, sunkenColony = 146;
+        constexpr int lair = 132, hive = 133, greaterSpire = 137;
+        constexpr int addons[] = {107, 108, 115, 117, 118, 120};
+        BuildStep step;
+        step.tile = step.builderTile = tile(building.at("tile"));
+        const Position center = pixel(building.at("px"));
+        step.width = center.x / 16 - 2 * step.tile.x;
+        step.height = center.y / 16 - 2 * step.tile.y;
+        step.role = text(building.at("role"));
+        step.gate = gate;
+        const int type = unitType(building.at("type_id"));
+        if (type == sporeColony || type == sunkenColony) {
+            step.type = UnitType(creepColony);
+            steps.push_back(step);
+            step.command = Command::Morph;
+        } else if (type == lair || type == hive || type == greaterSpire) {
+            step.command = Command::Morph;
+        } else if (std::count(std::begin(addons), std::end(addons), type)) {
+            step.command = Command::BuildAddon;
+            step.builderTile = TilePosition(step.tile.x - 4, step.tile.y - 1);
+        }
+        step.type = UnitType(type);
+        steps.push_back(step);
+    }
+
+    void readSpots(const Json& spots) {
+        for (const Json& entry : list(spots.at("bases")))
+            readBaseSpots(entry, *byId(map_.bases_, entry.at("base")));
+        for (const Json& entry : list(spots.at("chokes"))) {
+            ChokePoint& choke = *byId(map_.chokePoints_, entry.at("choke"));
+            choke.length = integer(entry.at("length_px"));
+            choke.mouths = {pixel(entry.at("mouths_px").at(0)), pixel(entry.at("mouths_px").at(1))};
+            choke.blocks = each(entry.at("blocks"), [](const Json& block) {
+                return Block{unitType(block.at("type_id")), unitType(block.at("against_id")),
+                             each(block.at("px"), pixel)};
+            });
+        }
+        for (std::size_t index = 0; index < map_.starts_.size(); ++index)
+            readStartSpots(spots.at("starts").at(index), map_.starts_[index]);
+    }
+
+    void readBaseSpots(const Json& entry, Base& base) {
+        base.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
+        base.mineralLine = each(entry.at("mineral_line_tiles"), tile);
+        if (const Json& px = entry.at("mineral_line_px"); !px.is_null()) base.mineralLineCenter = pixel(px);
+        for (const Neutral* mineral : base.minerals)
+            if (const Json& px = entry.at("flee_px"); !px.is_null() && mineral->position == pixel(px))
+                base.fleeMineral = mineral;
+        for (const Json& sites : list(entry.at("defenses"))) {
+            Defenses& defenses = base.defenses[race(sites.at("race"))];
+            defenses.tiles = each(sites.at("tiles"), tile);
+            if (const Json& pylon = sites.at("pylon_tile"); !pylon.is_null()) defenses.pylon = tile(pylon);
+        }
+    }
+
+    static void readStartSpots(const Json& entry, Start& start) {
+        start.scoutOrder = each(entry.at("scout_order"), tile);
+        start.proxySites = each(entry.at("proxy_sites"), [](const Json& site) {
+            return ProxySite{tile(site.at("tile")), tile(site.at("pylon_tile")),
+                             integer(site.at("ground_px"))};
+        });
+        start.overlordSpots = each(entry.at("overlord_spots"), [](const Json& spot) {
+            return OverlordSpot{pixel(spot.at("px")), text(spot.at("watches"))};
+        });
+        for (const Json& pool : list(entry.at("slots"))) {
+            Slots& slots = start.slots[race(pool.at("race"))];
+            slots.sources = each(pool.at("source_tiles"), tile);
+            const auto source = [&](const Json& index) { return *byId(slots.sources, index); };
+            int size = 0;
+            for (const char* key : {"large", "medium", "small"}) {
+                for (const Json& slot : list(pool.at(key))) {
+                    slots.slots.push_back({tile(slot.at("tile")), static_cast<SlotSize>(size),
+                                           slot.at("addon") == true, each(slot.at("sources"), source)});
+                }
+                ++size;
+            }
+        }
+    }
+
+    void readAreasByTile(const Json& rows) {
+        for (int y = 0; y < 4 * map_.height_; ++y) {
+            const Json& row = rows.at(static_cast<std::size_t>(y / 4));
+            for (std::size_t x = 0; x < static_cast<std::size_t>(map_.width_); ++x) {
+                const int id = integer(row.at(x), -1, (std::min)(count(map_.areas_), 32767) - 1);
+                map_.areaByCell_.insert(map_.areaByCell_.end(), 4, static_cast<std::int16_t>(id));
+            }
+        }
+    }
+
+    void readRuntime(const Json& tables) {
+        const int cells = 16 * map_.width_ * map_.height_;
+        map_.areaByCell_ = Packed(tables.at("area")).runs(cells, count(map_.areas_));
+        map_.nearestAreaByCell_ = Packed(tables.at("nearest_area")).runs(cells, count(map_.areas_));
+        map_.clearanceByCell_ = Packed(tables.at("clearance")).slopes(cells);
+        for (std::size_t id = 0; id < map_.chokePoints_.size(); ++id) {
+            const Json& entry = tables.at("chokes").at(id);
+            map_.chokePoints_[id].geometry = each(entry.at("walk_tiles"), point<WalkPosition>);
+            for (std::size_t size = 0; size < 4; ++size)
+                map_.openings_[id][size] = readOpenings(entry.at("ways_through").at(size));
+        }
+        std::vector<Position> waypoints;
+        for (Packed numbers(tables.at("waypoints")); !numbers.atEnd();) {
+            const int x = numbers.below(32 * map_.width_);
+            waypoints.emplace_back(x, numbers.below(32 * map_.height_));
+        }
+        map_.zoneByCell_ = Packed(tables.at("zone")).runs(cells, count(waypoints));
+        readRoutes(tables, std::move(waypoints));
+    }
+
+    std::vector<const Neutral*> neutrals(Packed& numbers) {
+        std::vector<const Neutral*> found(static_cast<std::size_t>(numbers.below(count(map_.neutrals_) + 1)));
+        for (const Neutral*& neutral : found)
+            neutral = &item(map_.neutrals_, numbers.below(count(map_.neutrals_)));
+        return found;
+    }
+
+    Map::Openings readOpenings(const Json& packed) {
+        Map::Openings openings;
+        for (Packed numbers(packed); !numbers.atEnd();) {
+            Link link;
+            link.one = numbers.below(1 << 16);
+            link.other = numbers.below(1 << 16);
+            link.neutrals = neutrals(numbers);
+            openings.nodes = (std::max)({openings.nodes, link.one + 1, link.other + 1});
+            openings.links.push_back(std::move(link));
+        }
+        return openings;
+    }
+
+    void readRoutes(const Json& tables, std::vector<Position> waypoints) {
+        const int mostLinked = (std::min)(count(waypoints), 4096);
+        Packed distances(tables.at("distances"));
+        const int measured = distances.below(mostLinked + 1);
+        int side = measured;
+        std::vector<Link> links;
+        for (Packed numbers(tables.at("links")); !numbers.atEnd();) {
+            Link link;
+            link.one = numbers.below(mostLinked);
+            link.other = numbers.below(mostLinked);
+            link.length = numbers.below(1 << 24);
+            if (const int choke = numbers.below(count(map_.chokePoints_) + 1))
+                link.choke = &item(map_.chokePoints_, choke - 1);
+            link.neutrals = neutrals(numbers);
+            side = (std::max)({side, link.one + 1, link.other + 1});
+            links.push_back(std::move(link));
+        }
+        std::vector<int> table(static_cast<std::size_t>(side * side), Routes::noWay);
+        int units = 0;
+        for (int row = 0; row < side; ++row) {
+            item(table, row * side + row) = 0;
+            for (int column = 0; row < measured && column < row; ++column) {
+                const int change = distances.below(1 << 21);
+                units += change % 2 ? -(change + 1) / 2 : change / 2;
+                require(units >= 0 && units < 1 << 20, "a distance is out of range");
+                if (units) item(table, row * side + column) = item(table, column * side + row) = 16 * units;
+            }
+        }
+        require(distances.atEnd(), "a packed table is too long");
+        map_.routes_ = Routes(std::move(waypoints), side, std::move(table), std::move(links));
+    }
+
+    Map& map_;
+};
+}  // namespace detail

@@ -1,0 +1,167 @@
+// ---- Ground distances, from a table between waypoints. Each walk tile lies in the zone of one waypoint.
+// ----
+
+namespace detail {
+// A connection between two nodes, which is open once all of `neutrals` have gone.
+struct Link {
+    int one = 0, other = 0, length = 0;
+    const ChokePoint* choke = nullptr;
+    std::vector<const Neutral*> neutrals;
+
+    bool isOpen() const {
+        return std::all_of(neutrals.begin(), neutrals.end(), [](const Neutral* n) { return n->destroyed; });
+    }
+};
+
+// Which nodes the open links connect.
+class Groups {
+public:
+    explicit Groups(int nodes = 0) {
+        for (int node = 0; node < nodes; ++node) parent_.push_back(node);
+    }
+    void join(int one, int other) { item(parent_, root(one)) = root(other); }
+    bool together(int one, int other) const { return root(one) == root(other); }
+
+private:
+    int root(int node) const {
+        while (item(parent_, node) != node) node = item(parent_, node);
+        return node;
+    }
+
+    std::vector<int> parent_;
+};
+
+inline double straight(Position one, Position other) {
+    const double dx = one.x - other.x, dy = one.y - other.y;
+    return std::sqrt(dx * dx + dy * dy);
+}
+
+class Routes {
+public:
+    // Longer than any walk, and small enough that three may be added.
+    static constexpr int noWay = 1 << 28;
+
+    Routes() = default;
+
+    // `table` is `side` rows of `side` distances. The later waypoints have no links, whatever is cleared.
+    Routes(std::vector<Position> waypoints, int side, std::vector<int> table, std::vector<Link> links)
+        : waypoints_(std::move(waypoints)), side_(side), table_(std::move(table)), steps_(waypoints_.size()) {
+        for (int waypoint = 0; waypoint < count(waypoints_); ++waypoint) inSight_.push_back({waypoint});
+        for (Link& link : links) {
+            if (link.neutrals.empty())
+                connect(link);
+            else
+                closed_.push_back(std::move(link));
+        }
+    }
+
+    void openClearedLinks() {
+        const auto opened = std::stable_partition(closed_.begin(), closed_.end(),
+                                                  [](const Link& link) { return !link.isOpen(); });
+        for (auto link = opened; link != closed_.end(); ++link) {
+            connect(*link);
+            shorten(*link);
+        }
+        closed_.erase(opened, closed_.end());
+    }
+
+    bool connects(int fromZone, int toZone) const {
+        if (fromZone < 0 || toZone < 0) return false;
+        return fromZone == toZone ||
+               (fromZone < side_ && toZone < side_ && between(fromZone, toZone) < noWay);
+    }
+
+    // The walk from a position in one zone to a position in another that is connected to it.
+    double walk(Position from, int fromZone, Position to, int toZone) const {
+        if (fromZone == toZone || isStraight(fromZone, toZone, between(fromZone, toZone)))
+            return straight(from, to);
+        // A waypoint next to the zone's own usually lies more nearly on the way.
+        const std::vector<int>& lasts = item(inSight_, toZone);
+        std::array<double, mostInSight> lastLegs{};
+        for (int index = 0; index < count(lasts); ++index)
+            item(lastLegs, index) = straight(item(waypoints_, item(lasts, index)), to);
+        double best = 2 * noWay;
+        for (const int first : item(inSight_, fromZone)) {
+            const double firstLeg = straight(from, item(waypoints_, first));
+            for (int index = 0; index < count(lasts); ++index)
+                best =
+                    (std::min)(best, firstLeg + between(first, item(lasts, index)) + item(lastLegs, index));
+        }
+        return (std::max)(best, straight(from, to));
+    }
+
+    // The chokes on the links from one waypoint to another, by A*. Crossing one and straight back cancels.
+    std::vector<const ChokePoint*> chokesBetween(int from, int to) const {
+        using Entry = std::pair<int, int>;
+        std::priority_queue<Entry, std::vector<Entry>, std::greater<>> frontier;
+        std::vector<Step> onward(steps_.size(), Step{-1, noWay, nullptr});
+        // Searching from the far end leaves each waypoint pointing at the next.
+        item(onward, to).length = 0;
+        for (frontier.push({0, to}); !frontier.empty() && frontier.top().second != from;) {
+            const int here = frontier.top().second;
+            frontier.pop();
+            for (const Step& step : item(steps_, here)) {
+                const int length = item(onward, here).length + step.length;
+                if (length >= item(onward, step.to).length) continue;
+                item(onward, step.to) = {here, length, step.choke};
+                frontier.push({length + between(from, step.to), step.to});
+            }
+        }
+        std::vector<const ChokePoint*> chokes;
+        for (const Step* step = &item(onward, from); step->to >= 0; step = &item(onward, step->to)) {
+            if (!step->choke) continue;
+            if (!chokes.empty() && chokes.back() == step->choke)
+                chokes.pop_back();
+            else
+                chokes.push_back(step->choke);
+        }
+        return chokes;
+    }
+
+private:
+    struct Step {
+        int to, length;
+        const ChokePoint* choke;
+    };
+
+    static constexpr int mostInSight = 16;
+    // The table is rounded to 16 px, and its routes bend a little even across open ground.
+    static constexpr int straightWithin = 16;
+
+    int between(int one, int other) const { return item(table_, one * side_ + other); }
+
+    bool isStraight(int one, int other, int length) const {
+        return length <= straight(item(waypoints_, one), item(waypoints_, other)) + straightWithin;
+    }
+
+    void connect(const Link& link) {
+        for (const auto& ends : {std::pair(link.one, link.other), std::pair(link.other, link.one)}) {
+            item(steps_, ends.first).push_back({ends.second, link.length, link.choke});
+            std::vector<int>& seen = item(inSight_, ends.first);
+            if (count(seen) < mostInSight && isStraight(link.one, link.other, link.length))
+                seen.push_back(ends.second);
+        }
+    }
+
+    // Lets every route in the table use a link that has just opened.
+    void shorten(const Link& link) {
+        for (int from = 0; from < side_; ++from) {
+            const bool oneFirst = between(from, link.one) < between(from, link.other);
+            const int exit = oneFirst ? link.other : link.one;
+            const int across = between(from, oneFirst ? link.one : link.other) + link.length;
+            if (across >= between(from, exit)) continue;
+            for (int to = 0; to < side_; ++to) {
+                int& length = item(table_, from * side_ + to);
+                length = (std::min)(length, across + between(exit, to));
+            }
+        }
+    }
+
+    std::vector<Position> waypoints_;
+    int side_ = 0;
+    std::vector<int> table_;
+    std::vector<std::vector<Step>> steps_;
+    std::vector<std::vector<int>> inSight_;  // each waypoint itself, and its neighbours in a straight line
+    std::vector<Link> closed_;
+};
+}  // namespace detail

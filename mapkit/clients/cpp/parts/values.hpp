@@ -1,0 +1,112 @@
+// ---- Reading JSON values. Whatever is not as expected throws, and `load` turns that into an error. ----
+
+namespace detail {
+using Json = nlohmann::json;
+
+inline void require(bool holds, const char* otherwise) {
+    if (!holds) throw std::runtime_error(otherwise);
+}
+
+// Bounded, so that no arithmetic on a damaged number overflows.
+inline int integer(const Json& value, int least = -(1 << 24), int most = 1 << 24) {
+    require(value.is_number_integer(), "a whole number is missing");
+    const auto number = value.get<std::int64_t>();
+    require(number >= least && number <= most, "a number is out of range");
+    return static_cast<int>(number);
+}
+
+inline const std::string& text(const Json& value) { return value.get_ref<const std::string&>(); }
+
+inline const Json& list(const Json& value) {
+    require(value.is_array(), "a list is missing");
+    return value;
+}
+
+// Null for a key that is absent, as the later additions are from older files.
+inline const Json& optionalAt(const Json& object, const char* key) {
+    static const Json null;
+    const auto found = object.find(key);
+    return found == object.end() ? null : *found;
+}
+
+// The list converted element by element. Null counts as empty.
+template <class Convert>
+auto each(const Json& values, Convert convert) {
+    std::vector<std::decay_t<decltype(convert(values))>> converted;
+    if (values.is_null()) return converted;
+    converted.reserve(values.size());
+    for (const Json& value : list(values)) converted.push_back(convert(value));
+    return converted;
+}
+
+template <class AnyPoint>
+AnyPoint point(const Json& pair) {
+    return AnyPoint(integer(pair.at(0), -1024, 16384), integer(pair.at(1), -1024, 16384));
+}
+inline Position pixel(const Json& pair) { return point<Position>(pair); }
+inline TilePosition tile(const Json& pair) { return point<TilePosition>(pair); }
+inline UnitType unitType(const Json& id) { return UnitType(integer(id, 0, 227)); }
+
+inline Race race(const Json& name) {
+    require(name == "zerg" || name == "terran" || name == "protoss", "a race is unknown");
+    return Race(name == "zerg" ? 0 : name == "terran" ? 1 : 2);
+}
+
+// The numbers in a packed string: five bits to a Base64 digit, lowest first, with 32 added to all but the
+// last.
+class Packed {
+public:
+    explicit Packed(const Json& value) : digits_(text(value)) {
+        constexpr std::string_view alphabet =
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        values_.fill(-1);
+        for (std::int8_t digit = 0; digit < 64; ++digit) item(values_, item(alphabet, digit)) = digit;
+    }
+
+    bool atEnd() const { return next_ == digits_.size(); }
+
+    int below(int limit) {
+        int number = 0;
+        for (int shift = 0;; shift += 5) {
+            require(!atEnd() && shift < 30, "a packed table is cut short");
+            const int digit = values_[static_cast<unsigned char>(digits_[next_++])];
+            require(digit >= 0, "a packed table holds a wrong character");
+            number |= (digit & 31) << shift;
+            if (digit < 32) break;
+        }
+        require(number < limit, "a packed number is out of range");
+        return number;
+    }
+
+    // A grid of ids from -1 to `ids` - 1, stored as pairs of an id plus one and how often it repeats.
+    std::vector<std::int16_t> runs(int cells, int ids) {
+        std::vector<std::int16_t> grid(static_cast<std::size_t>(cells));
+        for (int cell = 0; cell < cells;) {
+            const auto id = static_cast<std::int16_t>(below((std::min)(ids, 32767) + 1) - 1);
+            const int length = below(cells - cell + 1);
+            std::fill_n(grid.begin() + cell, length, id);
+            cell += length;
+        }
+        require(atEnd(), "a packed table is too long");
+        return grid;
+    }
+
+    // A grid stored as changes of -1, 0 or 1, three to a number.
+    std::vector<std::int16_t> slopes(int cells) {
+        std::vector<std::int16_t> grid(static_cast<std::size_t>(cells + 2));
+        int value = 0;
+        for (int cell = 0; cell < cells;) {
+            const int changes = below(27);
+            for (const int change : {changes % 3, changes / 3 % 3, changes / 9})
+                item(grid, cell++) = static_cast<std::int16_t>(value += change - 1);
+        }
+        require(atEnd(), "a packed table is too long");
+        return grid;
+    }
+
+private:
+    std::string_view digits_;
+    std::size_t next_ = 0;
+    std::array<std::int8_t, 256> values_{};
+};
+}  // namespace detail

@@ -1,0 +1,69 @@
+package mapkit;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A site for a resource depot, and what it mines. */
+public final class Base {
+    /**
+     * 2x2 sites for static defence, best first. A pylon at `pylon`, which is null for other races, powers
+     * all.
+     */
+    public static final class Defenses {
+        public final List<Tile> tiles;
+        public final Tile pylon;
+
+        Defenses(Value entry) {
+            tiles = entry.optionalAt("tiles").each(Value::tile);
+            pylon = entry.optionalAt("pylon_tile").orNull(Value::tile);
+        }
+    }
+
+    public final int id;
+    public final Tile location;
+    public final Pixel center;
+    /** Null only for a site on a speck of ground. */
+    public final Area area;
+    public final boolean starting;
+    public final boolean natural;
+    public final boolean island;
+    /** These include the ones that are mined out. */
+    public final List<Neutral> minerals;
+    public final List<Neutral> geysers;
+    /** These must go before the depot can be built. */
+    public final List<Neutral> blockingNeutrals;
+    /** An enemy arrives by the first. */
+    public final List<ChokePoint> chokePoints;
+    public final List<Tile> mineralLine;
+    /** Null without minerals, as `fleeMineral` is. */
+    public final Pixel mineralLineCenter;
+    /** Where to send workers that are attacked. */
+    public final Neutral fleeMineral;
+    private final List<Defenses> defenses = new ArrayList<>();
+
+    Base(int id, Value entry, Value starts, Value spots, BWMap map) {
+        this.id = id;
+        location = entry.at("tile").tile();
+        center = entry.at("px").pixel();
+        area = entry.at("area").inOrNull(map.areas);
+        starting = entry.at("start").isTrue();
+        natural = !starts.find("natural", base -> !base.isNull() && base.integer() == id).isNull();
+        island = entry.at("island").isTrue();
+        minerals = entry.at("minerals").neutrals(map);
+        geysers = entry.at("geysers").neutrals(map);
+        blockingNeutrals = entry.at("blocked_by").neutrals(map);
+        chokePoints = spots.optionalAt("chokes").allIn(map.chokePoints);
+        mineralLine = spots.optionalAt("mineral_line_tiles").each(Value::tile);
+        mineralLineCenter = spots.optionalAt("mineral_line_px").orNull(Value::pixel);
+        Pixel flee = spots.optionalAt("flee_px").orNull(Value::pixel);
+        fleeMineral = BWMap.first(minerals, mineral -> mineral.position.equals(flee));
+        for (Faction race : Faction.values()) {
+            defenses.add(
+                    new Defenses(spots.optionalAt("defenses").find("race", name -> name.race() == race)));
+        }
+    }
+
+    public Defenses defenses(Faction race) {
+        return defenses.get(race.ordinal());
+    }
+}

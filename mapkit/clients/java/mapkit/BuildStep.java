@@ -1,0 +1,60 @@
+package mapkit;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * One order. A worker carries out a Build. The others go to the building whose top-left tile is
+ * `builderTile`.
+ */
+public final class BuildStep {
+    public enum Command { Build, BuildAddon, Morph }
+
+    private static final int CREEP_COLONY = 143;
+    private static final List<Integer> SPORE_AND_SUNKEN = Arrays.asList(144, 146);
+    private static final List<Integer> LAIR_HIVE_AND_GREATER_SPIRE = Arrays.asList(132, 133, 137);
+    private static final List<Integer> ADDONS = Arrays.asList(107, 108, 115, 117, 118, 120);
+
+    public final Command command;
+    public final int type;
+    public final Tile tile;
+    public final Tile builderTile;
+    /** In tiles. */
+    public final int width;
+    public final int height;
+    /** "wall", "support", "defense", "production", "supply" or "tech". */
+    public final String role;
+    /** Whether to lift this building to let units through. */
+    public final boolean gate;
+
+    private BuildStep(Command command, int type, Value building, boolean gate) {
+        this.command = command;
+        this.type = type;
+        this.gate = gate;
+        tile = building.at("tile").tile();
+        builderTile = command == Command.BuildAddon ? new Tile(tile.x - 4, tile.y - 1) : tile;
+        Pixel center = building.at("px").pixel();
+        width = center.x / 16 - 2 * tile.x;
+        height = center.y / 16 - 2 * tile.y;
+        role = building.at("role").text();
+    }
+
+    static List<BuildStep> readAll(Value buildings, Value gate) {
+        List<BuildStep> steps = new ArrayList<>();
+        for (int index = 0; index < buildings.size(); index++) {
+            Value building = buildings.at(index);
+            int type = building.at("type_id").unitType();
+            Command command = ADDONS.contains(type) ? Command.BuildAddon : Command.Build;
+            if (SPORE_AND_SUNKEN.contains(type)) {
+                steps.add(new BuildStep(Command.Build, CREEP_COLONY, building, false));
+            }
+            if (SPORE_AND_SUNKEN.contains(type) || LAIR_HIVE_AND_GREATER_SPIRE.contains(type)) {
+                command = Command.Morph;
+            }
+            steps.add(new BuildStep(command, type, building, !gate.isNull() && gate.integer() == index));
+        }
+        return Collections.unmodifiableList(steps);
+    }
+}

@@ -1,0 +1,70 @@
+package mapkit;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Where one player may build. Make one with {@link BWMap#getPlacement} and keep it for the game. */
+public final class Placement {
+    private final BWMap map;
+    private final List<Slot> slots;
+    private final BitSet kept = new BitSet();
+    private final BitSet planned = new BitSet();
+
+    Placement(BWMap map, Start start, Faction race) {
+        this.map = map;
+        slots = start.slots(race).slots;
+        for (Base base : map.bases) {
+            Base.Defenses defenses = base.defenses(race);
+            kept.or(tiles(base.location, 4, 3));
+            base.mineralLine.forEach(tile -> kept.or(tiles(tile, 1, 1)));
+            defenses.tiles.forEach(tile -> kept.or(tiles(tile, 2, 2)));
+            if (defenses.pylon != null) {
+                kept.or(tiles(defenses.pylon, 2, 2));
+            }
+        }
+        start.slots(race).sources.forEach(tile -> kept.or(tiles(tile, 2, 2)));
+        slots.forEach(slot -> kept.or(tiles(slot)));
+    }
+
+    /** Keeps a wall's or a layout's tiles for it: they count as reserved, and no slot on them is offered. */
+    public void reserve(Plan plan) {
+        plan.steps.forEach(step -> planned.or(tiles(step.tile, step.width, step.height)));
+    }
+
+    public boolean isReserved(Tile tile) {
+        return isReserved(tile, 1, 1);
+    }
+
+    /**
+     * Whether any of these tiles is kept for a depot, a mineral line, a defence, a slot or a reserved plan.
+     */
+    public boolean isReserved(Tile tile, int width, int height) {
+        BitSet tiles = tiles(tile, width, height);
+        return tiles.intersects(kept) || tiles.intersects(planned);
+    }
+
+    /** The best slot of this size that is usable, or null. The bot knows what is built. */
+    public Slot nextSlot(Slot.Size size, Predicate<Slot> isUsable) {
+        return BWMap.first(
+                slots, slot -> slot.size == size && !tiles(slot).intersects(planned) && isUsable.test(slot));
+    }
+
+    private BitSet tiles(Slot slot) {
+        BitSet tiles = tiles(slot.tile, slot.size.width, slot.size.height);
+        if (slot.addon) {
+            tiles.or(tiles(slot.addonTile(), 2, 2));
+        }
+        return tiles;
+    }
+
+    private BitSet tiles(Tile topLeft, int width, int height) {
+        BitSet tiles = new BitSet();
+        for (int y = Math.max(topLeft.y, 0); y < map.height && (long) y - topLeft.y < height; y++) {
+            for (int x = Math.max(topLeft.x, 0); x < map.width && (long) x - topLeft.x < width; x++) {
+                tiles.set(y * map.width + x);
+            }
+        }
+        return tiles;
+    }
+}

@@ -1,0 +1,162 @@
+package mapkit;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.PriorityQueue;
+
+/** Ground distances, from a table between waypoints. Each walk tile lies in the zone of one waypoint. */
+final class Routes {
+    /** Longer than any walk, and small enough that three may be added. */
+    private static final int NO_WAY = 1 << 28;
+    private static final int MOST_LINKED = 4096;
+    private static final int MOST_IN_SIGHT = 16;
+    /** The table is rounded to 16 px, and its routes bend a little even across open ground. */
+    private static final int STRAIGHT_WITHIN = 16;
+
+    final List<Pixel> waypoints = new ArrayList<>();
+    /** Covers the first waypoints. The later ones have no links, whatever is cleared. */
+    private final int[][] table;
+    private final List<Link> closed = new ArrayList<>();
+    private final List<List<Link>> linksAt = new ArrayList<>();
+    /** Each waypoint itself, and its neighbours in a straight line. */
+    private final List<List<Integer>> inSight = new ArrayList<>();
+
+    Routes(Value tables, BWMap map) {
+        for (Packed numbers = new Packed(tables.at("waypoints")); !numbers.atEnd();) {
+            inSight.add(new ArrayList<>(Collections.singleton(waypoints.size())));
+            linksAt.add(new ArrayList<>());
+            waypoints.add(new Pixel(numbers.below(32 * map.width), numbers.below(32 * map.height)));
+        }
+        int mostLinked = Math.min(waypoints.size(), MOST_LINKED);
+        Packed distances = new Packed(tables.at("distances"));
+        int measured = distances.below(mostLinked + 1);
+        int side = measured;
+        for (Packed numbers = new Packed(tables.at("links")); !numbers.atEnd();) {
+            int one = numbers.below(mostLinked);
+            int other = numbers.below(mostLinked);
+            int length = numbers.below(1 << 24);
+            int chokeId = numbers.below(map.chokePoints.size() + 1) - 1;
+            ChokePoint choke = chokeId < 0 ? null : map.chokePoints.get(chokeId);
+            Link link = new Link(one, other, length, choke, numbers.neutrals(map.neutrals));
+            side = Math.max(side, Math.max(one, other) + 1);
+            if (link.isOpen()) {
+                connect(link);
+            } else {
+                closed.add(link);
+            }
+        }
+        table = new int[side][side];
+        for (int row = 0, units = 0; row < side; row++) {
+            Arrays.fill(table[row], NO_WAY);
+            table[row][row] = 0;
+            for (int column = 0; row < measured && column < row; column++) {
+                int change = distances.below(1 << 21);
+                units += change % 2 == 1 ? -(change + 1) / 2 : change / 2;
+                Value.require(units >= 0 && units < 1 << 20, "a distance is out of range");
+                table[row][column] = units == 0 ? NO_WAY : 16 * units;
+                table[column][row] = table[row][column];
+            }
+        }
+        distances.requireEnd();
+    }
+
+    void openClearedLinks() {
+        for (Iterator<Link> links = closed.iterator(); links.hasNext();) {
+            Link link = links.next();
+            if (link.isOpen()) {
+                links.remove();
+                connect(link);
+                shorten(link);
+            }
+        }
+    }
+
+    boolean connects(int fromZone, int toZone) {
+        if (fromZone < 0 || toZone < 0) {
+            return false;
+        }
+        return fromZone == toZone
+                || Math.max(fromZone, toZone) < table.length && table[fromZone][toZone] < NO_WAY;
+    }
+
+    /** The walk from a position in one zone to a position in another that is connected to it. */
+    double walk(Pixel from, int fromZone, Pixel to, int toZone) {
+        if (fromZone == toZone || isStraight(fromZone, toZone, table[fromZone][toZone])) {
+            return from.distanceTo(to);
+        }
+        // A waypoint next to the zone's own usually lies more nearly on the way.
+        double best = Double.POSITIVE_INFINITY;
+        for (int first : inSight.get(fromZone)) {
+            double firstLeg = from.distanceTo(waypoints.get(first));
+            for (int last : inSight.get(toZone)) {
+                best = Math.min(best, firstLeg + table[first][last] + to.distanceTo(waypoints.get(last)));
+            }
+        }
+        return Math.max(best, from.distanceTo(to));
+    }
+
+    /**
+     * The chokes on the links from one waypoint to another, by A*. Crossing one and straight back cancels.
+     */
+    List<ChokePoint> chokesBetween(int from, int to) {
+        // Searching from the far end leaves each waypoint with the link to the next.
+        Link[] onward = new Link[waypoints.size()];
+        int[] lengths = new int[waypoints.size()];
+        Arrays.fill(lengths, NO_WAY);
+        lengths[to] = 0;
+        // An entry is an estimate in the upper half and a waypoint in the lower.
+        PriorityQueue<Long> frontier = new PriorityQueue<>(Collections.singleton((long) to));
+        while (!frontier.isEmpty() && frontier.peek().intValue() != from) {
+            int here = frontier.poll().intValue();
+            for (Link link : linksAt.get(here)) {
+                int there = link.beyond(here);
+                if (lengths[here] + link.length < lengths[there]) {
+                    lengths[there] = lengths[here] + link.length;
+                    onward[there] = link;
+                    frontier.add((long) (lengths[there] + table[from][there]) << 32 | there);
+                }
+            }
+        }
+        LinkedList<ChokePoint> chokes = new LinkedList<>();
+        for (int here = from; onward[here] != null; here = onward[here].beyond(here)) {
+            ChokePoint choke = onward[here].choke;
+            if (choke != null && chokes.peekLast() == choke) {
+                chokes.removeLast();
+            } else if (choke != null) {
+                chokes.add(choke);
+            }
+        }
+        return new ArrayList<>(chokes);
+    }
+
+    private boolean isStraight(int one, int other, int length) {
+        return length <= waypoints.get(one).distanceTo(waypoints.get(other)) + STRAIGHT_WITHIN;
+    }
+
+    private void connect(Link link) {
+        for (int end : new int[] {link.one, link.other}) {
+            linksAt.get(end).add(link);
+            if (inSight.get(end).size() < MOST_IN_SIGHT && isStraight(link.one, link.other, link.length)) {
+                inSight.get(end).add(link.beyond(end));
+            }
+        }
+    }
+
+    /** Lets every route in the table use a link that has just opened. */
+    private void shorten(Link link) {
+        for (int[] row : table) {
+            int entry = row[link.one] < row[link.other] ? link.one : link.other;
+            int exit = link.beyond(entry);
+            int across = row[entry] + link.length;
+            if (across < row[exit]) {
+                for (int to = 0; to < row.length; to++) {
+                    row[to] = Math.min(row[to], across + table[exit][to]);
+                }
+            }
+        }
+    }
+}

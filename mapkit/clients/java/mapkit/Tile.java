@@ -1,0 +1,8 @@
+package mapkit;
+
+/** BWAPI's TilePosition, in units of 32 pixels. */
+public final class Tile extends Point {
+    public Tile(int x, int y) {
+        super(x, y);
+    }
+}

@@ -1,0 +1,29 @@
+package mapkit;
+
+import java.util.List;
+
+/** A planned wall, or the lack of one: see {@link Plan#holds}. */
+public final class Wall extends Plan {
+    /** "main", "front" or "choke". */
+    public final String at;
+    public final List<ChokePoint> chokePoints;
+    public final List<ChokePoint> openChokePoints;
+    /** Rows of tiles, as x, y and length. */
+    private final List<int[]> inside;
+
+    Wall(Value entry, BWMap map) {
+        super(entry, "status", map);
+        at = entry.at("at").text();
+        chokePoints = entry.at("chokes").allIn(map.chokePoints);
+        openChokePoints = entry.optionalAt("open_chokes").allIn(map.chokePoints);
+        inside =
+                entry.optionalAt("inside_tiles")
+                        .each(run
+                                -> new int[] {run.at(0).integer(), run.at(1).integer(), run.at(2).integer()});
+    }
+
+    public boolean isInside(Tile tile) {
+        return inside.stream().anyMatch(
+                run -> tile.y == run[1] && tile.x >= run[0] && tile.x < run[0] + run[2]);
+    }
+}
