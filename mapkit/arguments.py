@@ -39,6 +39,8 @@ Item = TypeVar("Item")
 _LARGEST = 10**9
 # Of two starts on either side of the hour asked for, one is chosen only if it is nearer by this much.
 _CLEARLY_NEARER_HOURS = 0.25
+# A corner lies at half past, so its name must reach a little further than rounding would take it.
+_CORNER_HOURS = 0.7
 
 
 def refuse(what: str, expected: str, value: object) -> NoReturn:
@@ -131,17 +133,31 @@ def clock_hour(value: Any) -> int | None:
     return hour
 
 
+def clock_position(start: Tile, size_tiles: tuple[int, int]) -> int:
+    """The hour that players call a start by. They call the four corners 11, 1, 5 and 7.
+
+    >>> clock_position(Tile(7, 6), (128, 128)), clock_position(Tile(117, 60), (128, 128))
+    (11, 3)
+    """
+    at = _hour_of(start, size_tiles)
+    corners = [hour for hour in (11, 1, 5, 7) if abs(at - hour) <= _CORNER_HOURS and 0.5 < at % 6 < 5.5]
+    return corners[0] if corners else round(at) % 12 or 12
+
+
 def start_tile(value: Any, starts: Sequence[Tile], size_tiles: tuple[int, int]) -> Tile:
     """The one of `starts` that is at a tile, or at a clock position as seen from the middle of the map."""
     hours = {start: _hour_of(start, size_tiles) for start in starts}
-    known = " ".join(f"{x},{y} ({round(at) % 12 or 12} o'clock)" for (x, y), at in hours.items()) or "none"
+    names = {start: clock_position(start, size_tiles) for start in starts}
+    known = " ".join(f"{x},{y} ({name} o'clock)" for (x, y), name in names.items()) or "none"
     if (hour := clock_hour(value)) is None:
         if (wanted := tile(value, "the start")) not in hours:
             raise MapError(
                 "unknown_start", f"no start at tile {wanted.x},{wanted.y}; this map's starts: {known}"
             )
         return wanted
-    # A corner lies halfway between two hours, and players use either, so a start may be up to an hour off.
+    if len(named := [start for start in starts if names[start] == hour]) == 1:
+        return named[0]
+    # Players do not all agree on a start's name, so one that is less than an hour off will do.
     near = sorted((abs((at - hour + 6) % 12 - 6), start) for start, at in hours.items())
     if not near or near[0][0] >= 1:
         raise MapError("unknown_start", f"no start at {hour} o'clock; this map's starts: {known}")

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from PIL import Image
 
 import mapkit
-from cli.harness import CINDER, arena, document
+from cli.harness import CINDER, ROOT, arena, document
 from mapkit import Building, MapError, Pixel, Tile, Unit, WallPlan, unit_type
 
 START = Tile(8, 9)
@@ -20,6 +21,11 @@ TANK = Unit(unit_type("sieged_tank"), Pixel(900, 1400))
 @pytest.fixture(scope="module")
 def cinder():
     return mapkit.load(CINDER)
+
+
+def test_every_public_name_is_in_the_manual(cinder):
+    documented = set(re.findall(r"`(?:Map\.)?(\w+)", (ROOT / "docs/library.md").read_text("utf-8")))
+    assert {name for name in [*mapkit.__all__, *dir(cinder)] if name[0] != "_"} - documented == set()
 
 
 def test_results_are_of_exported_types(cinder):

@@ -2,11 +2,12 @@
 
 import inspect
 import json
+import re
 
 import click
 import pytest
 
-from cli.harness import document, mapkit
+from cli.harness import ROOT, document, mapkit
 from cli.test_schema import validator
 from mapkit import Map
 from mapkit.cli import cli
@@ -48,6 +49,13 @@ def test_it_gives_what_the_commands_give_under_each_name(small, config):
     assert found["layouts"] == [{"name": "small", **layout}]
     validator("analyze").validate(found)
     assert document("check", small, "-", stdin=json.dumps(found))["warnings"] == []
+
+
+def test_the_manuals_example(config):
+    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/analyze.md").read_text("utf-8"), re.DOTALL)
+    config.write_text(example, encoding="utf-8")
+    found = read_config(str(config))
+    assert (list(found["walls"]), list(found["layouts"])) == (["ffe", "vs_zerg"], ["main"])
 
 
 def test_table_picture_and_exclude(small, config, tmp_path):

@@ -3,12 +3,14 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from cli.harness import COMMAND, ROOT, SAMPLES, arena, mapkit, process
+from contract import surface
 from mapkit.cli import COMMANDS, cli
 from mapkit.cli.outputs import emit
 
@@ -48,13 +50,14 @@ def test_the_main_commands_import_only_what_they_use(small, arguments):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_is_in_the_manual(name):
+    """Each option must be in commands.md, or on a page that the command's row there links to."""
     assert f"\n  mapkit {name} " in mapkit(name, "--help").stdout
-    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
-    assert f"mapkit {name}" in manual
-    flags = [
-        flag for option in cli.get_command(None, name).params for flag in option.opts if flag[:2] == "--"
-    ]
-    assert [flag for flag in flags if flag not in manual] == []
+    row = re.search(rf"^\| `mapkit {name}\b.*", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
+    pages = ["commands.md", *re.findall(r"\]\(([\w-]+\.md)", row[0])]
+    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in pages)
+    flags = {flag for params in surface.commands(cli.get_command(None, name)).values() for flag in params}
+    documented = set(re.findall(r"--[\w-]+", manual))
+    assert {flag for flag in flags if flag.startswith("--")} - documented == set()
 
 
 def test_a_mistyped_command_gets_a_suggestion():
