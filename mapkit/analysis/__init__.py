@@ -9,7 +9,7 @@ as a route, what passes a choke, or the map's symmetry. `crossing.py` and `clear
 from mapkit.analysis.balance import Balance, Wealth, find_balance
 from mapkit.analysis.bases import Encloser, Enclosure, is_nearest_start, mining_lanes, playable_starts
 from mapkit.analysis.depot_sites import DepotSite, other_sites
-from mapkit.analysis.distances import Distances
+from mapkit.analysis.distances import Distances, chokes_crossed
 from mapkit.analysis.model import Area, Base, Choke, Start
 from mapkit.analysis.passages import Passage, find_passages
 from mapkit.analysis.path import Route, find_path
@@ -33,6 +33,7 @@ __all__ = [
     "Start",
     "Symmetry",
     "Wealth",
+    "chokes_crossed",
     "find_balance",
     "find_passages",
     "find_path",

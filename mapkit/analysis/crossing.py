@@ -1,15 +1,22 @@
 """Which units get from one side of a small window to the other, by exact free space."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mapkit.analysis.areas import Partition
 from mapkit.analysis.clearing import Clearing
 from mapkit.analysis.model import Choke
-from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import TILE_PX, ULTRALISK, WALK_PX, ZERGLING, Box, Neutral, Pixel, UnitType, unit_type
 from mapkit.ground import FreeSpace, Ground, Ints, line_cells
+
+if TYPE_CHECKING:
+    from mapkit.analysis.pipeline import MapAnalysis
 
 # A unit has got through a place once it is this far beyond it.
 THROUGH_PX = 4 * TILE_PX
@@ -47,12 +54,14 @@ class Crossing:
         one, other = self.regions(self.space(ground, unit))
         return not one.isdisjoint(other)
 
-    def largest(self, ground: Ground) -> UnitType | None:
-        if self.passes(ground, ULTRALISK):
+    def largest(self, ground: Ground, width_px: float = math.inf) -> UnitType | None:
+        """The largest unit that passes, of those that fit a gap of `width_px` one way or the other."""
+        fitting = [unit for unit in SIZES if min(unit.width, unit.height) <= width_px]
+        if ULTRALISK in fitting and self.passes(ground, ULTRALISK):
             return ULTRALISK
-        if not any(self.passes(ground, unit) for unit in _SLIMMEST):
+        if not any(self.passes(ground, unit) for unit in _SLIMMEST if unit in fitting):
             return None
-        return next(unit for unit in SIZES[1:] if self.passes(ground, unit))
+        return next(unit for unit in fitting if unit != ULTRALISK and self.passes(ground, unit))
 
     def to_clear(self, ground: Ground, unit: UnitType) -> tuple[Neutral, ...] | None:
         """The fewest neutrals whose removal lets `unit` through, or None if none would."""
@@ -70,12 +79,17 @@ def window_round(ground: Ground, boxes: Sequence[Box]) -> Box:
 
 
 def at_choke(analysis: MapAnalysis, choke: Choke) -> Crossing:
+    """`across_choke` for a finished analysis."""
+    return across_choke(analysis.ground, analysis.partition, choke)
+
+
+def across_choke(ground: Ground, partition: Partition, choke: Choke) -> Crossing:
     """From one of a choke's areas to the other, with their other chokes shut so that no unit goes round."""
     cut = Box.around(map(Box.at, choke.ends_px))
     # A field of neutrals may span the map and block many chokes; each looks only at its own part.
     blocked = Box.around([cut, *(neutral.box for neutral in choke.blocked_by)]).clipped(cut.grown(THROUGH_PX))
-    window = window_round(analysis.ground, [blocked])
-    partition, border = analysis.partition, _border(window)
+    window = window_round(ground, [blocked])
+    border = _border(window)
 
     def side(area: int) -> Ints:
         # The area's middle counts too, in case it ends before the border.
@@ -85,7 +99,7 @@ def at_choke(analysis: MapAnalysis, choke: Choke) -> Crossing:
         return np.asarray(points[partition.area_by_cell[y, x] == area])
 
     others = {other for area in choke.areas for other in partition.areas[area].chokes} - {choke.id}
-    near = [ends for ends in (analysis.chokes[other].ends_px for other in others) if _near(window, ends)]
+    near = [ends for ends in (partition.chokes[other].ends_px for other in others) if _near(window, ends)]
     shut = _within(window, np.concatenate([_NO_POINTS, *(_line(*ends) for ends in near)]))
     return Crossing(window, (side(choke.areas[0]), side(choke.areas[1])), shut)
 

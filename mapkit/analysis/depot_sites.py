@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapkit.analysis.bases import MINING_RANGE_PX, boxes_of, trips_are_clear, trips_px
+from mapkit.analysis.bases import MINING_RANGE_PX, boxes_of, is_across, trips_are_clear, trips_px
 from mapkit.analysis.model import Base
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.errors import MapError
@@ -103,5 +103,4 @@ def _is_across(base: Base, tiles: Ints, line: Ints) -> Mask:
         return np.zeros(len(tiles), dtype=bool)
     patches = (line[:, :2] + line[:, 2:]) / 2
     centers = tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0))
-    facing = ((centers[:, None] - patches) * (np.array(base.px) - patches)).sum(axis=2)
-    return np.asarray((facing < 0).mean(axis=1) > 0.5)
+    return is_across(centers, np.array(base.px), patches)

@@ -23,14 +23,26 @@ class Distances:
     def __init__(self, bases: Sequence[Base], ground: Ground | None, chokes: Sequence[Choke]) -> None:
         self.air_px = tuple(tuple(round(math.dist(one.px, other.px)) for other in bases) for one in bases)
         self._chokes = chokes
-        self._point_of: dict[int, int] = {}
-        self._router: Router | None = None
-        if ground is not None:
-            space = ground.free_space(SCV)
-            spots = {base.id: space.nearest(base.px) for base in bases}
-            points = {i: px for i, px in spots.items() if px and math.dist(px, bases[i].px) <= 4 * TILE_PX}
-            self._point_of = {base: index for index, base in enumerate(points)}
-            self._router = Router(space, list(points.values()), in_the_open=True) if points else None
+        self._bases, self._ground = bases, ground
+
+    @cached_property
+    def _spots(self) -> dict[int, Pixel]:
+        """Where a worker can stand at each base, for the bases that have such a place."""
+        if self._ground is None:
+            return {}
+        space = self._ground.free_space(SCV)
+        spots = ((base, space.nearest(base.px)) for base in self._bases)
+        return {base.id: px for base, px in spots if px and math.dist(px, base.px) <= 4 * TILE_PX}
+
+    @cached_property
+    def _point_of(self) -> dict[int, int]:
+        return {base: index for index, base in enumerate(self._spots)}
+
+    @cached_property
+    def _router(self) -> Router | None:
+        if self._ground is None or not self._spots:
+            return None
+        return Router(self._ground.free_space(SCV), list(self._spots.values()), in_the_open=True)
 
     @cached_property
     def ground_px(self) -> Table:

@@ -1,6 +1,7 @@
 """What the analysis of a map finds. An id is the index in the map's list of such things."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
 
@@ -21,7 +22,8 @@ class Area:
 class Choke:
     """A straight cut across a passage between exactly two areas, the lower id first.
 
-    `high_area` is set on a ramp. No unit gets through while all of `blocked_by` stand.
+    `high_area` is set on a ramp. While all of `blocked_by` stand, no zergling gets through, and so no
+    other unit but perhaps a ghost, which is a pixel narrower.
     """
 
     id: int
@@ -40,6 +42,8 @@ class Choke:
 @dataclass(frozen=True, slots=True)
 class Base:
     """A depot site and what it mines. The site is legal once `blocked_by` are gone.
+
+    The game destroys a start's `blocked_by` when somebody starts there, so they block only an empty start.
 
     `island` means that no other start can walk here, whatever is cleared. It and `area` are None when the
     terrain is unknown.
@@ -69,6 +73,7 @@ class Start:
 
     `natural` is the base taken second and `front` the outermost one that the first outer wall protects.
     `main_areas` lie behind `main_chokes`, dead ends included, and `front_areas` behind `front_chokes`.
+    `assumed_gone` are the neutrals that all this takes to have been removed.
     """
 
     tile: Tile
@@ -78,6 +83,25 @@ class Start:
     front: int | None
     main_chokes: tuple[int, ...]
     front_chokes: tuple[int, ...]
-    expansions: tuple[int, ...]
+    expansions: tuple[int, ...] = field(compare=False)
     main_areas: tuple[int, ...]
     front_areas: tuple[int, ...]
+    assumed_gone: tuple[Neutral, ...] = ()
+
+
+def _accept_function_for(cls: type, name: str) -> None:
+    """Let a dataclass's slot be given a function, which is called for the value when that is first read."""
+    slot = getattr(cls, name)
+
+    def read(instance: object) -> object:
+        value: object | Callable[[], object] = slot.__get__(instance)
+        if callable(value):
+            slot.__set__(instance, value())
+        return slot.__get__(instance)
+
+    setattr(cls, name, property(read, slot.__set__))
+
+
+# Ordering the expansions takes exact routes across the whole map, which would add half to the time of the
+# analysis. Walls and layouts never ask for them.
+_accept_function_for(Start, "expansions")

@@ -1,13 +1,19 @@
 """Which units get through each choke, now and once its neutrals are cleared."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from mapkit.analysis.areas import Partition
 from mapkit.analysis.clearing import minerals_in
-from mapkit.analysis.crossing import THROUGH_PX, at_choke
+from mapkit.analysis.crossing import THROUGH_PX, across_choke, at_choke
 from mapkit.analysis.model import Choke
-from mapkit.analysis.pipeline import MapAnalysis
-from mapkit.game import ULTRALISK, WALK_PX, Box, Neutral, Pixel, UnitType
+from mapkit.game import TILE_PX, ULTRALISK, WALK_PX, ZERGLING, Box, Neutral, Pixel, UnitType
 from mapkit.ground import Ground, overlapping
+
+if TYPE_CHECKING:
+    from mapkit.analysis.pipeline import MapAnalysis
 
 # Nothing needs checking where a square that reaches this far from a point of the cut is empty.
 _ROOMY_PX = 40
@@ -37,10 +43,42 @@ def _passage(analysis: MapAnalysis, choke: Choke) -> Passage:
         return Passage(choke.id, ULTRALISK, ULTRALISK, (), 0)
     crossing = at_choke(analysis, choke)
     ground = analysis.ground.near(crossing.window)
-    now = crossing.largest(ground)
+    now = crossing.largest(ground, choke.width_px)
     later = now if now == ULTRALISK or not ground.neutrals else crossing.largest(ground.cleared())
     to_clear = () if later is None or later == now else crossing.to_clear(ground, later) or ()
     return Passage(choke.id, now, later, to_clear, minerals_in(to_clear))
+
+
+def with_shut_chokes_marked(ground: Ground, partition: Partition) -> Partition:
+    """Test the open chokes that may be shut. Give each that is its blockers, or drop it if there are none.
+
+    Chokes are found on whole walk cells and without doodads, so one can look open and yet pass nothing.
+    """
+    chokes = []
+    for choke in partition.chokes:
+        if choke.blocked_by or _is_plainly_open(ground, choke):
+            chokes.append(choke)
+            continue
+        crossing = across_choke(ground, partition, choke)
+        near = ground.near(crossing.window)
+        if crossing.passes(near, ZERGLING) or crossing.largest(near, choke.width_px):
+            chokes.append(choke)
+        elif crossing.largest(replace(near, neutrals=()), choke.width_px):
+            beside = near.near(Box.around(map(Box.at, choke.ends_px))).neutrals
+            blockers = crossing.to_clear(near, ZERGLING) or [n for n in beside or near.neutrals if n.blocks]
+            chokes.append(replace(choke, blocked_by=tuple(blockers)))
+    return partition if tuple(chokes) == partition.chokes else partition.with_chokes(chokes)
+
+
+def _is_plainly_open(ground: Ground, choke: Choke) -> bool:
+    """Whether the terrain is open round the choke's middle, and no neutral is near it."""
+    middle = Box.at(choke.px)
+    square = middle.grown(2 * WALK_PX)
+    return bool(
+        choke.width_px > TILE_PX
+        and ground.terrain.walkable[square.cells(WALK_PX)].all()
+        and not overlapping(ground.obstacles, middle.grown(2 * TILE_PX)).any()
+    )
 
 
 def _is_roomy(ground: Ground, choke: Choke) -> bool:

@@ -73,7 +73,7 @@ def find_path(
         )
     if unit.flies:
         return Route(unit, start, end, (start, end))
-    ground = analysis.ground.cleared() if cleared else analysis.ground
+    ground = analysis.opening_ground.cleared() if cleared else analysis.opening_ground
     space = ground.free_space(unit)
     first, last = space.nearest(start), space.nearest(end)
     if first is None or last is None:

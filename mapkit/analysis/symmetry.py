@@ -5,16 +5,23 @@ tile for tile. A mirror or a rotation, here called a motion, holds when it moves
 each base near to a base, and walkable ground mostly onto walkable ground.
 """
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from mapkit.analysis.pipeline import MapAnalysis
+from mapkit.analysis.areas import Image
 from mapkit.game import TILE_PX, WALKS_PER_TILE, Pixel, Tile
+from mapkit.ground import Floats, Terrain
+
+if TYPE_CHECKING:
+    from mapkit.analysis.pipeline import MapAnalysis
 
 Axis = Literal["vertical", "horizontal", "diagonal", "antidiagonal"]
 # Points are complex numbers, with the map's centre at 0 and its edges at 1 and -1 on both axes.
@@ -26,6 +33,8 @@ _MIRRORS: dict[Axis, complex] = {"vertical": -1, "horizontal": 1, "diagonal": 1j
 _BLUR_TILES = 5
 # The game closes the last two rows, wholly or in part, whatever the map maker drew.
 _RIM_TILES = 2
+# How far from its image a cliff may lie, if the ground matches perfectly and if it does not match at all.
+_LEAST_ERROR_PX, _MOST_ERROR_PX = 2 * TILE_PX, 8 * TILE_PX
 
 
 class _Fit(NamedTuple):
@@ -34,9 +43,6 @@ class _Fit(NamedTuple):
     drift: float
     match: float
     start_images: tuple[int, ...] = ()
-
-    def meets(self, limit: "_Fit") -> bool:
-        return self.drift <= limit.drift and self.match >= limit.match
 
 
 # Map editors can mirror terrain, so a mirror must fit closely. Rotated terrain is redrawn by eye and fits
@@ -61,26 +67,52 @@ class Symmetry:
 
 
 def find_symmetry(analysis: MapAnalysis) -> Symmetry:
-    shape = _MapShape(analysis)
-    square = analysis.terrain.size_tiles[0] == analysis.terrain.size_tiles[1]
-    fits = {axis: shape.fit(_mirror(factor)) for axis, factor in _MIRRORS.items()}
-    mirrors = {axis: fit for axis, fit in fits.items() if fit.meets(_CLOSE)}
-    motions: dict[int, _Motion | None] = {
-        4: (lambda points: 1j * points) if square else None,
-        3: _third_turn(shape.starts),
-        2: np.negative,
-    }
-    turns = {order: shape.fit(motion) for order, motion in motions.items() if motion}
-    limits = dict.fromkeys(turns, _CLOSE) if mirrors else _ROUGH_BY_ORDER
-    order = next((order for order, fit in turns.items() if fit.meets(limits[order])), 1)
-    holding = [*mirrors.values(), *([turns[order]] if order > 1 else [])]
+    motions = analysis.motions
+    holding = [fit for _, fit in motions.holding]
     return Symmetry(
-        kind="mirror" if mirrors else "rotation" if holding else "none",
-        axes=tuple(mirrors),
-        order=order,
+        kind="mirror" if motions.axes else "rotation" if holding else "none",
+        axes=motions.axes,
+        order=motions.order,
         match=round(min(fit.match for fit in holding), 2) if holding else None,
         twins=_twins(analysis.start_tiles, holding),
     )
+
+
+class Motions:
+    """The mirrors and the rotation that hold. `depots` are the bases' centres, the `starts` first."""
+
+    def __init__(self, terrain: Terrain, depots: Sequence[Pixel], starts: int) -> None:
+        shape = self._shape = _MapShape(terrain, depots, starts)
+        self.holding: list[tuple[_Motion, _Fit]] = []
+        self.axes: tuple[Axis, ...] = ()
+        self.order = 1
+        for axis, factor in _MIRRORS.items():
+            if fit := shape.fit(_mirror(factor), _CLOSE):
+                self.axes += (axis,)
+                self.holding.append((_mirror(factor), fit))
+        square = terrain.size_tiles[0] == terrain.size_tiles[1]
+        turns: dict[int, _Motion | None] = {
+            4: (lambda points: 1j * points) if square else None,
+            3: _third_turn(shape.starts),
+            2: np.negative,
+        }
+        for order, turn in turns.items():
+            if turn and (fit := shape.fit(turn, _CLOSE if self.axes else _ROUGH_BY_ORDER[order])):
+                self.order = order
+                self.holding.append((turn, fit))
+                break
+
+    @property
+    def images(self) -> list[Image]:
+        """One for each mirror, and one for each step of the rotation."""
+        return [
+            Image(
+                partial(self._shape.moved, motion, times),
+                _MOST_ERROR_PX + (_LEAST_ERROR_PX - _MOST_ERROR_PX) * fit.match,
+            )
+            for index, (motion, fit) in enumerate(self.holding)
+            for times in range(1, 2 if index < len(self.axes) else self.order)
+        ]
 
 
 def _mirror(factor: complex) -> _Motion:
@@ -110,39 +142,54 @@ def _third_turn(starts: _Points) -> _Motion | None:
 class _MapShape:
     """The starts, bases and blurred ground that a motion has to preserve."""
 
-    def __init__(self, analysis: MapAnalysis) -> None:
-        self._size = width, height = analysis.terrain.size_tiles
-        self.bases = self._points(base.px for base in analysis.bases)
-        self.starts = self._points(base.px for base in analysis.bases if base.start)
-        cells = analysis.terrain.walkable.reshape(height, WALKS_PER_TILE, width, WALKS_PER_TILE)
+    def __init__(self, terrain: Terrain, depots: Sequence[Pixel], starts: int) -> None:
+        self._terrain = terrain
+        self._half_px = np.array(terrain.size_tiles) * TILE_PX / 2
+        self.bases = self._points(np.array(depots, dtype=np.float64).reshape(-1, 2))
+        self.starts = self.bases[:starts]
+
+    def _points(self, pixels: Floats) -> _Points:
+        return np.asarray((pixels / self._half_px - 1) @ (1, 1j))
+
+    @cached_property
+    def _ground(self) -> Floats:
+        """The walkable share of the ground round each tile."""
+        (width, height), cells = self._terrain.size_tiles, self._terrain.walkable.view(np.uint8)
+        rows = cells.reshape(height, WALKS_PER_TILE, -1).sum(axis=1, dtype=np.uint8)
+        # Summing slices is several times quicker than summing along a short last axis.
+        columns = [rows[:, column::WALKS_PER_TILE] for column in range(WALKS_PER_TILE)]
+        share = np.array(columns).sum(axis=0) / WALKS_PER_TILE**2
         rim = _RIM_TILES if min(width, height) > 2 * _RIM_TILES else 0
-        inner = np.pad(cells.mean(axis=(1, 3))[rim : height - rim, rim : width - rim], rim, mode="edge")
-        self._ground = ndimage.uniform_filter(inner, _BLUR_TILES)
-        y, x = np.mgrid[:height, :width]
-        self._tiles = (2 * x + 1) / width - 1 + 1j * ((2 * y + 1) / height - 1)
+        inner = np.pad(share[rim : height - rim, rim : width - rim], rim, mode="edge")
+        return np.asarray(ndimage.uniform_filter(inner, _BLUR_TILES))
 
-    def _points(self, pixels: Iterable[Pixel]) -> _Points:
-        half_x, half_y = (side * TILE_PX / 2 for side in self._size)
-        return np.array([complex(x / half_x - 1, y / half_y - 1) for x, y in pixels], dtype=np.complex128)
-
-    def fit(self, motion: _Motion) -> _Fit:
-        images: list[int] = []
+    def fit(self, motion: _Motion, limit: _Fit) -> _Fit | None:
+        """How well the motion holds, or None if that is worse than `limit`."""
+        drift, images = 0.0, []
         if len(self.starts):
-            misses = np.abs(motion(self.starts)[:, None] - self.starts) / 2
-            images = misses.argmin(axis=1).tolist()
-            if len(set(images)) < len(images):
-                return _Fit(1, 0)
-        drift = 0.0
+            images = np.abs(motion(self.starts)[:, None] - self.starts).argmin(axis=1).tolist()
         if len(self.bases):
             drift = float(np.abs(motion(self.bases)[:, None] - self.bases).min(axis=1).mean()) / 2
-        return _Fit(drift, self._match(motion), tuple(images))
+        if len(set(images)) < len(images) or drift > limit.drift:
+            return None
+        match = self._match(motion)
+        return _Fit(drift, match, tuple(images)) if match >= limit.match else None
 
     def _match(self, motion: _Motion) -> float:
-        (width, height), moved = self._size, motion(self._tiles)
+        width, height = self._terrain.size_tiles
+        across, down = ((2 * np.arange(side) + 1) / side - 1 for side in (width, height))
+        moved = motion(across + 1j * down[:, None])
         x = np.clip((moved.real + 1) * width / 2, 0, width - 1).astype(np.intp)
         y = np.clip((moved.imag + 1) * height / 2, 0, height - 1).astype(np.intp)
         # The correlation, in a form that gives 1 on featureless ground.
         return 1 - float(np.mean((self._ground - self._ground[y, x]) ** 2) / (2 * self._ground.var() + 1e-9))
+
+    def moved(self, motion: _Motion, times: int, pixels: Floats) -> Floats:
+        """Rows of x, y after the motion is applied so many times."""
+        points = self._points(pixels)
+        for _ in range(times):
+            points = motion(points)
+        return np.asarray((np.column_stack([points.real, points.imag]) + 1) * self._half_px)
 
 
 def _twins(tiles: tuple[Tile, ...], fits: list[_Fit]) -> tuple[tuple[Tile, ...], ...]:

@@ -17,6 +17,8 @@ ChokeIds = tuple[int, ...] | None
 class BaseEntry:
     """A depot site, legal once `blocked_by` are gone. `avoided` says that an `--avoid` tile lies on it.
 
+    A start's `blocked_by` count only while it is empty: the game destroys them if somebody starts there.
+
     `island` means that no other start can walk here. It and `area` are null when the terrain is unknown.
     """
 
@@ -105,7 +107,7 @@ def report(game_map: Map, avoid: Sequence[tuple[int, int]] = ()) -> Report:
             raise MapError("off_map", f"--avoid {x},{y} is off the map, which is {width}x{height} tiles")
     tables = _tables(game_map)
     return Report(
-        resources_only=game_map.tile_tables is None,
+        resources_only=not game_map.has_terrain,
         bases=tuple(_entry(game_map, base, avoid) for base in game_map.bases),
         starts=game_map.starts,
         distances=tables,

@@ -16,7 +16,7 @@ class Ramp:
 
 @dataclass(frozen=True, slots=True)
 class ChokeEntry:
-    """A straight cut between two areas. No unit gets through while all of `blocked_by` stand.
+    """A straight cut between two areas. No zergling gets through while all of `blocked_by` stand.
 
     `largest_unit` is null if nothing passes. Removing `to_clear`, which hold `minerals_to_mine`, lets
     `largest_unit_cleared` through.

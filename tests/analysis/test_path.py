@@ -95,7 +95,7 @@ def test_no_smaller_set_of_neutrals_opens_a_way(seed):
         px = (dice.randrange(1540, 1790), dice.randrange(960, 1056))
         builder.neutral(dice.choice(["mineral_field", "power_generator"]), px=px)
     game_map = loaded(builder)
-    route, ground = game_map.path(WEST, EAST), game_map._analysis.ground
+    route, ground = game_map.path(WEST, EAST), game_map.analysis.opening_ground
     heap = [neutral for neutral in ground.neutrals if 1500 < neutral.px.x < 1800]
     ends = mapkit.Pixel(1410, 1000), mapkit.Pixel(1920, 1000)
 

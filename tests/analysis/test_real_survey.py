@@ -57,10 +57,11 @@ def test_bases_and_chokes_agree_with_bwem():
     assert ours <= 1.25 * theirs
 
 
-@corpus.each(corpus.MELEE)
+@corpus.each(corpus.MELEE + corpus.CASES + corpus.PLAYED)
 def test_closing_the_chokes_of_a_start_cuts_it_off(name):
     game_map = corpus.load(name)
-    world = oracle.World.of(game_map.terrain, game_map.neutrals)
+    gone = game_map.analysis.assumed_gone
+    world = oracle.World.of(game_map.terrain, [n for n in game_map.neutrals if n not in gone])
     for tile in game_map.start_tiles:
         world = world.cleared_for_start(tile)
     areas = {start.tile: start.main_area for start in game_map.starts}
@@ -98,8 +99,13 @@ class TestHardMaps:
     def test_markers_that_nobody_plays_are_no_starts(self, name, starts):
         assert len(corpus.load(name).starts) == starts
 
-    def test_a_crystal_on_a_start_blocks_nothing(self):
-        assert not any(base.blocked_by for base in corpus.load("Transistor").bases if base.start)
+    def test_a_crystal_blocks_a_start_only_while_it_is_empty(self):
+        game_map = corpus.load("Transistor")
+        for start in game_map.starts:
+            (crystal,) = game_map.bases[start.base].blocked_by
+            assert crystal.type.invincible
+            assert start.natural is not None
+            assert start.main_chokes
 
     def test_a_ring_of_resources_is_one_base(self):
         centre = base_near(corpus.load("Fighting Spirit"), (62, 63), 12)

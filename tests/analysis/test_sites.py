@@ -74,5 +74,5 @@ def test_every_site_is_legal_once_its_blockers_are_gone(name):
     sites = [site for base in game_map.bases for site in game_map.other_sites(base.id)]
     assert sites
     for site in sites:
-        ground = game_map._analysis.ground.without(site.blocked_by)
+        ground = game_map.analysis.ground.without(site.blocked_by)
         assert placement_fault(ground, Building(unit_type("hatchery"), site.tile)) is None

@@ -2,16 +2,19 @@
 
 An area is a stretch of ground that a player would name, such as a main or a plateau, and a choke is a
 straight line across a narrow passage between two areas. `mask.py` decides which walk cells count as ground,
-`chokes.py` finds the narrow places in them, and `partition.py` cuts the ground there and numbers the parts.
+`chokes.py` finds the narrow places in them, `twins.py` makes those agree across a symmetric map, and
+`partition.py` cuts the ground there and numbers the parts.
 """
 
 from mapkit.analysis.areas.chokes import measure_clearance
 from mapkit.analysis.areas.mask import AreaMask, find_area_mask
 from mapkit.analysis.areas.partition import DEPOT_SLACK_PX, Partition, find_partition
+from mapkit.analysis.areas.twins import Image
 
 __all__ = [
     "DEPOT_SLACK_PX",
     "AreaMask",
+    "Image",
     "Partition",
     "find_area_mask",
     "find_partition",

@@ -1,8 +1,8 @@
 """Areas and chokes. The areas are the parts that the chokes cut the ground into, so the two always agree."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,12 +11,18 @@ from scipy import ndimage
 
 from mapkit.analysis.areas.chokes import Cut, cut_ends_px, find_cuts, measure_clearance
 from mapkit.analysis.areas.mask import AreaMask, Barrier
+from mapkit.analysis.areas.twins import Image, with_twins
 from mapkit.analysis.model import Area, Choke
 from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, ZERGLING, Box, Neutral, Pixel
-from mapkit.ground import Ground, Ints, grow, label_components, line_cells
+from mapkit.ground import Ground, Ints, grow, label_components, line_cells, overlapping
 
 # Cliffs and doodads hide many specks of walkable ground. One under this size is no area.
 SMALLEST_AREA_CELLS = 64
+# Two cuts across one passage leave a sliver between them, and a cut across a niche leaves one behind it.
+# Ground beside a cut joins the other side if it is under this size, or on average under this deep.
+SLIVER_CELLS, SLIVER_DEPTH_CELLS = 256, 10
+# The ghost's width. No unit gets through a narrower gap, so that is no choke.
+NARROWEST_CHOKE_PX = 15
 # A depot site whose centre is in no area, as under a neutral building, belongs to the area this near it.
 DEPOT_SLACK_PX = 4 * TILE_PX
 # A choke is a ramp when the ground this far to either side differs by this share of a level.
@@ -57,6 +63,16 @@ class Partition:
         """The area at a pixel, or failing that the commonest one within `slack_px`."""
         return _area_at(self.area_by_cell, px, slack_px)
 
+    def with_chokes(self, chokes: Iterable[Choke]) -> "Partition":
+        """The same areas with these chokes, which are numbered afresh."""
+        numbered = tuple(replace(choke, id=index) for index, choke in enumerate(chokes))
+        chokes_of: list[list[int]] = [[] for _ in self.areas]
+        for choke in numbered:
+            for area in choke.areas:
+                chokes_of[area].append(choke.id)
+        areas = tuple(replace(area, chokes=tuple(chokes_of[area.id])) for area in self.areas)
+        return Partition(areas, numbered, self.area_by_cell)
+
 
 def _area_at(area_by_cell: Ints, px: Pixel, slack_px: int) -> int | None:
     for box in (Box.at(px), Box.at(px).grown(slack_px)):
@@ -74,29 +90,28 @@ class _ChokeLine(NamedTuple):
     blocked_by: tuple[Neutral, ...] = ()
 
 
-def find_partition(ground: Ground, mask: AreaMask, depots: Sequence[Pixel], starts: int) -> Partition:
-    """`depots` are the bases' centres, the `starts` first."""
+def find_partition(
+    ground: Ground, mask: AreaMask, depots: Sequence[Pixel], starts: int, images: Sequence[Image]
+) -> Partition:
+    """`depots` are the bases' centres, the `starts` first. `images` are the map's symmetries."""
     fenced = np.pad(mask.open, 1)
     clearance = measure_clearance(fenced)
     depot_cells = [(px.x // WALK_PX + 1, px.y // WALK_PX + 1) for px in depots]
-    cuts = [
-        Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in find_cuts(clearance, depot_cells, starts)
-    ]
-    area_by_cell, borders = _cut_up(mask, cuts)
+    cuts = with_twins(find_cuts(clearance, depot_cells, starts), images, clearance, depot_cells)
+    area_by_cell, borders = _cut_up(mask, [Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in cuts])
+    borders = [border._replace(ends=_on_neutrals(ground, border.ends)) for border in borders]
     areas = _describe(ground, area_by_cell, clearance.squared[1:-1, 1:-1])
     for barrier in mask.barriers:
         borders += _real_seams(list(_cross_barrier(ground, barrier, area_by_cell)), borders)
     borders.sort(key=lambda border: (sorted(border.sides), border.ends))
-    chokes = tuple(_choke(index, border, ground, area_by_cell) for index, border in enumerate(borders))
-    chokes_of: list[list[int]] = [[] for _ in areas]
-    for choke in chokes:
-        for area in choke.areas:
-            chokes_of[area].append(choke.id)
+    chokes = [_choke(index, border, ground, area_by_cell) for index, border in enumerate(borders)]
     area_by_cell.setflags(write=False)
     homes = [_area_at(area_by_cell, px, DEPOT_SLACK_PX) for px in depots]
     bases_of = [tuple(base for base, home in enumerate(homes) if home == area) for area in range(len(areas))]
-    described = tuple(Area(i, *facts, tuple(chokes_of[i]), bases_of[i]) for i, facts in enumerate(areas))
-    return Partition(described, chokes, area_by_cell)
+    described = tuple(Area(i, *facts, (), bases_of[i]) for i, facts in enumerate(areas))
+    return Partition(described, (), area_by_cell).with_chokes(
+        c for c in chokes if c.width_px >= NARROWEST_CHOKE_PX
+    )
 
 
 def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
@@ -112,7 +127,9 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
     owner = np.arange(len(sizes))
     for index in sorted(range(len(cuts)), key=lambda index: -math.dist(*cuts[index])):
         small, large = sorted(owner[list(sides[index])].tolist(), key=lambda component: sizes[component])
-        if small and large and small != large and sizes[small] < SMALLEST_AREA_CELLS:
+        sliver = sizes[small] < max(SLIVER_CELLS, SLIVER_DEPTH_CELLS * math.dist(*cuts[index]))
+        passable = _width_px(cut_ends_px(cuts[index])) >= NARROWEST_CHOKE_PX
+        if small and large and small != large and sliver and passable:
             owner[owner == small] = large
             sizes[large] += sizes[small]
     kept = (owner == np.arange(len(sizes))) & (sizes >= SMALLEST_AREA_CELLS)
@@ -127,6 +144,28 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
         if one != other and min(one, other) >= 0:
             borders.append(_ChokeLine(cut_ends_px(cut), (one, other)))
     return area_by_cell, borders
+
+
+def _on_neutrals(ground: Ground, ends: tuple[Pixel, Pixel]) -> tuple[Pixel, Pixel]:
+    """Move each end that lies in a neutral's walk cell onto the neutral, which may cover only part of it."""
+
+    def moved(end: Pixel) -> Pixel:
+        if (
+            not ground.terrain.bounds.contains(end)
+            or not ground.terrain.walkable[Box.at(end).cells(WALK_PX)].all()
+        ):
+            return end
+        boxes = ground.obstacles[overlapping(ground.obstacles, Box.at(end).grown(WALK_PX))]
+        nearest = (Pixel(*point) for point in np.clip(end, boxes[:, :2], boxes[:, 2:]).tolist())
+        return min(nearest, key=lambda point: math.dist(point, end), default=end)
+
+    return moved(ends[0]), moved(ends[1])
+
+
+def _width_px(ends: tuple[Pixel, Pixel]) -> int:
+    """The length of the gap between two obstacle pixels."""
+    (x0, y0), (x1, y1) = ends
+    return round(math.hypot(max(abs(x1 - x0) - 1, 0), max(abs(y1 - y0) - 1, 0)))
 
 
 def _sides(components: Ints, cut: Cut) -> tuple[int, int]:
@@ -187,7 +226,10 @@ def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iter
         start = seam[((seam - seam.mean(axis=0)) ** 2).sum(axis=1).argmax()]
         end = seam[((seam - start) ** 2).sum(axis=1).argmax()]
         if len(seam) >= 2:
-            first, last = sorted(Pixel(*point.tolist()) for point in (start, end))
+            # The seam runs between cell centres. The passage reaches half a cell further at either end.
+            onwards = (end - start) / max(np.abs(end - start).max(), 1) * (WALK_PX + 1) / 2
+            ends = np.floor([start - onwards, end + onwards]).astype(int)
+            first, last = sorted(Pixel(*point) for point in ends.tolist())
             leaks = _zergling_gets_through(ground, barrier, np.where(shore, window, -1), sides)
             yield _ChokeLine((first, last), sides, () if leaks else barrier.neutrals)
 
@@ -199,7 +241,7 @@ def _real_seams(seams: list[_ChokeLine], known: list[_ChokeLine]) -> list[_Choke
     return [
         seam
         for seam in seams
-        if math.dist(*seam.ends) >= min(longest, TILE_PX)
+        if math.dist(*seam.ends) >= min(longest, TILE_PX + WALK_PX)
         and (seam.blocked_by or frozenset(seam.sides) not in already_joined)
     ]
 
@@ -224,11 +266,10 @@ def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides
 def _choke(index: int, border: _ChokeLine, ground: Ground, area_by_cell: Ints) -> Choke:
     one, other = border.ends
     px = Pixel((one.x + other.x) // 2, (one.y + other.y) // 2)
-    width = math.hypot(*(max(gap, 0) for gap in Box.at(one).gap(Box.at(other))))
     low, high = sorted(border.sides)
     tiles = Box.at(px).grown(RAMP_REACH_PX).cells(TILE_PX)
     levels, ids = ground.terrain.height[tiles] // 2, _at_tile_centers(area_by_cell)[tiles]
     near_low, near_high = levels[ids == low].tolist(), levels[ids == high].tolist()
     rise = sum(near_high) / len(near_high) - sum(near_low) / len(near_low) if near_low and near_high else 0.0
     high_area = None if abs(rise) < RAMP_RISE else high if rise > 0 else low
-    return Choke(index, px, border.ends, round(width), (low, high), high_area, border.blocked_by)
+    return Choke(index, px, border.ends, _width_px(border.ends), (low, high), high_area, border.blocked_by)

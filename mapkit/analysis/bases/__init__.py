@@ -1,12 +1,15 @@
 """Bases, and each start's main, natural and front.
 
-`mining.py` measures the workers' trips, and `clusters.py` uses them to group the resources and place a depot
-for each group. `starts.py` then picks each start's natural, and the chokes that guard its main and its front.
-In this package a depot is always a resource depot: a command center, nexus or hatchery.
+`mining.py` measures the workers' trips. `observers.py` uses them to pick the players' starts, and
+`clusters.py` to group the resources and place a depot for each group, on the side that `pockets.py` allows.
+`starts.py` then picks each start's natural, and the chokes that guard its main and its front, by the
+distances in `walks.py`. In this package a depot is always a resource depot, such as a command center.
 """
 
-from mapkit.analysis.bases.clusters import MINING_RANGE_PX, ResourceCluster, find_clusters, playable_starts
+from mapkit.analysis.bases.clusters import MINING_RANGE_PX, ResourceCluster, find_clusters
 from mapkit.analysis.bases.mining import boxes_of, kept_clear, mining_lanes, trips_are_clear, trips_px
+from mapkit.analysis.bases.observers import playable_starts
+from mapkit.analysis.bases.pockets import is_across
 from mapkit.analysis.bases.starts import Encloser, Enclosure, find_starts, is_nearest_start
 
 __all__ = [
@@ -17,6 +20,7 @@ __all__ = [
     "boxes_of",
     "find_clusters",
     "find_starts",
+    "is_across",
     "is_nearest_start",
     "kept_clear",
     "mining_lanes",

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from mapkit.analysis.areas import AreaMask
 from mapkit.analysis.bases.mining import boxes_of, trips_are_clear, trips_px
+from mapkit.analysis.bases.pockets import is_across, is_in_pocket
 from mapkit.game import COMMAND_CENTER, TILE_PX, WALK_PX, Box, Building, Neutral, Tile, unit_type
 from mapkit.ground import (
     DEPOT_DISTANCE_PX,
@@ -40,6 +41,9 @@ TOKEN_AMOUNT = 8
 POOR_SHARE = 0.4
 # A patch out of reach counts as a trip this long, so that a site between two groups beats one next to either.
 _UNMINED_PX = 1.5 * MINING_RANGE_PX
+# A straight mineral line is as quick to mine from behind. If the best site is in a pocket there, a site on
+# the open side wins with trips up to this many times as long.
+OPEN_SIDE_FACTOR = 1.3
 _CANDIDATES = 24
 # The depot that creep does not hinder: a site under a neutral colony's creep is still a site.
 _DEPOT = unit_type("hatchery")
@@ -53,17 +57,6 @@ class ResourceCluster:
     start: bool
     resources: tuple[Neutral, ...]
     blocked_by: tuple[Neutral, ...]
-
-
-def playable_starts(start_tiles: Sequence[Tile], neutrals: Sequence[Neutral]) -> tuple[Tile, ...]:
-    """The starts with something to mine; the others are observers'. If none has anything, all count."""
-    resources = boxes_of([neutral for neutral in neutrals if neutral.type.is_resource])
-    tiles = np.array(start_tiles, dtype=np.int64).reshape(-1, 2)
-    can_mine = (trips_px(tiles, resources) <= MINING_RANGE_PX).any(axis=1)
-    chosen = [
-        tile for tile, mines in zip(start_tiles, np.ravel(can_mine), strict=True) if mines
-    ] or start_tiles
-    return tuple(dict.fromkeys(chosen))
 
 
 def find_clusters(ground: Ground, mask: AreaMask, start_tiles: Sequence[Tile]) -> list[ResourceCluster]:
@@ -201,19 +194,33 @@ class _Resources:
         trips[trips > MINING_RANGE_PX] = _UNMINED_PX
         off_center = np.hypot(*(tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0)) - bounds.center).T)
         total: Floats = trips.sum(axis=1) + off_center * 1e-4
+        best = self._shortest(tiles, trips, total, wanted)
+        if self.is_mineral[core].any():
+            patches = self.centers[core[self.is_mineral[core]]]
+            depots = tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0))
+            good = np.flatnonzero(total <= OPEN_SIDE_FACTOR * total[best])
+            across = good[is_across(depots[good], depots[best], patches)]
+            if len(across) and is_in_pocket(self.smooth, depots[best], patches):
+                other = across[self._shortest(tiles[across], trips[across], total[across], wanted)]
+                minable = trips_are_clear(self.smooth, tiles[[other]], self.boxes[core]).all()
+                if minable and not is_in_pocket(self.smooth, depots[other], patches):
+                    best = other
+        return Tile(*tiles[best].tolist())
+
+    def _shortest(self, tiles: Ints, trips: Floats, total: Floats, wanted: Ints) -> int:
+        """The index of the lowest `total` once trips across cliffs count as out of reach.
+
+        Of equals, a site that needs no clearing wins.
+        """
         # Looking for cliffs is costly and can only raise a site's total, so stop once no other site can win.
-        order, checked = np.argsort(total, kind="stable"), 0
+        total, order, checked = total.copy(), np.argsort(total, kind="stable"), 0
         while checked < len(order) and (not checked or total[order[checked]] < total[order[:checked]].min()):
             batch = order[checked : checked + _CANDIDATES]
             cut_off = ~trips_are_clear(self.smooth, tiles[batch], self.boxes[wanted])
             total[batch] += ((_UNMINED_PX - trips[batch]) * cut_off).sum(axis=1)
             checked += len(batch)
-        order = order[:checked][np.argsort(total[order[:checked]], kind="stable")]
-        free = order[self.sites_now[tiles[order, 1], tiles[order, 0]]]
-        best = order[0]
-        if len(free) and total[free[0]] <= total[best]:
-            best = free[0]
-        return Tile(*tiles[best].tolist())
+        x, y = tiles[order[:checked]].T
+        return int(order[np.lexsort((~self.sites_now[y, x], total[order[:checked]]))[0]])
 
     def _mined_from(self, tile: Tile, stacks: Ints) -> Ints:
         """Those of `stacks` that a depot at `tile` would mine, leaving out the blockers among them."""

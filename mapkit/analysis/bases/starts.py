@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, cast
 
 from mapkit.analysis.areas import Partition
+from mapkit.analysis.bases.walks import RoughWalks
 from mapkit.analysis.distances import Distances
 from mapkit.analysis.model import Base, Choke, Start
-from mapkit.game import TILE_PX
+from mapkit.game import TILE_PX, Neutral
 
 # The natural is the nearest base once each distance is multiplied by these factors.
 # Players pass a mineral-only base to take one with gas.
@@ -27,6 +29,12 @@ AT_MOUTH_PX = 14 * TILE_PX
 # A natural may open onto a ledge and then a bridge. The search for better chokes takes in this many areas at
 # most.
 MOST_AREAS_ADVANCED = 3
+# A base halfway between two starts is neither's, whichever is a few pixels nearer. It is one start's only if
+# every other has to walk this many times as far.
+CONTESTED_FACTOR = 1.1
+# Rough walks miss the bends within an area. If they differ by under this factor, exact ones choose the
+# natural.
+CLOSE_CALL_FACTOR = 1.25
 
 
 class Enclosure(NamedTuple):
@@ -82,22 +90,52 @@ def _joins(choke: Choke, inside: frozenset[int], outside: set[int]) -> bool:
 
 
 def find_starts(
-    bases: Sequence[Base], partition: Partition | None, distances: Distances
+    bases: Sequence[Base],
+    partition: Partition | None,
+    distances: Distances,
+    assumed_gone: tuple[Neutral, ...],
 ) -> tuple[Start, ...]:
+    """`partition` is None if the terrain is unknown."""
+    homes = [base for base in bases if base.start]
+    walks = RoughWalks(partition, bases) if partition and homes else None
     starts = []
-    for home in (base for base in bases if base.start):
-        walks = [math.inf if (px := distances.between(home.id, base.id)) is None else px for base in bases]
-        others = [base for base in bases if base.id != home.id]
-        others.sort(key=lambda base: (walks[base.id], distances.air_px[home.id][base.id]))
-        if partition is None or home.area is None:
+    for home in homes:
+        # A `Start` calls this function when its expansions are first read.
+        expansions = cast("tuple[int, ...]", partial(_by_distance, home, distances))
+        if partition is None or walks is None or home.area is None:
             starts.append(
-                Start(home.tile, home.id, None, None, None, (), (), tuple(b.id for b in others), (), ())
+                Start(home.tile, home.id, None, None, None, (), (), expansions, (), (), assumed_gone)
             )
-        else:
-            starts.append(
-                _StartFinder(home, others, Encloser(partition, bases, home), distances).start(home.area)
+            continue
+        finder = _StartFinder(home, bases, Encloser(partition, bases, home), walks)
+        main = finder.main(home.area)
+        natural = finder.natural(main, distances)
+        front, line = finder.front(main, natural)
+        starts.append(
+            Start(
+                tile=home.tile,
+                base=home.id,
+                main_area=home.area,
+                natural=natural.id if natural else None,
+                front=front.id if front else None,
+                main_chokes=main.open_exits,
+                front_chokes=line.open_exits if line else (),
+                expansions=expansions,
+                main_areas=tuple(sorted(main.areas)),
+                front_areas=tuple(sorted(line.areas)) if line else (),
+                assumed_gone=assumed_gone,
             )
+        )
     return tuple(starts)
+
+
+def _by_distance(home: Base, distances: Distances) -> tuple[int, ...]:
+    """The other bases' ids by ground distance, and then by air those that cannot be walked to."""
+    air_px = distances.air_px[home.id]
+    others = [base for base in range(len(air_px)) if base != home.id]
+    return tuple(
+        sorted(others, key=lambda base: (distances.between(home.id, base) or math.inf, air_px[base]))
+    )
 
 
 def is_nearest_start(home: Base, base: Base, bases: Sequence[Base], distances: Distances) -> bool:
@@ -108,33 +146,42 @@ def is_nearest_start(home: Base, base: Base, bases: Sequence[Base], distances: D
 
 
 class _StartFinder:
-    """Works out the `Start` of `home`. `others` are the other bases, nearest first."""
+    """Finds the main, natural and front of `home`. `ours` are the bases on its side, nearest first."""
 
-    def __init__(self, home: Base, others: list[Base], encloser: Encloser, distances: Distances) -> None:
-        self.home, self.others, self.encloser, self.distances = home, others, encloser, distances
-        ours = (base for base in others if is_nearest_start(home, base, others, distances))
-        self.ours = [base for base in ours if base.minerals and base.area is not None]
+    def __init__(self, home: Base, bases: Sequence[Base], encloser: Encloser, walks: RoughWalks) -> None:
+        self.home, self.bases, self.encloser, self.walks = home, bases, encloser, walks
+        self.expansions = [
+            base for base in bases if not base.start and base.minerals and base.area is not None
+        ]
+        self.expansions.sort(key=self._walk)
+        self.ours = [base for base in self.expansions if self._is_nearest(base, CONTESTED_FACTOR)]
 
-    def start(self, main_area: int) -> Start:
+    def _walk(self, base: Base) -> float:
+        return self.walks.between(self.home.id, base.id)
+
+    def _is_nearest(self, base: Base, factor: float) -> bool:
+        """Whether every other start has over `factor` times as far to walk to `base`."""
+        return self._walk(base) * factor < self.walks.from_rivals(self.home.id, base.id)
+
+    def main(self, area: int) -> Enclosure:
         with_gas = {base.area for base in self.ours if base.geysers}
-        main = self._easiest_to_hold({main_area}, lambda area: area not in with_gas, lambda _: None)
-        natural = min(self.ours, key=lambda base: self._natural_cost(base, main), default=None)
-        front, line = self._front(main, natural)
-        return Start(
-            tile=self.home.tile,
-            base=self.home.id,
-            main_area=main_area,
-            natural=natural.id if natural else None,
-            front=front.id if front else None,
-            main_chokes=main.open_exits,
-            front_chokes=line.open_exits if line else (),
-            expansions=tuple(base.id for base in self.others),
-            main_areas=tuple(sorted(main.areas)),
-            front_areas=tuple(sorted(line.areas)) if line else (),
+        return self._easiest_to_hold({area}, lambda other: other not in with_gas, lambda _: None)
+
+    def natural(self, main: Enclosure, distances: Distances) -> Base | None:
+        """The best of the bases that this start reaches before any other start does."""
+        candidates = [base for base in self.expansions if self._is_nearest(base, 1 / CLOSE_CALL_FACTOR)]
+        costs = {base.id: self._natural_cost(base, self._walk(base), main) for base in candidates}
+        lowest = min(costs.values(), default=0)
+        close = [base for base in candidates if costs[base.id] <= CLOSE_CALL_FACTOR * lowest]
+        if len(close) == 1 and self._is_nearest(close[0], CLOSE_CALL_FACTOR):
+            return close[0]
+        return min(
+            (base for base in candidates if is_nearest_start(self.home, base, self.bases, distances)),
+            key=lambda base: self._natural_cost(base, distances.between(self.home.id, base.id) or 0, main),
+            default=None,
         )
 
-    def _natural_cost(self, base: Base, main: Enclosure) -> float:
-        walk = self.distances.between(self.home.id, base.id) or 0
+    def _natural_cost(self, base: Base, walk: float, main: Enclosure) -> float:
         sheltered = base.area in main.areas
         factor = 1.0 if 2 * len(base.minerals) >= len(self.home.minerals) else SMALL_BASE_FACTOR
         if base.geysers:
@@ -142,11 +189,12 @@ class _StartFinder:
         # Minerals inside the main are more of the main; players still take the gas outside second.
         return walk * factor * NO_GAS_FACTOR ** (2 if sheltered else 1)
 
-    def _front(self, main: Enclosure, natural: Base | None) -> tuple[Base | None, Enclosure | None]:
+    def front(self, main: Enclosure, natural: Base | None) -> tuple[Base | None, Enclosure | None]:
         """The outermost base that a first wall protects, and the areas behind that wall."""
         if natural is None or not main.exits:
             return None, None
-        outer = [base for base in self.ours if base.area not in main.areas]
+        ours = self.ours if natural in self.ours else [natural, *self.ours]
+        outer = [base for base in ours if base.area not in main.areas]
         if natural in outer:
             return self._enclose_base(natural, main, outer)
         near = [base for base in outer if any(math.dist(base.px, c.px) <= COVER_PX for c in main.exits)]
@@ -158,7 +206,7 @@ class _StartFinder:
     def _enclose_base(
         self, base: Base, main: Enclosure, outer: list[Base]
     ) -> tuple[Base | None, Enclosure | None]:
-        on_the_way = self.distances.chokes(self.home.id, base.id) or ()
+        on_the_way = self.walks.chokes(self.home.id, base.id)
         core = {area for choke in on_the_way for area in self.encloser.chokes[choke].areas} | main.areas
         core |= set() if base.area is None else {base.area}
         if not core.isdisjoint(self.encloser.rival_areas):
@@ -168,7 +216,8 @@ class _StartFinder:
             inside = [other for other in outer if other.area in line.areas]
             return min(inside, key=lambda other: sum(math.dist(other.px, choke.px) for choke in line.exits))
 
-        foreign = {other.area for other in self.others if other not in self.ours}
+        own = {self.home.id, base.id, *(other.id for other in self.ours)}
+        foreign = {other.area for other in self.bases if other.id not in own}
         line = self._easiest_to_hold(core, lambda area: area not in foreign, outermost)
         return outermost(line), line
 

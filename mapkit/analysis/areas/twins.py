@@ -1,0 +1,110 @@
+"""Give the twin parts of a symmetric map the same chokes.
+
+Twin terrain is never quite equal, so a narrowing that only just counts as a choke on one side may only just
+fail on another. Each cut is therefore copied to its images, wherever the ground there has the same passage.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mapkit.analysis.areas.chokes import DEPOT_ROOM_PX, Cell, Clearance, Cut
+from mapkit.game import WALK_PX
+from mapkit.ground import Floats, Ints, line_cells
+
+# Twin passages differ in width by up to this factor, plus a tile for their ragged edges.
+WIDTH_FACTOR, WIDTH_SLACK_CELLS = 1.15, 4
+# Twin cuts are rarely at the very same place. A cut this near to an image is that image's twin, and so is one
+# within this share of its own length.
+SLIDE_CELLS, SLIDE_SHARE = 20, 0.5
+# A bridge or a corridor of even width may be cut anywhere along it. Two cuts this far apart may be in one.
+CORRIDOR_CELLS = 48
+
+
+class Image(NamedTuple):
+    """One symmetry of the map. `move` takes rows of x, y in pixels to within `error_px` of their twins."""
+
+    move: Callable[[Floats], Floats]
+    error_px: float
+
+
+def with_twins(
+    cuts: list[Cut], images: Sequence[Image], clearance: Clearance, depots: Sequence[Cell]
+) -> list[Cut]:
+    """`cuts` and the twins that they lacked. Cells are those of `clearance`, which has a border of one."""
+    if not cuts:
+        return cuts
+    cuts = sorted(cuts, key=lambda cut: math.dist(*cut))
+    originals = np.array(cuts, dtype=np.float64)
+    lengths = np.hypot(*(originals[:, 0] - originals[:, 1]).T)
+    slides = np.maximum(SLIDE_SHARE * lengths, SLIDE_CELLS)
+    for image in images:
+        moved = image.move((originals.reshape(-1, 2) - 0.5) * WALK_PX).reshape(-1, 2, 2) / WALK_PX + 0.5
+        error = image.error_px / WALK_PX
+        for index in np.flatnonzero(_offsets(moved, cuts) > slides).tolist():
+            twin = _cut_near(moved[index], lengths[index], error, clearance)
+            if twin and _is_new(twin, cuts, slides[index], clearance) and _is_clear_of(twin, depots):
+                cuts.append(twin)
+    return cuts
+
+
+def _offsets(lines: Floats, cuts: list[Cut]) -> Floats:
+    """For each line, how far its ends are on average from those of the nearest cut."""
+    ours, theirs = lines @ (1, 1j), np.array(cuts) @ (1, 1j)
+    as_given, reversed_ = (np.abs(ours[:, None] - ends).mean(axis=2) for ends in (theirs, theirs[:, ::-1]))
+    return np.asarray(np.minimum(as_given, reversed_).min(axis=1))
+
+
+def _cut_near(line: Floats, length: float, error: float, clearance: Clearance) -> Cut | None:
+    """The shortest cut with an end near each end of `line`, if it is about `length` long and unobstructed."""
+    ones, others = (_obstacles_near(end, min(error, length / 2), clearance) for end in line)
+    if not len(ones) or not len(others):
+        return None
+    spans = np.hypot(*(ones[:, None] - others).transpose(2, 0, 1))
+    one, other = np.unravel_index(spans.argmin(), spans.shape)
+    shorter, longer = sorted((float(spans[one, other]), length))
+    if longer > WIDTH_FACTOR * shorter + WIDTH_SLACK_CELLS:
+        return None
+    cut = Cut(*sorted((x, y) for x, y in (ones[one].tolist(), others[other].tolist())))
+    levels = clearance.squared[line_cells(*cut)][1:-1]
+    # A line that runs along a cliff instead of across a passage has little clearance in its middle.
+    across = len(levels) and levels.all() and math.sqrt(levels[len(levels) // 2]) >= shorter / 3
+    return cut if across else None
+
+
+def _obstacles_near(point: Floats, reach: float, clearance: Clearance) -> Ints:
+    """The obstacle cells within `reach` of a point that have ground beside them, as rows of x, y."""
+    x, y = point.tolist()
+    rows, columns = (slice(max(int(at - reach), 0), max(int(at + reach) + 2, 0)) for at in (y, x))
+    found = clearance.nearest[::-1, rows, columns][:, clearance.squared[rows, columns] == 1].T
+    return np.asarray(found[np.hypot(*(found - point).T) <= reach])
+
+
+def _is_new(twin: Cut, cuts: list[Cut], tolerance: float, clearance: Clearance) -> bool:
+    """Whether it neither repeats nor crosses another cut."""
+    if _offsets(np.array([twin], dtype=np.float64), cuts)[0] <= tolerance:
+        return False
+    if any(_in_one_corridor(twin, cut, clearance) for cut in cuts):
+        return False
+    (a, b), (c, d) = np.array(twin) @ (1, 1j), (np.array(cuts) @ (1, 1j)).T
+    straddled = ((c - a) * np.conj(b - a)).imag * ((d - a) * np.conj(b - a)).imag < 0
+    straddles = ((a - c) * np.conj(d - c)).imag * ((b - c) * np.conj(d - c)).imag < 0
+    return not (straddled & straddles).any()
+
+
+def _in_one_corridor(one: Cut, other: Cut, clearance: Clearance) -> bool:
+    """Whether the ground keeps one width all the way between the middles of the two cuts."""
+    if math.dist(_middle(one), _middle(other)) > CORRIDOR_CELLS:
+        return False
+    widths = 2 * np.sqrt(clearance.squared[line_cells(_middle(one), _middle(other))])
+    return bool(widths.max() <= WIDTH_FACTOR * widths.min() + WIDTH_SLACK_CELLS / 2)
+
+
+def _middle(cut: Cut) -> Cell:
+    return (cut.one[0] + cut.other[0]) // 2, (cut.one[1] + cut.other[1]) // 2
+
+
+def _is_clear_of(cut: Cut, depots: Sequence[Cell]) -> bool:
+    return all(math.dist(_middle(cut), depot) * WALK_PX > DEPOT_ROOM_PX for depot in depots)
