@@ -99,7 +99,7 @@ class Map:
         self.tileset: str = scenario.tileset
         self.tile_tables: str | None = tables.digest if tables else None
         self.neutrals: tuple[Neutral, ...] = scenario.neutrals
-        self.start_tiles: tuple[Tile, ...] = playable_starts(scenario.start_tiles, scenario.neutrals)
+        self.start_tiles: tuple[Tile, ...] = playable_starts(scenario.start_markers, scenario.neutrals)
 
     def __repr__(self) -> str:
         return f"<Map {self.name!r} {self.size_tiles[0]}x{self.size_tiles[1]}>"
@@ -110,19 +110,42 @@ class Map:
         It is analysed afresh, so its bases, areas and chokes have ids of their own. Neutrals keep theirs.
         """
         gone = arguments.neutral_ids(neutrals, self.neutrals)
+        return self._copy_without(gone)
+
+    @cached_property
+    def cleared(self) -> Map:
+        """This map once every obstacle that can be mined out or destroyed is gone, as `--cleared` sees it.
+
+        The bases keep their resources and their ids. Areas and chokes have ids of their own.
+        """
+        analysis = self.analysis.cleared
+        other = self._copy_without({neutral.id for neutral in analysis.assumed_gone})
+        other.analysis, other.warnings = analysis, self.file_warnings
+        return other
+
+    def _copy_without(self, neutral_ids: set[int]) -> Map:
         other = copy.copy(self)
-        for name in vars(self).keys() - {"terrain", "warnings"}:
+        for name in vars(self).keys() - {"terrain"}:
             if isinstance(getattr(Map, name, None), cached_property):
                 delattr(other, name)
-        other.neutrals = tuple(neutral for neutral in self.neutrals if neutral.id not in gone)
+        other.neutrals = tuple(neutral for neutral in self.neutrals if neutral.id not in neutral_ids)
         return other
+
+    def _cleared_if(self, cleared: bool) -> Map:
+        return self.cleared if arguments.flag(cleared, "cleared") else self
 
     @cached_property
     def warnings(self) -> tuple[Notice, ...]:
         """Why the answers for this map may be off."""
+        return (*self.file_warnings, *(self.analysis.warnings if self.has_terrain else ()))
+
+    @cached_property
+    def file_warnings(self) -> tuple[Notice, ...]:
+        """Those of `warnings` that are known without analysing the map."""
         found = list(self._scenario.warnings)
-        if observers := len(set(self._scenario.start_tiles)) - len(self.start_tiles):
-            message = f"start locations left out as observers', having no resources: {observers}"
+        if observers := sorted(set(self._scenario.start_tiles) - set(self.start_tiles)):
+            tiles = " ".join(f"{x},{y}" for x, y in observers[:8]) + " ..." * (len(observers) > 8)
+            message = f"start locations left out as observers': {len(observers)} ({tiles})"
             found.append(Notice("observer_starts", message))
         if not self.has_terrain:
             message = f"no {self.tileset} tile tables, so the terrain is unknown; {HOW_TO_GET_TABLES}"
@@ -272,6 +295,7 @@ class Map:
         defenses: int = 0,
         alternatives: int = 0,
         avoid: Iterable[Point] = (),
+        cleared: bool = False,
     ) -> tuple[Wall, ...]:
         """One proved wall, or the reason why there is none, for each start or for `start` alone.
 
@@ -281,7 +305,8 @@ class Map:
         from mapkit.planning.walls import make_request, plan_wall
         from mapkit.planning.walls.several_units import plan_against_all
 
-        analysis = self.analysis
+        game_map = self._cleared_if(cleared)
+        analysis = game_map.analysis
         request_for = partial(
             make_request,
             analysis,
@@ -300,14 +325,14 @@ class Map:
         def plan(chosen: Start, unit: UnitType | None) -> Wall:
             return plan_wall(analysis, chosen, request_for(against=unit))
 
-        return tuple(plan_against_all(units, partial(plan, chosen)) for chosen in self._chosen(start))
+        return tuple(plan_against_all(units, partial(plan, chosen)) for chosen in game_map._chosen(start))
 
     @cached_property
     def default_walls(self) -> tuple[Wall, ...]:
         """What `analyze` plans unless it is told otherwise: each race's wall at every main and front."""
         return tuple(wall for race in RACES for at in ("main", "front") for wall in self.walls(race, at=at))
 
-    def check(self, plan: WallPlan, *, against: Units | None = None) -> Wall:
+    def check(self, plan: WallPlan, *, against: Units | None = None, cleared: bool = False) -> Wall:
         """Judge any set of buildings as a wall for one start.
 
         `against` is one unit or several, and replaces the plan's own.
@@ -316,10 +341,11 @@ class Map:
         from mapkit.planning.walls.several_units import check_against_all
 
         plan = arguments.wall_plan(plan)
-        start = self.start_at(plan.start_tile)
+        game_map = self._cleared_if(cleared)
+        start = game_map.start_at(plan.start_tile)
 
         def judge(unit: UnitType | None) -> Wall:
-            return check_wall(self.analysis, start, replace(plan, against=unit or plan.against))
+            return check_wall(game_map.analysis, start, replace(plan, against=unit or plan.against))
 
         return check_against_all(arguments.attackers(against), judge)
 
@@ -327,7 +353,12 @@ class Map:
         return self.starts if start is None else (self.start_at(start),)
 
     def layouts(
-        self, race: Race, *, start: StartName | None = None, buildings: Sequence[str | UnitType] | None = None
+        self,
+        race: Race,
+        *,
+        start: StartName | None = None,
+        buildings: Sequence[str | UnitType] | None = None,
+        cleared: bool = False,
     ) -> tuple[Layout, ...]:
         """A whole main in build order, round its wall, for each start or for `start` alone.
 
@@ -335,9 +366,10 @@ class Map:
         """
         from mapkit.planning.layout import plan_layouts
 
-        starts = self._chosen(start)
+        game_map = self._cleared_if(cleared)
+        starts = game_map._chosen(start)
         return plan_layouts(
-            self.analysis, starts, arguments.race(race), arguments.kinds(buildings, "buildings")
+            game_map.analysis, starts, arguments.race(race), arguments.kinds(buildings, "buildings")
         )
 
     @cached_property
@@ -354,7 +386,7 @@ class Map:
         from mapkit.planning.threat import map_threat
 
         units, kind = arguments.each(enemies, arguments.unit, "enemies"), arguments.kind(unit, "unit")
-        return map_threat(self.analysis.ground, units, kind, arguments.number(seconds, "seconds"))
+        return map_threat(self.analysis.opening_ground, units, kind, arguments.number(seconds, "seconds"))
 
     def planes(
         self,
@@ -392,7 +424,7 @@ class Map:
         from mapkit.report import answer_for, header
 
         answer = answer_for(self, subject, **options)
-        return header.document(self, (*self.warnings, *answer.warnings), answer.report)
+        return header.document(self, answer.all_warnings(self), answer.report)
 
     def picture(self, subject: Subject, **options: Any) -> Image:
         """The Pillow image that a command's `--png` saves. The arguments are those of `to_json`."""

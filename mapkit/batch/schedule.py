@@ -75,7 +75,10 @@ class Job:
     def _product(self, game_map: Map) -> Product:
         named, skipped = requests.answer(game_map, self.named)
         reports = {part: named.get(part) or analyze.report(game_map, part) for part in self.parts}
-        warnings = (*game_map.warnings, *skipped)
+        warnings = (
+            *(game_map.warnings if analyze.needs_analysis(self.parts) else game_map.file_warnings),
+            *skipped,
+        )
         if self.table:
             text = "\n\n".join([header.title(game_map), *(part.table() for part in reports.values())]) + "\n"
         else:

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 import click
 
 from mapkit.cli.inputs import Inputs
-from mapkit.cli.options import POINT, UNIT, Output, Point, avoid_option, map_inputs, one_map, output_options
+from mapkit.cli.options import (
+    POINT,
+    UNIT,
+    Output,
+    Point,
+    avoid_option,
+    cleared_option,
+    map_inputs,
+    one_map,
+    output_options,
+)
 from mapkit.cli.runner import run
 from mapkit.report import answer_for
 
@@ -32,8 +42,9 @@ def info(inputs: Inputs, output: Output) -> None:
 @click.command()
 @map_inputs
 @avoid_option
+@cleared_option
 @output_options
-def bases(inputs: Inputs, avoid: tuple[Point, ...], output: Output) -> None:
+def bases(inputs: Inputs, avoid: tuple[Point, ...], cleared: bool, output: Output) -> None:
     """Find the bases, naturals and distances.
 
     MAPS are maps, scenarios, replays, folders of them, or - for standard input.
@@ -41,13 +52,14 @@ def bases(inputs: Inputs, avoid: tuple[Point, ...], output: Output) -> None:
     \b
     mapkit bases arena.scx | jq -c '.bases[].tile'
     """
-    run(inputs, output, lambda game_map: answer_for(game_map, "bases", avoid=avoid))
+    run(inputs, output, lambda m: answer_for(m.cleared if cleared else m, "bases", avoid=avoid))
 
 
 @click.command()
 @map_inputs
+@cleared_option
 @output_options
-def chokes(inputs: Inputs, output: Output) -> None:
+def chokes(inputs: Inputs, cleared: bool, output: Output) -> None:
     """Find the areas, chokes and ramps.
 
     MAPS are maps, scenarios, replays, folders of them, or - for standard input.
@@ -55,7 +67,7 @@ def chokes(inputs: Inputs, output: Output) -> None:
     \b
     mapkit chokes arena.scx | jq '.chokes[].width_px'
     """
-    run(inputs, output, lambda game_map: answer_for(game_map, "chokes"))
+    run(inputs, output, lambda m: answer_for(m.cleared if cleared else m, "chokes"))
 
 
 # A negative point looks like an option. It is let through, so that the error says that it is off the map.

@@ -35,14 +35,14 @@ def run(
     for file in inputs.files:
         try:
             game_map = inputs.load(file)
-            report, draw, more_warnings = answer(game_map)
-            warnings = (*game_map.warnings, *more_warnings)
+            found = answer(game_map)
+            report, warnings = found.report, found.all_warnings(game_map)
             if output.table:
                 text = f"{header.title(game_map)}\n\n{report.table()}\n"
             else:
                 text = dumps(header.document(game_map, warnings, report), output.indent)
             if gallery:
-                gallery.add(file.path, draw())
+                gallery.add(file.path, found.draw())
         except click.ClickException:
             raise
         except Exception as error:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mapkit.map import Map
 
 Status = Literal["written", "up_to_date", "duplicate", "failed"]
-Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts", "spots"]
+Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts", "spots", "runtime"]
 PARTS: tuple[Part, ...] = get_args(Part)
 DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls")
 _NEEDS = {"spots": ("info", "bases", "chokes"), "runtime": ("info", "bases", "chokes", "spots")}
@@ -81,6 +81,10 @@ def command_of(part: Part) -> str:
 
 def needs_terrain(parts: Iterable[Part]) -> bool:
     return not {"info", "bases"}.issuperset(parts)
+
+
+def needs_analysis(parts: Iterable[Part]) -> bool:
+    return not {"info", "terrain"}.issuperset(parts)
 
 
 def report(game_map: Map, part: Part) -> Any:

@@ -26,11 +26,18 @@ class Report(Protocol):
 
 
 class Answer(NamedTuple):
-    """`draw` is called only when a picture is wanted. `warnings` are added to the map's own."""
+    """`draw` is called only when a picture is wanted.
+
+    `warnings` are added to the map's own, which are `map_warnings` if that is given.
+    """
 
     report: Report
     draw: Callable[[], Image]
     warnings: tuple[Notice, ...] = ()
+    map_warnings: tuple[Notice, ...] | None = None
+
+    def all_warnings(self, game_map: Map) -> tuple[Notice, ...]:
+        return (*(game_map.warnings if self.map_warnings is None else self.map_warnings), *self.warnings)
 
 
 def pictures() -> ModuleType:
@@ -47,7 +54,9 @@ def answer_for(game_map: Map, subject: Any, **options: Any) -> Answer:
         inspect.signature(make).bind(game_map, subject, **options)
     except TypeError as error:
         raise MapError("bad_argument", f"this subject {error}") from None
-    return make(game_map, subject, **options)
+    answer = make(game_map, subject, **options)
+    needs_no_analysis = make is _threat or (make is _whole_map and subject in ("info", "terrain"))
+    return answer._replace(map_warnings=game_map.file_warnings if needs_no_analysis else game_map.warnings)
 
 
 def _as_tuple_if_several(subject: Any) -> Any:

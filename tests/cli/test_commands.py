@@ -170,3 +170,19 @@ def test_npz_for_several_maps(pack, tmp_path):
 )
 def test_npz_usage(pack, options, said):
     assert said in mapkit("terrain", pack, *options, exit_code=2).stderr
+
+
+@pytest.fixture
+def shut_in(tmp_path):
+    """The arena with a rich mineral patch across its ramp, which nobody mines out in the opening."""
+    return arena().mineral(22, 20, 1500).mineral(22, 21, 1500).save(tmp_path / "shut.scx")
+
+
+def test_cleared_opens_the_ways_between_starts(shut_in):
+    plain, cleared = document("bases", shut_in), document("bases", shut_in, "--cleared")
+    assert [warning["code"] for warning in plain["warnings"]] == ["starts_shut_in"]
+    assert plain["rush_distances"][0]["ground_px"] is None
+    assert cleared["warnings"] == [] and cleared["rush_distances"][0]["ground_px"] > 0
+    assert [neutral["tile"] for neutral in cleared["starts"][0]["assumed_gone"]] == [[22, 20], [22, 21]]
+    assert [len(base["minerals"]) for base in cleared["bases"]] == [8, 8]
+    assert [choke["blocked_by"] for choke in document("chokes", shut_in, "--cleared")["chokes"]] == [[]]

@@ -7,6 +7,7 @@ import inspect
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import click
@@ -141,9 +142,9 @@ class _Recorder:
         return owner
 
     def _has_enough(self, owner, name, value):
-        """A pixel has a tile, whose centre is a new pixel, and so on without end; one example is enough."""
-        is_computed = isinstance(getattr(type(value), name, None), property)
-        return isinstance(value, tuple) and is_computed and name in self.classes[owner]
+        """A pixel's tile has a centre, and a cleared map a cleared map, without end. One example will do."""
+        is_computed = isinstance(getattr(type(value), name, None), property | cached_property)
+        return isinstance(value, tuple | mapkit.Map) and is_computed and name in self.classes[owner]
 
 
 def _parameters(function):
