@@ -1,6 +1,7 @@
 """Walls to be checked, from mapkit's own output or from a file written by hand."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from mapkit.errors import MapError, Notice
@@ -10,6 +11,14 @@ from mapkit.game import RACES, Building, Role, Tile, Unit, UnitType, WallPlan
 WALLS = 200
 BUILDINGS = 200
 PLUGS = 50
+
+# The keys that are read, and those that mapkit prints and works out anew. Any other key gets a warning.
+_READ = "start_tile race at chokes open_chokes against against_id vs style buildings lifted plugs"
+_PRINTED = """name status reason protects_tiles gate stops passes hops lets_out walled_in opened_by gaps
+    spawns cost requires relies_on holds_with_gas caveats faults leak alternatives closest assumed_gone
+    openings stages upgrade way_out_px inside_tiles"""
+_BUILDING_KEYS, _PLUG_KEYS = "type type_id tile px role lifted frame", "type type_id px slack_px"
+_UNKNOWN_KEYS_NAMED = 5
 
 
 def read_wall_plans(
@@ -35,11 +44,36 @@ def read_wall_plans(
     if len(entries) > WALLS:
         raise MapError("too_large", f"too large: {len(entries):,} walls, where the limit is {WALLS}")
     try:
-        return tuple(_plan(entry, size_tiles, start_tiles) for entry in entries), warnings
+        plans = tuple(_plan(entry, size_tiles, start_tiles) for entry in entries)
     except MapError as error:
         if warnings:
             raise MapError("other_map", f"{warnings[0].message}: {error.message}") from None
         raise
+    if ignored := list(_ignored_keys(mine, entries)):
+        more = len(ignored) - _UNKNOWN_KEYS_NAMED
+        named = ", ".join(ignored[:_UNKNOWN_KEYS_NAMED]) + (f" and {more} more" if more > 0 else "")
+        warnings += (Notice("unknown_key", f"these keys mean nothing here, and were ignored: {named}"),)
+    return plans, warnings
+
+
+def _ignored_keys(documents: list[Entry], walls: list[Entry]) -> Iterator[str]:
+    """Beside "walls" a document may hold anything, except what would seem to apply to them all."""
+    for document in documents:
+        if document.get("walls"):
+            yield from (f'"{key}" outside a wall' for key in _READ.split() if document.get(key))
+    for wall in walls:
+        parts = [
+            (wall, f"{_READ} {_PRINTED}"),
+            *((item, _BUILDING_KEYS) for item in _list(wall, "buildings")),
+        ]
+        for entry, known in (*parts, *((item, _PLUG_KEYS) for item in _list(wall, "plugs"))):
+            unknown = sorted(set(entry.value) - set(known.replace("_", "").split()))
+            yield from (f"{json.dumps(key[:40])} in {entry.position or 'the wall'}" for key in unknown)
+
+
+def _list(entry: Entry, key: str, limit: int = BUILDINGS) -> list[Entry]:
+    found = entry.get(key)
+    return found.items(limit) if found else []
 
 
 def _made_for(document: Entry) -> str | None:
@@ -62,19 +96,41 @@ def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile]
         entry["start_tile"].fail(
             f"no start at {start.x},{start.y}; this map's starts: {known}", "unknown_start"
         )
-    entry.refuse_misspelt(["buildings", "against", "against_id", "plugs"])
+    entry.refuse_misspelt(["buildings", "against", "against_id", "plugs", "open_chokes"])
     against = entry.get("against") or entry.get("against_id")
-    plugs, race, at, chokes = map(entry.get, ("plugs", "race", "at", "chokes"))
+    race, vs, style, at, chokes = map(entry.get, ("race", "vs", "style", "at", "chokes"))
+    buildings = entry["buildings"].items(BUILDINGS)
     place = at.choice(("main", "front", "natural", "choke")) if at else None
     return WallPlan(
         start_tile=start,
-        buildings=tuple(_building(item, size_tiles) for item in entry["buildings"].items(BUILDINGS)),
+        buildings=tuple(_building(item, size_tiles) for item in buildings),
         against=_walker(against, against.unit_type()) if against else None,
-        plugs=tuple(_plug(item, size_tiles) for item in plugs.items(PLUGS)) if plugs else (),
+        plugs=tuple(_plug(item, size_tiles) for item in _list(entry, "plugs", PLUGS)),
         race=race.choice(RACES) if race else None,
         at=None if place is None else "main" if place == "main" else "choke" if place == "choke" else "front",
         chokes=tuple(item.integer() for item in chokes.items()) if chokes else None,
+        open_chokes=tuple(item.integer() for item in _list(entry, "open_chokes")),
+        lifted=_lifted(entry, buildings),
+        vs=vs.choice(RACES) if vs else None,
+        style=None
+        if style is None
+        else "tight"
+        if style.choice(("opening", "tight")) == "tight"
+        else "opening",
     )
+
+
+def _lifted(wall: Entry, buildings: list[Entry]) -> tuple[int, ...]:
+    """People mark a building as lifted; mapkit prints the indices of those that are."""
+    lifted = {index for index, item in enumerate(buildings) if (flag := item.get("lifted")) and flag.flag()}
+    for item in _list(wall, "lifted"):
+        if item.integer() not in range(len(buildings)):
+            item.fail(f"there is no building {item.integer()}; they are numbered from 0")
+        lifted.add(item.integer())
+    for index in lifted:
+        if not (kind := buildings[index].own_type()).lifts:
+            buildings[index].fail(f"a {kind.name} cannot lift")
+    return tuple(sorted(lifted))
 
 
 def _building(entry: Entry, size_tiles: tuple[int, int]) -> Building:

@@ -1,5 +1,6 @@
 """A set of buildings that somebody means as a wall."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +13,11 @@ Place = Literal["main", "front", "choke"]
 
 @dataclass(frozen=True, slots=True)
 class WallPlan:
-    """Buildings to be judged by `Map.check`. What is left as None is worked out from them."""
+    """Buildings to be judged by `Map.check`. What is left as None is worked out from them.
+
+    `lifted` are the indices of buildings that are in the air, and `open_chokes` the exits that the wall is
+    not meant to close. `vs`, the enemy's race, chooses `against` if that is None. `style` is only repeated.
+    """
 
     start_tile: Tile
     buildings: tuple[Building, ...]
@@ -21,3 +26,13 @@ class WallPlan:
     race: Race | None = None
     at: Place | None = None
     chokes: tuple[int, ...] | None = None
+    open_chokes: tuple[int, ...] = ()
+    lifted: tuple[int, ...] = ()
+    vs: Race | None = None
+    style: Literal["opening", "tight"] | None = None
+
+    def __post_init__(self) -> None:
+        # An iterator would be empty the second time that the plan is judged.
+        for name in ("buildings", "plugs", "chokes", "open_chokes", "lifted"):
+            if isinstance(items := getattr(self, name), Iterator):
+                object.__setattr__(self, name, tuple(items))

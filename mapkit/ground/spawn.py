@@ -7,6 +7,10 @@ from mapkit.ground.grids import overlapping
 from mapkit.ground.ground import Ground
 
 SEARCH_PX = 128
+# A larva needs free ground this far out from its spot, and drifts as far past the ends of the hatchery's box.
+_LARVA_ROOM_PX = 22
+# How far larvae drift away from the hatchery.
+_LARVA_DRIFT_PX = 19
 
 
 def spawn_px(ground: Ground, producer: Building, unit: UnitType) -> Pixel | None:
@@ -63,15 +67,33 @@ def _round_up(value: int) -> int:
     return -(-value // 8) * 8
 
 
+def larva_ground(ground: Ground, hatchery: Building) -> Box | None:
+    """The box that a hatchery's larvae cover as they drift along their side, or None if no side will do."""
+    px = _larva_px(ground, hatchery)
+    if px is None:
+        return None
+    (x, y), box = hatchery.px, hatchery.box
+    if px.x == x:
+        far = px.y + _LARVA_DRIFT_PX * (1 if px.y > y else -1)
+        centers = Box(box.left - _LARVA_ROOM_PX, min(px.y, far), box.right + _LARVA_ROOM_PX, max(px.y, far))
+    else:
+        far = px.x + _LARVA_DRIFT_PX * (1 if px.x > x else -1)
+        centers = Box(min(px.x, far), box.top - _LARVA_ROOM_PX, max(px.x, far), box.bottom + _LARVA_ROOM_PX)
+    return centers.grown(LARVA.left)
+
+
 def _larva_px(ground: Ground, hatchery: Building) -> Pixel | None:
-    """Larvae gather below the hatchery if they can, else left, right or above."""
+    """Larvae gather below the hatchery if they can, else left, right or above.
+
+    Their spot is within the hatchery's footprint, but has creep only if its tile could take creep anyway.
+    """
     terrain, (x, y) = ground.terrain, hatchery.px
     for dx, dy in ((0, 1), (-1, 0), (1, 0), (0, -1)):
         px = Pixel(x + 59 * dx, y + 42 * dy)
-        beyond = Pixel(px.x + 22 * dx, px.y + 22 * dy)
+        beyond = Pixel(px.x + _LARVA_ROOM_PX * dx, px.y + _LARVA_ROOM_PX * dy)
         if (
             terrain.bounds.contains(beyond)
-            and ground.creep[px.tile.y, px.tile.x]
+            and (terrain.takes_creep[px.tile.y, px.tile.x] or terrain.creep[px.tile.y, px.tile.x])
             and not ground.occupied[beyond.tile.y, beyond.tile.x]
             and terrain.walkable[Box.at(beyond.tile.center).grown(TILE_PX // 2 - 1).cells(WALK_PX)].all()
         ):

@@ -1,9 +1,11 @@
 """What `mapkit wall` and `mapkit check` print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from mapkit.planning.walls import Wall
+from mapkit.game import Building
+from mapkit.planning.walls import Spawn, Wall
+from mapkit.planning.walls.model import Opening
 from mapkit.report.text import cell, columns, printable, tally
 
 
@@ -19,7 +21,7 @@ class Report:
 
 def describe(wall: Wall) -> str:
     """One wall as lines of text."""
-    place = f"choke {cell(wall.chokes)}" if wall.at == "choke" else wall.at
+    place = f"choke {cell(wall.chokes)}" if wall.at == "choke" and wall.chokes else wall.at
     heading = (
         f"start {cell(wall.start_tile)}, {wall.race} at {place}, against {cell(wall.against)}: {wall.status}"
     )
@@ -27,27 +29,44 @@ def describe(wall: Wall) -> str:
     return "\n  ".join([heading, *lines, *map(printable, _notes(wall))])
 
 
+def side_of(spawn: Spawn) -> str:
+    """Where a trained unit appears, in a word."""
+    return (
+        "nowhere"
+        if spawn.px is None
+        else "trapped"
+        if spawn.trapped
+        else "inside"
+        if spawn.inside
+        else "outside"
+    )
+
+
 def _buildings(wall: Wall) -> str:
-    def trains(index: int) -> str:
-        spawns = [spawn for spawn in wall.spawns if spawn.building == index]
-        sides = (("inside" if spawn.inside else "outside") if spawn.px else "nowhere" for spawn in spawns)
+    def row(index: int) -> tuple[object, ...]:
+        building = wall.buildings[index]
+        role = "lifted" if index in wall.lifted else "gate" if index == wall.gate else building.role
+        stage = next((stage for stage in wall.stages if stage.building == index), None)
+        widths = stage and tuple(opening.width_px for opening in stage.openings)
+        spawns = (f"{cell(s.type)} {side_of(s)}" for s in wall.spawns if s.building == index)
         return (
-            ", ".join(f"{cell(spawn.type)} {side}" for spawn, side in zip(spawns, sides, strict=True)) or "-"
+            index,
+            building.type,
+            building.tile,
+            role,
+            widths,
+            stage and stage.plugs_needed,
+            ", ".join(spawns) or "-",
         )
 
-    return columns(
-        ["#", "building", "tile", "role", "units appear"],
-        (
-            (
-                index,
-                building.type,
-                building.tile,
-                "gate" if index == wall.gate else building.role,
-                trains(index),
-            )
-            for index, building in enumerate(wall.buildings)
-        ),
-    )
+    headings = ["#", "building", "tile", "role", "then open, px", "plugs", "units appear"]
+    return columns(headings, map(row, range(len(wall.buildings))))
+
+
+def _opening(opening: Opening) -> str:
+    beside = f", beside building {' and '.join(map(str, opening.buildings))}" if opening.buildings else ""
+    width = f"{opening.width_px} px ({opening.width_tiles:.1f} tiles)"
+    return f"opening: {width} at tile {cell(opening.px.tile)}, pixel {cell(opening.px)}{beside}"
 
 
 def _notes(wall: Wall) -> Iterator[str]:
@@ -55,14 +74,24 @@ def _notes(wall: Wall) -> Iterator[str]:
         yield wall.reason.message
     for fault in wall.faults:
         yield f"building {fault.building}: {fault.message}"
+    yield from map(_opening, wall.openings)
     for plug in wall.plugs:
-        yield f"plug: {cell(plug.type)} at pixel {cell(plug.px)}"
+        slack = f", up to {plug.slack_px} px off" if wall.status in ("sealed", "plugged", "partial") else ""
+        yield f"plug: {cell(plug.type)} at pixel {cell(plug.px)}{slack}"
     if wall.leak:
         yield f"leak: {cell(wall.leak.type)} gets in at pixel {cell(wall.leak.px)}"
     if wall.gaps:
         yield f"gaps: {', '.join(str(gap.width_px) for gap in wall.gaps)} px"
     if wall.stops:
         yield f"passes: {cell(wall.passes) if wall.passes else 'nothing'}"
+    if wall.way_out_px:
+        yield f"way out: pixels {cell(wall.way_out_px)}"
+    for stage in wall.stages:
+        if stage.lift_first:
+            yield f"the builder of building {stage.building} may need the gate lifted"
+    if wall.upgrade:
+        plugs = tally(wall.upgrade.plugs) if wall.upgrade.plugs else "no plug"
+        yield f"later: {_sites(wall.upgrade.buildings)}, leaving {plugs}"
     if wall.walled_in:
         yield "the owner is walled in"
     if wall.buildings:
@@ -71,9 +100,13 @@ def _notes(wall: Wall) -> Iterator[str]:
         yield f"requires: {cell(wall.requires)}"
     if wall.relies_on:
         yield f"relies on: {tally(wall.relies_on)}"
+    if wall.assumed_gone:
+        yield f"taken to be gone: {tally(wall.assumed_gone)}"
     for caveat in wall.caveats:
         yield f"caveat: {caveat.message}"
     for other in wall.alternatives:
-        yield "or: " + ", ".join(
-            f"{cell(building.type)} {cell(building.tile)}" for building in other.buildings
-        )
+        yield f"or: {_sites(other.buildings)}"
+
+
+def _sites(buildings: Iterable[Building]) -> str:
+    return ", ".join(f"{cell(building.type)} {cell(building.tile)}" for building in buildings)

@@ -178,4 +178,7 @@ def test_a_document_stored_in_format_1_still_opens():
     [before] = json.loads(stored.read_bytes())["walls"]
     [after] = document("check", CINDER, stored)["walls"]
     assert set(before) <= set(after)
-    assert all(after[key] == before[key] for key in ("status", "buildings", "plugs", "against", "at"))
+    assert all(after[key] == before[key] for key in ("status", "buildings", "against", "at"))
+    assert [plug | {"slack_px": 0} for plug in after["plugs"]] == [
+        p | {"slack_px": 0} for p in before["plugs"]
+    ]

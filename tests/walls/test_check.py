@@ -69,7 +69,7 @@ def test_a_plug_closes_an_opening_only_where_it_can_stand():
         ([("command_center", 7, 18)], "near_resources"),
         ([("machine_shop", 31, 13)], "no_parent"),
         ([("refinery", 31, 13)], "no_geyser"),
-        ([("depot", 31, 13), ("barracks", 31, 15), ("depot", 40, 14)], "out_of_reach"),
+        ([("depot", 31, 13), ("academy", 31, 15), ("depot", 28, 16), ("depot", 40, 14)], "out_of_reach"),
     ],
 )
 def test_an_illegal_building_is_named(buildings, code):
@@ -140,7 +140,9 @@ def test_a_depot_listed_twice_overlaps_itself():
     assert [(fault.building, fault.code) for fault in wall.faults] == [(1, "occupied")]
 
 
-@pytest.mark.parametrize(("rough_x", "caveats"), [(35, ["no_addon_room"]), (40, [])])
+@pytest.mark.parametrize(
+    ("rough_x", "caveats"), [(35, ["spawns_outside", "no_addon_room"]), (40, ["spawns_outside"])]
+)
 def test_a_factory_without_addon_room_is_pointed_out(rough_x, caveats):
     wall = check(valley((13, 3)).fill(ROUGH, rough_x, 14, 1, 1), ("factory", 31, 13))
     assert (wall.status, [caveat.code for caveat in wall.caveats]) == ("sealed", caveats)

@@ -8,7 +8,8 @@ from typing import Literal
 from mapkit.errors import Notice
 from mapkit.game import Building, Cost, Neutral, Pixel, Place, Race, Tile, Unit, UnitType
 
-Status = Literal["sealed", "plugged", "none", "open", "illegal"]
+Style = Literal["opening", "tight"]
+Status = Literal["sealed", "plugged", "none", "open", "illegal", "partial"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +30,72 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class Opening:
+    """A slot that the wall's `against` unit fits through when no plug stands in it.
+
+    It runs between `ends_px`, and its width is the side of the largest square that fits through.
+    `buildings` are the indices of the buildings at its ends; any other end is terrain or a neutral.
+    """
+
+    px: Pixel
+    ends_px: tuple[Pixel, Pixel]
+    width_px: int
+    width_tiles: float
+    buildings: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plug(Unit):
+    """A unit that must hold position in a wall.
+
+    The wall still holds with it up to `slack_px` off in x and in y, if the other plugs are on their pixels.
+    A plug equals the `Unit` of the same type and pixel.
+    """
+
+    slack_px: int = 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Unit) and (self.type, self.px) == (other.type, other.px)
+
+    def __hash__(self) -> int:
+        return hash(Unit(self.type, self.px))
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """The wall once building number `building` and all before it stand.
+
+    `plugs_needed` units, standing as `plugs` says, close the `openings`, which are listed widest first. It is
+    None if no such plugs were found. With `lift_first`, a builder may need the gate lifted to reach the site.
+    """
+
+    building: int
+    openings: tuple[Opening, ...]
+    plugs_needed: int | None
+    plugs: tuple[Unit, ...]
+    lift_first: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Upgrade:
+    """Later `buildings` that replace a plug without moving anything, and the `plugs` that remain."""
+
+    buildings: tuple[Building, ...]
+    plugs: tuple[Plug, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Spawn:
-    """Where a unit trained at building number `building` appears; `px` is None if there is no room."""
+    """Where a unit trained at building number `building` appears; `px` is None if there is no room.
+
+    A `trapped` unit can walk neither home nor out from there, at least while the wall is shut.
+    """
 
     building: int
     type: UnitType
     px: Pixel | None
     inside: bool
+    trapped: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +124,8 @@ class Wall:
     that only get in by jumping a corner. `lets_out` can leave once the gate lifts and the plugs step aside.
     `opened_by` lists the buildings whose loss alone lets `against` in. `caveats` say when the wall fails.
     With status "none", `closest` may hold a proved wall that needs more plugs or stops only larger units.
+    A "partial" wall closes its `chokes` but not the `open_chokes`, and so protects nothing by itself.
+    `way_out_px` are waypoints from inside to outside. `inside_tiles` are runs of tiles as x, y and length.
     """
 
     start_tile: Tile
@@ -76,7 +138,7 @@ class Wall:
     protects_tiles: tuple[Tile, ...] = ()
     buildings: tuple[Building, ...] = ()
     gate: int | None = None
-    plugs: tuple[Unit, ...] = ()
+    plugs: tuple[Plug, ...] = ()
     stops: tuple[UnitType, ...] = ()
     passes: tuple[UnitType, ...] = ()
     hops: tuple[UnitType, ...] = ()
@@ -94,3 +156,13 @@ class Wall:
     leak: Leak | None = None
     alternatives: tuple[Wall, ...] = ()
     closest: Wall | None = None
+    vs: Race | None = None
+    style: Style | None = None
+    open_chokes: tuple[int, ...] = ()
+    assumed_gone: tuple[Neutral, ...] = ()
+    lifted: tuple[int, ...] = ()
+    openings: tuple[Opening, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    upgrade: Upgrade | None = None
+    way_out_px: tuple[Pixel, ...] = ()
+    inside_tiles: tuple[tuple[int, int, int], ...] = ()

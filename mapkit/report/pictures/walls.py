@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from mapkit.game import COMMAND_CENTER, Box, Building, Pixel, UnitType
+from mapkit.arguments import clock_position
+from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Pixel, UnitType
+from mapkit.ground import FreeSpace
 from mapkit.planning.walls import Gap, Wall
+from mapkit.planning.walls.verify import barriers
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, mark_bases, mark_chokes, overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.pictures.style import Color
+from mapkit.report.wall import side_of
 
 if TYPE_CHECKING:
+    from mapkit.analysis import MapAnalysis
     from mapkit.map import Map
 
 _PANEL_SIZE, _LOCATOR_SIZE = 560, 104
@@ -25,9 +30,16 @@ _ROLES = {
     "support": ("supporting building", style.TEAL),
     "defense": ("defence", style.PINK),
 }
-_STATUS_COLORS = {"sealed": style.GREEN, "plugged": style.GREEN, "none": style.ORANGE}
+_STATUS_COLORS = {
+    "sealed": style.GREEN,
+    "plugged": style.GREEN,
+    "none": style.ORANGE,
+    "partial": style.YELLOW,
+}
 _ENEMY_GROUND = (235, 50, 60, 84)
 _LEAST_LETTERING = 9
+# The strips that carry the tile numbers, in picture pixels, and the least distance between two numbers.
+_RULER_HEIGHT, _RULER_WIDTH, _RULER_PITCH = 14, 22, 26
 _NICKNAMES = {
     "supply_depot": "depot", "photon_cannon": "cannon", "cybernetics_core": "core", "hydralisk_den": "den",
     "evolution_chamber": "evo", "sunken_colony": "sunken", "spore_colony": "spore",
@@ -41,7 +53,43 @@ def draw_walls(game_map: Map, walls: Sequence[Wall]) -> Image.Image:
         return page(game_map, "no walls", [overview(game_map)])
     minimap = Canvas(game_map, size=_LOCATOR_SIZE)
     subject = f"{counted(len(walls), 'wall')}, buildings numbered in build order"
-    return page(game_map, subject, [_panel(game_map, wall, minimap) for wall in walls])
+    panels = []
+    for wall in walls:
+        panels.append(_panel(game_map, wall, minimap))
+        for number, other in enumerate(wall.alternatives, 1):
+            panels.append(_panel(game_map, other, minimap, f"alternative {number}"))
+    per_wall = {1 + len(wall.alternatives) for wall in walls}
+    # With alternatives, each start gets a row.
+    in_rows = len(walls) > 1 and len(per_wall) == 1 and 1 < max(per_wall) <= 4
+    return page(game_map, subject, panels, columns=max(per_wall) if in_rows else None)
+
+
+def wall_panel(game_map: Map, wall: Wall) -> Panel:
+    """One wall's close-up, for a page that shows other things too."""
+    return _panel(game_map, wall, Canvas(game_map, size=_LOCATOR_SIZE))
+
+
+def enemy_ground(game_map: Map, wall: Wall, window: Box) -> list[Box]:
+    """All that the enemy's box can cover in `window`, coming from another start. Empty if it gets in."""
+    if wall.leak or not wall.buildings:
+        return []
+    unit, analysis = wall.against, _analysis(game_map, wall)
+    standing = (building for index, building in enumerate(wall.buildings) if index not in wall.lifted)
+    shut = barriers(analysis.chokes[choke] for choke in wall.open_chokes)
+    obstacles = np.concatenate([analysis.ground.adding((*standing, *wall.plugs)).obstacles, shut])
+    space = FreeSpace(analysis.terrain.walkable, obstacles, unit, analysis.terrain.bounds)
+    others = (COMMAND_CENTER.footprint_at(tile) for tile in game_map.start_tiles if tile != wall.start_tile)
+    regions = {region for site in others for region in space.regions_in(site)}
+    runs = space.runs_in(unit.centers_hitting(window))
+    runs = runs[np.isin(space.regions[runs], list(regions))]
+    sides = np.column_stack(space.runs[:4])[runs] + np.array([-unit.left, -unit.up, unit.right, unit.down])
+    return list(map(Box._make, sides.tolist()))
+
+
+def _analysis(game_map: Map, wall: Wall) -> MapAnalysis:
+    """The analysis that the wall was judged on, which its choke ids refer to."""
+    analysis = game_map.analysis
+    return analysis if wall.assumed_gone == analysis.assumed_gone else analysis.cleared
 
 
 def draw_analysis(game_map: Map, walls: Sequence[Wall] = ()) -> Image.Image:
@@ -83,62 +131,90 @@ def mark_building(
     canvas.label(box, " ".join(lines[1:]), color, size=11)
 
 
-def _panel(game_map: Map, wall: Wall, minimap: Canvas) -> Panel:
+def _panel(game_map: Map, wall: Wall, minimap: Canvas, label: str | None = None) -> Panel:
+    chokes = _analysis(game_map, wall).chokes
     canvas = Canvas(game_map, _window(game_map, wall), size=_PANEL_SIZE)
-    _mark_enemy_ground(canvas, game_map, wall)
-    canvas.neutrals(game_map.neutrals)
+    if boxes := enemy_ground(game_map, wall, canvas.window):
+        canvas.wash(boxes, _ENEMY_GROUND, key=f"enemy {spoken(wall.against)} can reach")
+    canvas.neutrals(neutral for neutral in game_map.neutrals if neutral not in wall.assumed_gone)
+    for neutral in wall.assumed_gone:
+        if neutral.box.overlaps(canvas.window):
+            canvas.box(neutral.box, outline=style.NEUTRAL, dashed=True, key="neutral taken to be gone")
     for tile in dict.fromkeys((wall.start_tile, *wall.protects_tiles)):
         if (site := COMMAND_CENTER.footprint_at(tile)).overlaps(canvas.window):
             canvas.box(site, fill=style.faded(style.INK, 0.18), outline=style.INK, dashed=True)
             canvas.text(site.center, "main" if tile == wall.start_tile else "base", size=13)
-    if not wall.buildings:
-        for choke in wall.chokes:
-            canvas.line(game_map.chokes[choke].ends_px, style.ORANGE, dashed=True, key="choke left open")
+    for choke in (*wall.open_chokes, *(() if wall.buildings else wall.chokes)):
+        canvas.line(chokes[choke].ends_px, style.ORANGE, dashed=True, key="choke left open")
     for neutral in wall.relies_on:
         if neutral.box.overlaps(canvas.window):
             canvas.box(neutral.box, outline=style.ORANGE, width=2, key="neutral relied on")
+    if wall.way_out_px:
+        canvas.line(wall.way_out_px, style.GREEN, width=1.5, dashed=True, arrow=True, key="way out")
     _mark_buildings(canvas, wall)
-    for gap in wall.gaps:
-        _mark_gap(canvas, gap, wall)
+    _mark_openings(canvas, wall)
     _mark_units(canvas, wall)
+    for gap in wall.gaps:
+        if gap.px not in (opening.px for opening in wall.openings):
+            _mark_gap(canvas, gap, wall)
+    _mark_tiles(canvas)
     canvas.inset(_locator(minimap, canvas.window, wall))
     x, y = wall.start_tile
-    verdict = {"none": "no wall", "open": "open", "illegal": "illegal"}.get(wall.status, wall.status)
+    verdict = {"none": "no wall", "partial": "part wall"}.get(wall.status, wall.status)
     against = "" if wall.status == "illegal" else f" against {spoken(wall.against)}"
-    heading = f"Start {x},{y}, {wall.race} {wall.at}: {verdict}{against}"
+    start = f"{clock_position(wall.start_tile, game_map.size_tiles)} o'clock ({x},{y})"
+    heading = f"{start}, {label or f'{wall.race} {wall.at}'}: {verdict}{against}"
     return Panel(canvas, heading, _notes(wall), _STATUS_COLORS.get(wall.status, style.RED))
 
 
 def _window(game_map: Map, wall: Wall) -> Box:
     boxes = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
+    boxes += [Box.at(end) for opening in wall.openings for end in opening.ends_px]
     if wall.leak:
         boxes.append(Box.at(wall.leak.px))
     if not boxes:
-        boxes = [Box.at(end) for choke in wall.chokes for end in game_map.chokes[choke].ends_px]
+        chokes = _analysis(game_map, wall).chokes
+        boxes = [Box.at(end) for choke in wall.chokes for end in chokes[choke].ends_px]
     if not boxes:
         return close_up(game_map, [COMMAND_CENTER.footprint_at(wall.start_tile)], least_tiles=48)
     return close_up(game_map, boxes, margin_tiles=3, least_tiles=16)
 
 
-def _mark_enemy_ground(canvas: Canvas, game_map: Map, wall: Wall) -> None:
-    """Everything that the unit's box can cover, coming from another start. It shows which side is which."""
-    if wall.leak or not wall.buildings:
-        return
-    space = game_map._analysis.ground.adding((*wall.buildings, *wall.plugs)).free_space(wall.against)
-    others = (COMMAND_CENTER.footprint_at(tile) for tile in game_map.start_tiles if tile != wall.start_tile)
-    regions = {region for site in others for region in space.regions_in(site)}
-    runs = space.runs_in(wall.against.centers_hitting(canvas.window))
-    runs = runs[np.isin(space.regions[runs], list(regions))]
-    unit = wall.against
-    sides = np.column_stack(space.runs[:4])[runs] + np.array([-unit.left, -unit.up, unit.right, unit.down])
-    if len(sides):
-        canvas.wash(map(Box._make, sides.tolist()), _ENEMY_GROUND, key=f"enemy {spoken(unit)} can reach")
+def _mark_tiles(canvas: Canvas) -> None:
+    """The tiles' x along the top edge and their y down the left edge."""
+    left, top, right, bottom = window = canvas.window
+    height, width = round(_RULER_HEIGHT / canvas.scale), round(_RULER_WIDTH / canvas.scale)
+    for strip in (Box(left, top, right, top + height), Box(left, top + height + 1, left + width, bottom)):
+        canvas.box(strip, fill=style.faded(style.PAPER, 0.8))
+    every = next(tiles for tiles in (1, 2, 5, 10, 20, 50) if tiles * TILE_PX * canvas.scale >= _RULER_PITCH)
+    rows, columns = window.cells(TILE_PX)
+    for x in range(columns.start + 1, columns.stop):
+        if x % every == 0:
+            canvas.text(((x + 0.5) * TILE_PX, top + height / 2), str(x), style.FAINT_INK, size=11)
+    for y in range(rows.start + 1, rows.stop):
+        if y % every == 0:
+            canvas.text((left + width / 2, (y + 0.5) * TILE_PX), str(y), style.FAINT_INK, size=11)
+
+
+def _mark_openings(canvas: Canvas, wall: Wall) -> None:
+    """Widest first, so that the widest gets the best place for its label."""
+    for opening in wall.openings:
+        canvas.line(opening.ends_px, style.ORANGE, width=3, key="opening")
+        text = f"{opening.width_px} px, {opening.width_tiles:.1f} tiles"
+        canvas.label(Box.at(opening.px).grown(14), text, style.ORANGE, size=13)
 
 
 def _mark_buildings(canvas: Canvas, wall: Wall) -> None:
     refused = {fault.building for fault in wall.faults}
+    for building in wall.upgrade.buildings if wall.upgrade else ():
+        canvas.box(building.box, outline=style.BLUE, width=1.5, dashed=True, key="later, in place of a plug")
+        canvas.text(building.px, spoken(building.type), size=11)
     for index, building in enumerate(wall.buildings):
         key, color = _ROLES.get(building.role, _ROLES["support"])
+        if index in wall.lifted:
+            canvas.box(building.footprint, outline=style.YELLOW, dashed=True, key="lifted")
+            canvas.text(building.px, f"{index}\n{spoken(building.type)}", style.YELLOW)
+            continue
         if index in refused:
             key, color = "cannot be built", style.RED
         elif index == wall.gate:
@@ -176,14 +252,15 @@ def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
 def _mark_units(canvas: Canvas, wall: Wall) -> None:
     for plug in wall.plugs:
         canvas.box(plug.box, fill=style.ORANGE, outline=style.PAPER, key="plug")
-        canvas.label(plug.box, spoken(plug.type), style.ORANGE)
+        slack = "" if wall.leak else f", slack {plug.slack_px} px"
+        canvas.label(plug.box, f"{spoken(plug.type)}{slack}", style.ORANGE, size=11)
     # One mark per producer and side: its units appear within a few pixels of each other.
-    spawns: dict[tuple[int, bool], tuple[UnitType, Pixel]] = {}
+    spawns: dict[tuple[int, str], tuple[UnitType, Pixel]] = {}
     for spawn in wall.spawns:
         if spawn.px:
-            spawns.setdefault((spawn.building, spawn.inside), (spawn.type, spawn.px))
-    for (_, inside), (kind, px) in spawns.items():
-        side, color = ("inside", style.GREEN) if inside else ("outside", style.RED)
+            spawns.setdefault((spawn.building, side_of(spawn)), (spawn.type, spawn.px))
+    for (_, side), (kind, px) in spawns.items():
+        color = {"inside": style.GREEN, "outside": style.RED}.get(side, style.PURPLE)
         canvas.dot(px, color, radius=5, key=f"unit appears {side}")
         canvas.label(Box.at(px).grown(5), f"{spoken(kind)} {side}", color, size=11)
     if wall.leak:
@@ -201,7 +278,7 @@ def _locator(minimap: Canvas, window: Box, wall: Wall) -> Image.Image:
 
 
 def _notes(wall: Wall) -> list[str]:
-    notes = [f"Building {fault.building + 1}: {fault.message}" for fault in wall.faults]
+    notes = [f"Building {fault.building}: {fault.message}" for fault in wall.faults]
     if wall.reason and wall.reason.message not in {fault.message for fault in wall.faults}:
         notes.insert(0, wall.reason.message)
     if wall.status in ("sealed", "plugged"):

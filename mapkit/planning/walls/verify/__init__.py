@@ -1,22 +1,29 @@
 """Works out what is true of a given wall, from the boxes of its buildings and plugs alone.
 
 Nothing here knows how the wall was found, so a mistake in the search cannot pass for a proof. Start with
-`reachability`, which answers who can walk in or out. `evaluation` turns those answers into the facts that are
-reported, with help from `gaps`, `order` and `caveats`. `check` applies it all to a wall that a user wrote.
+`evaluation`, which lists the facts, and `reachability`, which answers who can walk in or out; `window` makes
+those answers cheap. Each kind of fact then has a module: `gaps`, `openings`, `plugs`, `stages`, `routes`,
+`sides`, `sizes`, `order` and `required_neutrals`. `summary` and `caveats` turn them into the reported `Wall`,
+and `check` applies it all to a wall that a user wrote.
 """
 
 from mapkit.planning.walls.verify.caveats import addons_to_come
 from mapkit.planning.walls.verify.check import check_wall
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.order import walkable_order
-from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reach, Reachability
+from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX
+from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reach, Reachability, barriers
+from mapkit.planning.walls.verify.routes import OFF_ROUTE_PX
 
 __all__ = [
+    "MOST_SLACK_PX",
+    "OFF_ROUTE_PX",
     "UNKNOWN_TERRAIN",
     "Reach",
     "Reachability",
     "WallEvaluation",
     "addons_to_come",
+    "barriers",
     "check_wall",
     "walkable_order",
 ]

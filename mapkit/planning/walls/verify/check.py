@@ -5,128 +5,166 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mapkit.analysis import MapAnalysis, Start
-from mapkit.errors import MapError, Notice
-from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, WallPlan, rules_for
+from mapkit.errors import MapError, Notice, suggest
+from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, UnitType, WallPlan, rules_for
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.location import WallLocation, find_location, unreachable
 from mapkit.planning.walls.matchups import usual_attacker
-from mapkit.planning.walls.model import Fault, Wall
+from mapkit.planning.walls.model import Fault, Plug, Wall
 from mapkit.planning.walls.request import known_choke, walker
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
-from mapkit.planning.walls.verify.order import out_of_reach
+from mapkit.planning.walls.verify.plugs import can_stand
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
+
+_PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front", "choke": "choke"}
 
 
 def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
-    for building in plan.buildings:
-        if not building.type.is_building:
-            raise MapError("wrong_building", f"{building.type.name} is not a building")
-    for plug in plan.plugs:
-        walker(plug.type)
-        if not analysis.terrain.bounds.contains(plug.px):
-            raise MapError("off_map", f"the {plug.type.name} at {plug.px.x},{plug.px.y} is outside the map")
-    races = Counter(thing.type.race for thing in _things(plan) if thing.type.race)
+    """The verdict for the place that `plan` names. If that is no place for a wall, the status is none."""
+    _refuse_nonsense(analysis, plan)
+    races = Counter(thing.type.race for thing in (*plan.buildings, *plan.plugs) if thing.type.race)
     rules = rules_for(plan.race or next((race for race, _ in races.most_common(1)), "terran"))
-    against = walker(plan.against or usual_attacker(rules.race))
-    at, location = _location(analysis, rules, start, plan)
-    blank = Wall(start.tile, rules.race, at, tuple(choke.id for choke in location.chokes), against, "none")
-    reachability = _reachability(location, plan)
-    faults = tuple(_faults(reachability, plan.buildings))
+    against = walker(plan.against or usual_attacker(rules.race, plan.vs))
+    at, location = _location(analysis, rules, start, plan, against)
+    blank = Wall(start.tile, rules.race, at, (), against, "none", vs=plan.vs, style=plan.style)
+    plugs = tuple(Plug(plug.type, plug.px) for plug in plan.plugs)
+    blank = replace(blank, buildings=plan.buildings, plugs=plugs, lifted=plan.lifted)
+    blank = replace(blank, open_chokes=plan.open_chokes, assumed_gone=analysis.assumed_gone)
+    if isinstance(location, Notice):
+        return replace(blank, chokes=plan.chokes or (), reason=location)
+    blank = replace(blank, chokes=tuple(choke.id for choke in location.chokes))
+    faults = tuple(_placement_faults(location, plan))
     if any(fault.code == "off_map" for fault in faults):
-        return _illegal(replace(blank, buildings=plan.buildings, plugs=plan.plugs), faults)
-    evaluation = WallEvaluation(
-        reachability, against, plan.buildings, plan.plugs, _gate(reachability, plan.buildings)
-    )
+        return _illegal(blank, faults)
+
+    reachability = _reachability(location, plan)
+    gate = _gate(reachability, list(_standing(plan).values()))
+    evaluation = WallEvaluation(reachability, against, plan.buildings, plan.plugs, gate, lifted=plan.lifted)
     wall = evaluation.fill_in(blank)
+    too_far = Notice("out_of_reach", "no builder can walk to it by then")
+    faults = faults or tuple(
+        _fault(index, plan.buildings[index], too_far)
+        for index, step in enumerate(evaluation.steps)
+        if step.out_of_reach
+    )
     if faults:
         return _illegal(wall, faults)
     if stranded := next(_stranded_plugs(location, plan), None):
         message = f"the {stranded.type.name} cannot stand at {stranded.px.x},{stranded.px.y}"
-        return replace(wall, status="illegal", protects_tiles=(), reason=Notice("plug_does_not_fit", message))
+        return replace(_illegal(wall, ()), reason=Notice("plug_does_not_fit", message))
     if wall.status == "open":
         where = f" at {wall.leak.px.x},{wall.leak.px.y}" if wall.leak else ""
-        how = "hops a corner" if evaluation.way_in is None else "walks in"
+        how = "hops a corner" if wall.leak and len(wall.leak.route_px) == 1 else "walks in"
         return replace(wall, reason=Notice("leak", f"a {against.name} {how}{where}"))
-    if (
-        analysis.terrain.unknown[reachability.works.cells(TILE_PX)].any()
-        or not evaluation.holds_on_unknown_ground()
-    ):
-        return replace(blank, buildings=plan.buildings, plugs=plan.plugs, reason=UNKNOWN_TERRAIN)
+    unknown = analysis.terrain.unknown[reachability.works.cells(TILE_PX)].any()
+    if unknown or not evaluation.holds_on_unknown_ground():
+        return replace(blank, reason=UNKNOWN_TERRAIN)
     if reason := unreachable(analysis, start, against):
-        return replace(wall, status="none", reason=reason)
+        return replace(wall, status="none", reason=reason, inside_tiles=())
     return wall
 
 
-def _things(plan: WallPlan) -> list[Building | Unit]:
-    return [*plan.buildings, *plan.plugs]
+def _refuse_nonsense(analysis: MapAnalysis, plan: WallPlan) -> None:
+    for building in plan.buildings:
+        if not building.type.is_building:
+            raise MapError("wrong_building", f"{building.type.name} is not a building")
+    for index in plan.lifted:
+        if index not in range(len(plan.buildings)):
+            raise MapError("out_of_range", f"lifted: there is no building {index}; they are numbered from 0")
+        if not plan.buildings[index].type.lifts:
+            raise MapError("wrong_building", f"a {plan.buildings[index].type.name} cannot lift")
+    for plug in plan.plugs:
+        walker(plug.type)
+        if not analysis.terrain.bounds.contains(plug.px):
+            raise MapError("off_map", f"the {plug.type.name} at {plug.px.x},{plug.px.y} is outside the map")
+
+
+def _standing(plan: WallPlan) -> dict[int, Building]:
+    return {index: building for index, building in enumerate(plan.buildings) if index not in plan.lifted}
 
 
 def _illegal(wall: Wall, faults: tuple[Fault, ...]) -> Wall:
-    reason = Notice(faults[0].code, faults[0].message)
-    return replace(wall, status="illegal", reason=reason, faults=faults, protects_tiles=())
+    reason = Notice(faults[0].code, faults[0].message) if faults else None
+    return replace(wall, status="illegal", reason=reason, faults=faults, protects_tiles=(), inside_tiles=())
 
 
 def _location(
-    analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan
-) -> tuple[Place, WallLocation]:
+    analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan, against: UnitType
+) -> tuple[Place, WallLocation | Notice]:
     """The place that the plan names, or else the one that its buildings close or stand nearest to."""
-    main = find_location(analysis, rules, start, "main", None)
-    assert isinstance(main, WallLocation)
-    at = plan.at or ("choke" if plan.chokes else None)
+    if plan.at is not None and (name := str(plan.at).lower()) not in _PLACES:
+        raise MapError("unknown_place", f"{name[:40]!r} is not a place; {suggest(name[:40], _PLACES)}")
+    at = _PLACES[str(plan.at).lower()] if plan.at else "choke" if plan.chokes else None
     if at == "choke":
-        known = [known_choke(analysis, choke) for choke in plan.chokes or ()]
-        locations = (find_location(analysis, rules, start, at, choke) for choke in known)
-        if location := next(
-            (s for s in locations if isinstance(s, WallLocation) and {c.id for c in s.chokes} >= set(known)),
-            None,
-        ):
-            return at, location
-    front = find_location(analysis, rules, start, "front", None)
-    if at == "main" or not isinstance(front, WallLocation) or not front.chokes:
+        location = _at_chokes(analysis, rules, start, plan)
+    elif at:
+        location = find_location(analysis, rules, start, at, None)
+    else:
+        at, location = _likeliest(analysis, rules, start, plan, against)
+    if isinstance(location, Notice) or not plan.open_chokes:
+        return at, location
+    exits = {choke.id: choke for choke in (*location.chokes, *location.open_chokes)}
+    if not set(plan.open_chokes) < set(exits):
+        listed = ", ".join(map(str, exits)) or "none"
+        raise MapError("unknown_choke", f"open_chokes must be some, but not all, of the exits here: {listed}")
+    walled = tuple(choke for choke in exits.values() if choke.id not in plan.open_chokes)
+    left_open = tuple(exits[choke] for choke in dict.fromkeys(plan.open_chokes))
+    return at, replace(location, chokes=walled, open_chokes=left_open)
+
+
+def _at_chokes(
+    analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan
+) -> WallLocation | Notice:
+    asked = [known_choke(analysis, choke) for choke in plan.chokes or ()]
+    reason = Notice("no_choke", '"at" is "choke", but "chokes" names none')
+    for choke in asked:
+        location = find_location(analysis, rules, start, "choke", choke)
+        if isinstance(location, Notice):
+            reason = location
+        elif {other.id for other in location.chokes} >= set(asked):
+            return location
+        else:
+            listed = ", ".join(map(str, asked))
+            reason = Notice("way_round", f"chokes {listed} are not the exits of one piece of ground")
+    return reason
+
+
+def _likeliest(
+    analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan, against: UnitType
+) -> tuple[Place, WallLocation | Notice]:
+    main, front = (find_location(analysis, rules, start, at, None) for at in ("main", "front"))
+    if isinstance(main, Notice) or isinstance(front, Notice) or not front.chokes or front.held == main.held:
         return "main", main
-    if at == "front":
-        return at, front
+    buildings = _standing(plan).values()
+    ground = analysis.ground.adding([*buildings, *plan.plugs])
 
     def holds(location: WallLocation) -> bool:
-        ground = analysis.ground.adding(_things(plan))
-        return (
-            not _reachability(location, plan).inside(ground, plan.against or usual_attacker(rules.race)).open
-        )
+        return not _reachability(location, plan).leaks(ground, against)
 
     def distance(location: WallLocation) -> float:
-        return sum(
-            min((b.box.distance(Box.at(c.px)) for c in location.chokes), default=0) for b in plan.buildings
-        )
+        return sum(min((b.box.distance(Box.at(c.px)) for c in location.chokes), default=0) for b in buildings)
 
-    if front.held != main.held and (holds(front) or (not holds(main) and distance(front) < distance(main))):
-        return "front", front
-    return "main", main
+    is_front = holds(front) or (distance(front) < distance(main) and not holds(main))
+    return ("front", front) if is_front else ("main", main)
 
 
 def _reachability(location: WallLocation, plan: WallPlan) -> Reachability:
-    boxes = [thing.box for thing in _things(plan)] or [location.depot(location.held[0]).box]
+    boxes = [thing.box for thing in (*plan.buildings, *plan.plugs)] or [location.depot(location.held[0]).box]
     return Reachability(location, Box.around(boxes).grown(TILE_PX))
 
 
-def _faults(reachability: Reachability, buildings: tuple[Building, ...]) -> Iterator[Fault]:
+def _placement_faults(location: WallLocation, plan: WallPlan) -> Iterator[Fault]:
     """In the order given. A held depot that the plan lists is taken as standing already."""
-    ground = settled = reachability.location.settled
-    planned = dict(enumerate(buildings))
-    for depot in settled.buildings:
-        planned.pop(
-            next((i for i, b in planned.items() if b.type.is_depot and b.tile == depot.tile), -1), None
-        )
-    legal = True
+    ground, planned = location.settled, _standing(plan)
+    for depot in ground.buildings:
+        listed = (index for index, b in planned.items() if b.type.is_depot and b.tile == depot.tile)
+        planned.pop(next(listed, -1), None)
     for index, building in planned.items():
         if fault := placement_fault(ground, building):
-            legal = False
             yield _fault(index, building, fault)
         if fault is None or fault.code != "off_map":
             ground = ground.adding([building])
-    for position in out_of_reach(reachability, settled, list(planned.values())) if legal else ():
-        index = list(planned)[position]
-        yield _fault(index, buildings[index], Notice("out_of_reach", "no builder can walk to it by then"))
 
 
 def _fault(index: int, building: Building, cause: Notice) -> Fault:
@@ -136,21 +174,21 @@ def _fault(index: int, building: Building, cause: Notice) -> Fault:
 
 
 def _stranded_plugs(location: WallLocation, plan: WallPlan) -> Iterator[Unit]:
-    ground = location.settled.adding(plan.buildings)
+    ground = location.settled.adding(_standing(plan).values())
     for plug in plan.plugs:
-        if not ground.free_space(plug.type, Box.at(plug.px)).fits(plug.px):
+        if not can_stand(ground, plug):
             yield plug
         ground = ground.adding([plug])
 
 
-def _gate(reachability: Reachability, buildings: tuple[Building, ...]) -> Building | None:
+def _gate(reachability: Reachability, buildings: list[Building]) -> Building | None:
     """The first building that can lift and so let out the largest unit that any such one does."""
-    location = reachability.location
+    location, window = reachability.location, reachability.window(buildings)
     lifters = [b for b in usual_order(location.rules, buildings) if b.type.lifts and b.role == "wall"]
     for unit in (location.rules.large_unit, location.rules.worker):
         for lifter in lifters:
-            if reachability.from_home(
-                location.settled.adding(b for b in buildings if b != lifter), unit
-            ).open:
+            if reachability.lets_out(
+                location.settled.adding(b for b in buildings if b != lifter), unit, window
+            ):
                 return lifter
     return None

@@ -1,41 +1,35 @@
 """What a set of buildings and plugs does, worked out from their boxes alone."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from mapkit.analysis import Base
-from mapkit.game import (
-    GROUND_UNITS,
-    LARVA,
-    TILE_PX,
-    TRAINS,
-    WALKS_PER_TILE,
-    ZERGLING,
-    Box,
-    Building,
-    Cost,
-    Neutral,
-    Pixel,
-    Unit,
-    UnitType,
-    prerequisites,
-    tech_depth,
-    unit_type,
-)
-from mapkit.ground import Ground, Router, spawn_px, upscale
-from mapkit.planning.walls.model import Gap, Leak, Spawn, Wall
-from mapkit.planning.walls.verify.caveats import find_caveats, required_neutrals
-from mapkit.planning.walls.verify.gaps import sealed_gaps, tightest_gap
-from mapkit.planning.walls.verify.reachability import Reach, Reachability
+import numpy as np
 
-_CREEP_COLONY = unit_type("creep_colony")
+from mapkit.analysis import Base
+from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
+from mapkit.ground import Ground, find_hops, upscale
+from mapkit.planning.walls.model import Leak, Plug, Spawn, Wall
+from mapkit.planning.walls.verify.gaps import Slot
+from mapkit.planning.walls.verify.openings import find_openings
+from mapkit.planning.walls.verify.order import Construction, Step
+from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX, rows_of, slack_px
+from mapkit.planning.walls.verify.reachability import Reach, Reachability
+from mapkit.planning.walls.verify.required_neutrals import required_neutrals
+from mapkit.planning.walls.verify.routes import Route, distance_to_route, usual_routes, way_in, ways_out
+from mapkit.planning.walls.verify.sides import find_spawns
+from mapkit.planning.walls.verify.sizes import those_that_fit, those_that_hop
+from mapkit.planning.walls.verify.summary import summarise
 
 
 class WallEvaluation:
     """The facts about one wall. Each is worked out when first asked for, so a verdict alone is cheap.
 
-    `buildings` are in build order, and `gate` is the one that lifts to let the owner out.
+    `buildings` are in build order, and `gate` is the one that lifts to let the owner out. `lifted` are the
+    indices of those that are in the air, and the `first` few stand already, so that nobody has to build them.
+    Every fact takes the location's `open_chokes` to be shut.
     """
 
     def __init__(
@@ -45,25 +39,155 @@ class WallEvaluation:
         buildings: Sequence[Building],
         plugs: Sequence[Unit],
         gate: Building | None,
+        *,
+        lifted: Collection[int] = (),
+        first: int = 0,
     ) -> None:
         self.reachability, self.location, self.against = reachability, reachability.location, against
-        self.buildings, self.plugs, self.gate = tuple(buildings), tuple(plugs), gate
-        self.closed = self.location.analysis.ground.adding([*buildings, *plugs])
-        self._reaches: dict[tuple[Box, float], Reach] = {}
+        self.buildings, self.plugs, self.gate, self.first = tuple(buildings), tuple(plugs), gate, first
+        self.standing = {index: building for index, building in enumerate(buildings) if index not in lifted}
+        self.window = reachability.window([*self.standing.values(), *plugs])
+        self.bare = self.location.analysis.ground
+        self.unplugged = self.bare.adding(self.standing.values())
+        self.closed = self.unplugged.adding(plugs)
+
+    def fill_in(self, blank: Wall) -> Wall:
+        """`blank` with every fact that is reported, its status included."""
+        return summarise(self, blank)
+
+    @property
+    def way_in(self) -> Leak | None:
+        return self.leak
+
+    def way_out(self, unit: UnitType) -> Route | None:
+        return self.way_out_px if self.can_leave(unit) else None
+
+    # Keeping the enemy out
+
+    def leaks(self, ground: Ground) -> bool:
+        return self.reachability.leaks(ground, self.against, self.window)
 
     @cached_property
     def holds(self) -> bool:
-        """Whether `against` is kept out, both by a flood that allows hops and by an A* search."""
-        return not self._reach(self.against, hopping=True).open and self.way_in is None
+        return not self.leaks(self.closed)
+
+    @cached_property
+    def inside(self) -> Reach:
+        """The ground that `against` reaches from the held bases."""
+        return self.reachability.inside(self.closed, self.against, hopping=True)
+
+    @cached_property
+    def is_proved(self) -> bool:
+        """Whether it `holds`, and a flood and an A* search of the whole base, which use no window, agree."""
+        return (
+            self.holds and not self.inside.open and self.reachability.search_fails(self.closed, self.inside)
+        )
 
     @cached_property
     def holds_with_gas(self) -> bool:
-        return self.holds and not self._leaks(self.location.with_gas_taken(self.closed))
+        geysers = [neutral.box for neutral in self.bare.neutrals if neutral.type.is_geyser]
+        return self.holds and not (geysers and self.leaks(self.location.with_gas_taken(self.closed)))
+
+    def holds_on_unknown_ground(self) -> bool:
+        """Whether the wall still holds if every tile that the tables lack turns out to be walkable."""
+        terrain = self.closed.terrain
+        if not terrain.unknown.any():
+            return True
+        worst = replace(terrain, walkable=terrain.walkable | upscale(terrain.unknown, WALKS_PER_TILE))
+        return not self.reachability.inside(
+            replace(self.closed, terrain=worst), self.against, hopping=True
+        ).open
+
+    @cached_property
+    def needs_plugs(self) -> bool:
+        return bool(self.plugs) and self.leaks(self.unplugged)
 
     @cached_property
     def protected(self) -> list[Base]:
-        """The bases behind the wall."""
-        return self.reachability.sheltered(self._reach(self.against, hopping=True))
+        """The held bases, and any others behind a wall that holds."""
+        return self.reachability.sheltered(self.inside) if self.holds else list(self.location.held)
+
+    @cached_property
+    def walks_in(self) -> tuple[UnitType, ...]:
+        targets, rivals = self.reachability.targets(self.closed), self.reachability.rivals
+        return those_that_fit(
+            lambda unit: self.reachability.flood(self.closed, unit, self.window).joins(targets, rivals),
+            stopped=[self.against] * self.holds,
+        )
+
+    @cached_property
+    def hops(self) -> tuple[UnitType, ...]:
+        """The units that cannot walk in but can jump a corner."""
+        stopped = [unit for unit in GROUND_UNITS if unit not in self.walks_in]
+        return those_that_hop(lambda unit: self.reachability.leaks(self.closed, unit, self.window), stopped)
+
+    @cached_property
+    def opened_by(self) -> tuple[int, ...]:
+        def leaks_without(lost: int) -> bool:
+            others = (building for index, building in self.standing.items() if index != lost)
+            return self.leaks(self.bare.adding([*others, *self.plugs]))
+
+        links = (i for i, b in self.standing.items() if b.role == "wall" and not b.type.is_gas_building)
+        return tuple(filter(leaks_without, links)) if self.holds else ()
+
+    @cached_property
+    def relies_on(self) -> tuple[Neutral, ...]:
+        if not self.holds:
+            return ()
+        return required_neutrals(
+            self.closed, self.inside.space.window, self.location.analysis.chokes, self.leaks
+        )
+
+    @cached_property
+    def plugs_with_slack(self) -> tuple[Plug, ...]:
+        def slack(index: int) -> int:
+            others = self.unplugged.adding(self.plugs[:index] + self.plugs[index + 1 :])
+            return slack_px(self.reachability, self.window, others, self.plugs[index], self.against)
+
+        return tuple(Plug(p.type, p.px, slack(i) if self.holds else 0) for i, p in enumerate(self.plugs))
+
+    @property
+    def least_slack_px(self) -> int:
+        return min((plug.slack_px for plug in self.plugs_with_slack), default=MOST_SLACK_PX)
+
+    # Where it is open
+
+    @cached_property
+    def slots(self) -> list[Slot] | None:
+        """The openings with the plugs aside, widest first; None if they cannot be told."""
+        if self.holds and not self.needs_plugs:
+            return []
+        plugs = [plug.box for plug in self.plugs]
+        return find_openings(self.reachability, self.window, self.unplugged, self.against, plugs)
+
+    @cached_property
+    def leaking_slots(self) -> list[Slot]:
+        """The openings that remain with the plugs standing."""
+        if self.holds or not self.plugs:
+            return [] if self.holds else self.slots or []
+        return find_openings(self.reachability, self.window, self.closed, self.against) or []
+
+    @cached_property
+    def leak(self) -> Leak | None:
+        """A way in through the widest opening, or else over the corner that is nearest to a building."""
+        if self.holds:
+            return None
+        flood = self.reachability.flood(self.closed, self.against, self.window)
+        if not flood.joins(self.reachability.targets(self.closed), self.reachability.rivals):
+            corners = [
+                hop.px for hop in find_hops(self.inside.space) if hop.regions[0] in self.inside.regions
+            ]
+            boxes = [building.box for building in self.standing.values()]
+            hop = min(corners, key=lambda px: min(map(Box.at(px).distance, boxes), default=0), default=None)
+            return hop and Leak(self.against, hop, (hop,))
+        route = way_in(self.reachability, self.window, self.closed, self.against, self.leaking_slots)
+        places = [slot.as_opening({}).px for slot in self.leaking_slots[:1]]
+        places += [choke.px for choke in self.location.chokes] or route[-1:]
+        if route and not self.leaking_slots:
+            places = [places[distance_to_route(np.array(places), route).argmin()]]
+        return Leak(self.against, places[0], route) if places else None
+
+    # Working for its owner
 
     @cached_property
     def _settled(self) -> Ground:
@@ -72,205 +196,131 @@ class WallEvaluation:
     @cached_property
     def opened(self) -> Ground:
         """The ground as the owner's army finds it: depots standing, the gate lifted and the plugs aside."""
-        return self._settled.adding(building for building in self.buildings if building != self.gate)
+        return self._settled.adding(building for building in self.standing.values() if building != self.gate)
 
-    @cached_property
-    def way_in(self) -> list[Pixel] | None:
-        return self.reachability.way_in(self.closed, self.against)
-
-    def way_out(self, unit: UnitType) -> list[Pixel] | None:
-        return self.reachability.way_out(self.opened, unit)
-
-    def holds_on_unknown_ground(self) -> bool:
-        """Whether the wall still holds if every tile that the tables lack turns out to be walkable."""
-        terrain = self.closed.terrain
-        if not terrain.unknown.any():
-            return True
-        worst = replace(terrain, walkable=terrain.walkable | upscale(terrain.unknown, WALKS_PER_TILE))
-        return not self._leaks(replace(self.closed, terrain=worst))
-
-    def _leaks(self, ground: Ground) -> bool:
-        return self.reachability.inside(ground, self.against, hopping=True).open
-
-    def _reach(self, unit: UnitType, *, hopping: bool) -> Reach:
-        """Where `unit` can get to from inside. Types with the same box and the same hop share one answer."""
-        key = (unit.box_at(Pixel(0, 0)), unit.hop_px * hopping)
-        if key not in self._reaches:
-            self._reaches[key] = self.reachability.inside(self.closed, unit, hopping=hopping)
-        return self._reaches[key]
-
-    def fill_in(self, blank: Wall) -> Wall:
-        """`blank` with everything that follows from the buildings, its status included."""
-        holds, walk_in, hops = self.holds, self._walkers_in, self.hops
-        leak, leaky = (None, []) if holds else self._leak()
-        wall = replace(
-            blank,
-            status="open" if not holds else "plugged" if self.needs_plugs else "sealed",
-            protects_tiles=tuple(base.tile for base in self.protected) if holds else (),
-            buildings=self.buildings,
-            gate=None if self.gate is None else self.buildings.index(self.gate),
-            plugs=self.plugs,
-            stops=tuple(unit for unit in GROUND_UNITS if unit not in walk_in and unit not in hops),
-            passes=tuple(unit for unit in GROUND_UNITS if unit in walk_in or unit in hops),
-            hops=hops,
-            lets_out=self.lets_out,
-            walled_in=self.walled_in,
-            opened_by=self.opened_by if holds else (),
-            gaps=tuple(dict.fromkeys([*sealed_gaps(self.closed, self.against), *self._plugged_gaps, *leaky])),
-            spawns=self.spawns,
-            cost=_cost(self.buildings),
-            requires=self.requires,
-            relies_on=self.relies_on if holds else (),
-            holds_with_gas=self.holds_with_gas,
-            leak=leak,
-        )
-        return replace(wall, caveats=tuple(find_caveats(self.location, wall, self.protected)))
-
-    @cached_property
-    def needs_plugs(self) -> bool:
-        return bool(self._plugged_gaps or (self.plugs and self._leaks(self.closed.without(self.plugs))))
+    def can_leave(self, unit: UnitType) -> bool:
+        return self.reachability.lets_out(self.opened, unit, self.window)
 
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:
-        return _those_that_fit(
-            lambda unit: self.reachability.from_home(self.opened, unit).open, largest_first=True
-        )
+        """The units that can leave once the wall is opened, unless they are born where they cannot."""
+        home, rivals = self.reachability.depots, self.reachability.rivals
+        lost = {
+            spawn.type
+            for spawn in self.pocketed
+            if spawn.px
+            and not self.reachability.flood(self.opened, spawn.type, self.window).joins(
+                (Box.at(spawn.px),), home + rivals
+            )
+        }
+        return tuple(unit for unit in those_that_fit(self.can_leave) if unit not in lost)
 
     @cached_property
     def walled_in(self) -> bool:
         """Whether the race's large unit could leave before the wall was built, and no longer can."""
         large = self.location.rules.large_unit
-        return large not in self.lets_out and self.reachability.from_home(self._settled, large).open
+        return not self.can_leave(large) and self.reachability.lets_out(self._settled, large, self.window)
 
     @cached_property
-    def requires(self) -> tuple[UnitType, ...]:
-        needed = {kind for building in self.buildings for kind in prerequisites(building.type)}
-        needed -= {building.type for building in self.buildings}
-        return tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id)))
+    def _ways_out(self) -> list[tuple[Pixel, Route]]:
+        """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
+        doors = [self.gate.px] if self.gate else []
+        doors += [row.center for row in rows_of(self.plugs, self.against)]
+        shut, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
+        for unit in (rules.large_unit, rules.worker) if doors and self.holds else ():
+            floods = (self.reachability.flood(ground, unit, self.window) for ground in (shut, self.opened))
+            if ways := ways_out(self.reachability, next(floods), next(floods), self.inside, doors):
+                return ways
+        return []
 
     @cached_property
-    def _walkers_in(self) -> tuple[UnitType, ...]:
-        stopped = [] if self._reach(self.against, hopping=True).open else [self.against]
-        return _those_that_fit(lambda unit: self._reach(unit, hopping=False).open, too_large=stopped)
+    def _off_route(self) -> list[list[float]]:
+        """For the route to each other start, its distance from each way out."""
+        doors = np.array([door for door, _ in self._ways_out])
+        routes = usual_routes(self.location, self.location.held[0]) if len(doors) else []
+        return [distance_to_route(doors, route).tolist() for route in routes]
 
-    @cached_property
-    def hops(self) -> tuple[UnitType, ...]:
-        """The units that cannot walk in but can jump a corner.
+    @property
+    def off_route_px(self) -> int:
+        """How far the nearest way out is from the route without a wall, for the start that it suits least."""
+        return round(max(map(min, self._off_route), default=0))
 
-        A hop gains at most its length in x and in y, so a unit needs no test if one that much smaller is
-        stopped too.
-        """
-        stopped = [unit for unit in GROUND_UNITS if unit not in self._walkers_in]
-
-        def is_safe(unit: UnitType) -> bool:
-            slack = int(unit.hop_px)
-            return any(s.width + slack <= unit.width and s.height + slack <= unit.height for s in stopped)
-
-        return tuple(u for u in stopped if u.hop_px and not is_safe(u) and self._reach(u, hopping=True).open)
-
-    @cached_property
-    def opened_by(self) -> tuple[int, ...]:
-        links = ((i, building) for i, building in enumerate(self.buildings) if building.role == "wall")
-        return tuple(
-            i
-            for i, building in links
-            if not building.type.is_gas_building and self._leaks(self.closed.without([building]))
-        )
-
-    @cached_property
-    def _plugged_gaps(self) -> list[Gap]:
-        """The gap that each row of plugs stands in."""
-        rows: list[list[Unit]] = []
-        for plug in self.plugs:
-            beside = [row for row in rows if any(_seals(plug.box, other.box, self.against) for other in row)]
-            joined = [plug, *(other for row in beside for other in row)]
-            rows = [*(row for row in rows if row not in beside), joined]
-        gaps = []
-        for row in rows:
-            ground, place = self.closed.without(row), Box.around(plug.box for plug in row)
-            route = self.reachability.way_in(ground, self.against)
-            if route and (gap := tightest_gap(ground, self.against, route, [place])):
-                gaps.append(gap)
-        return gaps
-
-    def _leak(self) -> tuple[Leak | None, list[Gap]]:
-        boxes = [building.box for building in self.buildings]
-        if self.way_in is None:
-            hop = self._reach(self.against, hopping=True).hop_near(boxes)
-            return hop and Leak(self.against, hop, (hop,)), []
-        space, home = self.closed.free_space(self.against), self.way_in[0]
-        rivals = (space.nearest(rival.px) for rival in self.location.rivals)
-        ends = [px for px in rivals if px and space.region_at(px) == space.region_at(home)]
-        ends = ends or self.way_in[-1:]
-        router = Router(space, [home, *ends])
-        nearest = 1 + int(router.lengths_from(0)[1 : 1 + len(ends)].argmin())
-        route = tuple(router.straightened(router.route(0, nearest) or self.way_in)[::-1])
-        if gap := tightest_gap(self.closed, self.against, route, boxes):
-            return Leak(self.against, gap.px, route), [gap]
-        # The way passes no building at all, so name where it enters the base.
-        inner = (
-            px
-            for px in self.way_in[::-1]
-            if self.location.analysis.partition.area_at(px) in self.location.areas
-        )
-        return Leak(self.against, next(inner, route[-1]), route), []
+    @property
+    def way_out_px(self) -> Route:
+        if not self._ways_out:
+            return ()
+        return self._ways_out[np.sum(self._off_route or [[0]], axis=0).argmin()][1]
 
     @cached_property
     def spawns(self) -> tuple[Spawn, ...]:
-        depots = [self.location.depot(base) for base in self.location.held]
-        ground = self._settled.adding([*self.buildings, *self.plugs])
-        spawns = []
-        for index, producer in enumerate(self.buildings):
-            for unit in () if producer in depots else TRAINS.get(producer.type, ()):
-                px = spawn_px(ground, producer, unit)
-                spawns.append(Spawn(index, unit, px, px is not None and self._is_inside(ground, unit, px)))
-        return tuple(spawns)
-
-    def _is_inside(self, ground: Ground, unit: UnitType, px: Pixel) -> bool:
-        """Whether the unit can walk home, or, if it fits through the wall, whether it starts behind it."""
-        walker = ZERGLING if unit == LARVA else unit
-        sides, own = self._reach(self.against, hopping=True), self._reach(walker, hopping=False)
-        if sides.open:
+        def is_behind(px: Pixel) -> bool:
+            if self.holds:
+                return self.inside.surrounds(px)
             return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
-        if own.open:
-            return sides.surrounds(px)
-        if any(self.location.depot(base).box.grown(8 * TILE_PX).contains(px) for base in self.protected):
-            # The owner's depot may shut the unit in, and the floods above leave depots out.
-            own = self.reachability.from_home(ground, walker)
-        return own.surrounds(px) if unit == LARVA else own.holds(px)
+
+        held = [base.tile for base in self.location.held]
+        producers = {i: b for i, b in self.standing.items() if not (b.type.is_depot and b.tile in held)}
+        built = self._settled.adding(self.standing.values())
+        return tuple(find_spawns(self.reachability, self.window, built, self.plugs, producers, is_behind))
+
+    @property
+    def spawns_outside(self) -> tuple[Spawn, ...]:
+        return tuple(spawn for spawn in self.spawns if not spawn.inside and spawn not in self.pocketed)
+
+    @property
+    def pocketed(self) -> tuple[Spawn, ...]:
+        """The units that are born into a pocket, or for which the game finds no room."""
+        return tuple(spawn for spawn in self.spawns if spawn.trapped or spawn.px is None)
+
+    # Building it
 
     @cached_property
-    def relies_on(self) -> tuple[Neutral, ...]:
-        window = self._reach(self.against, hopping=True).space.window
-        return required_neutrals(self.closed, window, self.location.analysis.chokes, self._leaks)
+    def _construction(self) -> Construction:
+        return Construction(self.reachability, self.window, self.location.settled)
 
+    def _built_before(self, index: int) -> list[Building]:
+        return [building for earlier, building in self.standing.items() if earlier < index]
 
-def _those_that_fit(
-    fits: Callable[[UnitType], bool], too_large: Sequence[UnitType] = (), *, largest_first: bool = False
-) -> tuple[UnitType, ...]:
-    """The ground units for which `fits` is true.
+    @cached_property
+    def _to_build(self) -> dict[int, Building]:
+        return {index: building for index, building in self.standing.items() if index >= self.first}
 
-    It is not asked about a unit that is smaller than one that passed, or larger than one that failed.
-    """
-    passed: list[UnitType] = []
-    failed = list(too_large)
-    for unit in reversed(GROUND_UNITS) if largest_first else GROUND_UNITS:
-        if any(map(unit.fits_within, passed)) or (
-            not any(f.fits_within(unit) for f in failed) and fits(unit)
-        ):
-            passed.append(unit)
-        else:
-            failed.append(unit)
-    return tuple(unit for unit in GROUND_UNITS if unit in passed)
+    @cached_property
+    def steps(self) -> list[Step]:
+        """For each building, whether a builder gets to it."""
+        return [
+            self._construction.step(self._built_before(index), building, alone=index == self.first)
+            if index in self._to_build
+            else Step(False, False, False)
+            for index, building in enumerate(self.buildings)
+        ]
 
+    @property
+    def builder_cut_off(self) -> tuple[int, ...]:
+        """The buildings that the builder of the one before may be unable to reach, even with the gate up."""
+        return tuple(index for index, step in enumerate(self.steps) if step.cut_off)
 
-def _cost(buildings: Sequence[Building]) -> Cost:
-    """A sunken or spore colony is paid for twice: as a creep colony, and to change."""
-    kinds = [building.type for building in buildings]
-    kinds += [_CREEP_COLONY for kind in kinds if _CREEP_COLONY in kind.requires]
-    return Cost(sum(kind.cost.minerals for kind in kinds), sum(kind.cost.gas for kind in kinds))
+    @cached_property
+    def larvae_in_the_way(self) -> tuple[int, ...]:
+        """The buildings that have to go where a hatchery keeps its larvae by then."""
+        meets_larvae = self._construction.meets_larvae
+        return tuple(
+            i for i, building in self._to_build.items() if meets_larvae(self._built_before(i), building)
+        )
 
+    def in_best_order(self, first: int = 0) -> WallEvaluation | None:
+        """The same wall in the order with the fewest faults, or None if it cannot be built in any.
 
-def _seals(one: Box, other: Box, against: UnitType) -> bool:
-    across, down = one.gap(other)
-    return across < against.width and down < against.height
+        The `first` buildings stand already, and keep their places.
+        """
+        first = max(first, self.first)
+        order = self._construction.best_order(self.buildings, first)
+        if order is None:
+            return None
+        if order == self.buildings and first == self.first:
+            return self
+        other = WallEvaluation(self.reachability, self.against, order, self.plugs, self.gate, first=first)
+        # These do not depend on the order, and so need not be worked out again.
+        shared = ("_construction", "holds", "holds_with_gas", "inside", "plugs_with_slack", "_ways_out")
+        vars(other).update({name: fact for name, fact in vars(self).items() if name in shared})
+        return other

@@ -1,41 +1,124 @@
-"""A build order that the game accepts and a builder can walk."""
+"""Whether a wall can be built in its order, and a better order if it cannot."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from mapkit.game import Building
-from mapkit.ground import Ground
-from mapkit.planning.placement import is_legal, tech_is_ready
+import numpy as np
+
+from mapkit.game import TILE_PX, Box, Building, Pixel
+from mapkit.ground import Ground, placement_fault
+from mapkit.ground.spawn import larva_ground
+from mapkit.planning.placement import tech_is_ready
 from mapkit.planning.walls.verify.reachability import Reachability
+from mapkit.planning.walls.verify.window import Flood, Window, runs_beside
 
-_ORDERS_TRIED = 24
+# A bound on the search for a better order. Four buildings have 64 steps in all their orders.
+_MOST_STEPS = 64
 
 
-def out_of_reach(reachability: Reachability, ground: Ground, buildings: Sequence[Building]) -> Iterator[int]:
-    """The indices of the buildings that a worker cannot walk to when their turn comes."""
-    worker = reachability.location.rules.worker
-    at_the_end = reachability.from_home(ground.adding(buildings), worker)
-    for index, building in enumerate(buildings):
-        if building.type.is_addon or at_the_end.touches(building.box):
-            continue
-        so_far = ground.adding(buildings[:index])
-        if not any(
-            reachability.from_home(so_far, worker, whole_map=whole).touches(building.box)
-            for whole in (False, True)
-        ):
-            yield index
+class Step(NamedTuple):
+    """What may go wrong in placing one building after some others."""
+
+    #: No worker from home can walk to the site, even with every building lifted that can be.
+    out_of_reach: bool
+    #: The builder of the building before may end on a side from which it cannot walk to the site.
+    cut_off: bool
+    #: One of those two would be true unless a building is lifted.
+    needs_lift: bool
+
+
+class Construction:
+    """Building at one location, on `ground`, which has the owner's depots."""
+
+    def __init__(self, reachability: Reachability, window: Window, ground: Ground) -> None:
+        self.reachability, self.window, self.ground = reachability, window, ground
+        self._rules = reachability.location.rules
+        self._floods: dict[frozenset[Building], Flood] = {}
+
+    def step(self, built: Sequence[Building], building: Building, *, alone: bool = False) -> Step:
+        """With `alone`, no builder is left over from the building before."""
+        if building.type.is_addon or self._is_standing(building):
+            return Step(False, False, False)
+        site, flood = (building.box,), self._flood(built)
+        # A drone becomes its building. An SCV or a probe may end on any side of what it has made.
+        last = next((earlier for earlier in reversed(built) if not earlier.type.is_addon), None)
+        builders = _spots_beside(flood, last.box) if last and not alone and self._rules.race != "zerg" else []
+        starts = [self.reachability.home(self.ground.adding(built)), *((Box.at(px),) for px in builders)]
+        stuck = [start for start in starts if not flood.joins(start, site)]
+        if not stuck:
+            return Step(False, False, False)
+        lifted = self._flood([earlier for earlier in built if not earlier.type.lifts])
+        still = [start for start in stuck if not lifted.joins(start, site)]
+        return Step(starts[0] in still, any(start != starts[0] for start in still), len(still) < len(stuck))
+
+    def meets_larvae(self, built: Sequence[Building], building: Building) -> bool:
+        """Whether larvae may lie on the site. They stay on their side when a building turns new ones away."""
+        hatcheries = [
+            (max(position - len(self.ground.buildings) + 1, 0), hatchery)
+            for position, hatchery in enumerate((*self.ground.buildings, *built))
+            if hatchery.type.is_depot and hatchery.type.race == "zerg" and hatchery.tile != building.tile
+            if max(hatchery.box.gap(building.box)) < 2 * TILE_PX
+        ]
+        for first, hatchery in hatcheries:
+            for count in range(first, len(built) + 1):
+                zone = larva_ground(self.ground.adding(built[:count]), hatchery)
+                if zone and zone.overlaps(building.box):
+                    return True
+        return False
+
+    def best_order(self, buildings: Sequence[Building], first: int = 0) -> tuple[Building, ...] | None:
+        """The legal order with the fewest faults that is most like the one given, or None if there is none.
+
+        The `first` buildings stand already, and keep their places.
+        """
+        # Larvae of the hatcheries that already stand are there whatever the order.
+        unavoidable = {building for building in buildings if self.meets_larvae(buildings[:first], building)}
+        best: tuple[Building, ...] | None = None
+        fewest, steps_left = 2 * len(buildings) + 1, _MOST_STEPS
+
+        def extend(built: tuple[Building, ...], pending: list[Building], faults: int) -> None:
+            nonlocal best, fewest, steps_left
+            if not pending:
+                best, fewest = built, faults
+            ground = self.ground.adding(built)
+            for building in pending:
+                if faults >= fewest or steps_left <= 0:
+                    return
+                if not tech_is_ready(building, built, pending) or placement_fault(ground, building):
+                    continue
+                steps_left -= 1
+                step = self.step(built, building, alone=len(built) == first)
+                more = step.cut_off + (building not in unavoidable and self.meets_larvae(built, building))
+                if not step.out_of_reach and faults + more < fewest:
+                    extend(
+                        (*built, building), [other for other in pending if other != building], faults + more
+                    )
+
+        extend(tuple(buildings[:first]), list(buildings[first:]), 0)
+        return best
+
+    def _is_standing(self, building: Building) -> bool:
+        return building.type.is_depot and any(depot.tile == building.tile for depot in self.ground.buildings)
+
+    def _flood(self, built: Sequence[Building]) -> Flood:
+        key = frozenset(built)
+        if key not in self._floods:
+            # The builder may use the exits that are left unwalled, so they are not shut here.
+            self._floods[key] = Flood(self.window, self.ground.adding(built).obstacles, self._rules.worker)
+        return self._floods[key]
+
+
+def _spots_beside(flood: Flood, box: Box) -> list[Pixel]:
+    """A pixel in each region from which the unit touches `box`."""
+    space = flood.space
+    runs = runs_beside(space, [box], flood.unit)
+    runs = runs[np.unique(space.regions[runs], return_index=True)[1]]
+    return list(map(Pixel, space.runs.left[runs].tolist(), space.runs.top[runs].tolist()))
 
 
 def walkable_order(
     reachability: Reachability, ground: Ground, buildings: Sequence[Building]
 ) -> Sequence[Building] | None:
-    """`buildings`, reordered if the first ones would shut the builder away from a later one."""
-    for order in islice(permutations(buildings), _ORDERS_TRIED):
-        in_tech_order = all(tech_is_ready(b, order[:i], order[i:]) for i, b in enumerate(order))
-        if (
-            in_tech_order
-            and is_legal(reachability.location.settled, order)
-            and next(out_of_reach(reachability, ground, order), None) is None
-        ):
-            return order
-    return None
+    return Construction(
+        reachability, reachability.window(buildings), reachability.location.settled
+    ).best_order(buildings)

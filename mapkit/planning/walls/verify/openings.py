@@ -1,0 +1,170 @@
+"""Every opening in a wall: the narrowest set of slots that, once closed, would keep a unit out.
+
+Each place where two separate obstacles come closest is a slot. Lines drawn across all of them divide the
+ground into pieces, and the openings are the lines of a minimum cut between the base's pieces and the enemy's.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+
+from mapkit.game import TILE_PX, WALK_PX, Box, UnitType
+from mapkit.ground import FreeSpace, Ground, Ints, Mask, expand_ranges, label_components, overlapping
+from mapkit.planning.walls.verify.gaps import Slot, facing, spans, terrain_strips
+from mapkit.planning.walls.verify.reachability import Reachability
+from mapkit.planning.walls.verify.window import Link, Window
+
+# Each opening counts this much beyond its width, so that one doorway is chosen before two of half the width.
+_COST_PER_OPENING_PX = TILE_PX
+# A slot with no building beside it counts this many times over. Otherwise a wall at the foot of a ramp would
+# have the ramp reported in place of its own, wider hole.
+_BARE_SLOT_FACTOR = 4
+_UNCUTTABLE = 1 << 20
+
+
+def find_openings(
+    reachability: Reachability, window: Window, ground: Ground, unit: UnitType, plugs: Sequence[Box] = ()
+) -> list[Slot] | None:
+    """The openings, widest first, or None if no slots in the window would close the way in.
+
+    Where there is a choice, the slots that `plugs` stand in are preferred. `ground` is without those plugs.
+    """
+    flood = reachability.flood(ground, unit, window)
+    space = flood.space
+    obstacles = flood.obstacles[overlapping(flood.obstacles, window.box)]
+    boxes = np.concatenate([obstacles, terrain_strips(ground.terrain, window.box.grown(WALK_PX))[0]])
+    grown = boxes + np.array([-unit.right, -unit.down, unit.left, unit.up])
+    # Obstacles that seal against each other are one group.
+    group_by_cell = label_components(~space.free, diagonals=True)[0]
+    groups = group_by_cell[_cells(space, grown[:, :2])]
+    one, other = _closest_pairs(grown, groups)
+
+    starts, ends = facing(grown[one], grown[other])
+    line, row, column = _draw(space, starts, ends)
+    met = group_by_cell[row, column]
+    through_a_third = (met != 0) & (met != groups[one][line]) & (met != groups[other][line])
+    costs = _costs(boxes[one], boxes[other], ground, plugs)
+    kept = _not_crossing(starts, ends, np.setdiff1d(line, line[through_a_third]), costs)
+    drawn = kept[line] & (met == 0)
+    line, row, column = line[drawn], row[drawn], column[drawn]
+
+    space.free[row, column] = False
+    links, (home, enemy) = flood.graph(reachability.targets(ground), reachability.rivals)
+    cut = _minimum_cut(links, _touching(space, line, row, column), costs, home, enemy)
+    if cut is None:
+        return None
+    slots = [Slot(Box(*boxes[one[i]].tolist()), Box(*boxes[other[i]].tolist())) for i in cut]
+    return sorted(slots, key=lambda slot: (-slot.width_px, slot))
+
+
+def _cells(space: FreeSpace, points: Ints) -> tuple[Ints, Ints]:
+    """The cells of the pixels of the window that are nearest to `points`."""
+    x, y = np.minimum(np.maximum(points, space.window[:2]), space.window[2:]).T
+    return space.cells_of(x, y)
+
+
+def _closest_pairs(boxes: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """The indices of every two boxes of different groups that are each the other's nearest in that group."""
+    order = np.argsort(groups, kind="stable")
+    boxes, groups = boxes[order].astype(np.int32), groups[order]
+    edges = [0, *(np.flatnonzero(np.diff(groups)) + 1).tolist(), len(boxes)] if len(boxes) else []
+    across, down = spans(boxes[:, None], boxes)
+    # The longer side decides who fits through; the other breaks ties.
+    distance = (np.maximum(across, down) << 12) + across + down
+    nearest = np.zeros((len(boxes), max(len(edges) - 1, 0)), dtype=np.intp)
+    for group in range(nearest.shape[1]):
+        nearest[:, group] = edges[group] + distance[:, edges[group] : edges[group + 1]].argmin(axis=1)
+    own = np.repeat(np.arange(nearest.shape[1]), np.diff(edges).astype(np.intp))
+    is_mutual = nearest[nearest, own[:, None]] == np.arange(len(boxes))[:, None]
+    one, group = np.nonzero(is_mutual & (own[:, None] < np.arange(nearest.shape[1])))
+    return order[one], order[nearest[one, group]]
+
+
+def _draw(space: FreeSpace, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
+    """The cells on each line, as the line's index, the row and the column."""
+    first, last = np.array(_cells(space, starts)), np.array(_cells(space, ends))
+    steps = np.maximum(np.abs(last - first).max(axis=0), 1)
+    line, step = expand_ranges(np.zeros_like(steps), steps + 1)
+    row, column = first[:, line] + np.rint((last - first)[:, line] * step / steps[line]).astype(np.intp)
+    return line, row, column
+
+
+def _costs(ones: Ints, others: Ints, ground: Ground, plugs: Sequence[Box]) -> Ints:
+    own = {thing.box for thing in (*ground.buildings, *ground.units)}
+    is_bare = [own.isdisjoint(map(tuple, pair)) for pair in zip(ones.tolist(), others.tolist(), strict=True)]
+    costs = (np.maximum(*spans(ones, others)) + _COST_PER_OPENING_PX) * np.where(
+        is_bare, _BARE_SLOT_FACTOR, 1
+    )
+    starts, ends = facing(ones, others)
+    slots = np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)])
+    is_plugged = np.zeros(len(costs), dtype=bool)
+    for plug in plugs:
+        is_plugged |= overlapping(slots, plug.grown(2 * WALK_PX))
+    return np.where(is_plugged, costs // 16, costs)
+
+
+def _not_crossing(starts: Ints, ends: Ints, candidates: Ints, costs: Ints) -> Mask:
+    """Which lines to keep so that no two cross. The cheaper of two is kept."""
+    ahead = (ends - starts)[:, None]
+    to_start, to_end = starts - starts[:, None], ends - starts[:, None]
+    sides = [ahead[..., 0] * to[..., 1] - ahead[..., 1] * to[..., 0] for to in (to_start, to_end)]
+    straddles = sides[0] * sides[1] < 0
+    crosses = straddles & straddles.T
+    kept, ruled_out = np.zeros((2, len(starts)), dtype=bool)
+    for index in candidates[np.argsort(costs[candidates], kind="stable")].tolist():
+        if not ruled_out[index]:
+            kept[index] = True
+            ruled_out |= crosses[index]
+    return kept
+
+
+def _touching(space: FreeSpace, line: Ints, row: Ints, column: Ints) -> tuple[list[Link], list[Link]]:
+    """The regions that each line touches, and the lines that it touches."""
+    rows, columns = space.free.shape
+    cell = row * columns + column
+    # A cell on two lines stays closed while either is, so it leads nowhere.
+    alone = np.bincount(cell)[cell] == 1
+    line, row, column = line[alone], row[alone], column[alone]
+    line_by_cell = np.full(space.free.shape, -1, dtype=np.int32)
+    line_by_cell[row, column] = line
+    row = np.clip(np.concatenate([row - 1, row + 1, row, row]), 0, rows - 1)
+    column = np.clip(np.concatenate([column, column, column - 1, column + 1]), 0, columns - 1)
+    line = np.tile(line, 4)
+
+    def pairs(beside: Ints) -> list[Link]:
+        return [divmod(key, 1 << 20) for key in np.unique((line << 20 | beside)[beside >= 0]).tolist()]
+
+    return pairs(space.regions_at(space.xs[column], space.ys[row])), pairs(line_by_cell[row, column])
+
+
+def _minimum_cut(
+    links: list[Link], touching: tuple[list[Link], list[Link]], costs: Ints, home: set[int], enemy: set[int]
+) -> list[int] | None:
+    """The cheapest lines that part `home` from `enemy`. Each line is an edge of the flow network."""
+    source, sink, lines = 0, 1, len(costs)
+    numbers: dict[int, int] = {}
+
+    def node(region: int) -> int:
+        return numbers.setdefault(region, 2 + 2 * lines + len(numbers))
+
+    way_in, way_out = np.arange(2, 2 + lines), np.arange(2 + lines, 2 + 2 * lines)
+    edges = [(source, node(region)) for region in enemy] + [(node(region), sink) for region in home]
+    for one, other in links:
+        edges += [(node(one), node(other)), (node(other), node(one))]
+    for line, region in touching[0]:
+        edges += [(node(region), 2 + line), (2 + lines + line, node(region))]
+    edges += [(2 + lines + line, 2 + other) for line, other in touching[1] if line != other]
+    tails, heads = np.array(sorted(set(edges)), dtype=np.int32).reshape(-1, 2).T
+    size = 2 + 2 * lines + len(numbers)
+    capacity = np.zeros((size, size), dtype=np.int32)
+    capacity[tails, heads], capacity[way_in, way_out] = _UNCUTTABLE, costs
+    result = maximum_flow(csr_array(capacity), source, sink)
+    if result.flow_value >= _UNCUTTABLE:
+        return None
+    reached = np.zeros(size, dtype=bool)
+    reached[
+        breadth_first_order(csr_array(capacity > result.flow.toarray()), source, return_predecessors=False)
+    ] = True
+    return np.flatnonzero(reached[way_in] & ~reached[way_out]).tolist()

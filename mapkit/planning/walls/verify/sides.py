@@ -1,0 +1,86 @@
+"""Which side of a wall things are on: the units that its buildings train, and the tiles behind it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+import numpy as np
+
+from mapkit.game import LARVA, TILE_PX, TRAINS, ZERGLING, Box, Building, Pixel, Unit, UnitType
+from mapkit.ground import Ground, Ints, Mask, spawn_px
+from mapkit.planning.walls.model import Spawn
+from mapkit.planning.walls.verify.gaps import Standing
+from mapkit.planning.walls.verify.reachability import Reach, Reachability
+from mapkit.planning.walls.verify.window import Flood, Window, regions_beside
+
+
+def find_spawns(
+    reachability: Reachability,
+    window: Window,
+    unplugged: Ground,
+    plugs: tuple[Unit, ...],
+    producers: Standing,
+    is_behind: Callable[[Pixel], bool],
+) -> Iterator[Spawn]:
+    """Where each unit appears with the plugs standing. `unplugged` has every building and depot.
+
+    A unit that can walk both home and out is inside if its spot `is_behind` the wall.
+    """
+    shut = unplugged.adding(plugs)
+    floods: dict[tuple[Ground, Box], Flood] = {}
+
+    @cache
+    def leads(ground: Ground, unit: UnitType, px: Pixel) -> tuple[bool, bool]:
+        """Whether the unit can walk from `px` to a held base, and whether to another start."""
+        spot: Pixel | None = px
+        if unit == LARVA:
+            # A larva collides with nothing, so what counts is the zergling that hatches from it.
+            unit = ZERGLING
+            spot = ground.free_space(unit, Box.at(px).grown(TILE_PX // 2)).nearest(px)
+        if spot is None:
+            return False, False
+        key = ground, unit.box_at(Pixel(0, 0))
+        if key not in floods:
+            floods[key] = reachability.flood(ground, unit, window)
+        home, out = (
+            floods[key].joins((Box.at(spot),), ends) for ends in (reachability.depots, reachability.rivals)
+        )
+        return home, out
+
+    for index, producer in producers.items():
+        for unit in TRAINS.get(producer.type, ()):
+            px = spawn_px(shut, producer, unit)
+            home, out = (False, False) if px is None else leads(shut, unit, px)
+            trapped = px is not None and not (home or out)
+            # With the plugs aside, the game may find an earlier spot where one of them stood.
+            if plugs and not trapped and (other := spawn_px(unplugged, producer, unit)) and other != px:
+                trapped = not any(leads(unplugged, unit, other))
+            yield Spawn(index, unit, px, px is not None and home and (not out or is_behind(px)), trapped)
+
+
+def inside_tiles(
+    reachability: Reachability, inside: Reach, links: Iterable[Building]
+) -> tuple[tuple[int, int, int], ...]:
+    """The tiles behind a wall that holds, as runs of x, y and length in reading order.
+
+    A tile counts if the unit that the wall stops can stand on it coming from inside, and not from outside.
+    The footprints of the wall's own `links` do not count.
+    """
+    space = inside.space
+    outside = space.regions_near_edge() | regions_beside(space, reachability.rivals, space.unit)
+    runs, shape = np.column_stack(space.runs[:4]), reachability.location.analysis.terrain.buildable.shape
+    tiles = _tiles_under(runs[np.isin(space.regions, list(inside.regions))], shape)
+    tiles &= ~_tiles_under(runs[np.isin(space.regions, list(outside))], shape)
+    for building in links:
+        tiles[building.footprint.cells(TILE_PX)] = False
+    y, x = np.nonzero(np.diff(tiles, axis=1, prepend=False, append=False))
+    return tuple(zip(x[::2].tolist(), y[::2].tolist(), (x[1::2] - x[::2]).tolist(), strict=True))
+
+
+def _tiles_under(runs: Ints, shape: tuple[int, ...]) -> Mask:
+    """Runs are at most a walk cell tall, so each lies in the tile rows of its top and its bottom."""
+    left, top, right, bottom = runs.T // TILE_PX
+    rows, stride = np.concatenate([top, bottom]), shape[1] + 1
+    opened, closed = (
+        np.bincount(rows * stride + np.tile(x, 2), minlength=shape[0] * stride) for x in (left, right + 1)
+    )
+    return np.asarray((opened - closed).cumsum().reshape(-1, stride)[:, :-1] > 0)

@@ -1,0 +1,236 @@
+"""Exact answers to "can this unit walk from here to there?" that flood only a small window round a wall.
+
+The walls tried at one location differ only inside that window. The rest of the map is therefore flooded once,
+with the window's middle left out, and remembered as which pixels of the window's rim are joined to each other
+and to the bases. A question floods the window and follows those links.
+
+Flooding the rest of the map for every size of unit would still be slow, so two stand-ins are tried first. If
+a unit smaller than any real one cannot get through, the answer is no. If one larger than any can, it is yes.
+Only when they disagree is the map flooded for the unit itself.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from itertools import product
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mapkit.game import TILE_PX, ZERGLING, Box, Pixel, UnitType
+from mapkit.ground import FreeSpace, Ints, Mask, Terrain, find_hops
+
+#: Boxes to touch. A box of one pixel is a point to stand on.
+Targets = tuple[Box, ...]
+#: Two regions that are joined. Those in the window are numbered from 0 up, those beyond it from -1 down.
+Link = tuple[int, int]
+
+# The two floods overlap by more than the longest hop, so that every hop lies wholly within one of them.
+_OVERLAP_PX = 16
+# How far the stand-ins reach from their centres. These sizes give one cell of free space per walk cell.
+_SMALLEST_PX, _LARGEST_PX = 4, 20
+_FLOODS_KEPT = 24
+_ORIGIN = Pixel(0, 0)
+
+
+class _Beyond:
+    """The whole map for a unit of one size, without the middle of a window."""
+
+    def __init__(self, walkable: Mask, window: Window, shape: Box, hopper: UnitType | None, boxes: bytes):
+        left, up, right, down = map(abs, shape)
+        unit = replace(hopper or ZERGLING, left=left, up=up, right=right, down=down)
+        middle = np.array([window.middle]) + np.array([right, down, -left, -up])
+        obstacles = np.concatenate([np.frombuffer(boxes, dtype=np.int64).reshape(-1, 4), middle])
+        self.space = FreeSpace(walkable, obstacles, unit, window.bounds)
+        self.rim = self.space.regions_at(*window.rim)
+        self.hops = [(~hop.regions[0], ~hop.regions[1]) for hop in find_hops(self.space)] if hopper else []
+        self._found: dict[tuple[Box, Targets], set[int]] = {}
+
+    def regions_of(self, targets: Targets, unit: UnitType) -> set[int]:
+        key = unit.box_at(_ORIGIN), targets
+        if key not in self._found:
+            self._found[key] = {~region for region in regions_beside(self.space, targets, unit)}
+        return self._found[key]
+
+
+_beyond_by_terrain: WeakKeyDictionary[Terrain, Callable[..., _Beyond]] = WeakKeyDictionary()
+
+
+class Window:
+    """A box of whole tiles on a map. Answers do not depend on where it lies; only their cost does."""
+
+    def __init__(self, terrain: Terrain, box: Box) -> None:
+        self.walkable, self.bounds = terrain.walkable, terrain.bounds
+        self.box = box = box.clipped(self.bounds)
+        # Where the window meets the map's edge there is no rim, and the middle goes right up to it.
+        margins = (_OVERLAP_PX * (ours != edge) for ours, edge in zip(box, self.bounds, strict=True))
+        self.middle = Box(
+            *(side + m * sign for side, m, sign in zip(box, margins, (1, 1, -1, -1), strict=True))
+        )
+        if terrain not in _beyond_by_terrain:
+            _beyond_by_terrain[terrain] = lru_cache(_FLOODS_KEPT)(partial(_Beyond, terrain.walkable))
+        self._beyond = _beyond_by_terrain[terrain]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Window) and other.box == self.box
+
+    def __hash__(self) -> int:
+        return hash(self.box)
+
+    @cached_property
+    def rim(self) -> tuple[Ints, Ints]:
+        """The x and y of the window's outermost pixels."""
+        left, top, right, bottom = self.box
+        across, down = np.arange(left, right + 1), np.arange(top, bottom + 1)
+        x = [across, across, np.full_like(down, left), np.full_like(down, right)]
+        y = [np.full_like(across, top), np.full_like(across, bottom), down, down]
+        return np.concatenate(x), np.concatenate(y)
+
+    def beyond(self, shape: Box, boxes: Ints, hopper: UnitType | None = None) -> _Beyond:
+        return self._beyond(self, shape, hopper, boxes.astype(np.int64).tobytes())
+
+    def outer_boxes(self, boxes: Ints, reach_px: int) -> Ints:
+        """Those of `boxes` that can be in the way of a unit whose centre is outside the window's middle."""
+        at_edge = np.array(self.box) == self.bounds
+        within = np.hstack(
+            [boxes[:, :2] - reach_px >= self.middle[:2], boxes[:, 2:] + reach_px <= self.middle[2:]]
+        )
+        return boxes[~(within | at_edge).all(axis=1)]
+
+
+class Flood:
+    """Where one unit can walk among `obstacles`, on the whole map. With `hopping`, it also jumps corners."""
+
+    def __init__(self, window: Window, obstacles: Ints, unit: UnitType, *, hopping: bool = False) -> None:
+        self.window, self.obstacles, self.unit = window, obstacles, unit
+        self.space = FreeSpace(window.walkable, obstacles, unit, window.box)
+        self._hopper = unit if hopping and unit.hop_px else None
+        self._shape = unit.box_at(_ORIGIN)
+        self._links: dict[_Beyond, list[Link]] = {}
+        self._found: dict[Targets, set[int]] = {}
+
+    def joins(self, starts: Targets, ends: Targets) -> bool:
+        """Whether the unit can walk from one of `starts` to one of `ends`."""
+        if not _spread(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):
+            return True
+        for beyond, conclusive in self._stand_ins():
+            if self._joined(beyond, starts, ends) == conclusive:
+                return conclusive
+        return self._joined(self._exact, starts, ends)
+
+    def graph(self, *groups: Targets) -> tuple[list[Link], list[set[int]]]:
+        """The links between all regions of the map, and the regions of each group of targets."""
+        return self._links_with(self._exact), [self._nodes(self._exact, targets) for targets in groups]
+
+    def _stand_ins(self) -> Iterator[tuple[_Beyond, bool]]:
+        """Floods beyond the window, the most widely shared first, each with the answer that it can prove."""
+        extents = [abs(side) for side in self._shape]
+        smallest, largest = (Box.at(_ORIGIN).grown(px) for px in (_SMALLEST_PX, _LARGEST_PX))
+        # What hops can also be walked by a unit that is smaller by half the hop on every side.
+        is_larger = min(extents) - math.ceil(self.unit.hop_px / 2) >= _SMALLEST_PX
+        if is_larger:
+            yield self.window.beyond(smallest, self.obstacles[:0]), False
+        if max(extents) <= _LARGEST_PX:
+            yield self.window.beyond(largest, self._outer), True
+        if is_larger:
+            yield self.window.beyond(smallest, self._outer), False
+
+    @cached_property
+    def _outer(self) -> Ints:
+        return self.window.outer_boxes(self.obstacles, max(_LARGEST_PX, *map(abs, self._shape)))
+
+    @cached_property
+    def _exact(self) -> _Beyond:
+        return self.window.beyond(self._shape, self._outer, self._hopper)
+
+    @cached_property
+    def _hops(self) -> list[Link]:
+        return [hop.regions for hop in find_hops(self.space)] if self._hopper else []
+
+    @cached_property
+    def _rim(self) -> Ints:
+        return self.space.regions_at(*self.window.rim)
+
+    def _joined(self, beyond: _Beyond, starts: Targets, ends: Targets) -> bool:
+        reached = _spread(self._nodes(beyond, starts), self._links_with(beyond))
+        return not reached.isdisjoint(self._nodes(beyond, ends))
+
+    def _links_with(self, beyond: _Beyond) -> list[Link]:
+        if beyond not in self._links:
+            inner, outer = self._rim, beyond.rim
+            fresh = (inner >= 0) & (outer >= 0)
+            fresh[1:] &= (inner[1:] != inner[:-1]) | (outer[1:] != outer[:-1])
+            pairs = zip(inner[fresh].tolist(), (~outer[fresh]).tolist(), strict=True)
+            self._links[beyond] = [*dict.fromkeys(pairs), *self._hop_links(beyond)]
+        return self._links[beyond]
+
+    def _hop_links(self, beyond: _Beyond) -> list[Link]:
+        """Hops, and links for the regions that come near enough to the rim to hop over it."""
+        if not self._hopper:
+            return []
+        near, runs = self.space.runs_near_edge(math.ceil(self.unit.hop_px)), self.space.runs
+        links = [*self._hops, *beyond.hops]
+        for x, y in product((runs.left, runs.right), (runs.top, runs.bottom)):
+            outer = beyond.space.regions_at(x[near], y[near])
+            links += zip(
+                self.space.regions[near][outer >= 0].tolist(), (~outer[outer >= 0]).tolist(), strict=True
+            )
+        return list(dict.fromkeys(links))
+
+    def _nodes(self, beyond: _Beyond, targets: Targets) -> set[int]:
+        # A large stand-in cannot come as close to a building as the unit can, so it uses its own box.
+        toucher = max(self.unit, beyond.space.unit, key=lambda unit: unit.width)
+        return self._regions_of(targets) | beyond.regions_of(targets, toucher)
+
+    def _regions_of(self, targets: Targets) -> set[int]:
+        if targets not in self._found:
+            self._found[targets] = regions_beside(self.space, targets, self.unit)
+        return self._found[targets]
+
+
+def window_round(terrain: Terrain, fixed: Box, boxes: Sequence[Box]) -> Window:
+    """`fixed`, widened to hold `boxes`. It widens in large steps, so that similar walls share a window."""
+    step = 4 * TILE_PX
+    rows, columns = fixed.cells(TILE_PX)
+    left, top, right, bottom = (
+        side * TILE_PX for side in (columns.start, rows.start, columns.stop, rows.stop)
+    )
+    needed = Box.around([fixed, *(box.grown(2 * TILE_PX) for box in boxes)])
+    return Window(
+        terrain,
+        Box(
+            left + (needed.left - left) // step * step,
+            top + (needed.top - top) // step * step,
+            right - (right - needed.right - 1) // step * step - 1,
+            bottom - (bottom - needed.bottom - 1) // step * step - 1,
+        ),
+    )
+
+
+def runs_beside(space: FreeSpace, targets: Iterable[Box], unit: UnitType) -> Ints:
+    """The runs of `space` with a centre from which `unit` touches, or stands on, one of `targets`."""
+    points, runs = [], [np.zeros(0, dtype=np.intp)]
+    for box in targets:
+        if box.left == box.right:
+            points += [box[:2]] * box.overlaps(space.window)
+        elif (centers := unit.centers_hitting(box).grown(1)).overlaps(space.window):
+            runs.append(space.runs_in(centers))
+    if points:
+        runs.append(space.runs_at(*np.array(points).T))
+    found = np.concatenate(runs)
+    return found[found >= 0]
+
+
+def regions_beside(space: FreeSpace, targets: Iterable[Box], unit: UnitType) -> set[int]:
+    return set(space.regions[runs_beside(space, targets, unit)].tolist())
+
+
+def _spread(regions: set[int], links: Sequence[Link]) -> set[int]:
+    """The regions given, and all that any number of links lead to."""
+    reached = set(regions)
+    while crossing := [link for link in links if (link[0] in reached) != (link[1] in reached)]:
+        reached.update(*crossing)
+    return reached
