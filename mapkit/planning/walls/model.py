@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mapkit.errors import Notice
-from mapkit.game import Building, Cost, Neutral, Pixel, Place, Race, Tile, Unit, UnitType
+from mapkit.game import Building, Cost, Neutral, Pixel, Place, Race, Tile, Unit, UnitType, WallPlan
 
 Style = Literal["opening", "tight"]
 Status = Literal["sealed", "plugged", "none", "open", "illegal", "partial"]
@@ -166,3 +166,17 @@ class Wall:
     upgrade: Upgrade | None = None
     way_out_px: tuple[Pixel, ...] = ()
     inside_tiles: tuple[tuple[int, int, int], ...] = ()
+
+    def as_plan(self) -> WallPlan:
+        """The wall as `Map.check` takes it, to be changed with `dataclasses.replace` and judged again."""
+        where = self.race, self.at, self.chokes, self.open_chokes
+        return WallPlan(
+            self.start_tile,
+            self.buildings,
+            self.against,
+            self.plugs,
+            *where,
+            self.lifted,
+            self.vs,
+            self.style,
+        )
