@@ -27,9 +27,6 @@ _FROM_DEPOT, _FROM_GUARDED = 0.1, 0.25
 # What each tile of the mineral line under a site costs. Only the line's edges, off the mining lanes, are
 # open to a defence, and it takes them when its pylon cannot power both ends of the line otherwise.
 _IN_LINE_PX = 3
-# Sites overlap each other, so a pylon should power about this many to serve four defences. Each one fewer
-# costs this much, which matters where most of the ground round a base is unbuildable.
-_ENOUGH_SITES, _FEW_SITES_PX = 16, 4
 
 
 def find_defenses(analysis: MapAnalysis, base: Base, commitments: Commitments) -> list[Building]:
@@ -100,18 +97,26 @@ class _Candidates:
         x, y = _centers(self.area.sites(PYLON) & all_in_window(~self._mineral_lines, 2, 2))
         dx, dy = self.x - x[:, None], self.y - y[:, None]
         powers = is_powered(dx, dy) & ~_overlap(dx, dy)
-        nearest = [
-            np.where(powers, row, _UNCOVERED_PX).min(axis=1, initial=_UNCOVERED_PX) for row in self.away
-        ]
         # Many pylons power all the good sites. Of those, take one that is near the depot.
-        cost = np.mean(nearest, axis=0) + distances(PYLON, x, y, [self.area.depot.box])[0] / TILE_PX
-        cost += _FEW_SITES_PX * np.maximum(_ENOUGH_SITES - powers.sum(axis=1), 0)
+        cost = self._cost_of_best(powers) + distances(PYLON, x, y, [self.area.depot.box])[0] / TILE_PX
         for index in np.argsort(cost, kind="stable")[:_MOST_REFUSALS]:
             pylon = _building(PYLON, x[index], y[index], "support")
             if self.area.add([pylon]):
                 self.own_cost[~powers[index]] = np.inf
                 return pylon
         return None
+
+    def _cost_of_best(self, allowed: Mask) -> Floats:
+        """For each row of `allowed` sites, the total cost of those that `choose` would take from them."""
+        total, own_cost = np.zeros(len(allowed)), np.where(allowed, self.own_cost, np.inf)
+        nearest = np.full((len(allowed), len(self.away), 1), np.inf)
+        for _ in range(_MOST_SITES if allowed.size else 0):
+            cost = np.minimum(self.away, nearest).mean(axis=1) + own_cost
+            best = cost.argmin(axis=1)
+            total += np.minimum(cost.min(axis=1), _UNCOVERED_PX)
+            nearest = np.minimum(nearest, self.away.T[best, :, None])
+            own_cost[_overlap(self.x - self.x[best, None], self.y - self.y[best, None])] = np.inf
+        return total
 
 
 # Pylons and defences are all two tiles square, which these three rely on.

@@ -15,6 +15,8 @@ from mapkit.planning.spots.build_area import BuildArea, open_tiles
 
 # Ground that is reached only through a gap between tiles counts as this many tiles away.
 _FAR_TILES = 99
+# New units walk at most about this far in single file, to a road that is two tiles wide.
+_NEAR_ROAD_TILES = 3
 
 
 class Packing:
@@ -47,6 +49,7 @@ class Packing:
         in_main = np.isin(analysis.partition.area_by_tile, start.main_areas)
         self.free = area.usable & in_main & ~(roads | beside_mining | mineral_lines)
         self._open = area.reached & open_tiles(area.ground.adding(area.standing))
+        self._mineral_lines = mineral_lines
         self._required = (area.kept_clear | mineral_lines | roads) & self._walkway(self._open)
         # Per tile, the number of the building on it, counted from 1.
         self._numbers = np.zeros(self.free.shape, dtype=np.int32)
@@ -110,8 +113,17 @@ class Packing:
         self._open |= tiles
         self.free |= tiles
 
-    def keep_lane_around(self, buildings: Iterable[Building]) -> None:
-        self.free &= ~self._area.under(building.footprint.grown(TILE_PX) for building in buildings)
+    def far_from_roads(self) -> Mask:
+        """The tiles from which new units could leave only in single file, or through the workers."""
+        parts = label_components(all_in_window(self._open & ~self._mineral_lines, 2, 2))[0]
+        at_exit = np.unique(parts[(self.from_exit <= _NEAR_ROAD_TILES) & (parts > 0)])
+        return steps_from(self._open, np.isin(parts, at_exit)) > _NEAR_ROAD_TILES
+
+    def keep_way_out(self, producers: Sequence[Building]) -> None:
+        """Keep a lane round a finished block of producers, and a road from there to the exit."""
+        lane = self._area.under(building.footprint.grown(TILE_PX) for building in producers)
+        beside = np.where(lane, 0.0, np.inf)
+        self.free &= ~(lane | road_to_exit(self._open & ~self._mineral_lines, beside, self.from_exit))
 
     def snugness(self) -> Floats:
         """Per top-left tile of a 2x2 site, the share of the 4x4 tiles round it that are not open ground."""

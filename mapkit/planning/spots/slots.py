@@ -64,6 +64,8 @@ _ROOMY_TILES = 450
 _MOST_IN_BLOCK = 8
 # Costs are in tiles of walking. Medium and small slots go to the cliffs and leave the middle to production.
 _AT_EDGE = 8.0
+# A corner behind the mineral line or behind other blocks gets producers only when nothing else is left.
+_OFF_ROAD = 40.0
 # What it is worth to need no new pylon or creep colony. Zerg would sooner walk than build a colony.
 _POWERED, _ON_CREEP = 3.0, 20.0
 
@@ -152,8 +154,8 @@ class _Pool:
             if self.race == "protoss":
                 block = self._power(block)
             self.slots += ((quota, building) for building in block)
-            if quota.size == LARGE:
-                self.packing.keep_lane_around(part for b in block for part in _parts(b, quota.addon))
+            if block and quota.size == LARGE:
+                self.packing.keep_way_out([part for b in block for part in _parts(b, quota.addon)])
 
     def _cost(self, kind: UnitType) -> Floats:
         """The cost of each top-left tile for a slot of this type."""
@@ -163,7 +165,9 @@ class _Pool:
         elif self.race == "zerg":
             cost = packing.from_home + packing.from_exit / 2
         else:
-            cost = packing.from_exit + packing.from_home / 4
+            cost = packing.from_exit + packing.from_home / 2
+        if kind.size_tiles == LARGE:
+            cost = cost + _OFF_ROAD * packing.far_from_roads()
         cost = np.roll(cost, (-(height // 2), -(width // 2)), axis=(0, 1))
         if self.race == "protoss":
             y, x = np.nonzero(self._sites(kind, False))
