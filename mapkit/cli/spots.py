@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mapkit.cli.inputs import Inputs
-from mapkit.cli.options import Output, map_inputs, output_options
+from mapkit.cli.options import RACE, Output, map_inputs, output_options
 from mapkit.cli.runner import run
 from mapkit.report import answer_for
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @map_inputs
 @click.option(
     "--race",
-    type=click.Choice(["terran", "protoss", "zerg"], case_sensitive=False),
+    type=RACE,
     help="Draw this race's building slots in each main, instead of the whole map.",
 )
 @output_options

@@ -4,7 +4,6 @@ Flooding after every step would take an hour on the ladder set. But a flood that
 everything that will ever stand also gets there at each step, so a step has its own flood only if that fails.
 """
 
-import math
 from functools import cache
 from itertools import combinations
 
@@ -44,6 +43,14 @@ COLONY, CAVERN = unit_type("creep_colony"), unit_type("ultralisk_cavern")
 
 def gap(a, b):
     return max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0)
+
+
+def game_distance(a, b):
+    """The game's estimate of the distance between two boxes, which weapon ranges are compared with."""
+    short, long = sorted(max(side - 1, 0) for side in gap(a, b))
+    if long // 4 >= short:
+        return long
+    return long - long // 16 - long // 64 + 3 * short // 8 + 3 * short // 256
 
 
 class Judge:
@@ -190,7 +197,7 @@ class _Replay:
         units = [Thing.at(entry["type"], entry["px"]) for entry in self.layout["positions"]]
         for unit, entry in zip(units, self.layout["positions"], strict=True):
             least, most = RANGES[entry["type"]]
-            if not least <= math.hypot(*gap(unit.box, self.judge.chokes[entry["choke"]] * 2)) <= most:
+            if not least <= game_distance(unit.box, self.judge.chokes[entry["choke"]] * 2) <= most:
                 yield f"{unit} is out of range of its choke"
             if not self.gets_to(world, unit.kind, (unit.x, unit.y) * 2, lifted=True) or not world.can_stand(
                 unit

@@ -17,6 +17,8 @@ from mapkit.planning.walls import Wall
 
 # A neutral colony this far away can still spread creep into the area.
 _CREEP_MARGIN_PX = 11 * TILE_PX
+# A natural's depot may stand right below the main's ramp, where one more building would jam the traffic.
+_CHOKE_CLEAR_PX = 3 * TILE_PX
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class BuildArea:
                 access.reach, x * TILE_PX + TILE_PX // 2, y * TILE_PX + TILE_PX // 2
             )
         self.kept_clear = commitments.kept_clear | self._kept_for_units(depots)
+        self.kept_clear |= self.under(Box.at(choke.px).grown(_CHOKE_CLEAR_PX) for choke in analysis.chokes)
         self.usable = self.reached & self.under([works]) & ~self.kept_clear
         self.usable &= ~self.under(building.footprint for building in self.standing)
 

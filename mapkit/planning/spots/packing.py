@@ -17,6 +17,9 @@ from mapkit.planning.spots.build_area import BuildArea, open_tiles
 _FAR_TILES = 99
 # New units walk at most about this far in single file, to a road that is two tiles wide.
 _NEAR_ROAD_TILES = 3
+# A main with this many free tiles can spare a road to its far end, which an L-shaped one needs: otherwise the
+# first blocks cut off the other wing.
+_LARGE_MAIN_TILES = 550
 
 
 class Packing:
@@ -50,6 +53,9 @@ class Packing:
         self.free = area.usable & in_main & ~(roads | beside_mining | mineral_lines)
         self._open = area.reached & open_tiles(area.ground.adding(area.standing))
         self._mineral_lines = mineral_lines
+        if self.free.sum() >= _LARGE_MAIN_TILES:
+            walk = np.where(all_in_window(self.free, 2, 2) & (self.from_exit < _FAR_TILES), self.from_exit, 0)
+            self._keep_road_from(walk == walk.max())
         self._required = (area.kept_clear | mineral_lines | roads) & self._walkway(self._open)
         # Per tile, the number of the building on it, counted from 1.
         self._numbers = np.zeros(self.free.shape, dtype=np.int32)
@@ -122,8 +128,12 @@ class Packing:
     def keep_way_out(self, producers: Sequence[Building]) -> None:
         """Keep a lane round a finished block of producers, and a road from there to the exit."""
         lane = self._area.under(building.footprint.grown(TILE_PX) for building in producers)
-        beside = np.where(lane, 0.0, np.inf)
-        self.free &= ~(lane | road_to_exit(self._open & ~self._mineral_lines, beside, self.from_exit))
+        self.free &= ~lane
+        self._keep_road_from(lane)
+
+    def _keep_road_from(self, tiles: Mask) -> None:
+        walkable = self._open & ~self._mineral_lines
+        self.free &= ~road_to_exit(walkable, np.where(tiles, 0.0, np.inf), self.from_exit)
 
     def snugness(self) -> Floats:
         """Per top-left tile of a 2x2 site, the share of the 4x4 tiles round it that are not open ground."""

@@ -37,7 +37,7 @@ def draw_spots(game_map: Map, race: Race | None = None) -> Image.Image:
 
 def _main_panel(game_map: Map, start: StartSpots, race: Race) -> Panel:
     pool = next(pool for pool in start.slots if pool.race == race)
-    walls = [w for at in ("main", "front") for w in game_map.walls(race, at=at, start=start.start_tile)]
+    walls = [w for w in game_map.default_walls if (w.race, w.start_tile) == (race, start.start_tile)]
     tiles = [start.start_tile, *(slot.tile for slot in pool.large + pool.medium + pool.small)]
     boxes = [COMMAND_CENTER.footprint_at(tile) for tile in tiles]
     boxes += [Box.at(game_map.chokes[choke].px) for choke in game_map.start_at(start.start_tile).main_chokes]
@@ -103,7 +103,13 @@ def _mark_scouting(canvas: Canvas, start: StartSpots, numbers: dict[Tile, str]) 
         canvas.text(_site(proxy.tile, (4, 3)).center, number, style.PAPER)
     for spot in start.overlord_spots:
         key = "overlord watching the Natural, Choke or Main"
-        canvas.badge(spot.px, spot.watches[0].upper(), style.PURPLE, size=10, key=key)
+        canvas.badge(
+            spot.px,
+            "".join(o.watches[0].upper() for o in start.overlord_spots if o.px == spot.px),
+            style.PURPLE,
+            size=10,
+            key=key,
+        )
 
 
 def _mark_slots(canvas: Canvas, pool: SlotPool) -> None:
