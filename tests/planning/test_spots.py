@@ -11,11 +11,11 @@ import pytest
 
 import corpus
 import mapkit
-from cli.harness import CINDER, document
-from cli.harness import mapkit as run
+from cli.harness import document
 from mapkit.game import Pixel, Tile
 from mapkit.planning.spots import Slot, find_spots
 from mapkit.report.encode import to_json
+from mapkit.report.spots import Report
 from mapmaker import CLIFF, HIGH, LOW, WATER, MapBuilder
 from planning.layout_replay import Judge
 from planning.spots_judge import all_faults, block_faults, pool_faults
@@ -105,7 +105,7 @@ def test_the_fewest_units_block_a_corridor(width_px, zealots):
 def test_the_oracle_finds_a_block_that_leaks():
     game_map, spots = without_walls(corridor(80))
     block = next(block for block in spots.chokes[0].blocks if block.type.short_name == "zealot")
-    moved = replace(block, px=(Pixel(block.px[0].x + 64, block.px[0].y), *block.px[1:]))
+    moved = replace(block, px=(Pixel(block.px[0].x + 40, block.px[0].y), *block.px[1:]))
     assert "gets past" in next(block_faults(Judge(game_map), game_map, game_map.chokes[0], moved))
 
 
@@ -166,8 +166,12 @@ def test_without_starts_there_are_still_bases():
 
 
 def test_the_command(tmp_path):
-    spots = document("spots", CINDER, "--race", "zerg", "--png", tmp_path / "slots.png")["spots"]
+    path = corridor(64).save(tmp_path / "corridor.scx")
+    spots = document("spots", path, "--race", "zerg", "--png", tmp_path / "slots.png")["spots"]
     assert [pool["race"] for pool in spots["starts"][0]["slots"]] == ["terran", "protoss", "zerg"]
     assert (tmp_path / "slots.png").read_bytes().startswith(b"\x89PNG")
-    assert "scout order" in run("spots", CINDER, "--table", "--png", tmp_path / "map.png").stdout
-    assert (tmp_path / "map.png").read_bytes() != (tmp_path / "slots.png").read_bytes()
+
+
+def test_the_table_and_the_whole_map():
+    assert "2 zealot" in Report(without_walls(corridor(64))[1]).table()
+    assert sample().picture("spots").size != sample().picture("spots", race="terran").size
