@@ -236,6 +236,8 @@ def wall_plan(value: Any) -> WallPlan:
         refuse("the plan", "a mapkit.WallPlan", value)
     if not (value.at is None or isinstance(value.at, str)):
         refuse("the plan's `at`", '"main", "front" or "choke"', value.at)
+    if value.style not in (None, "opening", "tight"):
+        refuse("the plan's style", '"opening" or "tight"', value.style)
     return replace(
         value,
         buildings=each(value.buildings, building, "the plan's buildings"),
@@ -243,6 +245,9 @@ def wall_plan(value: Any) -> WallPlan:
         plugs=each(value.plugs, unit, "the plan's plugs"),
         race=None if value.race is None else race(value.race),
         chokes=None if value.chokes is None else each(value.chokes, whole, "the plan's chokes"),
+        open_chokes=each(value.open_chokes, whole, "the plan's open_chokes"),
+        lifted=each(value.lifted, whole, "the plan's lifted"),
+        vs=None if value.vs is None else race(value.vs),
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -178,10 +177,6 @@ class Map:
         """For mapkit's own reports and pictures. It is internal, and may change in any release."""
         return MapAnalysis(Ground(self.terrain, self.neutrals), self.start_tiles)
 
-    @property
-    def _analysis(self) -> MapAnalysis:
-        return self.analysis
-
     @cached_property
     def _base_analysis(self) -> MapAnalysis:
         """The analysis, or without tile tables one that takes the ground to be all open."""
@@ -302,7 +297,7 @@ class Map:
         `at` is "main", "front" or a choke id. `against` is one unit or several. `buildings` is a pool that
         the wall may draw on.
         """
-        from mapkit.planning.walls import make_request, plan_wall
+        from mapkit.planning.walls import make_request
         from mapkit.planning.walls.several_units import plan_against_all
 
         game_map = self._cleared_if(cleared)
@@ -318,14 +313,8 @@ class Map:
             alternatives=arguments.whole(alternatives, "alternatives"),
             avoid=arguments.each(avoid, arguments.tile_under, "avoid"),
         )
-        units = arguments.attackers(against)
-        for unit in units or (None,):
-            request_for(against=unit)  # A wrong request is refused even on a map without starts.
-
-        def plan(chosen: Start, unit: UnitType | None) -> Wall:
-            return plan_wall(analysis, chosen, request_for(against=unit))
-
-        return tuple(plan_against_all(units, partial(plan, chosen)) for chosen in game_map._chosen(start))
+        requests = [request_for(against=unit) for unit in arguments.attackers(against) or (None,)]
+        return tuple(plan_against_all(analysis, chosen, requests) for chosen in game_map._chosen(start))
 
     @cached_property
     def default_walls(self) -> tuple[Wall, ...]:
@@ -337,17 +326,12 @@ class Map:
 
         `against` is one unit or several, and replaces the plan's own.
         """
-        from mapkit.planning.walls import check_wall
         from mapkit.planning.walls.several_units import check_against_all
 
         plan = arguments.wall_plan(plan)
         game_map = self._cleared_if(cleared)
         start = game_map.start_at(plan.start_tile)
-
-        def judge(unit: UnitType | None) -> Wall:
-            return check_wall(game_map.analysis, start, replace(plan, against=unit or plan.against))
-
-        return check_against_all(arguments.attackers(against), judge)
+        return check_against_all(game_map.analysis, start, plan, arguments.attackers(against))
 
     def _chosen(self, start: StartName | None) -> tuple[Start, ...]:
         return self.starts if start is None else (self.start_at(start),)

@@ -54,6 +54,8 @@ def answer_for(game_map: Map, subject: Any, **options: Any) -> Answer:
         inspect.signature(make).bind(game_map, subject, **options)
     except TypeError as error:
         raise MapError("bad_argument", f"this subject {error}") from None
+    if make in (_walls, _layouts):
+        game_map = _as_planned(game_map, _results(subject))
     answer = make(game_map, subject, **options)
     needs_no_analysis = make is _threat or (make is _whole_map and subject in ("info", "terrain"))
     return answer._replace(map_warnings=game_map.file_warnings if needs_no_analysis else game_map.warnings)
@@ -85,6 +87,12 @@ def _maker(subject: Any) -> Callable[..., Answer]:
 
 def _results(subject: Any) -> tuple[Any, ...]:
     return subject if isinstance(subject, tuple) else (subject,)
+
+
+def _as_planned(game_map: Map, plans: tuple[Any, ...]) -> Map:
+    """The map that walls or layouts stand on: the cleared one, if they take more to be gone than is usual."""
+    gone = {neutral for plan in plans for neutral in getattr(plan, "assumed_gone", ())}
+    return game_map if gone.issubset(game_map.analysis.assumed_gone) else game_map.cleared
 
 
 def _whole_map(game_map: Map, command: str) -> Answer:

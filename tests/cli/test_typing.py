@@ -9,10 +9,11 @@ import pytest
 import corpus
 import mapkit as library
 from cli.harness import CINDER, COMMAND, SAMPLES, arena, document, documents, mapkit, snapshot_of
-from mapkit.planning.walls.several_units import plan_against_all
 from mapmaker import MapBuilder
 
 WALL = [{"type": "depot", "tile": [19, 27]}, {"type": "barracks", "tile": [21, 29]}]
+# At the arena's ramp, with a gap of 25 px between them.
+LOOSE = [{"type": "barracks", "tile": [18, 18]}, {"type": "depot", "tile": [19, 21]}]
 PLAN = json.dumps({"walls": [{"start_tile": [8, 9], "buildings": WALL}]})
 
 
@@ -50,19 +51,19 @@ def test_a_wall_stops_every_unit_named(small, units):
 
 
 def test_check_fails_a_wall_for_any_unit_named(small):
-    buildings = [{"type": "barracks", "tile": [18, 18]}, {"type": "depot", "tile": [19, 21]}]  # 25 px apart
-    loose = json.dumps({"walls": [{"start_tile": [8, 18], "buildings": buildings}]})
+    loose = json.dumps({"walls": [{"start_tile": [8, 18], "buildings": LOOSE}]})
     line = ["check", small, "-", "--against", "ultralisk"]
     assert document(*line, stdin=loose)["walls"][0]["status"] == "sealed"
     [judged] = document(*line, "--against", "zergling", "--against", "dragoon", stdin=loose)["walls"]
     assert (judged["status"], judged["against"]) == ("open", "Zerg_Zergling")
 
 
-def test_no_wall_is_given_that_stops_only_some_of_the_units():
-    def stops_only(unit):
-        return library.Wall(library.Tile(1, 1), "terran", "main", (), unit, "sealed", stops=(unit,))
-
-    found = plan_against_all([library.unit_type("marine"), library.unit_type("zealot")], stops_only)
+def test_no_wall_is_given_that_stops_only_some_of_the_units(small, monkeypatch):
+    game_map = library.load(small)
+    loose = [library.Building(each["type"], each["tile"]) for each in LOOSE]
+    only_large = game_map.check(library.WallPlan((8, 18), loose, "ultralisk"))
+    monkeypatch.setattr("mapkit.planning.walls.several_units.plan_wall", lambda *request: only_large)
+    [found] = game_map.walls("terran", start=9, against=["marine", "zealot"])
     assert (found.status, found.reason.code) == ("none", "stops_only_some")
 
 

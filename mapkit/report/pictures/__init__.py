@@ -11,9 +11,10 @@ from mapkit.report.pictures.features import draw_features
 from mapkit.report.pictures.layouts import draw_layouts
 from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_path, draw_terrain
 from mapkit.report.pictures.page import contact_sheet
+from mapkit.report.pictures.replay import draw_replay
 from mapkit.report.pictures.spots import draw_spots
 from mapkit.report.pictures.threat import draw_threat
-from mapkit.report.pictures.walls import draw_analysis, draw_walls, spoken
+from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground, spoken, wall_panel
 
 __all__ = [
     "contact_sheet",
@@ -24,11 +25,14 @@ __all__ = [
     "draw_info",
     "draw_layouts",
     "draw_path",
+    "draw_replay",
     "draw_spots",
     "draw_terrain",
     "draw_threat",
     "draw_walls",
+    "enemy_ground",
     "paint_terrain",
     "spoken",
     "style",
+    "wall_panel",
 ]
