@@ -4,7 +4,8 @@ import click
 
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import Output, map_inputs, output_options
-from mapkit.cli.runner import Answer, pictures, run
+from mapkit.cli.runner import run
+from mapkit.report import answer_for
 
 
 @click.command()
@@ -19,6 +20,4 @@ def features(inputs: Inputs, output: Output) -> None:
     \b
     mapkit features arena.scx | jq -c '.features[] | [.kind, .px]'
     """
-    from mapkit.report.features import report
-
-    run(inputs, output, lambda m: Answer(report(m), lambda: pictures().draw_features(m)))
+    run(inputs, output, lambda m: answer_for(m, "features"))

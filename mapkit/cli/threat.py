@@ -9,7 +9,8 @@ import click
 
 from mapkit.cli.inputs import Inputs, json_input
 from mapkit.cli.options import ANY_PATH, POINT, UNIT, Output, Point, one_map, output_options
-from mapkit.cli.runner import Answer, pictures, run
+from mapkit.cli.runner import run
+from mapkit.report import Answer, answer_for
 
 if TYPE_CHECKING:
     from mapkit.game import UnitType
@@ -68,7 +69,8 @@ def threat(
     FILE, or - for standard input, lists them with their centres in pixels:
 
     \b
-    {"units": [{"type": "sieged_tank", "px": [1800, 2000]}]}
+    {"units": [{"type": "sieged_tank", "px": [1800, 2000]},
+               {"type": "dragoon", "px": [1900, 2100], "range_upgrade": true}]}
 
     \b
     mapkit threat arena.scx enemies.json --from 300,400 --to 3000,3600 --png heat.png
@@ -81,15 +83,11 @@ def threat(
         raise click.UsageError(f"--from needs a --unit that moves, which {unit.name} does not")
 
     from mapkit.formats import read_enemies
-    from mapkit.report.threat import report
 
     def answer(m: Map) -> Answer:
         with json_input(file) as data:
             enemies = read_enemies(data, m.size_tiles)
         found = m.threat(enemies, unit=unit or ("mutalisk" if air else "marine"), seconds=seconds)
-        result, warnings = report(found, levels, start, end, caution)
-        shown = result.threat
-        marks = {"contours": shown.contours, "start": start, "safe": shown.safe_px, "route": shown.route_px}
-        return Answer(result, lambda: pictures().draw_threat(m, found, **marks), warnings)
+        return answer_for(m, found, levels=levels, start=start, end=end, caution=caution)
 
     run(inputs, output, answer)

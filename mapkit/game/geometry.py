@@ -17,7 +17,7 @@ Length = TypeVar("Length", bound=Any)
 def game_distance(dx: Length, dy: Length) -> Length:
     """The game's stand-in for `hypot(dx, dy)`, by which it measures every range.
 
-    It is exact along the axes and up to 7.5% short on diagonals, so weapons reach further there. It takes
+    It is exact along the axes and about 7.5% short on diagonals, so weapons reach further there. It takes
     whole numbers, or numpy arrays of them.
 
     >>> game_distance(384, 96), game_distance(290, -290)

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from duels import divided, duel, kinds, loaded, of_kind, slit, with_naturals
+from mapkit import unit_type
 from mapkit.cli import cli
 from mapmaker import CLIFF, HIGH, LOW, MIDDLE, WATER, MapBuilder
 
@@ -172,6 +173,22 @@ def test_cliffable_natural_gives_the_drop_and_what_it_reaches():
 @pytest.mark.parametrize("ledge", [{"ground": LOW}, {"width": 2}])
 def test_low_ground_or_a_speck_is_no_ledge(ledge):
     assert "cliffable_natural" not in kinds(loaded(with_ledge(**ledge)))
+
+
+def test_a_tank_on_a_diagonal_ledge_reaches_as_far_as_the_game_lets_it():
+    game_map = loaded(plain().fill(CLIFF, 21, 55, 7, 8).fill(HIGH, 22, 56, 5, 5))
+    [ledge] = of_kind(game_map, "cliffable_natural")
+    tank = unit_type("sieged_tank").box_at(ledge.px)
+    patches = game_map.bases[ledge.base].minerals
+    assert ledge.minerals == tuple(n for n in patches if tank.game_distance(n.box) <= 384)
+    assert max(tank.distance(n.box) for n in ledge.minerals) > 384
+
+
+def test_an_arbiter_cloaks_further_on_a_diagonal():
+    # Gaps of 120 px on both axes are 170 px in a straight line, and 158 by the game's formula.
+    builder = plain().neutral("arbiter", px=(2000, 1000)).neutral("egg", px=(2158, 1158))
+    [field] = of_kind(loaded(builder), "neutral_spell")
+    assert [egg.box.gap(field.source.box) for egg in field.cloaks] == [(120, 120)]
 
 
 def test_a_main_is_exposed_unless_it_is_higher_than_the_outside():

@@ -43,6 +43,12 @@ def random_scene(seed, tiles=24, count=6):
     return loaded(builder), enemies, rng
 
 
+def game_length(across, down):
+    large, small = np.maximum(across, down), np.minimum(across, down)
+    slanted = large - large // 16 - large // 64 + 3 * small // 8 + 3 * small // 256
+    return np.where(large // 4 >= small, large, slanted)
+
+
 def dps(enemies, unit, x, y, seconds=0):
     """At pixels given as numbers or arrays."""
     target, total = unit_type(unit), np.zeros(np.broadcast(x, y).shape)
@@ -51,7 +57,7 @@ def dps(enemies, unit, x, y, seconds=0):
             left, top, right, bottom = other.box
             across = np.maximum(left - (x + target.right), (x - target.left) - right) - 1
             down = np.maximum(top - (y + target.down), (y - target.up) - bottom) - 1
-            gap = np.sqrt(np.maximum(across, 0) ** 2 + np.maximum(down, 0) ** 2)
+            gap = game_length(np.maximum(across, 0), np.maximum(down, 0))
             moved = round(other.type.speed_px_per_frame * seconds / 0.042)
             hit = (weapon.min_range_px - moved <= gap) & (gap <= weapon.range_px + moved)
             total += hit * weapon.damage * weapon.hits / (weapon.cooldown_frames * 0.042)

@@ -49,6 +49,14 @@ def test_no_route_is_an_answer_with_a_warning(run):
     assert [warning["code"] for warning in json.loads(result.stdout)["warnings"]] == ["no_route"]
 
 
+@pytest.mark.parametrize(
+    ("upgrade", "safe_x"), [(True, 578), ("TRUE", 578), (1, 578), (False, 546), (None, 546)]
+)
+def test_an_entry_carries_its_range_upgrade(run, upgrade, safe_x):
+    result = run("--from", "500,400", enemies=[ENEMIES["units"][0] | {"range_upgrade": upgrade}])
+    assert json.loads(result.stdout)["threat"]["safe_px"] == [safe_x, 400]
+
+
 def test_the_table_sums_up(run):
     assert "nearest safe spot: 546,400" in run("--from", "500,400", "--table").stdout
 
@@ -69,6 +77,8 @@ def test_other_spellings_give_the_same_answer(run, enemies):
     ("enemies", "code", "words"),
     [
         (b'{"units": [', "bad_json", "line 1"),
+        ([{"type": "goon", "px": [1, 1], "range_upgrade": 64}], "bad_entry", "true or false"),
+        ([{"type": "goon", "px": [1, 1], "range_upgraded": True}], "bad_entry", "did you mean"),
         ({"enemies": []}, "bad_entry", '"units" is missing'),
         ({"units": [{"type": "marine"}]}, "bad_entry", 'units[0]: "px" is missing'),
         ({"units": [{"type": "zelot", "px": [1, 1]}]}, "unknown_type", "units[0].type"),

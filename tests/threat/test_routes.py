@@ -118,7 +118,9 @@ def test_routes_and_safe_spots_match_a_search_of_every_pixel(seed):
     least = direct.least_costs(room, 1 + 32 * dps / MARINE_SPEED, start)[end[::-1]]
     assert (route.waypoints_px[0], route.waypoints_px[-1]) == (start, end)
     assert is_walkable(room, route)
-    assert least / 1.09 <= route.length_px + 32 * route.damage <= least * 1.08
+    # Routes keep up to 4 px clear of a range, so they do not use a safe lane that is narrower than that.
+    wary = direct.least_costs(room, 1 + 32 * ndimage.maximum_filter(dps, 9) / MARINE_SPEED, start)[end[::-1]]
+    assert least / 1.09 <= route.length_px + 32 * route.damage <= wary * 1.08
 
     walks, safe = direct.least_costs(room, 1, start), threat.nearest_safe(start)
     assert dps[safe.y, safe.x] == 0

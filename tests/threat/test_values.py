@@ -5,7 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mapkit import MapError
+from mapkit import MapError, Pixel, Tile, unit_type
+from mapkit.game import Enemy
+from mapkit.planning.threat.field import outline
 from mapmaker import MapBuilder
 from threat import direct
 from threat.direct import enemy, loaded, random_scene
@@ -32,7 +34,6 @@ def per_second(damage, frames):
         ("interceptor", 7, "marine", 128, per_second(6, 37)),
         ("scourge", 11, "mutalisk", 3, 110),
         ("infested_terran", 8, "marine", 3, 500),
-        ("spider_mine", 7, "marine", 96, 125),
     ],
 )
 def test_reach_ends_at_the_exact_pixel(name, beside, unit, range_px, dps):
@@ -64,6 +65,64 @@ def test_a_sieged_tank_cannot_hit_what_is_close_and_does_not_move():
     found = [threat.dps_at((touching + gap, 600)) for gap in (63, 64, 384, 385)]
     assert found == pytest.approx([0, per_second(70, 75), per_second(70, 75), 0])
     assert len(threat.contours()) == 2
+
+
+def test_a_weapon_reaches_further_on_a_diagonal():
+    threat = FIELD.threat([enemy("sieged_tank", 600, 600)], unit="dragoon")
+    # Gaps of 293 px on both axes are 414 px in a straight line and 383 by the game's formula; 294 are 385.
+    assert threat.dps_at((631 + 293, 631 + 293)) > 0
+    assert threat.dps_at((631 + 294, 631 + 294)) == 0
+    x, y = threat.nearest_safe((800, 800))
+    assert direct.dps(threat.enemies, "dragoon", x, y) == 0
+
+
+def test_an_outline_has_every_edge_of_its_range():
+    for range_px in (*range(200), 384, 385, 1023, 2050):
+        offsets = np.arange(range_px + 2)
+        inside = (direct.game_length(offsets, offsets[:, None]) <= range_px).astype(int)
+        signs = inside[:, :-1] - inside[:, 1:]
+        assert not inside[-1].any()
+        assert np.array_equal(outline(range_px), [*np.nonzero(signs), signs[signs != 0]]), range_px
+
+
+def test_every_pixel_round_a_tank_matches_the_direct_sum():
+    enemies, pixels = [enemy("sieged_tank", 600, 600)], np.arange(1100)
+    found = FIELD.threat(enemies)._field.grid(pixels, pixels)
+    assert np.array_equal(found > 0, direct.dps(enemies, "marine", pixels, pixels[:, None]) > 0)
+
+
+@pytest.mark.parametrize("unit", ["zergling", "ultralisk"])
+def test_a_mine_is_set_off_by_a_centre_within_its_square(unit):
+    threat = FIELD.threat([enemy("spider_mine", 600, 600)], unit=unit, seconds=2)
+    assert [threat.dps_at(px) for px in ((696, 696), (504, 504), (697, 600), (600, 503))] == [125, 125, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "extra_px"),
+    [
+        ("marine", "marine", 32),
+        ("bunker", "marine", 32),
+        ("hydralisk", "wraith", 32),
+        ("dragoon", "marine", 64),
+        ("goliath", "wraith", 96),
+        ("goliath", "marine", 0),
+        ("cannon", "marine", 0),
+    ],
+)
+def test_a_range_upgrade_moves_the_edge(name, unit, extra_px):
+    threats = (
+        FIELD.threat([Enemy(unit_type(name), Pixel(600, 600), has)], unit=unit) for has in (False, True)
+    )
+    plain, upgraded = (max(px.x for px in threat.contours()[0].points_px) for threat in threats)
+    assert upgraded - plain == extra_px
+
+
+def test_what_has_one_meaning_is_converted():
+    threat = FIELD.threat([enemy("marine", 600, 600)])
+    assert threat.dps_at(Tile(18, 18)) == threat.dps_at(np.array([592.5, 592.5])) > 0
+    assert threat.nearest_safe(Tile(30, 30)) == (976, 976)
+    assert threat.route(Tile(30, 30), [1000.0, 976]).length_px == 24
+    assert threat.contours(0) == threat.contours(level for level in [0]) == threat.contours()
 
 
 def test_an_enemy_closes_in_at_top_speed():
@@ -113,6 +172,12 @@ def test_a_contour_closes_clockwise_round_its_enemy():
         (lambda: FIELD.threat([enemy("scv", 1, 1), enemy("scv", 2048, 1)]), "off_map", "enemy 1 at 2048,1"),
         (lambda: FIELD.threat([], seconds=float("nan")), "bad_argument", "seconds"),
         (lambda: FIELD.threat([]).contours([-1]), "bad_argument", "level"),
+        (lambda: FIELD.threat([]).contours("0,20"), "bad_argument", "level"),
+        (lambda: FIELD.threat([]).dps_at("12"), "bad_argument", "the point"),
+        (lambda: FIELD.threat([]).nearest_safe(None), "bad_argument", "the start"),
+        (lambda: FIELD.threat([]).route((5, 5), (1, 2, 3)), "bad_argument", "the end"),
+        (lambda: FIELD.threat([]).route((50, 50), (90, 90), caution="x"), "bad_argument", "caution"),
+        (lambda: FIELD.threat([Enemy("scv", (1, 1), "false")]), "bad_argument", "range_upgrade"),
         (lambda: FIELD.threat([]).nearest_safe((5, -1)), "off_map", "the start"),
         (lambda: FIELD.threat([]).route((50, 50), (50, 1536)), "off_map", "the end"),
         (lambda: FIELD.threat([]).route((50, 50), (90, 90), caution=-1), "bad_argument", "caution"),

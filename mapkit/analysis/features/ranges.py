@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 import numpy as np
-from scipy.spatial import KDTree
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mapkit.analysis.features.measures import base_regions, region_tiles
 from mapkit.analysis.features.model import CliffableNatural, ExposedMain
 from mapkit.analysis.model import Base, Start
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.analysis.symmetry import Symmetry
-from mapkit.game import COMMAND_CENTER, DRAGOON, TILE_PX, WALK_PX, Box, Pixel, Tile, unit_type
-from mapkit.ground import Floats, FreeSpace, Ints, Terrain
+from mapkit.game import COMMAND_CENTER, DRAGOON, TILE_PX, WALK_PX, Box, Pixel, Tile, game_distance, unit_type
+from mapkit.ground import FreeSpace, Ints, Mask, Terrain
 
 TANK = unit_type("sieged_tank")
 TANK_RANGE_PX, TANK_MIN_RANGE_PX = 384, 64
@@ -24,6 +24,11 @@ FEWEST_PATCHES_HIT = 2
 DRAGOON_RANGE_PX = 192
 # The footprints of two barracks. Many mains have a smaller corner in range, which a player simply avoids.
 FEWEST_EXPOSED_TILES = 24
+# Places for the dragoon are tried this far apart. Every tile's centre is on the same lattice.
+_SPOT_STEP_PX = TILE_PX // 2
+# From the centre of a dragoon to that of a tile which it touches, and to that of the farthest which it hits.
+_TOUCHING_PX = (DRAGOON.width + TILE_PX) // 2
+_DRAGOON_REACH_PX = _TOUCHING_PX + DRAGOON_RANGE_PX
 
 
 def cliffable_naturals(analysis: MapAnalysis) -> Iterator[CliffableNatural]:
@@ -91,28 +96,22 @@ def _exposure(analysis: MapAnalysis, start: Start, rival_regions: list[int]) -> 
     if not len(tiles):
         return None
     centers = tiles * TILE_PX + TILE_PX // 2
-    # From centre to centre: half a dragoon and half a tile more than from edge to edge.
-    reach = DRAGOON_RANGE_PX + (DRAGOON.width + TILE_PX) // 2
-    window = Box(*centers.min(axis=0).tolist(), *centers.max(axis=0).tolist()).grown(reach)
-    spots, regions = _spots(analysis.ground.free_space(TANK), window, 2 * WALK_PX)
+    window = Box(*centers.min(axis=0).tolist(), *centers.max(axis=0).tolist()).grown(_DRAGOON_REACH_PX)
+    spots, regions = _spots(analysis.ground.free_space(TANK), window, _SPOT_STEP_PX)
     areas = analysis.partition.area_by_cell[spots[:, 1] // WALK_PX, spots[:, 0] // WALK_PX]
     outside = np.isin(regions, rival_regions) & ~np.isin(areas, [-1, *start.main_areas, *start.front_areas])
     for choke in start.main_chokes:
         # Every main can be shot into through its entrance, so spots in range of that are left out.
         for px in (analysis.chokes[choke].px, *analysis.chokes[choke].ends_px):
-            outside &= np.linalg.norm(spots - px, axis=1) > reach
+            outside &= ~_dragoon_hits(*(spots - px).T)
     spots = spots[outside]
     tile_levels, spot_levels = _levels(analysis.terrain, centers), _levels(analysis.terrain, spots)
     exposed, hit_count = np.zeros(len(tiles), dtype=bool), np.zeros(len(spots), dtype=np.int64)
     for level in np.unique(tile_levels):
         # A ground unit cannot see higher ground, so it shoots only at its own level or below.
         targets, seeing = tile_levels == level, spot_levels >= level
-        if seeing.any():
-            nearest = KDTree(spots[seeing]).query(centers[targets], distance_upper_bound=reach + 1)[0]
-            exposed[targets] = nearest <= reach
-            hit_count[seeing] += KDTree(centers[targets]).query_ball_point(
-                spots[seeing], reach, return_length=True
-            )
+        exposed[targets] = _count_in_range(centers[targets], spots[seeing], window) > 0
+        hit_count[seeing] += _count_in_range(spots[seeing], centers[targets & exposed], window)
     if not exposed.any():
         return None
     return ExposedMain(
@@ -121,6 +120,27 @@ def _exposure(analysis: MapAnalysis, start: Start, rival_regions: list[int]) -> 
         range_px=DRAGOON_RANGE_PX,
         tiles=tuple(Tile(*tile) for tile in tiles[exposed].tolist()),
     )
+
+
+def _dragoon_hits(dx: Ints, dy: Ints) -> Mask:
+    """Whether a dragoon hits a tile whose centre is `(dx, dy)` from its own."""
+    gap_x, gap_y = (np.maximum(np.abs(offset) - _TOUCHING_PX, 0) for offset in (dx, dy))
+    return game_distance(gap_x, gap_y) <= DRAGOON_RANGE_PX
+
+
+def _count_in_range(points: Ints, others: Ints, window: Box) -> Ints:
+    """For each point, how many of `others` are in a dragoon's range. All are lattice points in `window`."""
+    steps = _DRAGOON_REACH_PX // _SPOT_STEP_PX
+    offsets = np.arange(-steps, steps + 1) * _SPOT_STEP_PX
+    in_range = _dragoon_hits(offsets, offsets[:, None])
+    corner = np.array(window[:2])
+    columns, rows = (window[2:] - corner) // _SPOT_STEP_PX + len(offsets)
+    present = np.zeros((rows, columns), dtype=bool)
+    x, y = (others - corner).T // _SPOT_STEP_PX + steps
+    present[y, x] = True
+    x, y = (points - corner).T // _SPOT_STEP_PX
+    around = sliding_window_view(present, in_range.shape)[y, x]
+    return np.asarray((around & in_range).sum(axis=(1, 2), dtype=np.int16))
 
 
 def _spots(space: FreeSpace, window: Box, step_px: int = WALK_PX) -> tuple[Ints, Ints]:
@@ -135,8 +155,8 @@ def _levels(terrain: Terrain, points: Ints) -> Ints:
     return np.asarray(terrain.height[points[:, 1] // TILE_PX, points[:, 0] // TILE_PX] // 2, dtype=np.int8)
 
 
-def _gaps(spots: Ints, boxes: Sequence[Box]) -> Floats:
-    """From a tank at each spot to each box, edge to edge."""
+def _gaps(spots: Ints, boxes: Sequence[Box]) -> Ints:
+    """The game's distance from a tank at each spot (rows) to each box (columns)."""
     touching = np.array([TANK.centers_hitting(box) for box in boxes])
     apart = np.maximum(touching[:, :2] - spots[:, None], spots[:, None] - touching[:, 2:]) - 1
-    return np.asarray(np.linalg.norm(np.maximum(apart, 0), axis=2))
+    return game_distance(np.maximum(apart[..., 0], 0), np.maximum(apart[..., 1], 0))

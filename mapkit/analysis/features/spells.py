@@ -27,7 +27,7 @@ def neutral_spells(analysis: MapAnalysis) -> Iterator[NeutralSpell]:
             field = source.box.grown(CLOAK_RANGE_PX)
             units = (n for n in analysis.ground.near(field).neutrals if not n.type.is_building)
             cloaks = (n for n in units if n.type not in _ARBITERS and n.type not in _CLOUDS)
-            hidden = tuple(n for n in cloaks if source.box.distance(n.box) <= CLOAK_RANGE_PX)
+            hidden = tuple(n for n in cloaks if source.box.game_distance(n.box) <= CLOAK_RANGE_PX)
             yield NeutralSpell(
                 px=source.px, spell="cloaking_field", source=source, box_px=field, cloaks=hidden
             )

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from mapkit import arguments
 from mapkit.errors import MapError
-from mapkit.game import TILE_PX, WALK_PX, Pixel, Unit, UnitType, speed_px_per_second
+from mapkit.game import TILE_PX, WALK_PX, Enemy, Pixel, Unit, UnitType, speed_px_per_second
 from mapkit.ground import Floats, FreeSpace, Ground
 from mapkit.planning.threat.contours import Contour, tile_centers, trace_contours
 from mapkit.planning.threat.field import Field
@@ -24,15 +26,15 @@ _MOST_CAUTION = 1e9
 
 def map_threat(ground: Ground, enemies: Sequence[Unit], unit: UnitType, seconds: float) -> "Threat":
     """The threat to `unit` if each enemy first moves straight towards it for `seconds`."""
-    _require_amount("seconds", seconds)
-    placed = tuple(
-        Unit(enemy.type, _on_map(ground, enemy.px, f"enemy {i}")) for i, enemy in enumerate(enemies)
-    )
-    return Threat(ground, placed, unit, float(seconds))
+    seconds = _amount(seconds, "seconds")
+    return Threat(ground, tuple(_checked(ground, enemy, i) for i, enemy in enumerate(enemies)), unit, seconds)
 
 
 class Threat:
-    """The damage per second that `enemies` deal to `unit`, wherever its centre is; made by `Map.threat`."""
+    """The damage per second that `enemies` deal to `unit`, wherever its centre is; made by `Map.threat`.
+
+    Points are pixels. A `Tile` stands for its centre.
+    """
 
     def __init__(self, ground: Ground, enemies: tuple[Unit, ...], unit: UnitType, seconds: float) -> None:
         self.enemies = enemies
@@ -61,10 +63,8 @@ class Threat:
 
         At level 0, a unit on any of the points is just out of reach.
         """
-        levels = sorted(set(levels))
-        for level in levels:
-            _require_amount("a level", level)
-        return trace_contours(self._field, self.dps_by_tile, levels)
+        ascending = sorted(set(arguments.each(levels, _amount, "the levels")))
+        return trace_contours(self._field, self.dps_by_tile, ascending)
 
     def nearest_safe(self, px: Point) -> Pixel | None:
         """The spot with no damage that has the shortest way from `px`, or None if the unit can reach none."""
@@ -73,7 +73,7 @@ class Threat:
 
     def route(self, start: Point, end: Point, *, caution: float = 32) -> ThreatRoute | None:
         """The route that goes `caution` pixels further to spare one hit point, or None if there is no way."""
-        _require_amount("caution", caution)
+        caution = _amount(caution, "caution")
         if not speed_px_per_second(self.unit):
             raise MapError("bad_argument", f"{self.unit.name} cannot move, so it has no route")
         start, end = _on_map(self._ground, start, "the start"), _on_map(self._ground, end, "the end")
@@ -101,14 +101,22 @@ class Threat:
         return spot if spot and math.dist(px, spot) <= SNAP_PX else None
 
 
-def _on_map(ground: Ground, px: Point, what: str) -> Pixel:
-    bounds = ground.terrain.bounds
-    if not bounds.contains(Pixel(*px)):
+def _checked(ground: Ground, enemy: Unit, index: int) -> Unit:
+    if isinstance(enemy, Enemy):
+        arguments.flag(enemy.range_upgrade, f"the range_upgrade of enemy {index}")
+    return replace(enemy, px=_on_map(ground, enemy.px, f"enemy {index}"))
+
+
+def _on_map(ground: Ground, point: Point, what: str) -> Pixel:
+    px, bounds = arguments.pixel(point, what), ground.terrain.bounds
+    if not bounds.contains(px):
         size = f"{bounds.right + 1}x{bounds.bottom + 1}"
-        raise MapError("off_map", f"{what} at {px[0]},{px[1]} is off the map, which is {size} pixels")
-    return Pixel(int(px[0]), int(px[1]))
+        raise MapError("off_map", f"{what} at {px.x},{px.y} is off the map, which is {size} pixels")
+    return px
 
 
-def _require_amount(what: str, value: float) -> None:
-    if not 0 <= value < math.inf:
-        raise MapError("bad_argument", f"{what} must be a number from 0 up, not {value}")
+def _amount(value: float, what: str) -> float:
+    amount = arguments.number(value, what)
+    if not 0 <= amount < math.inf:
+        arguments.refuse(what, "a number from 0 up", value)
+    return amount

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from mapkit.analysis.features import TANK_RANGE_PX, model
-from mapkit.game import COMMAND_CENTER, TILE_PX
+from mapkit.game import COMMAND_CENTER, TILE_PX, Pixel, game_distance, unit_type
 from mapkit.report.features import summary, symmetry_summary
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
@@ -63,6 +63,14 @@ def _tint_exposed(canvas: Canvas, game_map: Map) -> None:
     canvas.tint(colors, TILE_PX)
 
 
+def _tank_reach(px: Pixel) -> list[Pixel]:
+    """The outline of what a tank sieged at `px` hits, which by the game's distance is not a circle."""
+    angles = np.linspace(0, 2 * np.pi, 145)
+    far = np.rint(TANK_RANGE_PX * np.array([np.cos(angles), np.sin(angles)])).astype(np.int64)
+    gaps = far * TANK_RANGE_PX // game_distance(far[0], far[1])
+    return [Pixel(px.x + x, px.y + y) for x, y in (gaps + np.sign(far) * unit_type("tank").left).T.tolist()]
+
+
 def _mark(canvas: Canvas, feature: model.Feature, color: style.Color) -> None:
     match feature:
         case model.IslandBase(ferry=ferry) | model.IslandStart(ferry=ferry) if ferry:
@@ -77,7 +85,7 @@ def _mark(canvas: Canvas, feature: model.Feature, color: style.Color) -> None:
             for walk in feature.walks:
                 canvas.line([walk.from_px, walk.click.px], color, width=1.5, arrow=True, key="patch to click")
         case model.CliffableNatural():
-            canvas.ring(feature.px, TANK_RANGE_PX, color, key="sieged tank's range")
+            canvas.line(_tank_reach(feature.px), color, width=1.5, cased=False, key="sieged tank's range")
             for resource in feature.minerals + feature.geysers:
                 canvas.box(resource.box, outline=color, width=2)
         case model.NeutralSpell():
