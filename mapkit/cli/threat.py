@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mapkit.cli.inputs import Inputs, json_input
-from mapkit.cli.options import ANY_PATH, POINT, UNIT, Output, Point, one_map, output_options
+from mapkit.cli.options import ANY_PATH, POINT, UNIT, ListType, Output, Point, one_map, output_options
 from mapkit.cli.runner import run
 from mapkit.report import Answer, answer_for
 
@@ -30,11 +30,16 @@ def _amount(text: str) -> float:
     return amount
 
 
-def _levels(text: str) -> list[float]:
-    levels = [_amount(word) for word in text.replace(",", " ").split()]
-    if len(levels) > _MOST_LEVELS:
-        raise click.BadParameter(f"name at most {_MOST_LEVELS} levels")
-    return levels
+class _Levels(ListType):
+    name = "A,B"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[float, ...]:
+        levels = tuple(_amount(word) for word in value.replace(",", " ").split())
+        if len(levels) > _MOST_LEVELS:
+            raise click.BadParameter(f"name at most {_MOST_LEVELS} levels")
+        return levels
 
 
 @click.command(context_settings={"show_default": True})
@@ -45,7 +50,7 @@ def _levels(text: str) -> list[float]:
 @click.option(
     "--seconds", type=_amount, metavar="S", default="0", help="Let each enemy close in this long first."
 )
-@click.option("--levels", type=_levels, metavar="A,B", default="0", help="The contours' damage per second.")
+@click.option("--levels", type=_Levels(), default="0", help="The contours' damage per second.")
 @click.option("--from", "start", type=POINT, help="A pixel to find the nearest safe spot from.")
 @click.option("--to", "end", type=POINT, help="A pixel to find a route to, starting at --from.")
 @click.option(
@@ -58,7 +63,7 @@ def threat(
     unit: UnitType | None,
     air: bool,
     seconds: float,
-    levels: list[float],
+    levels: tuple[float, ...],
     start: Point | None,
     end: Point | None,
     caution: float,

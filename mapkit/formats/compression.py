@@ -1,12 +1,21 @@
-"""The two compression methods of archives and replays: PKWARE's implode, and zlib."""
+"""The two compression methods of archives and replays: PKWARE's implode, and zlib.
+
+An imploded stream has two header bytes and then tokens, read from the low bit of each byte. A token is a
+literal byte, or a length and a distance for a copy of earlier output. The length 519 ends the stream.
+"""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from mapkit.formats.limits import damaged
+
+Int32s = NDArray[np.int32]
 
 _LENGTH_BITS = (2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 7, 7)
 _LENGTH_BASES = (3, 2, 4, 5, 6, 7, 8, 9, 10, 12, 16, 24, 40, 72, 136, 264)
@@ -34,70 +43,149 @@ def _prefix_table(code_bits: Iterable[int]) -> list[tuple[int, int]]:
     return table
 
 
-@cache
-def _copy_tables() -> tuple[list[tuple[int, int, int, int]], list[tuple[int, int]]]:
-    lengths = [
-        (_LENGTH_BASES[symbol], bits + 1, (1 << _LENGTH_EXTRA_BITS[symbol]) - 1, _LENGTH_EXTRA_BITS[symbol])
-        for symbol, bits in _prefix_table(_LENGTH_BITS)
-    ]
-    return lengths, _prefix_table(_DISTANCE_BITS)
+_LENGTHS, _DISTANCES = _prefix_table(_LENGTH_BITS), _prefix_table(_DISTANCE_BITS)
 
 
 @cache
-def _literal_table(coded: bool) -> list[tuple[int, int]]:
-    if coded:
-        return _prefix_table(int(digit, 16) for digit in _LITERAL_BITS)
-    return [(byte, 8) for byte in range(256)]
+def _coded_literals() -> list[tuple[int, int]]:
+    """Made on first use, since the table is large and map editors do not code their literals."""
+    return _prefix_table(int(digit, 16) for digit in _LITERAL_BITS)
+
+
+class _Tokens(NamedTuple):
+    """Per token: the bits that it takes, and the bytes that it gives.
+
+    Those are one `literal` if `distance` is 0, and otherwise a copy from that far back in the output.
+    """
+
+    bits: Int32s
+    length: Int32s
+    distance: Int32s
+    literal: NDArray[np.uint8]
 
 
 def explode(packed: bytes, size: int) -> bytes:
     """Undo PKWARE's implode. The result has at most `size` bytes, fewer if the stream ends itself first."""
-    if len(packed) < 3 or packed[0] > 1 or not 4 <= packed[1] <= 6:
+    return explode_all([packed], [size])[0]
+
+
+def explode_all(streams: Sequence[bytes], sizes: Sequence[int]) -> list[bytes]:
+    """`explode` for many streams, such as the sectors of a file, which is much quicker than one at a time.
+
+    Only two steps must go token by token: finding where each token starts, and making the copies. numpy does
+    the rest for all the tokens of all the streams at once.
+    """
+    if any(len(stream) < 3 or stream[0] > 1 or not 4 <= stream[1] <= 6 for stream in streams):
         raise damaged("compressed data has a bad header")
-    literals = _literal_table(bool(packed[0]))
-    literal_mask = len(literals) - 1
-    lengths, distances = _copy_tables()
-    low_bits = packed[1]
-    low_mask = (1 << low_bits) - 1
-    # The 64 bits from each byte on. A token has at most 30, so one look-up serves it and nothing is refilled.
-    windows = np.ndarray(len(packed), "<u8", packed + bytes(8), strides=1).astype(np.uint64).data
-    out = bytearray()
-    append = out.append
-    at, end, done = 16, 8 * len(packed), 0
-    while at < end and done < size:
-        bits = windows[at >> 3] >> (at & 7)
-        if not bits & 1:
-            byte, used = literals[bits >> 1 & literal_mask]
-            append(byte)
-            at += used + 1
-            done += 1
-            continue
-        length, used, extra_mask, extra_bits = lengths[bits >> 1 & 127]
-        if extra_bits:
-            length += bits >> used & extra_mask
-            used += extra_bits
-            if length == _END_LENGTH:
-                if at + used > end:
-                    break
-                return bytes(out)
-        bits >>= used
-        high, high_bits = distances[bits & 255]
-        if length == 2:
-            start = done - (high << 2 | bits >> high_bits & 3) - 1
-            at += used + high_bits + 2
-        else:
-            start = done - (high << low_bits | bits >> high_bits & low_mask) - 1
-            at += used + high_bits + low_bits
-        if start < 0:
-            raise damaged("compressed data refers to bytes before its start")
-        if start + length <= done:
-            out += out[start : start + length]
-        else:
-            out += (out[start:] * (length // (done - start) + 1))[:length]
-        done += length
-    if at > end or done < size:
+    if not streams:
+        return []
+    packed = b"".join(streams) + bytes(8)
+    edges = 8 * np.cumsum([0, *map(len, streams)])
+    starts = _token_starts(packed, edges.tolist())
+    firsts = starts.searchsorted(edges)
+
+    def per_token(per_stream: ArrayLike) -> Int32s:
+        return np.repeat(np.asarray(per_stream).astype(np.int32), np.diff(firsts))
+
+    def sum_before(values: NDArray[Any]) -> Int32s:
+        """For each token, the sum over the earlier tokens of its stream."""
+        sums = np.cumsum(values, dtype=np.int32) - values
+        return np.asarray(sums - per_token(sums[firsts[:-1]]))
+
+    coded, low_bits = (per_token([stream[index] for stream in streams]) for index in (0, 1))
+    tokens = _decode_tokens(packed, starts, coded > 0, low_bits)
+    # A stream is over at its end mark or once it has given its size. What follows may be anything.
+    is_end = tokens.length == _END_LENGTH
+    done = sum_before(tokens.length)
+    room = per_token(sizes) - done
+    is_used = (room > 0) & (sum_before(is_end) == 0)
+    lengths = np.minimum(tokens.length, room) * (is_used & ~is_end)
+    totals = np.add.reduceat(lengths, firsts[:-1])
+    is_whole = (totals == sizes) | np.logical_or.reduceat(is_end, firsts[:-1])
+    if not is_whole.all() or (is_used & (starts + tokens.bits > per_token(edges[1:]))).any():
         raise damaged("compressed data ends too early")
-    return bytes(out[:size])
+    if ((lengths > 0) & (tokens.distance > done)).any():
+        raise damaged("compressed data refers to bytes before its start")
+    out = _write_tokens(tokens._replace(length=lengths))
+    return [bytes(out[begin:end]) for begin, end in pairwise([0, *np.cumsum(totals).tolist()])]
+
+
+def _token_starts(packed: bytes, edges: list[int]) -> NDArray[np.intp]:
+    """The bit at which each token starts, in the streams that lie between the bits `edges`."""
+    pairs = np.ndarray(len(packed) - 1, "<u2", packed, strides=1).copy()
+    # For each bit, the eight bits from there on. A token's first bit says whether it is a copy.
+    ahead = np.stack([(pairs >> shift).astype(np.uint8) for shift in range(8)], axis=1).tobytes()
+    distance_bits = [bits for _, bits in _DISTANCES]
+    is_start = bytearray(len(ahead))
+    for begin, end in pairwise(edges):
+        literals = _coded_literals() if ahead[begin] else None
+        copy_bits = _copy_bits(ahead[begin + 8])
+        at = begin + 16
+        while at < end:
+            is_start[at] = 1
+            if (code := ahead[at]) & 1:
+                length_bits, low_bits = copy_bits[code]
+                at += length_bits
+                at += distance_bits[ahead[at]] + low_bits
+            elif literals:
+                at += 1 + literals[(ahead[at + 1] | ahead[at + 9] << 8) % len(literals)][1]
+            else:
+                at += 9
+    return np.flatnonzero(np.frombuffer(is_start, dtype=bool))
+
+
+@cache
+def _copy_bits(low_bits: int) -> list[tuple[int, int]]:
+    """By a copy's first eight bits: how many bits precede its distance's code, and how many follow it."""
+    return [
+        (1 + bits + _LENGTH_EXTRA_BITS[symbol], 2 if _LENGTH_BASES[symbol] == 2 else low_bits)
+        for symbol, bits in (_LENGTHS[code >> 1] for code in range(256))
+    ]
+
+
+def _decode_tokens(
+    packed: bytes, starts: NDArray[np.intp], coded: NDArray[np.bool_], low_bits: Int32s
+) -> _Tokens:
+    # The 32 bits from each token's start. A token has at most 30.
+    windows = np.ndarray(len(packed) - 7, "<i8", packed, strides=1).copy()
+    bits = (windows.take(starts >> 3) >> (starts & 7)).astype(np.int32)
+    one, none = np.ones_like(bits), np.zeros_like(bits)
+    tokens = _Tokens(9 * one, one, none, (bits >> 1).astype(np.uint8))
+    if coded.any():
+        tokens.literal[coded], used = _look_up(_coded_literals(), bits[coded] >> 1)
+        tokens.bits[coded] = 1 + used
+    copies = np.flatnonzero(bits & 1 == 1)
+    bits = bits.take(copies)
+    symbol, used = _look_up(_LENGTHS, bits >> 1)
+    base, extra_bits = np.array([_LENGTH_BASES, _LENGTH_EXTRA_BITS], np.int32).take(symbol, axis=1)
+    length = base + (bits >> 1 + used & (1 << extra_bits) - 1)
+    used += 1 + extra_bits
+    high, high_bits = _look_up(_DISTANCES, bits >> used)
+    low_bits = np.where(length == 2, 2, low_bits.take(copies))
+    tokens.length[copies] = length
+    tokens.distance[copies] = (high << low_bits | bits >> used + high_bits & (1 << low_bits) - 1) + 1
+    tokens.bits[copies] = used + (length != _END_LENGTH) * (high_bits + low_bits)
+    return tokens
+
+
+def _look_up(table: list[tuple[int, int]], bits: Int32s) -> Int32s:
+    """The symbols that `bits` start with, and how many bits each uses, as two rows."""
+    return np.array(table, np.int32).T.take(bits & len(table) - 1, axis=1)
+
+
+def _write_tokens(tokens: _Tokens) -> memoryview:
+    # Every token first fills its bytes with its literal. The copies then overwrite theirs, in order.
+    out = bytearray(np.repeat(tokens.literal, tokens.length).data)
+    copies = np.flatnonzero((tokens.distance > 0) & (tokens.length > 0))
+    ends = np.cumsum(tokens.length).take(copies)
+    begins, distances = ends - tokens.length.take(copies), tokens.distance.take(copies)
+    spans = (begins, ends, begins - distances, ends - distances)
+    for begin, end, source, source_end in zip(*(array.data for array in spans), strict=True):
+        if source_end <= begin:
+            out[begin:end] = out[source:source_end]
+        else:  # The copy overlaps its source, which therefore repeats.
+            out[begin:end] = (out[source:begin] * ((end - source) // (begin - source)))[: end - begin]
+    return memoryview(out)
 
 
 def inflate(packed: bytes, size: int) -> bytes:

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from mapkit.formats import limits
-from mapkit.formats.compression import explode, inflate
+from mapkit.formats.compression import explode_all, inflate
 from mapkit.formats.limits import cut_short, damaged
-from mapkit.formats.mpq_cipher import MASK, Hash, decrypt, hash_name
+from mapkit.formats.mpq_cipher import MASK, Hash, decrypt, decrypt_sectors, hash_name
 
 if TYPE_CHECKING:
     from mmap import mmap
@@ -22,7 +22,7 @@ _INDEX_MASK = 0x0FFFFFFF
 _EMPTY, _DELETED = 0xFFFFFFFF, 0xFFFFFFFE
 _ENGLISH, _NEUTRAL = 0x409, 0
 _IMPLODED, _COMPRESSED, _ENCRYPTED, _ADJUSTED_KEY = 0x100, 0x200, 0x10000, 0x20000
-_METHODS = {0x08: explode, 0x02: inflate}
+_IMPLODE_METHOD, _ZLIB_METHOD = b"\x08", b"\x02"
 
 
 def find_archive(data: bytes | mmap) -> Archive | None:
@@ -68,16 +68,13 @@ class Archive:
         key = hash_name(base_name, Hash.KEY) if flags & _ENCRYPTED else None
         if key is not None and flags & _ADJUSTED_KEY:
             key = (key + offset) & MASK ^ size
-        sectors = []
-        for number, (begin, end) in enumerate(self._sector_spans(offset, size, flags, key)):
-            wanted = min(self._sector_bytes, size - number * self._sector_bytes)
-            sector = self._bytes(offset + begin, min(end - begin, wanted))
-            if key is not None:
-                sector = decrypt(sector, key + number)
-            if len(sector) < wanted:
-                sector = _unpack(sector, wanted, flags).ljust(wanted, b"\0")
-            sectors.append(sector)
-        return b"".join(sectors)
+        spans = self._sector_spans(offset, size, flags, key)
+        sizes = [min(self._sector_bytes, size - done) for done in range(0, size, self._sector_bytes)]
+        sectors = [
+            self._bytes(offset + begin, min(end - begin, wanted))
+            for (begin, end), wanted in zip(spans, sizes, strict=True)
+        ]
+        return _unpack(sectors if key is None else decrypt_sectors(sectors, key), sizes, flags)
 
     def _table(self, name: str, offset: int, count: int) -> bytes:
         """As many whole entries as the file holds."""
@@ -125,9 +122,21 @@ class Archive:
         return self._data[begin : begin + count]
 
 
-def _unpack(sector: bytes, size: int, flags: int) -> bytes:
-    if flags & _IMPLODED:
-        return explode(sector, size)
-    if not sector or sector[0] not in _METHODS:
-        raise damaged("a sector is packed by an unknown method")
-    return _METHODS[sector[0]](sector[1:], size)
+def _unpack(sectors: list[bytes], sizes: list[int], flags: int) -> bytes:
+    """Join the sectors. One that is shorter than its size is compressed, and is padded if it stays short."""
+    unpacked = dict(enumerate(sectors))
+    imploded = {}
+    for number, (sector, size) in enumerate(zip(sectors, sizes, strict=True)):
+        if len(sector) == size:
+            continue
+        if flags & _IMPLODED:
+            imploded[number] = sector
+        elif sector.startswith(_IMPLODE_METHOD):
+            imploded[number] = sector[1:]
+        elif sector.startswith(_ZLIB_METHOD):
+            unpacked[number] = inflate(sector[1:], size)
+        else:
+            raise damaged("a sector is packed by an unknown method")
+    exploded = explode_all(list(imploded.values()), [sizes[number] for number in imploded])
+    unpacked.update(zip(imploded, exploded, strict=True))
+    return b"".join(unpacked[number].ljust(size, b"\0") for number, size in enumerate(sizes))

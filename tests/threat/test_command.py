@@ -57,6 +57,10 @@ def test_an_entry_carries_its_range_upgrade(run, upgrade, safe_x):
     assert json.loads(result.stdout)["threat"]["safe_px"] == [safe_x, 400]
 
 
+def test_repeated_levels_add_up(run):
+    assert run("--levels", "0", "--levels", "20").stdout == run("--levels", "0,20").stdout != run().stdout
+
+
 def test_the_table_sums_up(run):
     assert "nearest safe spot: 546,400" in run("--from", "500,400", "--table").stdout
 
