@@ -2,8 +2,12 @@
 
 import csv
 
+import numpy as np
+import pytest
+
 import corpus
-from mapkit.game import UNIT_TYPES
+from mapkit import MapError, Pixel, unit_type
+from mapkit.game import UNIT_TYPES, Neutral
 
 
 def rows(name):
@@ -42,3 +46,65 @@ def test_names_movement_requirements_and_weapons():
         assert (kind.ground_weapon or (0,) * 6) == ground, kind
         air = numbers(row, "air_damage air_hits air_cooldown_frames air_range_px")
         assert (kind.air_weapon or (0,) * 4)[:4] == air, kind
+
+
+@corpus.needs_corpus
+def test_tile_sizes_hit_points_and_invincibility():
+    for kind, row in rows("unit_flags.csv"):
+        found = (*kind.bwapi_size_tiles, kind.hit_points, kind.invincible)
+        assert found == numbers(row, "tile_w tile_h hit_points invincible"), kind
+
+
+def test_all_that_protoss_make_has_shields_and_nothing_of_the_other_races_has():
+    assert all(bool(kind.shields) == (kind.race == "protoss") for kind in UNIT_TYPES if kind.race)
+    assert [unit_type(name).shields for name in ("zealot", "archon", "nexus")] == [60, 350, 750]
+
+
+@pytest.mark.parametrize(
+    ("name", "removable"),
+    [
+        ("Special_Khaydarin_Crystal_Form", False),
+        ("Special_Pit_Door", False),
+        ("Unused_Cave", False),
+        ("vespene_geyser", False),
+        ("assimilator", False),
+        ("mineral_field", True),
+        ("Special_Protoss_Temple", True),
+        ("egg", True),
+    ],
+)
+def test_what_can_be_removed(name, removable):
+    assert Neutral(0, unit_type(name), Pixel(320, 320)).removable == removable
+
+
+@pytest.mark.parametrize(
+    ("name", "tile"), [("Special_Pit_Door", (9, 9)), ("arbiter", (9, 9)), ("egg", (10, 10))]
+)
+def test_a_neutrals_tile_follows_from_bwapis_size_of_its_type(name, tile):
+    assert Neutral(0, unit_type(name), Pixel(336, 336)).tile == tile
+
+
+@pytest.mark.parametrize(
+    ("typed", "type_id"),
+    [
+        *((109, 109), (" 109", 109), (np.uint8(109), 109), (0, 0)),
+        *(
+            ("depots", 109),
+            ("Factories", 113),
+            ("nexuses", 154),
+            ("barracks", 111),
+            ("templar archives", 165),
+        ),
+    ],
+)
+def test_numbers_and_plurals_name_a_type(typed, type_id):
+    assert unit_type(typed).id == type_id
+
+
+@pytest.mark.parametrize(
+    "typed", [228, -1, "228", "", "s", "depotss", "9" * 5000, None, True, 1.5, ["scv"], b"scv"], ids=range(12)
+)
+def test_anything_else_is_refused(typed):
+    with pytest.raises(MapError) as raised:
+        unit_type(typed)
+    assert raised.value.code == ("unknown_type" if type(typed) in (int, str) else "bad_argument")

@@ -99,7 +99,7 @@ def _object_planes(analysis: MapAnalysis, cell_px: int) -> Planes:
     shape = [side * TILE_PX // cell_px for side in analysis.terrain.buildable.shape]
     minerals, gas = np.zeros(shape, dtype=np.float32), np.zeros(shape, dtype=np.float32)
     neutrals, starts = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool)
-    for neutral in analysis.ground.neutrals:
+    for neutral in analysis.opening_ground.neutrals:
         if neutral.type.is_resource and not neutral.temporary:
             (minerals if neutral.type.is_mineral else gas)[neutral.footprint.cells(cell_px)] += neutral.amount
         if neutral.blocks:

@@ -13,6 +13,7 @@ from mapkit.formats import limits
 from mapkit.formats.enemies import read_enemies
 from mapkit.formats.map_file import MapFile, read_map, read_map_file
 from mapkit.formats.mpq import find_archive
+from mapkit.formats.replay_orders import Order, RecordedPlayer, Recording, read_recording
 from mapkit.formats.snapshot import SnapshotGrids
 from mapkit.formats.tile_tables import TILESETS, TileTables, file_names, member_name, read_tile_tables
 from mapkit.formats.user_json import JSON_BYTES
@@ -22,6 +23,9 @@ __all__ = [
     "JSON_BYTES",
     "TILESETS",
     "MapFile",
+    "Order",
+    "RecordedPlayer",
+    "Recording",
     "SnapshotGrids",
     "TileTables",
     "file_names",
@@ -31,6 +35,7 @@ __all__ = [
     "read_enemies",
     "read_map",
     "read_map_file",
+    "read_recording",
     "read_tile_tables",
     "read_wall_plans",
 ]

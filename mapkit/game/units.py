@@ -37,7 +37,7 @@ class UnitType:
     """A kind of unit or building. Its box reaches `left`, `up`, `right` and `down` from its centre.
 
     `size_tiles` is a building's footprint, and 0 by 0 for a unit. `bwapi_size_tiles` is BWAPI's `tileSize()`,
-    which units have too. `hit_points` does not include shields.
+    which units have too.
     """
 
     id: int
@@ -60,6 +60,7 @@ class UnitType:
     air_weapon: Weapon | None = field(compare=False, repr=False)
     bwapi_size_tiles: tuple[int, int] = field(default=(1, 1), compare=False, repr=False)
     hit_points: int = field(default=0, compare=False, repr=False)
+    shields: int = field(default=0, compare=False, repr=False)
     invincible: bool = field(default=False, compare=False, repr=False)
 
     @property
@@ -192,6 +193,7 @@ def _parse(row: dict[str, str]) -> UnitType:
         air_weapon=Weapon(*numbers("air_weapon")) if row["air_weapon"] else None,
         bwapi_size_tiles=(width, height),
         hit_points=int(row["hit_points"]),
+        shields=int(row["shields"]),
         invincible="invincible" in traits,
     )
 

@@ -43,6 +43,25 @@ def small_chk():
     return chk(Placed(START, 128, 112, 0), Placed(MINERAL, 320, 80, amount=1500), temple)
 
 
+def snapshot(**fields):
+    """The JSON value of a snapshot of 16x16 tiles of open ground. `fields` replace its own."""
+    neutrals = [
+        {"type_id": MINERAL, "px": [320, 80], "amount": 1500},
+        {"type_id": TEMPLE, "px": [300, 300], "amount": 0},
+    ]
+    return {
+        "snapshot": 1,
+        "name": "Arena",
+        "hash": "ab" * 20,
+        "size_tiles": [16, 16],
+        "start_tiles": [[2, 2]],
+        "neutrals": neutrals,
+        "walkable": ["1" * 64] * 64,
+        "buildable": ["1" * 16] * 16,
+        "height": ["0" * 16] * 16,
+    } | fields
+
+
 def replay(scenario, *, magic=b"reRS", pack=implode, commands=bytes(9000)):
     def block(data):
         plain = [data[at : at + 8192] for at in range(0, len(data), 8192)]

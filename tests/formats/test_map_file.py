@@ -51,6 +51,27 @@ def test_a_bare_scenario_may_start_with_junk():
     assert read_map(section("\1\2\3\4", b"junk") + CHK).scenario.name == "Arena"
 
 
+@pytest.mark.parametrize(
+    "ending", [b"WAV \0\0\1\0noise", b"TRIG\xff\xff\xff\x7f", b"STR \1", b"SPRP\x40\0\0\0\1\0\2\0"]
+)
+def test_a_bare_scenario_may_end_in_a_protectors_false_section(ending):
+    scenario = read_map(CHK + ending).scenario
+    assert (scenario.name, scenario.neutrals, scenario.warnings) == (
+        "Arena",
+        read_map(CHK).scenario.neutrals,
+        (),
+    )
+
+
+@pytest.mark.parametrize(
+    "data", [CHK + b"MTXM\0\0\1\0\x10\0", CHK + b"UNIT\x48\0\0\0", chk(THG2=None)], ids=range(3)
+)
+def test_a_bare_scenario_that_may_have_lost_terrain_or_objects_opens_with_a_warning(data):
+    bare, archived = read_map(data).scenario, read_map(write_mpq({SCENARIO: data})).scenario
+    assert (bare.tile_ids.tolist(), bare.neutrals) == (archived.tile_ids.tolist(), archived.neutrals)
+    assert ([warning.code for warning in bare.warnings], archived.warnings) == (["maybe_truncated"], ())
+
+
 def test_tables_of_another_tileset_are_not_used():
     assert read_map(write_mpq({SCENARIO: chk(ERA=b"\0\0")} | TABLES)).tables is None
 

@@ -4,10 +4,12 @@ import pytest
 
 import corpus
 from formats.crafted import refused
+from mapkit.formats import find_archive, limits
 from mapkit.formats.map_file import read_map, read_map_file
 from mapkit.formats.tile_tables import TILESETS
 from mapkit.ground import decode_terrain
 from mapkit.tilesets import find_tables
+from mapmaker import SCENARIO
 
 
 def tables(tileset, edition="remastered"):
@@ -45,6 +47,19 @@ def test_classic_tables_are_right_wherever_they_know_the_tile(name):
     assert (classic.walkable == full.walkable)[known.repeat(4, 0).repeat(4, 1)].all()
     assert (classic.buildable == full.buildable)[known].all()
     assert (classic.height == full.height)[known].all()
+
+
+@corpus.each([name for name in corpus.EVERY + corpus.CASES if name.endswith((".scx", ".scm"))])
+def test_a_scenario_that_opens_in_its_archive_opens_bare(name):
+    data = corpus.path(name).read_bytes()
+    bare = read_map(find_archive(data).read(SCENARIO, limits.SCENARIO_BYTES)).scenario
+    archived = read_map(data).scenario
+    assert (bare.tile_ids == archived.tile_ids).all()
+    assert (bare.neutrals, bare.start_markers, bare.warnings) == (
+        archived.neutrals,
+        archived.start_markers,
+        archived.warnings,
+    )
 
 
 @corpus.each(corpus.LADDER)

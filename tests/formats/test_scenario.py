@@ -5,7 +5,7 @@ import pytest
 from formats.crafted import GEYSER, MINERAL, START, TEMPLE, chk, refused
 from mapkit.formats import limits
 from mapkit.formats.scenario import read_scenario
-from mapmaker import section
+from mapmaker import MapBuilder, section
 from mapmaker.scenario import Placed
 
 
@@ -76,6 +76,19 @@ def test_what_a_melee_game_creates(placed, created):
     scenario = read_scenario(chk(placed, OWNR=bytes([6, 0, 7, 3, *[0] * 8])))
     assert len(scenario.neutrals) == created
     assert not scenario.warnings
+
+
+def test_start_markers_carry_their_slot_and_force():
+    builder = MapBuilder().start(4, 4).start(4, 4, force=1).start(30, 30, playable=False)
+    builder.random_start_forces.add(0)
+    scenario = read_scenario(builder.chk())
+    assert scenario.start_markers == (((4, 4), 0, 0, True), ((4, 4), 1, 1, False))
+    assert (scenario.start_tiles, scenario.start_by_slot[2]) == (((4, 4),), (30, 30))
+
+
+def test_a_neutral_may_be_placed_damaged():
+    builder = MapBuilder().neutral("marine", (4, 4)).neutral("marine", (8, 4), hit_points_percent=25)
+    assert [neutral.hit_points for neutral in read_scenario(builder.chk()).neutrals] == [40, 10]
 
 
 def test_a_picture_is_not_an_object():

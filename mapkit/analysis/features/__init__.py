@@ -30,7 +30,7 @@ def find_features(
     """Every feature of the map, sorted by kind, then from top to bottom and left to right."""
     found: list[Feature] = [
         *islands(analysis),
-        *door_features(analysis),
+        *door_features(analysis.at_opening),
         *narrow_entrances(analysis, passages),
         *assimilator_gates(analysis),
         *cliffable_naturals(analysis),

@@ -17,7 +17,7 @@ CLOAK_RANGE_PX = 160
 
 
 def neutral_spells(analysis: MapAnalysis) -> Iterator[NeutralSpell]:
-    for source in analysis.ground.neutrals:
+    for source in analysis.opening_ground.neutrals:
         if source.temporary or source.disabled:
             continue
         if source.type in _CLOUDS:
@@ -25,7 +25,7 @@ def neutral_spells(analysis: MapAnalysis) -> Iterator[NeutralSpell]:
             yield NeutralSpell(px=source.px, spell=spell, source=source, box_px=source.box, cloaks=())
         elif source.type in _ARBITERS:
             field = source.box.grown(CLOAK_RANGE_PX)
-            units = (n for n in analysis.ground.near(field).neutrals if not n.type.is_building)
+            units = (n for n in analysis.opening_ground.near(field).neutrals if not n.type.is_building)
             cloaks = (n for n in units if n.type not in _ARBITERS and n.type not in _CLOUDS)
             hidden = tuple(n for n in cloaks if source.box.game_distance(n.box) <= CLOAK_RANGE_PX)
             yield NeutralSpell(
