@@ -42,7 +42,7 @@ from mapkit.ground.placement import (
     sites_overlapping,
 )
 from mapkit.ground.router import STONE_SPACING_PX, Router
-from mapkit.ground.spawn import spawn_px
+from mapkit.ground.spawn import larva_ground, spawn_px
 from mapkit.ground.terrain import Terrain, decode_terrain, snapshot_terrain
 
 __all__ = [
@@ -71,6 +71,7 @@ __all__ = [
     "in_the_way",
     "is_powered",
     "label_components",
+    "larva_ground",
     "legal_sites",
     "line_cells",
     "open_sites",
