@@ -9,9 +9,13 @@ import click
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import (
     BUILDINGS,
+    POINT,
     UNIT,
+    UNITS,
+    WRONG_ON_ANY_MAP,
     Output,
     avoid_option,
+    cleared_option,
     map_inputs,
     output_options,
     race_option,
@@ -22,10 +26,8 @@ from mapkit.errors import MapError
 from mapkit.report import answer_for
 
 if TYPE_CHECKING:
-    from mapkit.game import Race
+    from mapkit.game import Building, Race
     from mapkit.map import Map
-
-_WRONG_ON_ANY_MAP = ("not_a_ground_unit", "out_of_range", "wrong_building")
 
 
 def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str | int | None:
@@ -39,18 +41,55 @@ def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str
     return "front" if word == "natural" else word
 
 
-@click.command()
-@map_inputs
-@race_option
-@click.option(
+def _vs(ctx: click.Context, param: click.Parameter, value: str | None) -> Race | None:
+    from mapkit import arguments
+
+    try:
+        return None if value is None else arguments.race(value)
+    except MapError as error:
+        raise click.BadParameter(error.message) from None
+
+
+def _kept(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[Building, ...]:
+    from mapkit.game import Building, Tile
+
+    kept = []
+    for value in values:
+        name, at, tile = str(value).partition("@")
+        if not at:
+            raise click.BadParameter(f"{value!r} is not a type and its top-left tile, such as barracks@21,29")
+        kept.append(Building(UNIT.convert(name.strip(), param, ctx), Tile(*POINT.convert(tile, param, ctx))))
+    return tuple(kept)
+
+
+at_option = click.option(
     "--at",
     callback=_place,
     metavar="main|front|CHOKE_ID",
-    help="What to close; natural means front.  [default: main for terran, else front]",
+    help="What to close; natural means front.  [default: by match-up]",
 )
+vs_option = click.option(
+    "--vs",
+    callback=_vs,
+    metavar="RACE",
+    help="The enemy's race, which sets the other defaults as players do.",
+)
+
+
+@click.command()
+@map_inputs
+@race_option
+@vs_option
+@at_option
 @start_option
-@click.option("--against", type=UNIT, help="The unit to keep out.  [default: zealot for zerg, else zergling]")
+@click.option(
+    "--style",
+    type=click.Choice(["opening", "tight"], case_sensitive=False),
+    help="opening takes another plug before a later building; tight, the reverse.  [default: by match-up]",
+)
+@click.option("--against", type=UNITS, help="The units to keep out.  [default: by match-up]")
 @click.option("--buildings", type=BUILDINGS, help="The pool to draw on, such as barracks,depot,depot.")
+@click.option("--plug", type=UNIT, help="The unit that stands in an opening.  [default: by match-up]")
 @click.option(
     "--max-plugs",
     type=click.IntRange(min=0),
@@ -60,12 +99,31 @@ def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str
     help="How many units may stand in the opening.",
 )
 @click.option(
-    "--defenses", type=click.IntRange(min=0), default=0, metavar="N", help="Add cannons, sunkens or bunkers."
+    "--within", type=click.IntRange(min=0), metavar="TILES", help="Place nothing further from the choke."
+)
+@click.option(
+    "--keep",
+    multiple=True,
+    callback=_kept,
+    metavar="TYPE@X,Y",
+    help="A building that stands already, by its top-left tile. Repeatable.",
+)
+@click.option(
+    "--spawn",
+    type=click.Choice(["inside", "any"], case_sensitive=False),
+    help="inside demands that trained units appear inside; any only prefers it.  [default: any]",
+)
+@click.option(
+    "--defenses",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Add cannons, sunkens or bunkers.  [default: 0, but a bunker at a front against protoss]",
 )
 @click.option(
     "--alternatives", type=click.IntRange(min=0), default=0, metavar="N", help="Also give different walls."
 )
 @avoid_option
+@cleared_option
 @output_options
 def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     """Plan a wall for each start, and prove it tight.
@@ -75,14 +133,15 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
 
     \b
     mapkit wall arena.scx --race terran --png wall.png
-    mapkit wall arena.scx --race protoss --defenses 2 --table
+    mapkit wall arena.scx --race protoss --vs zerg --defenses 2 --table
+    mapkit wall arena.scx --race terran --keep barracks@21,29
     """
 
     def answer(game_map: Map) -> Answer:
         try:
             walls = game_map.walls(race, **request)
         except MapError as error:
-            if error.code in _WRONG_ON_ANY_MAP:
+            if error.code in WRONG_ON_ANY_MAP:
                 raise click.UsageError(error.message) from None
             raise
         return answer_for(game_map, walls)

@@ -6,22 +6,33 @@ every preference, and reports the first that `verify` proves.
 """
 
 from mapkit.planning.walls.location import WallLocation, find_location
-from mapkit.planning.walls.model import Fault, Gap, Leak, Spawn, Wall
-from mapkit.planning.walls.planner import plan_wall
+from mapkit.planning.walls.matchups import matchup
+from mapkit.planning.walls.model import Fault, Gap, Leak, Opening, Plug, Spawn, Stage, Upgrade, Wall
+from mapkit.planning.walls.planner import plan_wall, starts_to_wall
 from mapkit.planning.walls.request import make_request
-from mapkit.planning.walls.verify import Reach, Reachability, check_wall
+from mapkit.planning.walls.several_units import check_against_all, plan_against_all
+from mapkit.planning.walls.verify import Reach, Reachability, barriers, check_wall
 
 __all__ = [
     "Fault",
     "Gap",
     "Leak",
+    "Opening",
+    "Plug",
     "Reach",
     "Reachability",
     "Spawn",
+    "Stage",
+    "Upgrade",
     "Wall",
     "WallLocation",
+    "barriers",
+    "check_against_all",
     "check_wall",
     "find_location",
     "make_request",
+    "matchup",
+    "plan_against_all",
     "plan_wall",
+    "starts_to_wall",
 ]

@@ -1,15 +1,20 @@
 """Where a wall is wanted: the chokes to close, the bases behind them and the starts to keep out."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from mapkit.analysis import Base, Choke, Encloser, Enclosure, MapAnalysis, Start, is_nearest_start
 from mapkit.errors import Notice
 from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Place, RaceRules, UnitType
-from mapkit.ground import Ground
+from mapkit.ground import Floats, Ground, Ints
 
 MOST_EXITS = 3
+# Two bridges side by side, or the two ways round a rock, are one exit to a player.
+_BESIDE_PX = 10 * TILE_PX
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,24 @@ class WallLocation:
 
     def around_chokes(self, tiles: int) -> list[Box]:
         return [Box.around(map(Box.at, choke.ends_px)).grown(tiles * TILE_PX) for choke in self.chokes]
+
+    def from_each_choke(self, x: Ints, y: Ints) -> Floats:
+        """The pixels from each choke's line (rows) to each point (columns)."""
+        (x0, y0), (x1, y1) = np.array([choke.ends_px for choke in self.chokes]).transpose(1, 2, 0)[..., None]
+        across, down = x1 - x0, y1 - y0
+        along = ((x - x0) * across + (y - y0) * down) / np.maximum(across * across + down * down, 1)
+        along = along.clip(0, 1)
+        return np.asarray(np.hypot(x - x0 - along * across, y - y0 - along * down))
+
+    def main_exit_only(self) -> "WallLocation":
+        """This location with only the exit that most enemies come by, and any that lies right beside it."""
+        distances, home = self.analysis.distances, self.held[-1].id
+        routes = [distances.chokes(rival.id, home) or () for rival in self.rivals]
+        main = max(self.chokes, key=lambda c: (sum(c.id in route for route in routes), c.width_px))
+        walled = tuple(choke for choke in self.chokes if math.dist(choke.px, main.px) <= _BESIDE_PX)
+        if walled == self.chokes:
+            walled = (main,)
+        return replace(self, chokes=walled, open_chokes=tuple(c for c in self.chokes if c not in walled))
 
 
 def unreachable(analysis: MapAnalysis, start: Start, unit: UnitType) -> Notice | None:

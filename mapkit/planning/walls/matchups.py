@@ -1,55 +1,79 @@
-"""What is asked of each race's wall when the caller does not say."""
+"""The wall that players of one race build against another. It fills in whatever a request leaves unsaid."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mapkit.game import Place, Race, UnitType, types, unit_type
 
+Style = Literal["opening", "tight"]
+Pool = tuple[UnitType, ...]
 
-class Defaults(NamedTuple):
-    """`pools` are tried in order. `always_at_front` are built at a front wall, needed or not."""
+
+class Matchup(NamedTuple):
+    """`pools` begin with the buildings of the opening, and each adds later ones to the pool before it.
+
+    A front wall has `always_at_front` even if it could do without them, and `defenses` behind it.
+    """
 
     at: Place
     against: UnitType
     plug: UnitType
-    pools: tuple[tuple[UnitType, ...], ...]
-    always_at_front: tuple[UnitType, ...] = ()
+    style: Style
+    pools: tuple[Pool, ...]
+    always_at_front: Pool = ()
+    defenses: int = 0
 
 
-DEFAULTS: dict[Race, Defaults] = {
-    "terran": Defaults(
-        "main",
-        unit_type("zergling"),
-        unit_type("scv"),
-        (
-            types("barracks depot depot"),
-            types("barracks depot depot depot"),
-            types("barracks depot depot depot engineering_bay factory"),
-            types("barracks depot depot depot engineering_bay factory academy"),
-        ),
+def _growing(*additions: str) -> tuple[Pool, ...]:
+    return tuple(types(" ".join(additions[: count + 1])) for count in range(len(additions)))
+
+
+_ZERGLING, _ZEALOT, _VULTURE, _MARINE = types("zergling zealot vulture marine")
+_TERRAN_POOLS = _growing("barracks depot depot", "depot", "engineering_bay factory", "academy")
+_TERRAN = Matchup("main", _ZERGLING, unit_type("scv"), "tight", _TERRAN_POOLS)
+_FORGE_POOLS = _growing("forge gateway pylon", "pylon", "core")
+_PROTOSS = Matchup("front", _ZERGLING, _ZEALOT, "opening", _FORGE_POOLS, types("forge gateway"))
+_ZERG = Matchup("front", _ZEALOT, unit_type("hydralisk"), "opening", _growing("hatchery den", "evo", "evo"))
+_GATEWAY_POOLS = _growing("gateway pylon pylon", "core", "forge")
+
+_MATCHUPS: dict[tuple[Race, Race | None], Matchup] = {
+    ("terran", None): _TERRAN,
+    ("terran", "zerg"): Matchup("front", _ZERGLING, _MARINE, "opening", _TERRAN_POOLS),
+    ("terran", "protoss"): Matchup("main", _ZEALOT, _MARINE, "opening", _TERRAN_POOLS, defenses=1),
+    ("terran", "terran"): Matchup("front", _VULTURE, _MARINE, "opening", _TERRAN_POOLS),
+    ("protoss", None): _PROTOSS,
+    ("protoss", "zerg"): _PROTOSS,
+    ("protoss", "terran"): Matchup(
+        "front", _VULTURE, unit_type("dragoon"), "opening", _GATEWAY_POOLS, types("gateway")
     ),
-    "protoss": Defaults(
-        "front",
-        unit_type("zergling"),
-        unit_type("zealot"),
-        (
-            types("forge gateway pylon"),
-            types("forge gateway pylon pylon"),
-            types("forge gateway pylon pylon cybernetics_core"),
-        ),
-        types("forge gateway"),
+    ("protoss", "protoss"): Matchup("main", _ZEALOT, _ZEALOT, "opening", _GATEWAY_POOLS, types("gateway")),
+    ("zerg", None): _ZERG,
+    ("zerg", "protoss"): _ZERG,
+    ("zerg", "terran"): _ZERG._replace(
+        against=_VULTURE, pools=_growing("hatchery den creep_colony", "evo", "creep_colony")
     ),
-    "zerg": Defaults(
-        "front",
-        unit_type("zealot"),
-        unit_type("hydralisk"),
-        (
-            types("hatchery evolution_chamber"),
-            types("hatchery evolution_chamber evolution_chamber hydralisk_den"),
-        ),
-    ),
+    ("zerg", "zerg"): _ZERG._replace(against=_ZERGLING),
 }
+
+#: What a race can add to a finished wall in order to free a plug.
+LATER_BUILDINGS: dict[Race, Pool] = {
+    "terran": types("depot depot engineering_bay"),
+    "protoss": types("pylon pylon core"),
+    "zerg": types("evo evo"),
+}
+
+
+def matchup(race: Race, vs: Race | None = None, at: Place | None = None) -> Matchup:
+    """The usual wall of `race` against the race `vs`, at its usual place or else at `at`."""
+    usual = _MATCHUPS[race, vs]
+    usual = usual._replace(at=at or usual.at)
+    if usual.at != "front":
+        usual = usual._replace(always_at_front=(), defenses=0)
+    if race == "terran" and usual.at == "main":
+        # A terran who walls a ramp does so to be safe without units, and adds a later building if need be.
+        usual = usual._replace(style="tight")
+    return usual
 
 
 def usual_attacker(race: Race, vs: Race | None = None) -> UnitType:
     """The unit that this race's walls stop unless another is named."""
-    return DEFAULTS[race].against
+    return _MATCHUPS[race, vs].against

@@ -1,44 +1,56 @@
-"""Choosing the wall to report: which pools and plugs to try, in what order, and when to stop."""
+"""Plans one start's wall: goes through the places and tiers of `rank`, and reports the first wall proved."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
 from mapkit.analysis import MapAnalysis, Start
-from mapkit.errors import Notice
-from mapkit.game import DRAGOON, TILE_PX, Building, UnitType, unit_type
+from mapkit.errors import MapError, Notice
+from mapkit.game import DRAGOON, TILE_PX, Building, Tile, unit_type
+from mapkit.ground import placement_fault
+from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.location import WallLocation, find_location, unreachable
 from mapkit.planning.walls.model import Wall
-from mapkit.planning.walls.rank import Flaws
+from mapkit.planning.walls.rank import FAR_FROM_THE_CHOKE, NEAR_THE_CHOKE, Place, places
 from mapkit.planning.walls.request import MOST_PLUGS, Request
-from mapkit.planning.walls.search import Budget, BuildingSet, Draft, Finder, add_defenses, tiers
-from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation, addons_to_come
+from mapkit.planning.walls.search import Budget, BuildingSet, Comparison, Finder, tiers
+from mapkit.planning.walls.upgrade import find_upgrade
+from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation
 
-#: How far from a choke buildings may stand, in tiles: at first, and if that gives nothing.
-WINDOWS_TILES = (14, 22)
-#: Bounds on work, in steps of the search: for one request, and for one number of buildings and plugs.
-STEPS_PER_REQUEST, STEPS_PER_TIER = 240_000, 30_000
-# So many equally small walls are compared for where their units appear.
-_COMPARED = 30
+#: Bounds on work, in steps of the search, for one wall and for one tier at one place.
+STEPS_PER_WALL, STEPS_PER_TIER = 48_000, 10_000
+#: A caller who names the buildings is promised the smallest wall, and gets so many times the work.
+OWN_POOL_FACTOR = 4
+# Starts beyond this many share the work of this many, which bounds the work on a whole map.
+_STARTS_AT_FULL_WORK = 4
 
 
-class _Tier(NamedTuple):
-    finder: Finder
-    pool: tuple[UnitType, ...]
-    plugs: int
-    building_sets: list[BuildingSet]
+def starts_to_wall(
+    analysis: MapAnalysis, starts: Sequence[Start], keep: Sequence[Building]
+) -> Sequence[Start]:
+    """Buildings to keep belong to one start, so with any only the nearest of `starts` gets a wall."""
+
+    def distance(start: Start) -> float:
+        chokes = (analysis.chokes[choke].px for choke in start.main_chokes + start.front_chokes)
+        points = [analysis.bases[start.base].px, *chokes]
+        return sum(min(math.dist(building.px, px) for px in points) for building in keep)
+
+    return sorted(starts, key=distance)[:1] if keep else starts
 
 
 def plan_wall(analysis: MapAnalysis, start: Start, request: Request) -> Wall:
     location = find_location(analysis, request.rules, start, request.at, request.choke)
-    chokes = tuple(choke.id for choke in location.chokes) if isinstance(location, WallLocation) else ()
+    chokes: tuple[int, ...] = () if request.choke is None else (request.choke,)
+    if isinstance(location, WallLocation):
+        chokes = tuple(choke.id for choke in location.chokes)
     blank = Wall(start.tile, request.rules.race, request.at, chokes, request.against, "none")
+    blank = replace(blank, vs=request.vs, style=request.style, assumed_gone=analysis.assumed_gone)
     if reason := _reason_not_to_search(analysis, start, location, request):
         return replace(blank, reason=reason)
     assert isinstance(location, WallLocation)
-    planner = _Planner(location, request, blank)
-    walls = planner.walls(1 + request.alternatives)
+    planner = _Planner(location, replace(request, keep=_standing(location, request.keep)), blank)
+    walls = list(islice(planner.walls(), 1 + request.alternatives))
     return replace(walls[0], alternatives=tuple(walls[1:])) if walls else planner.failure()
 
 
@@ -47,7 +59,7 @@ def _reason_not_to_search(
 ) -> Notice | None:
     unknown = analysis.terrain.unknown
     if isinstance(location, WallLocation) and location.chokes:
-        doubtful = any(unknown[box.cells(TILE_PX)].any() for box in location.around_chokes(WINDOWS_TILES[0]))
+        doubtful = any(unknown[box.cells(TILE_PX)].any() for box in location.around_chokes(NEAR_THE_CHOKE))
     else:
         doubtful = bool(unknown.any())
     if doubtful:
@@ -63,139 +75,101 @@ def _reason_not_to_search(
     )
 
 
+def _standing(location: WallLocation, keep: Sequence[Building]) -> tuple[Building, ...]:
+    """`keep`, checked, and without the depots of the protected bases, which every wall allows for anyway."""
+    ground = location.settled
+    depots = {depot.tile for depot in ground.buildings}
+    kept = tuple(building for building in keep if not (building.type.is_depot and building.tile in depots))
+    for building in usual_order(location.rules, kept):
+        # The rest of the wall may yet bring the power or the creep.
+        if (fault := placement_fault(ground, building)) and fault.code not in ("no_power", "no_creep"):
+            x, y = building.tile
+            raise MapError("cannot_stand", f"the {building.type.name} to keep at {x},{y}: {fault.message}")
+        ground = ground.adding([building])
+    return kept
+
+
 class _Planner:
-    """Hands out walls for one site, each really different from those before."""
+    """Finds walls for one location, each really different from those before."""
 
-    def __init__(
-        self,
-        location: WallLocation,
-        request: Request,
-        blank: Wall,
-        steps: int = STEPS_PER_REQUEST,
-        fewest_plugs: int = 0,
-    ) -> None:
+    def __init__(self, location: WallLocation, request: Request, blank: Wall, share: float = 1) -> None:
         self.location, self.request, self.blank = location, request, blank
-        self.budget = Budget(steps)
-        self.gave_up = self.met_unknown = False
-        self._taken: list[set[tuple[int, int]]] = []
-        self._pending = self._tiers(fewest_plugs)
-        self._tier = next(self._pending, None)
+        share *= min(_STARTS_AT_FULL_WORK / len(location.analysis.start_tiles), 1)
+        share *= OWN_POOL_FACTOR if request.own_pool else 1
+        self._steps_per_tier = int(STEPS_PER_TIER * share)
+        self._budget = Budget(int(STEPS_PER_WALL * share))
+        self._gave_up = self._met_unknown = False
+        self._taken: list[set[Tile]] = []
 
-    def _tiers(self, fewest_plugs: int) -> Iterator[_Tier]:
-        """A wider pool comes before more plugs, and more plugs before a wider window."""
-        request, space = self.request, self.location.analysis.ground.free_space(self.request.against)
-        for window_tiles in WINDOWS_TILES:
-            finder = Finder(self.location, request, space, window_tiles)
-            for plugs in range(fewest_plugs, request.max_plugs + 1):
-                tried: set[BuildingSet] = set()
-                for pool in request.defaults.pools if request.pool is None else (request.pool,):
-                    for building_sets in tiers(request, pool, plugs):
-                        self.budget.spend(len(building_sets))
-                        if fresh := [
-                            building_set
-                            for building_set in building_sets
-                            if _sorted(building_set) not in tried
-                        ]:
-                            tried.update(map(_sorted, fresh))
-                            yield _Tier(finder, pool, plugs, fresh)
+    def walls(self, fewest_plugs: int = 0) -> Iterator[Wall]:
+        finder: Finder | None = None
+        tried: dict[Place, float] = {}
+        for place in places(self.request, self.location):
+            whole = place._replace(most_plugs=math.inf)
+            if finder is None or finder.place != whole:
+                location = self.location.main_exit_only() if place.main_exit_only else self.location
+                finder = Finder(location, self.request, whole, self._budget)
+            if place.main_exit_only:
+                # Leaving the other exits open is what remains when the work has run out on them.
+                self._budget.left = max(self._budget.left, self._steps_per_tier)
+            plugs = [
+                n
+                for n in range(fewest_plugs, self.request.max_plugs + 1)
+                if tried.get(whole, -1) < n <= place.most_plugs
+            ]
+            tried[whole] = place.most_plugs
+            for tier in tiers(self.request, plugs):
+                while wall := self._best_of(finder, tier):
+                    yield wall
+                    self._taken.append(_tiles(self._new_links(wall.buildings)))
+                    self._budget.left = max(self._budget.left, 2 * self._steps_per_tier)
 
-    def walls(self, number: int) -> list[Wall]:
-        """Up to `number` walls. The search's tables are large, so they are let go at once."""
-        found = list(islice(iter(self._next_wall, None), number))
-        self._tier, self._pending = None, iter(())
-        return found
-
-    def _next_wall(self) -> Wall | None:
-        """Return a wall that leaks once the gas is taken only if no other needs as few plugs."""
-        reserve: tuple[_Tier, Wall] | None = None
-        while self._tier is not None and not (reserve and self._tier.plugs != reserve[0].plugs):
-            if self.budget.left <= 0:
-                self.gave_up = True
-                break
-            if wall := self._best_of(self._tier):
-                if wall.holds_with_gas or self.request.pool is not None:
-                    return self._hand_out(wall)
-                reserve = reserve or (self._tier, wall)
-            self._tier = next(self._pending, None)
-        return self._hand_out(reserve[1]) if reserve else None
-
-    def _hand_out(self, wall: Wall) -> Wall:
-        self._taken.append(_tiles([b for b in wall.buildings if b.role == "wall"]))
-        self.budget.left = max(self.budget.left, 2 * STEPS_PER_TIER)
+    def _best_of(self, finder: Finder, tier: Sequence[BuildingSet]) -> Wall | None:
+        if self._budget.left <= 0:
+            self._gave_up = True
+            return None
+        comparison = Comparison(finder, tier, self._steps_per_tier, self._is_different)
+        wall = next(filter(None, (self._proved(finder, wall) for wall in comparison.walls())), None)
+        self._gave_up |= wall is None and comparison.gave_up
         return wall
 
-    def _best_of(self, tier: _Tier) -> Wall | None:
-        finder, budget = tier.finder, Budget(STEPS_PER_TIER)
-        ranked: list[tuple[tuple[int, ...], int, Draft]] = []
-        wall = None
-        drafts = finder.drafts(tier.pool, tier.building_sets, budget, self._is_different)
-        while wall is None:
-            ranked.clear()
-            for draft in islice(drafts, _COMPARED):
-                ranked.append((self._flaws(finder, draft), len(ranked), draft))
-                if not any(ranked[-1][0]):
-                    break
-            if not ranked:
-                self.gave_up |= budget.left <= 0
-                break
-            wall = next(filter(None, (self._proved(finder, draft) for *_, draft in sorted(ranked))), None)
-        self.budget.spend(STEPS_PER_TIER - budget.left)
-        return wall
+    def _new_links(self, buildings: Sequence[Building]) -> list[Building]:
+        kept = {building.tile for building in self.request.keep}
+        return [building for building in buildings if building.role == "wall" and building.tile not in kept]
 
-    def _is_different(self, links: list[Building]) -> bool:
+    def _is_different(self, links: Sequence[Building]) -> bool:
         """At least a third of its ground is new, so that what blocks one wall may well spare the next."""
-        tiles = _tiles(links)
+        tiles = _tiles(links) if self._taken else set()
         return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
 
-    def _flaws(self, finder: Finder, draft: Draft) -> Flaws:
-        """What a player would hold against the wall, the worst first."""
-        location = self.location
-        near_gas = any(
-            n.type.is_geyser and any(max(n.box.gap(box)) < 2 * TILE_PX for box in draft.front)
-            for n in location.analysis.ground.neutrals
-        )
-        ground = location.analysis.ground.adding([*draft.buildings, *draft.plugs])
-        opens = (
-            near_gas
-            and finder.reachability.inside(
-                location.with_gas_taken(ground), self.request.against, hopping=True
-            ).open
-        )
-        cramped = sum(not finder.placer.has_room(draft, addon) for addon in addons_to_come(draft.buildings))
-        return Flaws(opens, finder.placer.spawns_astray(draft), cramped)
-
-    def _proved(self, finder: Finder, draft: Draft) -> Wall | None:
-        ordered = finder.in_walkable_order(draft)
-        if ordered is None:
-            return None
-        draft = add_defenses(finder.placer, ordered, self.request.defenses)
-        evaluation = WallEvaluation(
-            finder.reachability, self.request.against, draft.buildings, draft.plugs, draft.gate
-        )
-        if evaluation.way_in is not None or evaluation.way_out(finder.placer.leaver) is None:
-            return None
+    def _proved(self, finder: Finder, evaluation: WallEvaluation) -> Wall | None:
+        request, location = self.request, finder.location
         if not evaluation.holds_on_unknown_ground():
-            self.met_unknown = True
+            self._met_unknown = True
             return None
-        wall, caveats = evaluation.fill_in(self.blank), []
+        chokes, open_chokes = (tuple(c.id for c in some) for some in (location.chokes, location.open_chokes))
+        wall = evaluation.fill_in(replace(self.blank, chokes=chokes, open_chokes=open_chokes))
         if wall.status == "open":
             return None
-        if (placed := sum(b.role == "defense" for b in draft.buildings)) < self.request.defenses:
-            message = f"only {placed} of {self.request.defenses} defences fit where they would cover the wall"
+        caveats = list(wall.caveats)
+        if (placed := sum(b.role == "defense" for b in wall.buildings)) < request.defenses:
+            message = f"only {placed} of {request.defenses} defences fit where they would cover the wall"
             caveats.append(Notice("few_defenses", message))
-        if self.gave_up:
+        if self._gave_up:
             caveats.append(Notice("may_not_be_smallest", "the search for a smaller wall hit its work limit"))
-        return replace(wall, caveats=(*wall.caveats, *caveats))
+        upgrade = find_upgrade(finder, evaluation) if request.find_upgrade else None
+        return replace(wall, caveats=tuple(caveats), upgrade=upgrade)
 
     def failure(self) -> Wall:
         request = self.request
-        if self.met_unknown:
+        if self._met_unknown:
             return replace(self.blank, reason=UNKNOWN_TERRAIN)
-        pool = request.defaults.pools[-1] if request.pool is None else request.pool
-        names = ", ".join(kind.short_name for kind in pool) or "no buildings"
+        names = ", ".join(kind.short_name for kind in request.pools[-1]) or "no buildings"
+        tiles = FAR_FROM_THE_CHOKE if request.within is None else min(request.within, FAR_FROM_THE_CHOKE)
         message = (
-            f"{'gave up looking for a' if self.gave_up else 'there is no'} wall from {names}"
-            f" with up to {_plugs(request.max_plugs)} within {WINDOWS_TILES[-1]} tiles of the chokes,"
+            f"{'gave up looking for a' if self._gave_up else 'there is no'} wall from {names}"
+            f" with up to {_plugs(request.max_plugs)}{' and units appearing inside' * request.spawn_inside}"
+            f" within {tiles} tiles of the chokes,"
             f" which are {sum(choke.width_px for choke in self.location.chokes)} px wide in all"
         )
         closest = self._closest() if request.find_closest else None
@@ -203,20 +177,20 @@ class _Planner:
             message += (
                 f"; the closest is a wall with {_plugs(len(closest.plugs))} against {closest.against.name}"
             )
-        reason = Notice("gave_up" if self.gave_up else "exhausted", message)
+        reason = Notice("gave_up" if self._gave_up else "exhausted", message)
         return replace(self.blank, reason=reason, closest=closest)
 
     def _closest(self) -> Wall | None:
         """A wall with more plugs, or else one against a larger unit."""
-        request = replace(self.request, defenses=0)
+        request = replace(self.request, defenses=0, find_upgrade=False)
         larger = (unit for unit in (unit_type("zealot"), DRAGOON) if not unit.fits_within(request.against))
         for easier, fewest_plugs in (
             (replace(request, max_plugs=MOST_PLUGS), request.max_plugs + 1),
             *((replace(request, against=unit), 0) for unit in larger),
         ):
-            blank = replace(self.blank, against=easier.against)
-            if walls := _Planner(self.location, easier, blank, STEPS_PER_TIER, fewest_plugs).walls(1):
-                return walls[0]
+            planner = _Planner(self.location, easier, replace(self.blank, against=easier.against), 1 / 8)
+            if wall := next(planner.walls(fewest_plugs), None):
+                return wall
         return None
 
 
@@ -224,13 +198,9 @@ def _plugs(count: int) -> str:
     return "1 plug" if count == 1 else f"{count} plugs"
 
 
-def _sorted(building_set: BuildingSet) -> BuildingSet:
-    return building_set._replace(links=tuple(sorted(building_set.links, key=lambda kind: kind.id)))
-
-
-def _tiles(buildings: list[Building]) -> set[tuple[int, int]]:
+def _tiles(buildings: Sequence[Building]) -> set[Tile]:
     return {
-        (building.tile.x + x, building.tile.y + y)
+        Tile(building.tile.x + x, building.tile.y + y)
         for building in buildings
         for x in range(building.type.size_tiles[0])
         for y in range(building.type.size_tiles[1])

@@ -1,4 +1,12 @@
-"""Every preference between walls. A cost is in tiles of distance from the choke, and the lowest wins."""
+"""Every preference between walls, in the order in which they decide.
+
+1. `places`: where to look. A wall at an earlier place beats any wall at a later one.
+2. `tier`: what must never be traded away at one place, such as a plug in the tight style.
+3. The costs of `Ranking`, which are added up, and of which the lowest total wins. The unit is one building
+   standing one tile further from the choke. The weights follow what players build: see docs/walls.md.
+
+To add a preference, give it a named weight here and a term in the method that has the facts it needs.
+"""
 
 import math
 from collections.abc import Sequence
@@ -6,44 +14,236 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.game import TILE_PX, UnitType, tech_depth, types
-from mapkit.ground import Floats, Ints
+from mapkit.game import TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Unit, UnitType, tech_depth, types
+from mapkit.ground import Floats, Ground, Ints, addon_room, spawn_px
+from mapkit.planning.placement import distances
 from mapkit.planning.walls.location import WallLocation
+from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.verify import WallEvaluation
 
-# Standing below the ground that is held is as bad as standing this many tiles further from the choke.
-LOW_GROUND = 4
-# A tile further from the depot than the choke is counts this much extra: it is more ground to defend.
-BEYOND_CHOKE = 0.5
-PER_MINERAL, PER_GAS, PER_TECH_STEP, PER_GAP = 0.03, 0.06, 3, 6
-# Losing the pylon stops the cannons, while a forge, a gateway or a hatchery is there to be hit.
-IN_THE_WALL = dict(zip(types("pylon forge gateway hatchery"), (6, -8, -8, -8), strict=True))
+#: How far from the choke a building's centre may be, in tiles. The last is for chokes with no building
+#: ground near them, such as long bridges.
+AT_THE_CHOKE, NEAR_THE_CHOKE, FAR_FROM_THE_CHOKE = 7, 14, 22
+
+# What the wall is made of.
+PER_BUILDING, PER_MINERAL, PER_GAS, PER_TECH_STEP = 3, 0.03, 0.06, 3
+PER_PLUG, PER_GAP = 16, 1
+#: By pool: the opening's buildings, one more of the same, and then buildings that come minutes later.
+LATER_POOL = (0, 1, 18, 70)
+#: Losing the pylon stops the cannons, while the others are built to take the hits.
+IN_THE_WALL = dict(zip(types("pylon forge gateway hatchery den"), (1, -10, -10, -12, -12), strict=True))
+
+# Where each building stands.
+BEYOND_THE_CHOKE = 0.5  # More for each tile outside, which is more ground to defend.
+LOW_GROUND = 6
+CROWDS_THE_EXPANSION, EXPANSION_ROOM_PX = 5, 2 * TILE_PX
+
+# The shape of the whole.
+PER_TILE_OF_DEPTH = 1
+OFF_CENTRE, CENTRED_PX = 6, 2 * TILE_PX
+SPLIT_BETWEEN_EXITS = 12
+
+# What goes wrong in play.
+OPENS_WITH_GAS = 80
+BUILDER_CUT_OFF = 30
+#: Marines are worth a third depot, but not a factory. Players do not mind where their zealots appear.
+SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 5, 1, 3), strict=True))
+POCKET = 100
+OFF_ROUTE, OFF_ROUTE_PX = (3, 20), (150, 300)
+LARVAE_IN_THE_WAY = 12
+NO_ADDON_ROOM = 3
+MISSING_DEFENSE = 8
+PER_PIXEL_OF_SLACK, ENOUGH_SLACK_PX = 1, 4
+
+# Behind the wall. A pylon stands out of melee reach and leaves room for a cannon before it.
+SUPPORT_DEPTH_PX = 80
+#: From the middle of the wall, as players place their first one.
+DEFENSE_DEPTH_TILES = dict(zip(types("cannon bunker sunken"), (3.8, 2.5, 3), strict=True))
+#: Attackers gather at the way in far more than at the rest of the wall.
+COVERS_PLUG, COVERS_GATE, COVERS_BUILDING = 4.0, 3.0, 1.0
+#: Covering something a second time is worth this share of the first.
+COVERED_AGAIN = 0.6
 
 
-class Flaws(NamedTuple):
-    """What a player would hold against a wall, the worst first. Equally small walls are compared by these."""
+class Place(NamedTuple):
+    """Buildings within `tiles` of the chokes, with at most `most_plugs`.
 
-    opens_with_gas: bool
-    producers_spawning_outside: int
-    addons_without_room: int
+    `shelters` allows a further base behind the wall. `main_exit_only` leaves the other exits open.
+    """
+
+    tiles: int
+    shelters: bool = False
+    main_exit_only: bool = False
+    most_plugs: float = math.inf
 
 
-def set_cost(links: Sequence[UnitType], support: Sequence[UnitType], gaps: int) -> float:
-    """The cost of these buildings and plugged gaps, wherever they stand."""
+def places(request: Request, location: WallLocation) -> list[Place]:
+    """Where to look for a wall, best first."""
+    near = [Place(AT_THE_CHOKE), Place(NEAR_THE_CHOKE)]
+    if request.own_pool:
+        near = near[1:]
+    elif request.style == "tight":
+        # A wall that needs no plug at all is worth a few tiles.
+        near = [place._replace(most_plugs=0) for place in near] + near
+    far = [Place(FAR_FROM_THE_CHOKE), Place(FAR_FROM_THE_CHOKE, shelters=True)]
+    partial = [place._replace(main_exit_only=True) for place in near if len(location.chokes) > 1]
+    found = near + (partial + far if request.at == "front" and not request.own_pool else far + partial)
+    limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
+    return list(dict.fromkeys(place._replace(tiles=min(place.tiles, limit)) for place in found))
+
+
+def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> tuple[int, ...]:
+    """A wall of a lower tier wins whatever its cost. Plugs alone are hardly a wall, so they come last."""
+    plugs_alone = not links and not request.keep
+    if request.own_pool:
+        return plugs, plugs_alone, buildings
+    return (plugs, plugs_alone) if request.style == "tight" else (plugs_alone, pool)
+
+
+def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:
+    """The cost of using these buildings and plugs, wherever they stand."""
     price = sum(
-        kind.cost.minerals * PER_MINERAL + kind.cost.gas * PER_GAS + tech_depth(kind) * PER_TECH_STEP
+        PER_BUILDING
+        + kind.cost.minerals * PER_MINERAL
+        + kind.cost.gas * PER_GAS
+        + tech_depth(kind) * PER_TECH_STEP
         for kind in (*links, *support)
     )
-    return price + sum(IN_THE_WALL.get(kind, 0) for kind in links) + PER_GAP * gaps
+    return price + sum(IN_THE_WALL.get(kind, 0) for kind in links) + LATER_POOL[pool] + PER_PLUG * plugs
 
 
-def site_cost(location: WallLocation, x: Ints, y: Ints) -> Floats:
-    """The cost of a building with its centre at each of these pixels."""
-    points, away = np.column_stack([x, y]), []
-    for start, end in np.array([choke.ends_px for choke in location.chokes]):
-        along = np.clip((points - start) @ (end - start) / max(((end - start) ** 2).sum(), 1), 0, 1)
-        away.append(np.hypot(*(points - start - along[:, None] * (end - start)).T))
-    depot, levels = location.held[-1].px, location.analysis.terrain.height // 2
-    low = levels[y // TILE_PX, x // TILE_PX] < levels[depot.tile.y, depot.tile.x]
-    mouth_px = min(math.dist(depot, choke.px) for choke in location.chokes)
-    beyond = np.maximum(np.hypot(x - depot.x, y - depot.y) - mouth_px, 0)
-    return np.asarray((np.min(away, axis=0) + BEYOND_CHOKE * beyond) / TILE_PX + LOW_GROUND * low)
+def slack_cost(slack_px: int) -> float:
+    return PER_PIXEL_OF_SLACK * max(ENOUGH_SLACK_PX - slack_px, 0)
+
+
+class Ranking:
+    """The costs that depend on the place. None is negative, so a part of a total is a lower bound on it."""
+
+    def __init__(self, location: WallLocation, request: Request, ground: Ground) -> None:
+        self.location, self.request, self._ground = location, request, ground
+        self._expansions = [location.depot(base) for base in location.held if not base.start]
+
+    def site_cost(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
+        """The cost of a building of the wall with its centre at each of these pixels."""
+        location, away = self.location, self.location.from_each_choke(x, y)
+        analysis, nearest = location.analysis, away.argmin(axis=0)
+        outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(location.areas))
+        wanted_level = np.array([self._high_level(choke.areas) for choke in location.chokes])[nearest]
+        low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < wanted_level
+        tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
+        return np.asarray(tiles + LOW_GROUND * low + self._crowding(kind, x, y))
+
+    def _high_level(self, areas: Sequence[int]) -> int:
+        """A front is held from its own side, and a main's ramp from the top, whichever side that is."""
+        location = self.location
+        if self.request.at == "front":
+            areas = [area for area in areas if area in location.areas] or areas
+        return max(location.analysis.areas[area].height for area in areas) // 2
+
+    def _crowding(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
+        """Workers and the depot's own units need the ground round an expansion."""
+        if not self._expansions:
+            return np.zeros(len(x))
+        width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
+        crowded = np.zeros(len(x), dtype=bool)
+        for depot in self._expansions:
+            for room in (depot.footprint.grown(EXPANSION_ROOM_PX), *(a.footprint for a in addon_room(depot))):
+                left, top, right, bottom = room.grown(width, height)
+                crowded |= (x > left) & (x <= right) & (y > top) & (y <= bottom)
+        return np.asarray(CROWDS_THE_EXPANSION * crowded, dtype=np.float64)
+
+    def shape_cost(self, links: Sequence[Building], gaps: int) -> float:
+        """Players build straight across the choke and on its middle, and keep their buildings together."""
+        chokes, cost = self.location.chokes, float(PER_GAP * gaps)
+        parts: dict[int, list[Building]] = {}
+        for link in links:
+            parts.setdefault(
+                min(range(len(chokes)), key=lambda i: math.dist(chokes[i].px, link.px)), []
+            ).append(link)
+        for index, part in parts.items():
+            choke, points = chokes[index], [link.px for link in part]
+            if choke.high_area is None:
+                (x0, y0), (x1, y1) = choke.ends_px
+                length = max(math.hypot(x1 - x0, y1 - y0), 1)
+                depths = [((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) / length for x, y in points]
+                middle = [sum(axis) / len(points) for axis in zip(*points, strict=True)]
+                cost += PER_TILE_OF_DEPTH * (max(depths) - min(depths)) / TILE_PX
+                if len(chokes) == 1:
+                    cost += OFF_CENTRE * max(math.dist(middle, choke.px) - CENTRED_PX, 0) / TILE_PX
+        split = sum(any(link.type in self.request.always for link in part) for part in parts.values()) > 1
+        return cost + SPLIT_BETWEEN_EXITS * split
+
+    def likely_spawn_cost(self, links: Sequence[Building]) -> float:
+        """An estimate of that part of `fault_cost`, cheap enough for every candidate.
+
+        A unit is taken to be outside if it appears further out, as seen from the choke, than its producer.
+        """
+        producers = [link for link in links if self._spawn_weight(link.type) > NO_ADDON_ROOM]
+        ground, cost = self._ground.adding(links) if producers else self._ground, 0.0
+        for producer in producers:
+            px = spawn_px(ground, producer, TRAINS[producer.type][0])
+            if px is None or self._depth_inside(px) < self._depth_inside(producer.px):
+                cost += self._spawn_weight(producer.type)
+        return cost
+
+    def _spawn_weight(self, producer: UnitType) -> float:
+        return SPAWNS_OUTSIDE.get(producer, 0) * (20 if self.request.spawn_inside else 1)
+
+    def _depth_inside(self, px: Pixel) -> float:
+        away = min(
+            math.dist(px, choke.px) if choke.high_area is not None else _from_line(px, choke.ends_px)
+            for choke in self.location.chokes
+        )
+        area = self.location.analysis.partition.area_by_cell[px.y // WALK_PX, px.x // WALK_PX]
+        return away if area in self.location.areas else -away
+
+    def fault_cost(self, wall: WallEvaluation, addons_without_room: int) -> float:
+        """The cost of what would go wrong in play; infinite for a wall that must not be offered."""
+        request, kept = self.request, {building.tile for building in self.request.keep}
+        trapping = {wall.buildings[spawn.building].tile for spawn in wall.pocketed}
+        outside = {wall.buildings[spawn.building] for spawn in wall.spawns_outside}
+        if trapping - kept or (request.spawn_inside and outside):
+            return math.inf
+        defenses = sum(building.role == "defense" for building in wall.buildings)
+        return (
+            OPENS_WITH_GAS * (not wall.holds_with_gas)
+            + BUILDER_CUT_OFF * bool(wall.builder_cut_off)
+            + sum(SPAWNS_OUTSIDE.get(producer.type, 0) for producer in outside)
+            + POCKET * bool(trapping)
+            + sum(cost for cost, px in zip(OFF_ROUTE, OFF_ROUTE_PX, strict=True) if wall.off_route_px >= px)
+            + LARVAE_IN_THE_WAY * bool(wall.larvae_in_the_way)
+            + NO_ADDON_ROOM * addons_without_room
+            + MISSING_DEFENSE * (defenses < request.defenses) * (1 + (not defenses))
+        )
+
+    def support_cost(
+        self, kind: UnitType, x: Ints, y: Ints, front: Sequence[Box], plugs: Sequence[Unit]
+    ) -> Floats:
+        """Behind the wall's middle, and off the way through it. `front` are the boxes that enemies meet."""
+        middle = Box.around(front).center
+        cost = np.abs(distances(kind, x, y, front).min(axis=0) - SUPPORT_DEPTH_PX)
+        cost += np.hypot(x - middle.x, y - middle.y) / 4
+        return np.asarray(
+            cost / TILE_PX + (self._crowding(kind, x, y) + _in_the_doorway(kind, x, y, plugs)) / 4
+        )
+
+    def defense_cost(
+        self, kind: UnitType, x: Ints, y: Ints, links: Sequence[Box], plugs: Sequence[Unit], worth: Floats
+    ) -> Floats:
+        """`worth` is that of what each site covers. Players trade some of it for standing further back."""
+        middle = Box.around(links or [plug.box for plug in plugs]).center
+        depth = np.hypot(x - middle.x, y - middle.y) / TILE_PX
+        exposed = distances(kind, x, y, [*links, *(plug.box for plug in plugs)]).min(axis=0) < TILE_PX
+        cost = np.abs(depth - DEFENSE_DEPTH_TILES[kind]) + exposed * kind.needs_power * 2 - worth
+        return np.asarray(cost + (self._crowding(kind, x, y) / 4 + _in_the_doorway(kind, x, y, plugs)) / 2)
+
+
+def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> Floats:
+    if not plugs:
+        return np.zeros(len(x))
+    return np.asarray(4.0 * (distances(kind, x, y, [plug.box for plug in plugs]).min(axis=0) < 2 * TILE_PX))
+
+
+def _from_line(px: Pixel, ends: tuple[Pixel, Pixel]) -> float:
+    (x0, y0), (x1, y1) = ends
+    return abs((px.x - x0) * (y1 - y0) - (px.y - y0) * (x1 - x0)) / max(math.hypot(x1 - x0, y1 - y0), 1)

@@ -2,60 +2,117 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from mapkit.analysis import MapAnalysis
 from mapkit.errors import MapError, suggest
-from mapkit.game import Place, RaceRules, Tile, UnitType, rules_for, unit_type
-from mapkit.planning.walls.matchups import DEFAULTS, Defaults
+from mapkit.game import Building, Place, Race, RaceRules, Tile, UnitType, rules_for, unit_type
+from mapkit.planning.walls.matchups import Pool, Style, matchup
 
 MOST_BUILDINGS, MOST_PLUGS, MOST_DEFENSES, MOST_ALTERNATIVES = 12, 6, 12, 10
+MOST_KEPT, MOST_TILES_AWAY = 40, 256
+Word = TypeVar("Word", bound=str)
+_STYLES: tuple[Style, ...] = ("opening", "tight")
 _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front"}
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`pool` is None for the race's default pools; `choke` is set when `at` is "choke"."""
+    """`choke` is set when `at` is "choke". `own_pool` says that the caller named the only one of `pools`.
+
+    `always` are built even if the wall could do without them. `keep` stand already, and count towards the
+    pools and towards `always`. `within` is in tiles from the choke.
+    """
 
     rules: RaceRules
+    vs: Race | None
+    style: Style
     at: Place
     choke: int | None
     against: UnitType
-    pool: tuple[UnitType, ...] | None
+    plug: UnitType
+    pools: tuple[Pool, ...]
+    own_pool: bool
+    always: Pool
     max_plugs: int
     defenses: int
     alternatives: int
     avoid: tuple[Tile, ...]
+    within: int | None
+    keep: tuple[Building, ...]
+    spawn_inside: bool
     find_closest: bool = True
-
-    @property
-    def defaults(self) -> Defaults:
-        return DEFAULTS[self.rules.race]
+    find_upgrade: bool = True
 
 
 def make_request(
     analysis: MapAnalysis,
     race: str,
+    *,
+    vs: str | None = None,
+    style: str | None = None,
     at: str | int | None = None,
     against: str | UnitType | None = None,
+    plug: str | UnitType | None = None,
     buildings: Sequence[str | UnitType] | None = None,
     max_plugs: int = 3,
-    defenses: int = 0,
+    defenses: int | None = None,
     alternatives: int = 0,
     avoid: Iterable[tuple[int, int]] = (),
+    within: int | None = None,
+    keep: Sequence[Building] = (),
+    spawn: str | None = None,
 ) -> Request:
-    rules = rules_for(race)
-    place, choke = _place(analysis, DEFAULTS[rules.race].at if at is None else at)
+    """What is None comes from the match-up of `race` against `vs`."""
+    rules, enemy = rules_for(race), None if vs is None else rules_for(vs).race
+    place, choke = _place(analysis, matchup(rules.race, enemy).at if at is None else at)
+    usual = matchup(rules.race, enemy, place)
+    usual_style: Style = usual.style if buildings is None else "tight"
     return Request(
         rules=rules,
+        vs=enemy,
+        style=usual_style if style is None else _one_of("style", style, _STYLES),
         at=place,
         choke=choke,
-        against=walker(DEFAULTS[rules.race].against if against is None else against),
-        pool=None if buildings is None else _pool(rules, buildings),
-        max_plugs=_within("max_plugs", max_plugs, MOST_PLUGS),
-        defenses=_within("defenses", defenses, MOST_DEFENSES),
-        alternatives=_within("alternatives", alternatives, MOST_ALTERNATIVES),
+        against=walker(usual.against if against is None else against),
+        plug=_plug(usual.plug if plug is None else unit_type(plug)),
+        pools=usual.pools if buildings is None else (_pool(rules, buildings),),
+        own_pool=buildings is not None,
+        always=usual.always_at_front if buildings is None else (),
+        max_plugs=_in_range("max_plugs", max_plugs, MOST_PLUGS),
+        defenses=_in_range("defenses", usual.defenses if defenses is None else defenses, MOST_DEFENSES),
+        alternatives=_in_range("alternatives", alternatives, MOST_ALTERNATIVES),
         avoid=tuple(_on_map(analysis, Tile(*tile)) for tile in avoid),
+        within=None if within is None else _in_range("within", within, MOST_TILES_AWAY),
+        keep=_kept(analysis, rules, keep),
+        spawn_inside=spawn is not None and _one_of("spawn", spawn, ("inside", "any")) == "inside",
     )
+
+
+def _one_of(what: str, word: object, words: Sequence[Word]) -> Word:
+    for known in words:
+        if isinstance(word, str) and word.strip().lower() == known:
+            return known
+    raise MapError("bad_argument", f"{what} must be {' or '.join(words)}, not {str(word)[:40]!r}")
+
+
+def _plug(kind: UnitType) -> UnitType:
+    if kind.flies or kind.is_building or not kind.collides:
+        raise MapError("not_a_ground_unit", f"{kind.name} is not a unit that walks, so it cannot be a plug")
+    return kind
+
+
+def _kept(analysis: MapAnalysis, rules: RaceRules, keep: Sequence[Building]) -> tuple[Building, ...]:
+    _in_range("the number of buildings to keep", len(keep), MOST_KEPT)
+    for building in keep:
+        _require_building(rules, building.type)
+        _on_map(analysis, building.tile)
+    return tuple(dict.fromkeys(Building(building.type, building.tile) for building in keep))
+
+
+def _require_building(rules: RaceRules, kind: UnitType) -> None:
+    if not kind.is_building or kind.race != rules.race:
+        raise MapError("wrong_building", f"{kind.name} is not a {rules.race} building")
 
 
 def walker(name: str | UnitType) -> UnitType:
@@ -87,10 +144,9 @@ def known_choke(analysis: MapAnalysis, choke: int) -> int:
 
 def _pool(rules: RaceRules, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]:
     pool = tuple(map(unit_type, names))
-    _within("the number of buildings", len(pool), MOST_BUILDINGS)
+    _in_range("the number of buildings", len(pool), MOST_BUILDINGS)
     for kind in pool:
-        if not kind.is_building or kind.race != rules.race:
-            raise MapError("wrong_building", f"{kind.name} is not a {rules.race} building")
+        _require_building(rules, kind)
         if kind.is_gas_building:
             raise MapError("wrong_building", f"{kind.name} goes on a geyser, and geysers are used anyway")
         if kind.is_addon and kind.requires[0] not in pool:
@@ -98,7 +154,7 @@ def _pool(rules: RaceRules, names: Sequence[str | UnitType]) -> tuple[UnitType, 
     return pool
 
 
-def _within(what: str, count: int, most: int) -> int:
+def _in_range(what: str, count: int, most: int) -> int:
     if not 0 <= count <= most:
         raise MapError("out_of_range", f"{what} must be from 0 to {most}, not {count}")
     return count

@@ -1,91 +1,87 @@
-"""Which combinations of buildings and plugged gaps are worth trying, and in what order."""
+"""Which buildings of a pool can make a wall together, in the chain and behind it."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, groupby, product
+from collections.abc import Iterable, Iterator
+from itertools import groupby, product
 from typing import NamedTuple
 
 from mapkit.game import DRAGOON, PYLON, UnitType
+from mapkit.planning.walls.matchups import Pool
+from mapkit.planning.walls.rank import tier
 from mapkit.planning.walls.request import Request
-from mapkit.planning.walls.search.contacts import Link
-
-MOST_GAPS = 3
 
 
 class BuildingSet(NamedTuple):
-    """The buildings in the chain, its plugged gaps, and the buildings that stand behind it."""
+    """The `links` of a chain, its plugs, and the `support` behind it, all but what the request keeps.
 
-    links: tuple[UnitType, ...]
-    gaps: tuple[Link, ...]
-    support: tuple[UnitType, ...]
+    `needs_exit` says that nothing lifts, so that the owner has to leave through a gap.
+    """
+
+    links: Pool
+    plugs: int
+    support: Pool
+    needs_exit: bool
+    #: The index of the first of the request's pools that has these buildings.
+    pool: int
 
     @property
-    def buildings(self) -> tuple[UnitType, ...]:
+    def buildings(self) -> Pool:
         return self.links + self.support
 
 
-def tiers(request: Request, pool: Sequence[UnitType], plugs: int) -> Iterator[list[BuildingSet]]:
-    """The mixes with exactly `plugs` plugs, grouped by their number of buildings, fewest first."""
-    building_sets = [
-        BuildingSet(links, gaps, support)
-        for links in _subsets([kind for kind in pool if not kind.is_addon])
-        for gaps in _gap_choices(request.against, plugs)
-        if _owner_can_leave(request, links, gaps)
-        for support in _supports(request, pool, links)
-    ]
+def tiers(request: Request, plug_counts: Iterable[int]) -> Iterator[list[BuildingSet]]:
+    """Every set with one of these numbers of plugs, grouped by `rank.tier`, the best tier first."""
 
-    # Plugs alone are hardly a wall, so they come last.
-    def size(building_set: BuildingSet) -> float:
-        return len(building_set.buildings) if building_set.links else math.inf
+    def key(found: BuildingSet) -> tuple[int, ...]:
+        return tier(request, found.pool, found.plugs, len(found.links), len(found.buildings))
 
-    for _, tier in groupby(sorted(building_sets, key=size), key=size):
-        yield list(tier)
+    unplugged: dict[tuple[Pool, Pool], BuildingSet] = {}
+    for pool in range(len(request.pools)):
+        for found in _sets(request, pool):
+            unplugged.setdefault((found.links, found.support), found)
+    # Without a gate or a plug, the owner can leave only if the enemy is larger than the owner's own units.
+    fewest_for_exit = request.against.fits_within(DRAGOON)
+    every = (
+        found._replace(plugs=plugs)
+        for plugs in plug_counts
+        for found in unplugged.values()
+        if plugs >= fewest_for_exit or not found.needs_exit
+    )
+    return (list(sets) for _, sets in groupby(sorted(every, key=key), key=key))
 
 
-def _subsets(pool: Sequence[UnitType]) -> Iterator[tuple[UnitType, ...]]:
-    stock = Counter(pool)
+def _sets(request: Request, pool: int) -> Iterator[BuildingSet]:
+    kept = tuple(building.type for building in request.keep)
+    stock = Counter(request.pools[pool]) - Counter(kept)
+    # The first pool's lifter is the gate that players expect, and a prerequisite of the later buildings.
+    gates = () if request.own_pool else tuple(kind for kind in request.pools[0] if kind.lifts and stock[kind])
+    always = (*(kind for kind in request.always if stock[kind]), *gates)
+    for links in _subsets(kind for kind in stock.elements() if not kind.is_addon):
+        needs_exit = not any(kind.lifts for kind in links + kept)
+        if gates and links and (needs_exit or (gates[0] not in links and not request.spawn_inside)):
+            continue
+        fixed = tuple(kind for kind in always if kind not in links and (links or kind not in gates))
+        for support in _supports(stock - Counter(links), links, kept, fixed):
+            yield BuildingSet(links, 0, support, needs_exit, pool)
+
+
+def _subsets(kinds: Iterable[UnitType]) -> Iterator[Pool]:
+    stock = Counter(sorted(kinds, key=lambda kind: kind.id))
     for taken in product(*(range(most + 1) for most in stock.values())):
         yield tuple(kind for kind, number in zip(stock, taken, strict=True) for _ in range(number))
 
 
-def _gap_choices(against: UnitType, plugs: int) -> Iterator[tuple[Link, ...]]:
-    if not plugs:
-        yield ()
-        if not against.fits_within(DRAGOON):
-            yield (Link(0, True),)
-        return
-    kinds = [Link(1, False), *(Link(number, True) for number in range(1, plugs + 1))]
-    for number in range(1, MOST_GAPS + 1):
-        yield from (
-            g for g in combinations_with_replacement(kinds, number) if sum(x.plugs for x in g) == plugs
-        )
-
-
-def _owner_can_leave(request: Request, links: tuple[UnitType, ...], gaps: tuple[Link, ...]) -> bool:
-    has_gate = any(kind.lifts for kind in links)
-    if request.pool is None and links and any(kind.lifts for kind in request.defaults.pools[0]):
-        # The first pool's lifter is the gate that players expect, and a prerequisite of the rest.
-        return any(kind.lifts and kind in request.defaults.pools[0] for kind in links)
-    return has_gate or any(gap.wide for gap in gaps)
-
-
-def _supports(
-    request: Request, pool: Sequence[UnitType], links: tuple[UnitType, ...]
-) -> Iterator[tuple[UnitType, ...]]:
-    """What may have to stand behind the chain: power, creep, addons, and what players always build."""
-    spare = Counter(pool) - Counter(links)
-    always = request.defaults.always_at_front if request.pool is None and request.at == "front" else ()
-    fixed = tuple(kind for kind in always if kind not in links)
-    parents = Counter(links)
-    for addon in (kind for kind in pool if kind.is_addon):
+def _supports(spare: Counter[UnitType], links: Pool, kept: Pool, fixed: Pool) -> Iterator[Pool]:
+    """What may have to stand behind the chain besides `fixed`: addons, and sources of power or creep."""
+    parents = Counter(links + kept)
+    for addon in (kind for kind in spare.elements() if kind.is_addon):
         if parents[addon.requires[0]]:
             parents[addon.requires[0]] -= 1
             fixed += (addon,)
-    needs_power = any(kind.needs_power for kind in links + fixed)
-    if not needs_power or PYLON in links:
+    needs_power = any(kind.needs_power for kind in links + kept + fixed)
+    if not needs_power or PYLON in links + kept:
         yield fixed
     if needs_power:
         yield from ((PYLON,) * number + fixed for number in range(1, min(spare[PYLON], 2) + 1))
-    if any(kind.needs_creep for kind in links):
+    if any(kind.needs_creep for kind in links + kept):
         yield from ((kind, *fixed) for kind in spare if kind.spreads_creep)

@@ -7,6 +7,7 @@ crosses the ray an odd number of times. A *parity* has one bit per point, relati
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,17 +42,28 @@ class Piece(NamedTuple):
 
 
 class ObstacleGroups:
-    """The groups within `window`. All of `held` and `enemies` must be in one region of `space`."""
+    """The groups within `window`, joined up as far as `space` reaches.
+
+    The points must be free pixels of `space`. `enemy_beyond` says that an enemy also comes from outside the
+    space. No loop can enclose that one, so it needs no ray, and parities are then relative to it.
+    """
 
     def __init__(
-        self, space: FreeSpace, held: Sequence[Pixel], enemies: Sequence[Pixel], window: Box
+        self,
+        space: FreeSpace,
+        held: Sequence[Pixel],
+        enemies: Sequence[Pixel],
+        window: Box,
+        *,
+        enemy_beyond: bool,
     ) -> None:
         self.space = space
-        points = np.array([*held, *enemies[1:], enemies[0]])
+        points = np.array([*held, *enemies[1:], *enemies[:1]])
+        bits = len(points) - (not enemy_beyond)
         #: How many parities there are, and the one that a wall has.
-        self.parities, self.goal = 1 << (len(points) - 1), (1 << len(held)) - 1
+        self.parities, self.goal = 1 << bits, (1 << len(held)) - 1
         rows, columns = space.cells_of(points[:, 0], points[:, 1])
-        flips = [1 << bit for bit in range(len(points) - 1)] + [self.parities - 1]
+        flips = [1 << bit if bit < bits else self.parities - 1 for bit in range(len(points))]
         self._rays = list(zip(space.xs[columns].tolist(), space.ys[rows].tolist(), flips, strict=True))
         edges = sorted({0, *columns.tolist(), space.free.shape[1]})
         labels, count = _label_strips(space.free, edges)
@@ -72,9 +84,18 @@ class ObstacleGroups:
                     Piece(group, parity[label], int(space.xs[column]), row, column, counts, mask)
                 )
         self.count = len(numbers)
+        # A ray that misses the window is crossed by nothing in it.
+        self._rays = [
+            (x, y, flip) for x, y, flip in self._rays if window.left < x <= window.right and y > window.top
+        ]
         rim = np.unique(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]]))
-        #: The groups that reach the window's edge. A loop round a base has to include one of them.
-        self.outer = sorted({numbers[owner[label]] for label in rim.tolist() if label})
+        outer = {numbers[owner[label]] for label in rim.tolist() if label}
+        #: The groups that leave the window and come back across a ray. A loop round a base includes one.
+        self.roots = sorted(g for g in outer if sum(piece.group == g for piece in self.pieces) > 1)
+
+    @property
+    def has_rays(self) -> bool:
+        return bool(self._rays)
 
     def crossings(self, x: Ints | int, y: Ints | int) -> Ints:
         """The parity of a level line from the map's left edge to each point."""
@@ -143,10 +164,13 @@ class ObstacleGroups:
     def _cells(self, boxes: Sequence[Ints]) -> tuple[Ints, Ints, Ints, Ints]:
         """The cells under boxes of pixels; right and bottom are one past the last."""
         limit = self.space.window
-        x0, y0, x1, y1 = (np.clip(side, 0, limit[2 + i % 2]) for i, side in enumerate(boxes))
+        x0, y0, x1, y1 = (
+            np.minimum(np.maximum(side, limit[i % 2]), limit[2 + i % 2]) for i, side in enumerate(boxes)
+        )
         (top, left), (bottom, right) = self.space.cells_of(x0, y0), self.space.cells_of(x1, y1)
         return left, top, right + 1, bottom + 1
 
+    @cached_property
     def shore(self) -> tuple[Ints, Ints, Ints]:
         """The groups' jutting corners as one-cell boxes, with the group and parity of each."""
         space, found = self.space, [np.zeros((6, 0), dtype=np.intp)]

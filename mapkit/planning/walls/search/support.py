@@ -1,145 +1,188 @@
-"""What stands behind a wall: power, creep, addons and the buildings that it does not need."""
+"""What stands behind a wall: pylons, creep, addons, the opening's other buildings, and static defence."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from mapkit.game import TILE_PX, TRAINS, Box, Building, Unit, UnitType, is_source
+from mapkit.game import PYLON, TILE_PX, ZERGLING, Building, UnitType, attack, is_source
 from mapkit.ground import (
+    Floats,
     Ground,
     Ints,
     Mask,
     addon_tile,
+    all_in_window,
     is_powered,
-    legal_sites,
     placement_fault,
-    site_centers,
-    spawn_px,
     within_creep_reach,
 )
 from mapkit.planning.placement import best_first, distances, is_legal, usual_order
-from mapkit.planning.walls.verify import Reach, Reachability
+from mapkit.planning.walls import rank
+from mapkit.planning.walls.search.finder import Finder
+from mapkit.planning.walls.verify import Reach, WallEvaluation
 
-# Far enough behind the wall to be out of melee reach and leave room for a defence, and no further.
-DEPTH_PX = 80
-_SITES_TRIED = 6
+_SUPPORT_SITES_TRIED, _DEFENSE_SITES_TRIED = 6, 12
 
-
-@dataclass(frozen=True, eq=False)
-class Draft:
-    """A wall that holds: its buildings in build order, its plugs, its gate, and the ground behind it.
-
-    `settled` has every depot behind the wall standing, as it will once the owner has expanded.
-    """
-
-    buildings: tuple[Building, ...]
-    plugs: tuple[Unit, ...]
-    gate: Building | None
-    inside: Reach
-    settled: Ground
-
-    @property
-    def links(self) -> list[Building]:
-        return [building for building in self.buildings if building.role == "wall"]
-
-    @property
-    def front(self) -> list[Box]:
-        """The boxes that the enemy meets."""
-        return [link.box for link in self.links] + [plug.box for plug in self.plugs]
-
-    def adding(self, building: Building) -> "Draft":
-        return replace(self, buildings=(*self.buildings, building))
+Buildings = tuple[Building, ...]
 
 
 class SupportPlacer:
-    """Places buildings behind the walls of one site, off `reserved` tiles, leaving `leaver` a way out."""
+    """Adds buildings behind `wall`, which must hold, so that the owner's army can still leave."""
 
-    def __init__(self, reachability: Reachability, reserved: Mask, leaver: UnitType) -> None:
-        self.reachability, self.reserved, self.leaver = reachability, reserved, leaver
-        self.rules, self.ground = reachability.location.rules, reachability.location.settled
+    def __init__(self, finder: Finder, wall: WallEvaluation) -> None:
+        self._finder, self._wall, self._rules = finder, wall, finder.location.rules
+        self._links = [building.box for building in wall.buildings if building.role == "wall"]
+        #: The boxes that the enemy meets.
+        self._front = self._links + [plug.box for plug in wall.plugs]
 
-    def can_leave(self, draft: Draft) -> bool:
-        standing = (building for building in draft.buildings if building != draft.gate)
-        return self.reachability.from_home(draft.settled.adding(standing), self.leaver).open
+    def evaluated(self, buildings: Sequence[Building]) -> WallEvaluation:
+        wall = self._wall
+        return WallEvaluation(wall.reachability, wall.against, buildings, wall.plugs, wall.gate)
 
-    def support(self, draft: Draft, kinds: Sequence[UnitType]) -> Draft | None:
-        """The draft with one of each of `kinds` added, all in a legal order; None if that cannot be done."""
-        kinds = sorted(kinds, key=lambda kind: not is_source(kind))
+    def with_support(self, buildings: Buildings, kinds: Sequence[UnitType]) -> Buildings | None:
+        """`buildings` and one of each of `kinds`, all in a legal order; None if that cannot be done."""
         if not kinds:
-            order = tuple(usual_order(self.rules, draft.buildings))
-            return replace(draft, buildings=order) if is_legal(self.ground, order) else None
-        kind, rest = kinds[0], kinds[1:]
-        for building in islice(
-            self.supports(draft, kind, last_source=kind not in rest), _SITES_TRIED // len(kinds) + 1
-        ):
-            if self.can_leave(extended := draft.adding(building)) and (done := self.support(extended, rest)):
+            return next(
+                (order for order in self._orders(buildings) if is_legal(self._finder.bare, order)), None
+            )
+        kind, *rest = sorted(kinds, key=lambda kind: not is_source(kind))
+        options = self._supports(buildings, kind, last_source=kind not in rest)
+        for building in islice(options, _SUPPORT_SITES_TRIED // len(kinds) + 1):
+            if self._can_leave(more := (*buildings, building)) and (done := self.with_support(more, rest)):
                 return done
         return None
 
-    def supports(self, draft: Draft, kind: UnitType, last_source: bool) -> Iterator[Building]:
-        if kind.is_addon:
-            parents = (b for b in draft.buildings if b.type == kind.requires[0] and b != draft.gate)
-            addons = (Building(kind, addon_tile(parent), "support") for parent in parents)
-            yield from (addon for addon in addons if self.has_room(draft, addon))
-            return
-        x, y = self.sites(draft, kind)
-        cost = np.abs(distances(kind, x, y, draft.front).min(axis=0) - DEPTH_PX)
-        cost += np.hypot(*(np.array([x, y]).T - Box.around(draft.front).center).T) / 4
-        if is_source(kind):
-            served = self._served(draft, kind, x, y)
-            cost += np.where(served.all(axis=0) | (not last_source), 0, np.inf) - 1000 * served.sum(axis=0)
-        yield from best_first(kind, x, y, cost, "support")
+    def with_defenses(self, buildings: Buildings, number: int) -> Buildings:
+        """`buildings` and up to `number` defences, best first, with a pylon if they run out of power."""
+        wall, kind = self._wall, self._rules.defense
+        links = (building for building in wall.buildings if building.role == "wall")
+        worth = [rank.COVERS_GATE if link == wall.gate else rank.COVERS_BUILDING for link in links]
+        weights = np.array(worth + [rank.COVERS_PLUG] * len(wall.plugs))
+        for _ in range(number):
+            found = self._first_harmless(buildings, self._defenses(buildings, weights))
+            if found is None and kind.needs_power:
+                powered = self._first_harmless(buildings, self._supports(buildings, PYLON, last_source=True))
+                found = powered and self._first_harmless(powered, self._defenses(powered, weights))
+            if not found:
+                break
+            buildings = found
+            covered = self._cover(*np.array([buildings[-1].px]).T)[:, 0] > 0
+            weights = weights * np.where(covered, rank.COVERED_AGAIN, 1)
+        return buildings
 
-    def _served(self, draft: Draft, source: UnitType, x: Ints, y: Ints) -> Mask:
-        """For each building still without power or creep, which of the sites would give it that."""
+    def has_room(self, buildings: Buildings, building: Building) -> bool:
+        if placement_fault(self._finder.bare.adding(buildings), building):
+            return False
+        on_plug = any(plug.box.overlaps(building.box) for plug in self._wall.plugs)
+        return not on_plug and not self._finder.reserved[building.footprint.cells(TILE_PX)].any()
+
+    def _orders(self, buildings: Buildings) -> Iterator[Buildings]:
+        """What is kept comes first, unless it lacks the power or the creep that a new building brings."""
+        kept = len(self._finder.request.keep)
+        yield (*usual_order(self._rules, buildings[:kept]), *usual_order(self._rules, buildings[kept:]))
+        if kept:
+            yield tuple(usual_order(self._rules, buildings))
+
+    def _can_leave(self, buildings: Buildings) -> bool:
+        standing = (building for building in buildings if building != self._wall.gate)
+        return self._wall.reachability.lets_out(self._settled.adding(standing), self._finder.leaver)
+
+    @cached_property
+    def _settled(self) -> Ground:
+        return self._finder.location.with_depots(self._wall.protected)
+
+    @cached_property
+    def _inside(self) -> Reach:
+        wall = self._wall
+        return wall.reachability.inside(wall.closed, wall.against)
+
+    def _supports(self, buildings: Buildings, kind: UnitType, *, last_source: bool) -> Iterator[Building]:
+        if kind.is_addon:
+            parents = (b for b in buildings if b.type == kind.requires[0] and b != self._wall.gate)
+            addons = (Building(kind, addon_tile(parent), "support") for parent in parents)
+            return (addon for addon in addons if self.has_room(buildings, addon))
+        x, y = self._sites(buildings, kind)
+        cost = self._finder.ranking.support_cost(kind, x, y, self._front, self._wall.plugs)
+        if is_source(kind):
+            served = self._served(buildings, x, y)
+            cost += np.where(served.all(axis=0) | (not last_source), 0, np.inf) - 1000 * served.sum(axis=0)
+        return best_first(kind, x, y, cost, "support")
+
+    def _served(self, buildings: Buildings, x: Ints, y: Ints) -> Mask:
+        """For each building still without power or creep, whether a source at each site would serve it."""
         rows = []
-        sources = [building for building in draft.buildings if is_source(building.type)]
-        creep = self.ground.adding(sources).creep
-        for building in draft.buildings:
+        sources = [building for building in buildings if is_source(building.type)]
+        ground = self._finder.bare.adding(sources)
+        for building in buildings:
             px = building.px
             if building.type.needs_power and not any(
                 is_powered(px.x - s.px.x, px.y - s.px.y) for s in sources
             ):
                 rows.append(is_powered(px.x - x, px.y - y))
             if building.type.needs_creep:
-                bare = np.argwhere(~creep[building.footprint.cells(TILE_PX)])[:, ::-1] + building.tile
+                bare = np.argwhere(~ground.creep[building.footprint.cells(TILE_PX)])[:, ::-1] + building.tile
                 centers = bare * TILE_PX + TILE_PX // 2
                 rows.append(
                     np.asarray(within_creep_reach(centers[:, :1] - x, centers[:, 1:] - y).all(axis=0))
                 )
         return np.array(rows, dtype=bool).reshape(len(rows), len(x))
 
-    def has_room(self, draft: Draft, building: Building) -> bool:
-        if placement_fault(self.ground.adding(draft.buildings), building):
-            return False
-        on_plug = any(plug.box.overlaps(building.box) for plug in draft.plugs)
-        return not on_plug and not self.reserved[building.footprint.cells(TILE_PX)].any()
+    def _sites(self, buildings: Buildings, kind: UnitType) -> tuple[Ints, Ints]:
+        """The centres of the legal sites that lie behind the wall."""
+        x, y = self._finder.sites(kind)
+        width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
+        left, top, right, bottom = self._inside.space.window
+        free = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
+        for box in (*(b.footprint for b in buildings), *(plug.box.grown(8) for plug in self._wall.plugs)):
+            free &= (
+                (x + width <= box.left)
+                | (x - width > box.right)
+                | (y + height <= box.top)
+                | (y - height > box.bottom)
+            )
+        if kind.needs_power:
+            pylons = [building.px for building in buildings if building.type == PYLON]
+            free &= np.any([is_powered(x - pylon.x, y - pylon.y) for pylon in pylons], axis=0)
+        if kind.needs_creep:
+            creep = self._finder.bare.adding(usual_order(self._rules, buildings)).creep
+            free &= all_in_window(creep, *kind.size_tiles)[(y - height) // TILE_PX, (x - width) // TILE_PX]
+        x, y = x[free], y[free]
+        behind = np.isin(self._inside.space.regions_at(x, y), list(self._inside.regions))
+        return x[behind], y[behind]
 
-    def sites(self, draft: Draft, kind: UnitType) -> tuple[Ints, Ints]:
-        """The centres of the legal sites that lie wholly behind the wall."""
-        taken = self.reserved.copy()
-        for plug in draft.plugs:
-            taken[plug.box.grown(8).cells(TILE_PX)] = True
-        ground = self.ground.adding(usual_order(self.rules, draft.buildings))
-        row, column = np.nonzero(legal_sites(ground, kind, taken))
-        across, down = site_centers(ground, kind)
-        x, y = across[0, column], down[row, 0]
-        limit = self.reachability.works.clipped(draft.inside.space.window).grown(
-            -kind.width // 2 - 16, -kind.height // 2 - 16
-        )
-        within = (x >= limit.left) & (x <= limit.right) & (y >= limit.top) & (y <= limit.bottom)
-        x, y = x[within], y[within]
-        support = np.isin(draft.inside.space.regions_at(x, y), list(draft.inside.regions))
-        return x[support], y[support]
+    def _cover(self, x: Ints, y: Ints) -> Floats:
+        """For each box of the front (rows) and each site: 1 if a defence there hits its attackers.
 
-    def spawns_astray(self, draft: Draft) -> int:
-        """How many producers' usual units would appear outside, or shut in between buildings."""
-        ground = draft.settled.adding([*draft.buildings, *draft.plugs])
-        astray = 0
-        for producer in (building for building in draft.buildings if building.type in TRAINS):
-            unit = TRAINS[producer.type][0]
-            px = spawn_px(ground, producer, unit)
-            astray += px is None or not draft.inside.surrounds(px)
-        return astray
+        They stand on the far side of what they attack, so reaching only the box itself counts half.
+        """
+        kind = self._rules.defense
+        shot = attack(kind, ZERGLING)
+        assert shot is not None
+        away = distances(kind, x, y, self._front)
+        depths = np.array([[min(box.right - box.left, box.bottom - box.top) + 16] for box in self._front])
+        return np.asarray((away <= shot.range_px) * 0.5 + (away + depths <= shot.range_px) * 0.5)
+
+    def _defenses(self, buildings: Buildings, weights: Floats) -> Iterator[Building]:
+        kind = self._rules.defense
+        x, y = self._sites(buildings, kind)
+        cover = self._cover(x, y)
+        cost = self._finder.ranking.defense_cost(kind, x, y, self._links, self._wall.plugs, weights @ cover)
+        return best_first(kind, x, y, np.where(cover.any(axis=0), cost, np.inf), "defense")
+
+    def _first_harmless(self, buildings: Buildings, options: Iterator[Building]) -> Buildings | None:
+        """With the first option that a builder reaches, and that does no harm to where units appear."""
+        builder = self._wall.reachability.from_home(self._settled.adding(buildings), self._rules.worker)
+        before = self.evaluated(buildings)
+        for building in islice(options, _DEFENSE_SITES_TRIED):
+            more = (*buildings, building)
+            if builder.touches(building.box) and self._can_leave(more):
+                after = self.evaluated(more)
+                if (
+                    len(after.spawns_outside) <= len(before.spawns_outside)
+                    and len(after.pocketed) <= len(before.pocketed)
+                    and len(after.larvae_in_the_way) <= len(before.larvae_in_the_way)
+                ):
+                    return more
+        return None

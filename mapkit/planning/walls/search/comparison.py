@@ -1,0 +1,214 @@
+"""Finds the wall with the lowest cost among many, while doing the costly work for only a few.
+
+A candidate's cost is learnt in steps, each dearer than the last: its chain, then its plugs, then its
+support and its faults. Costs grow from step to step, so the cheapest candidate so far always takes the next
+step, and the first that is finished and still the cheapest is the best.
+
+Taken to the end, that would try every chain whenever some fault cannot be avoided. So each piece of work done
+makes the next of its kind seem a little dearer, and a large fault gets a long search and a small one a short.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from itertools import count
+
+import numpy as np
+
+from mapkit.game import ZERGLING, Building, Unit, UnitType, attack, is_source
+from mapkit.ground import is_powered
+from mapkit.planning.placement import usual_order
+from mapkit.planning.walls.rank import set_cost, slack_cost
+from mapkit.planning.walls.search.building_sets import BuildingSet
+from mapkit.planning.walls.search.finder import Chain, Finder
+from mapkit.planning.walls.search.plugs import place_plugs
+from mapkit.planning.walls.search.support import SupportPlacer
+from mapkit.planning.walls.verify import WallEvaluation, addons_to_come
+
+#: How much dearer the next seems after each chain of one set, each placing of plugs, and each evaluation.
+PATIENCE = (0.1, 0.7, 2.0)
+# The steps of the search that each of those takes about as long as.
+_STEPS = (6, 80, 400)
+# Few buildings can stand right on the choke, so a set is not opened before it could win with this per link.
+_USUAL_SITE_COST = 1.0
+
+
+@dataclass(order=True, slots=True)
+class _Listing:
+    """The chains of one set that are still to come."""
+
+    priority: float
+    ticket: int
+    cost: float = field(compare=False)
+    buildings: BuildingSet = field(compare=False)
+    chains: Iterator[tuple[float, Chain | None]] = field(compare=False)
+    listed: int = field(compare=False, default=0)
+
+
+@dataclass(order=True, slots=True)
+class _Candidate:
+    """`priority` is `cost` and an estimate of the faults, until `wall` is known."""
+
+    priority: float
+    ticket: int
+    cost: float = field(compare=False)
+    chain: Chain = field(compare=False)
+    support: Sequence[UnitType] = field(compare=False)
+    plugs: Sequence[Unit] = field(compare=False, default=())
+    wall: WallEvaluation | None = field(compare=False, default=None)
+
+
+class Comparison:
+    """Compares the chains of some building sets whose links are `wanted`, in at most about `steps`."""
+
+    def __init__(
+        self,
+        finder: Finder,
+        sets: Sequence[BuildingSet],
+        steps: int,
+        wanted: Callable[[Sequence[Building]], bool],
+    ) -> None:
+        self._finder, self._wanted = finder, wanted
+        # Once listing has to stop, the chains in hand still get their turn.
+        self._list_until = max(finder.budget.left - steps, 0)
+        self._work_until = self._list_until - steps // 2
+        self._tickets = count()
+        self._listings = sorted(map(self._listing, sets))
+        #: Those that wait for their plugs, those that wait for their evaluation, and those that are done.
+        self._queues: tuple[list[_Candidate], ...] = ([], [], [])
+        self._done = [0, 0]
+
+    @property
+    def gave_up(self) -> bool:
+        """Once `walls` has ended: whether the bound on work left some candidates untried."""
+        return bool(self._listings or any(self._queues))
+
+    def _listing(self, buildings: BuildingSet) -> _Listing:
+        finder, (links, plugs, support, _, pool) = self._finder, buildings
+        chains, cost = finder.chains(buildings), set_cost(pool, plugs, links, support)
+        if finder.request.keep and not links and not plugs and finder.is_closed:
+            chains = iter([(0.0, Chain((), (), None))])
+        return _Listing(cost + _USUAL_SITE_COST * len(links), next(self._tickets), cost, buildings, chains)
+
+    def walls(self) -> Iterator[WallEvaluation]:
+        """Walls that hold and let their owner out, best first."""
+        unplugged, unevaluated, finished = self._queues
+        budget = self._finder.budget
+        while True:
+            can_work = budget.left > self._work_until
+            priorities = [
+                finished[0].priority if finished else math.inf,
+                unevaluated[0].priority + PATIENCE[2] * self._done[1]
+                if unevaluated and can_work
+                else math.inf,
+                unplugged[0].priority + PATIENCE[1] * self._done[0] if unplugged and can_work else math.inf,
+                self._listings[0].priority if self._listings and budget.left > self._list_until else math.inf,
+            ]
+            if min(priorities) == math.inf:
+                return
+            match priorities.index(min(priorities)):
+                case 0:
+                    wall = heappop(finished).wall
+                    assert wall is not None
+                    yield wall
+                case 1:
+                    self._evaluate(heappop(unevaluated))
+                case 2:
+                    self._plug(heappop(unplugged))
+                case 3:
+                    self._list_one(heappop(self._listings))
+
+    def _list_one(self, listing: _Listing) -> None:
+        if (found := next(listing.chains, None)) is None:
+            return
+        (site_cost, chain), finder = found, self._finder
+        cost, support = listing.cost + site_cost, listing.buildings.support
+        if chain and self._wanted(chain.links) and self._has_sources(chain.links, support):
+            finder.budget.spend(_STEPS[0])
+            listing.listed += 1
+            gaps = sum(bool(step.link.plugs) for step in chain.steps)
+            total = cost + finder.ranking.shape_cost(chain.links, gaps)
+            priority = total + finder.ranking.likely_spawn_cost(chain.links)
+            heappush(self._queues[not gaps], _Candidate(priority, next(self._tickets), total, chain, support))
+        listing.priority = cost + PATIENCE[0] * listing.listed
+        heappush(self._listings, listing)
+
+    def _has_sources(self, links: Sequence[Building], support: Sequence[UnitType]) -> bool:
+        """Whether the links have power and creep, unless a building behind them is yet to bring that."""
+        finder = self._finder
+        if any(map(is_source, support)):
+            return True
+        buildings = [*finder.request.keep, *links]
+        pylons = [building.px for building in buildings if is_source(building.type)]
+        for x, y in (building.px for building in buildings if building.type.needs_power):
+            if not any(is_powered(x - pylon.x, y - pylon.y) for pylon in pylons):
+                return False
+        return True
+
+    def _plug(self, candidate: _Candidate) -> None:
+        finder, (links, steps, contacts) = self._finder, candidate.chain
+        assert contacts is not None
+        finder.budget.spend(_STEPS[1] * sum(bool(step.link.plugs) for step in steps))
+        plugs = place_plugs(contacts, steps, finder.ground.adding(links))
+        if plugs and finder.is_within(*np.array([plug.px for plug in plugs.units]).T).all():
+            self._done[0] += 1
+            more = slack_cost(plugs.slack_px)
+            cost, priority = candidate.cost + more, candidate.priority + more
+            heappush(self._queues[1], replace(candidate, cost=cost, priority=priority, plugs=plugs.units))
+
+    def _evaluate(self, candidate: _Candidate) -> None:
+        finder, request = self._finder, self._finder.request
+        wall = self._with_gate(candidate.chain.links, candidate.plugs)
+        finder.budget.spend(_STEPS[1])
+        if wall is None:
+            return
+        finder.budget.spend(_STEPS[2] * (1 + request.defenses))
+        placer = SupportPlacer(finder, wall)
+        buildings = placer.with_support(wall.buildings, candidate.support)
+        first = (
+            len(request.keep)
+            if buildings and set(buildings[: len(request.keep)]) == set(wall.buildings[: len(request.keep)])
+            else 0
+        )
+        ordered = placer.evaluated(buildings).in_best_order(first) if buildings else None
+        if buildings == ():
+            ordered = wall
+        if ordered is None:
+            return
+        self._done[1] += 1
+        if missing := max(request.defenses - sum(b.role == "defense" for b in ordered.buildings), 0):
+            ordered = placer.evaluated(placer.with_defenses(ordered.buildings, missing))
+        cramped = sum(
+            not placer.has_room(ordered.buildings, addon) for addon in addons_to_come(ordered.buildings)
+        )
+        cost = candidate.cost + finder.ranking.fault_cost(ordered, cramped)
+        if cost < math.inf:
+            heappush(self._queues[2], replace(candidate, priority=cost, wall=ordered))
+
+    def _with_gate(self, links: Sequence[Building], plugs: Sequence[Unit]) -> WallEvaluation | None:
+        """The wall with the first gate that lets the army out; None if it leaks or shelters too much."""
+        finder, request = self._finder, self._finder.request
+        buildings = (*self._kept_in_their_roles(links, plugs), *links)
+        lifters = [b for b in usual_order(request.rules, buildings) if b.type.lifts and b.role == "wall"]
+        gates: list[Building | None] = [*lifters] or [None]
+        for gate in gates:
+            wall = WallEvaluation(finder.reachability, request.against, buildings, plugs, gate)
+            if not wall.holds:
+                return None
+            if not finder.place.shelters and any(b.area not in finder.location.areas for b in wall.protected):
+                return None
+            if wall.can_leave(finder.leaver):
+                return wall
+        return None
+
+    def _kept_in_their_roles(self, links: Sequence[Building], plugs: Sequence[Unit]) -> Iterator[Building]:
+        """A kept building is part of the wall if the wall would leak without it."""
+        finder, keep = self._finder, self._finder.request.keep
+        for building in keep:
+            others = (other for other in keep if other != building)
+            ground = finder.location.analysis.ground.adding([*others, *links, *plugs])
+            if finder.reachability.leaks(ground, finder.request.against):
+                yield building
+            else:
+                yield replace(building, role="defense" if attack(building.type, ZERGLING) else "support")
