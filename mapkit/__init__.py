@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from mapkit.planning.layout import Layout, Position, Unplaced
     from mapkit.planning.spots import Spots
     from mapkit.planning.threat import Contour, Threat, ThreatRoute
-    from mapkit.planning.walls import Fault, Gap, Leak, Spawn, Wall
+    from mapkit.planning.walls import Fault, Gap, Leak, Opening, Plug, Spawn, Stage, Upgrade, Wall
     from mapkit.replays import Replay
 
 __all__ = [
@@ -70,15 +70,18 @@ __all__ = [
     "MapError",
     "Neutral",
     "Notice",
+    "Opening",
     "Outcome",
     "Passage",
     "Pixel",
+    "Plug",
     "Position",
     "Race",
     "Replay",
     "Route",
     "Spawn",
     "Spots",
+    "Stage",
     "Start",
     "Symmetry",
     "Terrain",
@@ -88,6 +91,7 @@ __all__ = [
     "Unit",
     "UnitType",
     "Unplaced",
+    "Upgrade",
     "Wall",
     "WallPlan",
     "Wealth",
@@ -108,7 +112,7 @@ _NAMES_BY_MODULE = {
     "planning.layout": "Layout Position Unplaced",
     "planning.spots": "Spots",
     "planning.threat": "Contour Threat ThreatRoute",
-    "planning.walls": "Fault Gap Leak Spawn Wall",
+    "planning.walls": "Fault Gap Leak Opening Plug Spawn Stage Upgrade Wall",
     "replays": "Replay",
 }
 

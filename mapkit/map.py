@@ -34,7 +34,7 @@ if TYPE_CHECKING:
         Symmetry,
     )
     from mapkit.analysis.features import Feature
-    from mapkit.game import Neutral, Race, Unit, UnitType, WallPlan
+    from mapkit.game import Building, Neutral, Race, Unit, UnitType, WallPlan
     from mapkit.ground import Ints
     from mapkit.planning.layout import Layout
     from mapkit.planning.spots import Spots
@@ -287,21 +287,28 @@ class Map:
         against: Units | None = None,
         buildings: Sequence[str | UnitType] | None = None,
         max_plugs: int = 3,
-        defenses: int = 0,
+        defenses: int | None = None,
         alternatives: int = 0,
         avoid: Iterable[Point] = (),
+        vs: Race | None = None,
+        style: Literal["opening", "tight"] | None = None,
+        plug: str | UnitType | None = None,
+        within: int | None = None,
+        keep: Iterable[Building] = (),
+        spawn: Literal["inside", "any"] | None = None,
         cleared: bool = False,
     ) -> tuple[Wall, ...]:
         """One proved wall, or the reason why there is none, for each start or for `start` alone.
 
         `at` is "main", "front" or a choke id. `against` is one unit or several. `buildings` is a pool that
-        the wall may draw on.
+        the wall may draw on, and `keep` are buildings that stand already. What is left as None comes from
+        the match-up of `race` against `vs`.
         """
-        from mapkit.planning.walls import make_request
-        from mapkit.planning.walls.several_units import plan_against_all
+        from mapkit.planning.walls import make_request, plan_against_all, starts_to_wall
 
         game_map = self._cleared_if(cleared)
         analysis = game_map.analysis
+        keep = arguments.each(keep, arguments.building, "keep")
         request_for = partial(
             make_request,
             analysis,
@@ -309,12 +316,19 @@ class Map:
             at=arguments.place(at, "at"),
             buildings=arguments.kinds(buildings, "buildings"),
             max_plugs=arguments.whole(max_plugs, "max_plugs"),
-            defenses=arguments.whole(defenses, "defenses"),
+            defenses=None if defenses is None else arguments.whole(defenses, "defenses"),
             alternatives=arguments.whole(alternatives, "alternatives"),
             avoid=arguments.each(avoid, arguments.tile_under, "avoid"),
+            vs=None if vs is None else arguments.race(vs),
+            style=style,
+            plug=None if plug is None else arguments.kind(plug, "plug"),
+            within=None if within is None else arguments.whole(within, "within"),
+            keep=keep,
+            spawn=spawn,
         )
         requests = [request_for(against=unit) for unit in arguments.attackers(against) or (None,)]
-        return tuple(plan_against_all(analysis, chosen, requests) for chosen in game_map._chosen(start))
+        starts = starts_to_wall(analysis, game_map._chosen(start), keep)
+        return tuple(plan_against_all(analysis, chosen, requests) for chosen in starts)
 
     @cached_property
     def default_walls(self) -> tuple[Wall, ...]:
@@ -326,7 +340,7 @@ class Map:
 
         `against` is one unit or several, and replaces the plan's own.
         """
-        from mapkit.planning.walls.several_units import check_against_all
+        from mapkit.planning.walls import check_against_all
 
         plan = arguments.wall_plan(plan)
         game_map = self._cleared_if(cleared)

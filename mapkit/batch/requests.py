@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Named = Mapping[str, Mapping[str, Any]]
 
 # A pack's maps differ, so a start or a tile that one of them lacks must not cost it its whole file.
-_DOES_NOT_FIT_THE_MAP = ("unknown_start", "unknown_choke", "off_map")
+_DOES_NOT_FIT_THE_MAP = ("unknown_start", "unknown_choke", "off_map", "cannot_stand")
 
 
 @dataclass(frozen=True, slots=True)
