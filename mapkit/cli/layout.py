@@ -2,31 +2,44 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mapkit.cli.inputs import Inputs
-from mapkit.cli.options import BUILDINGS, Output, Point, map_inputs, output_options, race_option, start_option
+from mapkit.cli.options import (
+    BUILDINGS,
+    Output,
+    cleared_option,
+    map_inputs,
+    output_options,
+    race_option,
+    start_option,
+)
 from mapkit.cli.runner import run
+from mapkit.cli.wall import at_option, vs_option
 from mapkit.errors import MapError
 from mapkit.report import answer_for
 
 if TYPE_CHECKING:
-    from mapkit.game import Race, UnitType
+    from mapkit.game import Race
 
 
 @click.command()
 @map_inputs
 @race_option
+@vs_option
+@at_option
 @start_option
 @click.option(
     "--buildings", type=BUILDINGS, help="What to build, such as gateway:8,forge.  [default: a late-game base]"
 )
+@click.option(
+    "--wall/--no-wall", default=True, help="Plan the base round a wall, or without one.  [default: wall]"
+)
+@cleared_option
 @output_options
-def layout(
-    inputs: Inputs, output: Output, race: Race, start: Point | None, buildings: tuple[UnitType, ...] | None
-) -> None:
+def layout(inputs: Inputs, output: Output, race: Race, **options: Any) -> None:
     """Plan a whole main in build order, round its wall.
 
     MAPS are maps, scenarios, replays, folders of them, or - for standard input. The wall, prerequisites,
@@ -34,13 +47,16 @@ def layout(
 
     \b
     mapkit layout arena.scx --race terran --png base.png
+    mapkit layout arena.scx --race terran --vs zerg
     mapkit layout arena.scx --race protoss --buildings gateway:8,forge --table
     """
     from mapkit.planning.layout import check_buildings
 
     try:
-        check_buildings(race, buildings or ())
+        check_buildings(race, options["buildings"] or ())
     except MapError as error:
         raise click.UsageError(error.message) from None
 
-    run(inputs, output, lambda m: answer_for(m, m.layouts(race, start=start, buildings=buildings)))
+    if not options["wall"] and (options["at"] is not None or options["vs"]):
+        raise click.UsageError("--at and --vs choose the wall, so they do not go with --no-wall")
+    run(inputs, output, lambda m: answer_for(m, m.layouts(race, **options)))

@@ -35,6 +35,10 @@ def _notes(layout: Layout) -> Iterator[str]:
         yield f"unplaced: {tally(e for e in layout.unplaced if e.reason == reason)}: {reason.message}"
     for plug in layout.plugs:
         yield f"plug: {cell(plug.type)} at pixel {cell(plug.px)}"
+    if layout.way_out_px:
+        yield f"way out: pixels {' '.join(map(cell, layout.way_out_px))}"
+    if layout.assumed_gone:
+        yield f"assumed gone: {tally(layout.assumed_gone)}"
     for spot in layout.positions:
         height = ", on high ground" if spot.high_ground else ""
         yield f"{spot.at}: {cell(spot.type)} at pixel {cell(spot.px)} for choke {spot.choke}{height}"

@@ -4,8 +4,9 @@ Flooding after every step would take an hour on the ladder set. But a flood that
 everything that will ever stand also gets there at each step, so a step has its own flood only if that fails.
 """
 
+import math
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from mapkit.game.units import unit_type
 from mapkit.report.encode import to_json
@@ -38,11 +39,19 @@ ADDON = _by_type(
 )
 GROWS_FROM = _by_type(lair="hatchery", hive="lair", greater_spire="spire")
 RANGES = {"Terran_Siege_Tank_Siege_Mode": (64, 384), "Protoss_Reaver": (0, 256), "Zerg_Lurker": (0, 192)}
+ARMY = {"terran": "tank", "protoss": "dragoon", "zerg": "lurker"}
 COLONY, CAVERN = unit_type("creep_colony"), unit_type("ultralisk_cavern")
 
 
 def gap(a, b):
     return max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0)
+
+
+def along(one, other, step_px):
+    count = int(math.dist(one, other) // step_px) + 1
+    return [
+        [a + (b - a) * index // count for a, b in zip(one, other, strict=True)] for index in range(count + 1)
+    ]
 
 
 def game_distance(a, b):
@@ -57,12 +66,14 @@ class Judge:
     """One map, as the oracle sees it."""
 
     def __init__(self, game_map):
-        self.world = World.of(game_map.terrain, game_map.neutrals)
+        gone = {neutral.id for start in game_map.starts for neutral in start.assumed_gone}
+        self.world = World.of(game_map.terrain, [n for n in game_map.neutrals if n.id not in gone])
         self.start_tiles = list(map(tuple, game_map.start_tiles))
         for tile in self.start_tiles:
             self.world = self.world.cleared_for_start(tile)
         self.bases = to_json(game_map.bases)
         self.chokes = [tuple(choke.px) for choke in game_map.chokes]
+        self.choke_ends = [choke.ends_px for choke in game_map.chokes]
         self.lanes = set().union(*map(mining_lanes, self.bases))
 
     def faults(self, layout):
@@ -80,6 +91,7 @@ class _Replay:
         self.plugs = [Thing.at(entry["type"], entry["px"]) for entry in layout["plugs"]]
         self.gate = None if layout["gate"] is None else self.steps[layout["gate"]]
         self.wall = [i for i, entry in enumerate(layout["buildings"]) if entry["role"] == "wall"]
+        self.wall_things = [self.steps[index] for index in self.wall]
         self.first = judge.world.started(layout["race"], start)
         self.depot = self.first.things[-1]
         self.hatchling = unit_type("ultralisk" if any(s.kind == CAVERN for s in self.steps) else "lurker")
@@ -126,6 +138,7 @@ class _Replay:
                 yield from self.wall_faults(world)
         yield from self.wall_faults(world)
         yield from self.position_faults(world)
+        yield from self.way_out_faults()
 
     def host_of(self, world, step):
         grown_from = (GROWS_FROM.get(step.kind), step.tile)
@@ -189,12 +202,36 @@ class _Replay:
             yield "the gate cannot lift"
         yield from (f"{plug} cannot stand there" for plug in self.plugs if not world.can_stand(plug))
         enemy = self.layout["against"]
-        inside = Flood(world.plus(*self.plugs), enemy, [touching(self.depot.box, enemy)], hops=True)
-        if inside.reaches(*self.enemies):
+        if self.inside(world, enemy).reaches(*self.enemies):
             yield "the wall leaks"
+
+    def inside(self, world, unit):
+        """The flood from the depot with the plugs standing, and mines along each choke that is left open."""
+        ends = [self.judge.choke_ends[choke] for choke in self.layout.get("open_chokes", ())]
+        fence = [Thing.at("spider_mine", px) for one, other in ends for px in along(one, other, 8)]
+        return Flood(world.plus(*self.plugs, *fence), unit, [touching(self.depot.box, unit)], hops=True)
+
+    def way_out_faults(self):
+        """The army's unit walks to the first waypoint, straight on to each next one, and from there away."""
+        waypoints, unit = self.layout.get("way_out_px"), ARMY[self.layout["race"]]
+        kept_in = any(caveat["code"] == "kept_in" for caveat in self.layout.get("caveats", ()))
+        if self.layout["wall_status"] == "none" or kept_in:
+            return
+        if not waypoints:
+            yield "there are no waypoints out"
+            return
+        opened = self.fullest.without(self.gate)
+        for px in waypoints:
+            if not self.gets_to(self.fullest, unit, (*px, *px), lifted=True):
+                yield f"the waypoint {px} cannot be walked to"
+        added = [thing for thing in opened.things if not thing.neutral and thing not in self.wall_things]
+        for px in (px for one, other in pairwise(waypoints) for px in along(one, other, 4)):
+            box = Thing.at(unit, px).box
+            yield from (f"{thing} is in the way out" for thing in added if overlap(thing.box, box))
 
     def position_faults(self, world):
         units = [Thing.at(entry["type"], entry["px"]) for entry in self.layout["positions"]]
+        inside = cache(lambda kind: self.inside(world, kind))
         for unit, entry in zip(units, self.layout["positions"], strict=True):
             least, most = RANGES[entry["type"]]
             if not least <= game_distance(unit.box, self.judge.chokes[entry["choke"]] * 2) <= most:
@@ -203,6 +240,8 @@ class _Replay:
                 unit
             ):
                 yield f"{unit} cannot be walked to"
+            elif self.layout["wall_status"] != "none" and not inside(unit.kind).reaches_px((unit.x, unit.y)):
+                yield f"{unit} is outside the wall"
         for one, other in combinations(units, 2):
             if max(gap(one.box, other.box)) <= 96:
                 yield f"one storm hits {one} and {other}"

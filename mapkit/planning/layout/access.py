@@ -11,17 +11,21 @@ from functools import cache
 
 import numpy as np
 
+from mapkit.analysis import Choke
 from mapkit.game import LARVA, TILE_PX, TRAINS, Box, Building, Pixel, Tile, UnitType
 from mapkit.ground import FreeSpace, Ground, Ints, Mask, Terrain, spawn_px
-from mapkit.planning.walls import Reach
+from mapkit.planning.walls import Reach, barriers
 
 
-def home_reach(ground: Ground, unit: UnitType, window: Box, depot: Building) -> Reach:
-    """Where `unit` can walk from the resource depot, within `window`.
+def home_reach(
+    ground: Ground, unit: UnitType, window: Box, depot: Building, shut: Sequence[Choke] = ()
+) -> Reach:
+    """Where `unit` can walk from the resource depot, within `window` and without crossing the `shut` chokes.
 
     Only the largest region beside the depot counts. Any other is a pocket between it and the minerals.
     """
-    space = ground.free_space(unit, window)
+    boxes = np.concatenate([ground.obstacles, barriers(shut)])
+    space = FreeSpace(ground.terrain.walkable, boxes, unit, window.clipped(ground.terrain.bounds))
     beside = sorted(space.regions_beside(depot.box, TILE_PX))
     if len(beside) > 1:
         runs = space.runs

@@ -63,6 +63,7 @@ class BuildGrid:
         spawns = [(unit, px) for _, unit, px, _ in base.spawns if px]
         self._spawn_boxes = [unit.box_at(px) for unit, px in spawns]
         army = Access.from_depot(base.wall_open.adding(room), self.large, works, depot)
+        army = army.requiring(base.wall.way_out_px)
         self.army = army.requiring(filter(None, (army.reach.space.nearest(px) for _, px in spawns)))
         targets = [resource.box for resource in base.home.resources]
         targets += [b.box for b in base.buildings] + [plug.box for plug in base.wall.plugs]
@@ -83,7 +84,7 @@ class BuildGrid:
         base = self.base
         site = base.depot.footprint
         self.reserved_tiles |= self._under([site._replace(bottom=site.bottom + TILE_PX)])
-        self.reserved_tiles |= self._under(self._spawn_boxes, 1)
+        self.reserved_tiles |= self._under(self._spawn_boxes, 1) | self._under(base.way_out_boxes)
         self.reserved_tiles |= self._under(addon.footprint for addon in addon_room(base.depot))
         # A building within two tiles of the wall could change where the wall's producers put their units.
         self.reserved_tiles |= self._under((building.footprint for building in base.buildings), 2)
@@ -120,8 +121,8 @@ class BuildGrid:
             y, x = np.nonzero(sites)
             sites[y, x] = holds_each(self.army.reach, x * TILE_PX + step.x, y * TILE_PX + step.y)
         if step and kind.spreads_creep:
-            # Larvae gather below only if the ground there is free.
-            free = self.with_sources.terrain.buildable & ~self.army.ground.occupied
+            # Larvae gather below only if the ground there is free and takes creep.
+            free = self.with_sources.terrain.takes_creep & ~self.army.ground.occupied
             sites &= np.roll(all_in_window(free, kind.size_tiles[0], 1), -kind.size_tiles[1], axis=0)
         return sites
 

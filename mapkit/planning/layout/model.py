@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mapkit.errors import Notice
-from mapkit.game import Building, Neutral, Pixel, Race, Tile, Unit, UnitType
+from mapkit.game import Building, Neutral, Pixel, Place, Race, Tile, UnitType
+from mapkit.planning.walls import Plug
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +31,9 @@ class Position:
 class Layout:
     """`buildings` is in build order and includes the wall's; `gate` is the index of the one that lifts.
 
-    A lair, hive or greater spire has the tile of the building that turns into it. `wall_status`, `against`,
-    `plugs` and `relies_on` are the wall's. `positions` are best first for the main, then for the front.
+    A lair, hive or greater spire has the tile of the building that turns into it. `positions` are best first
+    for the main, then for the front, and all inside the wall. The fields that a wall has too are the wall's,
+    with `at` None if no wall was asked for. `way_out_px` stays clear however much of the base stands.
     """
 
     start_tile: Tile
@@ -39,9 +41,14 @@ class Layout:
     buildings: tuple[Building, ...]
     unplaced: tuple[Unplaced, ...]
     positions: tuple[Position, ...]
-    wall_status: Literal["sealed", "plugged", "none"]
+    wall_status: Literal["sealed", "plugged", "none", "partial"]
     against: UnitType
     gate: int | None
-    plugs: tuple[Unit, ...]
+    plugs: tuple[Plug, ...]
     relies_on: tuple[Neutral, ...]
     caveats: tuple[Notice, ...]
+    at: Place | None = None
+    vs: Race | None = None
+    open_chokes: tuple[int, ...] = ()
+    way_out_px: tuple[Pixel, ...] = ()
+    assumed_gone: tuple[Neutral, ...] = ()

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from mapkit.analysis import MapAnalysis, Start
-from mapkit.errors import Notice
-from mapkit.game import ULTRALISK, Building, RaceRules, UnitType, rules_for, unit_type
+from mapkit.errors import MapError, Notice
+from mapkit.game import ULTRALISK, Building, Race, RaceRules, UnitType, rules_for, unit_type
 from mapkit.ground import addon_room
 from mapkit.planning.layout.build_grid import BuildGrid
 from mapkit.planning.layout.build_list import (
@@ -19,7 +19,7 @@ from mapkit.planning.layout.model import Layout
 from mapkit.planning.layout.placement import find_sites
 from mapkit.planning.layout.positions import find_positions
 from mapkit.planning.layout.schedule import Schedule
-from mapkit.planning.layout.walled_base import WalledBase, plan_walled_base
+from mapkit.planning.layout.walled_base import WallChoice, WalledBase, plan_walled_base
 
 _CAVERN = unit_type("ultralisk_cavern")
 
@@ -29,37 +29,56 @@ def plan_layouts(
     starts: Sequence[Start],
     race: str,
     buildings: Sequence[str | UnitType] | None = None,
+    *,
+    at: str | int | None = None,
+    vs: Race | None = None,
+    wall: bool = True,
 ) -> tuple[Layout, ...]:
     """One layout per start, of `buildings` or else of the race's late-game base."""
     rules = rules_for(race)
     asked = None if buildings is None else check_buildings(rules.race, buildings)
-    return tuple(_plan(analysis, start, rules, asked) for start in starts)
+    if not wall and (at is not None or vs is not None):
+        raise MapError("bad_argument", "`at` and `vs` choose the wall, so they need one")
+    return tuple(_plan(analysis, start, rules, asked, WallChoice(at, vs, wall)) for start in starts)
 
 
-def _plan(analysis: MapAnalysis, start: Start, rules: RaceRules, asked: Sequence[UnitType] | None) -> Layout:
+def _plan(
+    analysis: MapAnalysis,
+    start: Start,
+    rules: RaceRules,
+    asked: Sequence[UnitType] | None,
+    choice: WallChoice,
+) -> Layout:
     wanted = asked
     if wanted is None:
         geysers = analysis.bases[start.base].geysers
         wanted = [kind for kind in LATE_GAME[rules.race] if not kind.is_gas_building]
         wanted += [rules.gas_building] * len(geysers)
-    base = plan_walled_base(analysis, start, rules, ULTRALISK if _CAVERN in wanted else rules.large_unit)
+    large = ULTRALISK if _CAVERN in wanted else rules.large_unit
+    base = plan_walled_base(analysis, start, rules, large, choice)
     schedule = _fill(base, wanted, cover=asked is None)
     if not set(base.buildings) <= set(schedule.buildings):
         base = base.without_wall("the main has no room for its prerequisites")
         schedule = _fill(base, wanted, cover=asked is None)
     wall, built = base.wall, schedule.buildings
+    assert wall.status != "open" and wall.status != "illegal"
     return Layout(
         start_tile=start.tile,
         race=rules.race,
         buildings=tuple(built),
         unplaced=tuple(schedule.unplaced),
         positions=find_positions(base, [b for b in built if needs_site(b.type) and b not in base.buildings]),
-        wall_status="none" if wall.status == "none" else "plugged" if wall.plugs else "sealed",
+        wall_status=wall.status,
         against=wall.against,
         gate=built.index(base.gate) if base.gate else None,
         plugs=wall.plugs,
         relies_on=wall.relies_on,
         caveats=tuple(_caveats(base, built)),
+        at=wall.at if choice.wanted else None,
+        vs=wall.vs,
+        open_chokes=wall.open_chokes,
+        way_out_px=wall.way_out_px,
+        assumed_gone=analysis.assumed_gone,
     )
 
 

@@ -62,25 +62,24 @@ def _apart(unit: UnitType, x: Ints, y: Ints, others: Sequence[Position]) -> Mask
 
 
 class _Spots:
-    """Where the defender can walk to in the finished base and stand in nobody's way."""
+    """Where the defender can walk to in the finished base with the wall shut, and stand in nobody's way."""
 
     def __init__(self, base: WalledBase, buildings: Sequence[Building]) -> None:
         self.base, self.unit = base, DEFENDERS[base.rules.race]
         depot, window = base.depot, base.surroundings
         solid = [*buildings, *(addon for parent in (depot, *buildings) for addon in addon_room(parent))]
-        self.reached = home_reach(base.wall_open.adding(solid), self.unit, window, depot)
-        self.sheltered = self.reached
-        if base.wall.status != "none":
-            self.sheltered = home_reach(base.wall_closed.adding(solid), self.unit, window, depot)
+        left_open = [base.analysis.chokes[choke] for choke in base.wall.open_chokes]
+        self.reached = home_reach(base.wall_closed.adding(solid), self.unit, window, depot, left_open)
         self.busy = [thing.box.grown(TILE_PX) for thing in (depot, base.gate, *base.wall.plugs) if thing]
         for producer in (building for building in buildings if building.role == "production"):
             self.busy += (part.footprint.grown(TILE_PX // 2) for part in (producer, *addon_room(producer)))
+        self.busy += base.way_out_boxes
         self.busy += (unit.box_at(px) for _, unit, px, _ in base.spawns if px)
 
     def ranked(self, choke: Choke, areas: Sequence[int]) -> tuple[Ints, Ints, Mask]:
         """The x and y of the spots in `areas` that hit `choke`, and whether each is on high ground.
 
-        Those behind the wall come first, and among them the highest.
+        The highest come first.
         """
         analysis, unit = self.base.analysis, self.unit
         shot = attack(unit, ZERGLING)
@@ -97,7 +96,6 @@ class _Spots:
         kept &= ~grow(analysis.kept_clear)[tiles] & (distances(unit, x, y, self.busy).min(axis=0) > 0)
         level = analysis.terrain.height[tiles].astype(int) // 2
         beyond = analysis.partition.areas[min(choke.areas, key=lambda area: area in areas)].height // 2
-        exposed = ~holds_each(self.sheltered, x, y)
-        order = np.lexsort((abs(away - _BEST_SHARE_OF_RANGE * shot.range_px), -level, exposed))
+        order = np.lexsort((abs(away - _BEST_SHARE_OF_RANGE * shot.range_px), -level))
         order = order[kept[order]]
         return x[order], y[order], level[order] > beyond

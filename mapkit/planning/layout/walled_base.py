@@ -1,8 +1,12 @@
 """The wall that a base is planned round, and the resource depots behind it."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
@@ -10,13 +14,14 @@ from mapkit.game import (
     COMMAND_CENTER,
     LARVA,
     TILE_PX,
+    WALK_PX,
     Box,
     Building,
     Pixel,
+    Race,
     RaceRules,
     Tile,
     UnitType,
-    WallPlan,
 )
 from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
 from mapkit.planning.layout.access import home_reach, largest_trained
@@ -77,10 +82,13 @@ class WalledBase:
 
     @cached_property
     def expansion(self) -> list[Building]:
-        """The depot that a front wall is there to protect, unless neutrals are in its way."""
-        if self.wall.at != "front" or self.wall.status == "none" or self.start.front is None:
+        """The resource depot that an outer wall is there to protect, unless neutrals are in its way."""
+        if self.wall.status == "none" or self.start.front is None:
             return []
-        depot = Building(self.rules.depot, self.analysis.bases[self.start.front].tile, "support")
+        tile = self.analysis.bases[self.start.front].tile
+        if self.wall.at == "main" or (self.wall.at == "choke" and tile not in self.wall.protects_tiles):
+            return []
+        depot = Building(self.rules.depot, tile, "support")
         return [] if placement_fault(self.before_wall, depot) else [depot]
 
     @property
@@ -158,15 +166,27 @@ class WalledBase:
         """Whether the wall leaks once `gas` replaces its geyser, whose box is larger."""
         if self.wall.status == "none" or self.wall.holds_with_gas:
             return False
-        wall = self.wall
-        plan = WallPlan(wall.start_tile, (*wall.buildings, gas), wall.against, wall.plugs, wall.race, wall.at)
-        return check_wall(self.analysis, self.start, plan).status != wall.status
+        plan = replace(self.wall.as_plan(), buildings=(*self.wall.buildings, gas))
+        return check_wall(self.analysis, self.start, plan).status != self.wall.status
+
+    @cached_property
+    def way_out_boxes(self) -> list[Box]:
+        """The ground that the largest unit covers as it walks straight along the wall's waypoints."""
+        legs = (
+            np.linspace(one, other, math.ceil(math.dist(one, other) / WALK_PX) + 1)
+            .round()
+            .astype(int)
+            .tolist()
+            for one, other in pairwise(self.wall.way_out_px)
+        )
+        return [self.large.box_at(Pixel(*px)).grown(WALK_PX) for leg in legs for px in leg]
 
     def without_wall(self, why: str) -> "WalledBase":
         wall, reason = self.wall, Notice("unusable", f"the wall that was found is left out: {why}")
-        return replace(
-            self, wall=Wall(wall.start_tile, wall.race, wall.at, wall.chokes, wall.against, "none", reason)
+        none = Wall(
+            wall.start_tile, wall.race, wall.at, wall.chokes, wall.against, "none", reason, vs=wall.vs
         )
+        return replace(self, wall=none)
 
 
 def main_box(analysis: MapAnalysis, start: Start) -> Box:
@@ -176,22 +196,35 @@ def main_box(analysis: MapAnalysis, start: Start) -> Box:
     return Box.around([site, *boxes]).clipped(site.grown(MAIN_TILES * TILE_PX))
 
 
-def plan_walled_base(analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType) -> WalledBase:
-    """The race's default wall, moved if it would take the depot's addon room or shut a unit in."""
+class WallChoice(NamedTuple):
+    """`at` and `vs` are as for a wall. Without `wanted`, the base is planned with no wall."""
+
+    at: str | int | None = None
+    vs: Race | None = None
+    wanted: bool = True
+
+
+def plan_walled_base(
+    analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType, choice: WallChoice
+) -> WalledBase:
+    """The usual wall for the choice, moved if it would take the depot's addon room or shut a unit in."""
+    request = make_request(analysis, rules.race, at=choice.at, vs=choice.vs)
+    if not choice.wanted:
+        return WalledBase(
+            analysis, start, rules, large, Wall(start.tile, rules.race, "main", (), request.against, "none")
+        )
     rooms = addon_room(Building(rules.depot, start.tile))
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
     avoid = [tile for tile in avoid if analysis.terrain.bounds.contains(tile.center)]
-    request = replace(
-        make_request(analysis, rules.race), rules=replace(rules, large_unit=large), find_closest=False
-    )
+    request = replace(request, rules=replace(rules, large_unit=large), find_closest=False, find_upgrade=False)
     for _ in range(_WALLS_TRIED):
         wall = plan_wall(analysis, start, replace(request, avoid=tuple(avoid)))
         base = WalledBase(analysis, start, rules, large, wall)
         if not is_legal(base.before_wall, base.buildings):
             return base.without_wall("it needs the creep of a base that neutrals block")
-        if wall.status == "none" or (trapped_producer := base.trapped_producer()) is None:
+        if wall.status == "none" or (producer := base.trapped_producer()) is None:
             return base
-        if trapped_producer not in wall.buildings:
+        if producer not in wall.buildings:
             break
-        avoid.append(trapped_producer.px.tile)
+        avoid.append(producer.px.tile)
     return base.without_wall("some unit would appear where it cannot walk out")

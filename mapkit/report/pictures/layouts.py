@@ -52,23 +52,28 @@ def _panel(game_map: Map, layout: Layout) -> Panel:
     boxes = [
         home.grown(128),
         *(b.footprint for b in layout.buildings),
-        *(Box.at(p.px) for p in layout.positions),
+        *map(Box.at, (*layout.way_out_px, *(position.px for position in layout.positions))),
     ]
+    gone = set(layout.assumed_gone)
+    # A layout for the cleared map has that map's choke ids.
+    chokes = (game_map if gone == set(game_map.analysis.assumed_gone) else game_map.cleared).chokes
     canvas = Canvas(game_map, close_up(game_map, boxes, least_tiles=36), size=_PANEL_SIZE)
-    canvas.neutrals(game_map.neutrals)
+    canvas.neutrals(neutral for neutral in game_map.neutrals if neutral not in gone)
     canvas.box(home, fill=style.faded(style.INK, 0.25), outline=style.INK)
     canvas.text(home.center, "main", size=13)
     _mark_buildings(canvas, layout)
     for plug in layout.plugs:
         canvas.box(plug.box, fill=style.YELLOW, outline=style.PAPER, key="gate or plug")
+    if layout.way_out_px:
+        canvas.line(layout.way_out_px, style.GREEN, width=1.5, arrow=True, key="way out")
     for choke in dict.fromkeys(spot.choke for spot in layout.positions):
-        canvas.line(game_map.chokes[choke].ends_px, style.RED, width=1.5, dashed=True, key="choke held")
+        canvas.line(chokes[choke].ends_px, style.RED, width=1.5, dashed=True, key="choke held")
     for spot in layout.positions:
         canvas.badge(spot.px, spot.at[0].upper(), style.RED, size=10, key="position for Main or Front")
     x, y = layout.start_tile
     heading = f"Start {x},{y}: {counted(len(layout.buildings), 'building')}"
     notes = [f"Unplaced: {tally(layout.unplaced).replace('_', ' ')}."] if layout.unplaced else []
-    notes += [caveat.message for caveat in layout.caveats if caveat.code == "no_wall"]
+    notes += [caveat.message for caveat in layout.caveats if caveat.code in ("no_wall", "other_exits_open")]
     return Panel(canvas, heading, notes, style.ORANGE if layout.unplaced else style.GREEN)
 
 
