@@ -95,7 +95,12 @@ class _Replay:
         self.first = judge.world.started(layout["race"], start)
         self.depot = self.first.things[-1]
         self.hatchling = unit_type("ultralisk" if any(s.kind == CAVERN for s in self.steps) else "lurker")
-        parents = [self.depot, *(step for i, step in enumerate(self.steps) if i not in self.wall)]
+        # No room is promised beside the wall's buildings, or beside the expansion behind it.
+        roles = (entry["role"] for entry in layout["buildings"])
+        parents = [
+            self.depot,
+            *(s for s, role in zip(self.steps, roles, strict=True) if role not in ("wall", "support")),
+        ]
         rooms = {
             p: Thing.on_tile(ADDON[p.kind], (p.tile[0] + 4, p.tile[1] + 1))
             for p in parents

@@ -74,6 +74,7 @@ class _Spots:
         for producer in (building for building in buildings if building.role == "production"):
             self.busy += (part.footprint.grown(TILE_PX // 2) for part in (producer, *addon_room(producer)))
         self.busy += base.way_out_boxes
+        self.busy += (addon.box for expansion in base.expansion for addon in addon_room(expansion))
         self.busy += (unit.box_at(px) for _, unit, px, _ in base.spawns if px)
 
     def ranked(self, choke: Choke, areas: Sequence[int]) -> tuple[Ints, Ints, Mask]:

@@ -154,10 +154,9 @@ class WalledBase:
             key = (walker, len(ground.buildings))
             if key not in reaches:
                 reach = reaches[key] = home_reach(ground, walker, self.surroundings, self.depot)
-                if walker not in self.wall.lets_out:
-                    # This unit may be too large for the main's ramp. One that appears outside the main
-                    # cannot then reach the depot, and need only be able to walk away.
-                    reach.regions.update(reach.space.regions_near_edge())
+                # A unit that appears outside the wall may have no short way home, as when it is too large
+                # for the plugs' gap or the main's ramp. It need only be able to walk away.
+                reach.regions.update(reach.space.regions_near_edge())
             if px is None or not (reaches[key].surrounds if unit == LARVA else reaches[key].holds)(px):
                 return producer
         return None

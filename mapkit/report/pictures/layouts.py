@@ -78,7 +78,7 @@ def _panel(game_map: Map, layout: Layout) -> Panel:
 
 
 def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
-    parents = [b for b in layout.buildings if b.role != "wall"]
+    parents = [b for b in layout.buildings if b.role not in ("wall", "support")]
     if layout.race == "terran":
         parents.append(Building(COMMAND_CENTER, layout.start_tile))
     for room in (room for parent in parents for room in addon_room(parent)):
