@@ -356,18 +356,28 @@ class Map:
         *,
         start: StartName | None = None,
         buildings: Sequence[str | UnitType] | None = None,
+        at: str | int | None = None,
+        vs: Race | None = None,
+        wall: bool = True,
         cleared: bool = False,
     ) -> tuple[Layout, ...]:
         """A whole main in build order, round its wall, for each start or for `start` alone.
 
-        `buildings` replaces the default late-game base; name a type once for each that is wanted.
+        `buildings` replaces the default late-game base; name a type once for each that is wanted. `at` and
+        `vs` choose the wall, as for `walls`, and `wall=False` leaves it out.
         """
         from mapkit.planning.layout import plan_layouts
 
         game_map = self._cleared_if(cleared)
         starts = game_map._chosen(start)
         return plan_layouts(
-            game_map.analysis, starts, arguments.race(race), arguments.kinds(buildings, "buildings")
+            game_map.analysis,
+            starts,
+            arguments.race(race),
+            arguments.kinds(buildings, "buildings"),
+            at=arguments.place(at, "at"),
+            vs=None if vs is None else arguments.race(vs),
+            wall=arguments.flag(wall, "wall"),
         )
 
     @cached_property

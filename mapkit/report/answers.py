@@ -91,7 +91,7 @@ def _results(subject: Any) -> tuple[Any, ...]:
 
 def _as_planned(game_map: Map, plans: tuple[Any, ...]) -> Map:
     """The map that walls or layouts stand on: the cleared one, if they take more to be gone than is usual."""
-    gone = {neutral for plan in plans for neutral in getattr(plan, "assumed_gone", ())}
+    gone = {neutral for plan in plans for neutral in plan.assumed_gone}
     return game_map if gone.issubset(game_map.analysis.assumed_gone) else game_map.cleared
 
 
