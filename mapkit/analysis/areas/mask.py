@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from mapkit.analysis.areas.label_runs import LabelRuns
 from mapkit.game import WALK_PX, Box, Neutral
 from mapkit.ground import EIGHT_WAYS, Ground, Ints, Mask, all_in_window, grow, label_components
 
@@ -91,16 +92,12 @@ def _wide_enough(walkable: Mask) -> Mask:
 
 
 def _fill_doodads(passable: Mask) -> Mask:
-    obstacles, (rows, columns) = label_components(~passable, diagonals=True)[0], passable.shape
-    filled = passable.copy()
-    for label, cells in enumerate(ndimage.find_objects(obstacles), start=1):
-        y, x = cells or (slice(0, 0),) * 2
-        inland = x.start > 0 and y.start > 0 and x.stop < columns and y.stop < rows
-        if inland and max(x.stop - x.start, y.stop - y.start) <= DOODAD_SPAN_CELLS:
-            obstacle = obstacles[y, x] == label
-            if np.count_nonzero(obstacle) <= DOODAD_CELLS:
-                filled[y, x] |= obstacle
-    return filled
+    obstacles, (rows, columns) = LabelRuns(label_components(~passable, diagonals=True)[0]), passable.shape
+    left, top, right, bottom = obstacles.bounds()
+    inland = (left > 0) & (top > 0) & (right < columns - 1) & (bottom < rows - 1)
+    compact = np.maximum(right - left, bottom - top) < DOODAD_SPAN_CELLS
+    doodads: Mask = obstacles.painted(inland & compact & (obstacles.sizes <= DOODAD_CELLS))
+    return passable | doodads
 
 
 def _carve(open_cells: Mask, passable: Mask, barrier: Barrier) -> None:
@@ -116,10 +113,10 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
     """The groups of touching neutrals that close a passage, and the minerals that nearly close one."""
     if not blockers:
         return (), []
-    components = label_components(_free_of(passable, blockers))[0]
-    roomy = np.bincount(components.ravel()) >= POCKET_CELLS
+    components = LabelRuns(label_components(_free_of(passable, blockers))[0])
+    roomy = components.sizes >= POCKET_CELLS
     roomy[0] = False
-    free = roomy.take(components)
+    free = components.painted(roomy)
     grouped = passable & ~free
     # Whole boxes, so that a neutral which a cliff divides still belongs to one group.
     for box in {neutral.box for neutral in blockers}:
@@ -144,7 +141,7 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
         if touches_terrain and _separates(free[cells], mask, edge_counts=True):
             barriers.append(Barrier(tuple(neutrals), cells, mask))
         elif any(neutral.type.is_mineral for neutral in neutrals):
-            widened = ndimage.maximum_filter(mask, 2 * MINERAL_GAP_CELLS + 1)
+            widened = _widened(mask, MINERAL_GAP_CELLS)
             narrowing += neutrals if _separates(free[cells] & ~widened, widened, edge_counts=False) else []
     return tuple(barriers), narrowing
 
@@ -160,6 +157,14 @@ def _separates(free: Mask, group: Mask, *, edge_counts: bool) -> bool:
     real = np.bincount(sides.ravel()) >= POCKET_CELLS
     real[_at_edge(sides)] |= edge_counts
     return sum(bool(side and real[side]) for side in set(sides[grow(group)].tolist())) >= 2
+
+
+def _widened(mask: Mask, cells: int) -> Mask:
+    """The cells within so many of the mask along both axes."""
+    rows, columns = mask.shape
+    outside = np.ones((rows + 2 * cells, columns + 2 * cells), dtype=bool)
+    outside[cells:-cells, cells:-cells] = ~mask
+    return ~all_in_window(outside, 2 * cells + 1, 2 * cells + 1)[:rows, :columns]
 
 
 def _at_edge(grid: NDArray[Any]) -> NDArray[Any]:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import ndimage
 
 from mapkit.analysis.areas.chokes import Cut, cut_ends_px, find_cuts, measure_clearance
+from mapkit.analysis.areas.label_runs import LabelRuns
 from mapkit.analysis.areas.mask import AreaMask, Barrier
 from mapkit.analysis.areas.twins import Image, with_twins
 from mapkit.analysis.model import Area, Choke
@@ -28,6 +29,7 @@ DEPOT_SLACK_PX = 4 * TILE_PX
 # A choke is a ramp when the ground this far to either side differs by this share of a level.
 # A smaller difference comes from raised doodads, or from a ramp that only happens to be nearby.
 RAMP_REACH_PX, RAMP_RISE = 6 * TILE_PX, 0.35
+_LEVELS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,8 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
     for line in lines:
         remaining[line] = False
     components = label_components(remaining)[0]
-    sizes = np.bincount(components.ravel())
+    runs = LabelRuns(components)
+    sizes = runs.sizes.copy()
     sizes[0] = 0
     sides = [_sides(components, cut) for cut in cuts]
     owner = np.arange(len(sizes))
@@ -134,10 +137,10 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
             sizes[large] += sizes[small]
     kept = (owner == np.arange(len(sizes))) & (sizes >= SMALLEST_AREA_CELLS)
     area_of_component = np.where(kept, np.cumsum(kept) - 1, -1)[owner].astype(np.int16)
-    area_by_cell = area_of_component.take(components)
+    area_by_cell = runs.painted(area_of_component)
     for line, pair in zip(lines, sides, strict=True):
         area_by_cell[line] = area_of_component[max(pair) * mask.open[line]]
-    area_by_cell[~mask.passable] = -1
+    area_by_cell[mask.open & ~mask.passable] = -1
     borders = []
     for cut, pair in zip(cuts, sides, strict=True):
         one, other = area_of_component[list(pair)].tolist()
@@ -148,12 +151,10 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
 
 def _on_neutrals(ground: Ground, ends: tuple[Pixel, Pixel]) -> tuple[Pixel, Pixel]:
     """Move each end that lies in a neutral's walk cell onto the neutral, which may cover only part of it."""
+    bounds, walkable = ground.terrain.bounds, ground.terrain.walkable
 
     def moved(end: Pixel) -> Pixel:
-        if (
-            not ground.terrain.bounds.contains(end)
-            or not ground.terrain.walkable[Box.at(end).cells(WALK_PX)].all()
-        ):
+        if not (bounds.contains(end) and walkable[end.y // WALK_PX, end.x // WALK_PX]):
             return end
         boxes = ground.obstacles[overlapping(ground.obstacles, Box.at(end).grown(WALK_PX))]
         nearest = (Pixel(*point) for point in np.clip(end, boxes[:, :2], boxes[:, 2:]).tolist())
@@ -187,16 +188,19 @@ def _sides(components: Ints, cut: Cut) -> tuple[int, int]:
 def _describe(ground: Ground, area_by_cell: Ints, clearance: Ints) -> list[tuple[Pixel, int, int]]:
     """Each area's most open point, usual height and size in tiles."""
     facts = []
-    levels, area_by_tile = ground.terrain.height // 2, _at_tile_centers(area_by_cell)
-    for area, cells in enumerate(ndimage.find_objects(area_by_cell + 1)):
-        rows, columns = cells or (slice(0, 1), slice(0, 1))
-        inside = area_by_cell[rows, columns] == area
-        row, column = divmod(int((clearance[rows, columns] * inside).argmax()), inside.shape[1])
-        px = Pixel(
-            (columns.start + column) * WALK_PX + WALK_PX // 2, (rows.start + row) * WALK_PX + WALK_PX // 2
-        )
-        level = np.bincount(np.append(levels[area_by_tile == area], levels[px.tile.y, px.tile.x])).argmax()
-        facts.append((px, 2 * int(level), int(np.count_nonzero(inside)) // WALKS_PER_TILE**2))
+    runs = LabelRuns(area_by_cell + 1)
+    levels = ground.terrain.height // 2
+    pairs = _LEVELS * (_at_tile_centers(area_by_cell).astype(np.intp) + 1) + levels
+    tiles_by_level = np.bincount(pairs.ravel(), minlength=_LEVELS * len(runs.sizes)).reshape(-1, _LEVELS)
+    for area, (left, top, right, bottom) in enumerate(np.column_stack(runs.bounds())[1:].tolist()):
+        cells = slice(top, bottom + 1), slice(left, right + 1)
+        inside = area_by_cell[cells] == area
+        row, column = divmod(int((clearance[cells] * inside).argmax()), inside.shape[1])
+        px = Pixel((left + column) * WALK_PX + WALK_PX // 2, (top + row) * WALK_PX + WALK_PX // 2)
+        # A thin area may hold no tile's centre, so its most open point has a vote too.
+        tiles_by_level[area + 1, levels[px.tile.y, px.tile.x]] += 1
+        height = 2 * int(tiles_by_level[area + 1].argmax())
+        facts.append((px, height, int(runs.sizes[area + 1]) // WALKS_PER_TILE**2))
     return facts
 
 

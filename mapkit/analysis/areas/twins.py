@@ -86,9 +86,10 @@ def _is_new(twin: Cut, cuts: list[Cut], tolerance: float, clearance: Clearance) 
     """Whether it neither repeats nor crosses another cut."""
     if _offsets(np.array([twin], dtype=np.float64), cuts)[0] <= tolerance:
         return False
-    if any(_in_one_corridor(twin, cut, clearance) for cut in cuts):
-        return False
     (a, b), (c, d) = np.array(twin) @ (1, 1j), (np.array(cuts) @ (1, 1j)).T
+    near = np.flatnonzero(np.abs(a + b - c - d) / 2 <= CORRIDOR_CELLS).tolist()
+    if any(_in_one_corridor(twin, cuts[index], clearance) for index in near):
+        return False
     straddled = ((c - a) * np.conj(b - a)).imag * ((d - a) * np.conj(b - a)).imag < 0
     straddles = ((a - c) * np.conj(d - c)).imag * ((b - c) * np.conj(d - c)).imag < 0
     return not (straddled & straddles).any()
@@ -96,8 +97,6 @@ def _is_new(twin: Cut, cuts: list[Cut], tolerance: float, clearance: Clearance) 
 
 def _in_one_corridor(one: Cut, other: Cut, clearance: Clearance) -> bool:
     """Whether the ground keeps one width all the way between the middles of the two cuts."""
-    if math.dist(_middle(one), _middle(other)) > CORRIDOR_CELLS:
-        return False
     widths = 2 * np.sqrt(clearance.squared[line_cells(_middle(one), _middle(other))])
     return bool(widths.max() <= WIDTH_FACTOR * widths.min() + WIDTH_SLACK_CELLS / 2)
 

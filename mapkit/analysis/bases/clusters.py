@@ -44,7 +44,7 @@ _UNMINED_PX = 1.5 * MINING_RANGE_PX
 # A straight mineral line is as quick to mine from behind. If the best site is in a pocket there, a site on
 # the open side wins with trips up to this many times as long.
 OPEN_SIDE_FACTOR = 1.3
-_CANDIDATES = 24
+_CANDIDATES = 8
 # The depot that creep does not hinder: a site under a neutral colony's creep is still a site.
 _DEPOT = unit_type("hatchery")
 
@@ -98,8 +98,9 @@ class _Resources:
         fixed = [n for n in ground.neutrals if not n.removable]
         fixed += [stack[0] for stack, loose in zip(self.stacks, self.loose, strict=True) if not loose]
         self.sites_once_cleared = open_sites(Ground(ground.terrain, tuple(fixed)), _DEPOT)
-        lasting = tuple(neutral for neutral in ground.neutrals if not neutral.temporary)
-        self.sites_now = open_sites(Ground(ground.terrain, lasting), _DEPOT)
+        counted = {(neutral.type.id, neutral.px) for neutral in fixed}
+        others = tuple(n for n in ground.neutrals if not n.temporary and (n.type.id, n.px) not in counted)
+        self.sites_now = self.sites_once_cleared & open_sites(Ground(ground.terrain, others), _DEPOT)
 
     def _loose_patches(self) -> Mask:
         """The patches that belong to no mineral line, and so may be there to block a site or a path."""
@@ -110,8 +111,8 @@ class _Resources:
 
     def _lines(self, stacks: Ints) -> list[Ints]:
         """Chains of stacks no more than `LINE_GAP_PX` apart with no cliff between them."""
-        if not len(stacks):
-            return []
+        if len(stacks) < 2:
+            return list(stacks[:, None])
         centers = self.centers[stacks]
         one, other = pairs_within(centers, LINE_GAP_PX)
         along = np.linspace(0.3, 0.7, 5)[:, None, None]
@@ -165,7 +166,11 @@ class _Resources:
             tile, mined = better, self._mined_from(better, near_stacks)
         patches = mined[self.is_mineral[mined]]
         enough = len(patches) >= FEWEST_PATCHES or len(patches) < len(mined)
-        if not enough or self.amounts[mined].sum() < LEAST_WORTH or not np.isin(mined, cluster).any():
+        if (
+            not enough
+            or self.amounts[mined].sum() < LEAST_WORTH
+            or set(mined.tolist()).isdisjoint(cluster.tolist())
+        ):
             return None
         return self._claim(tile, mined, start=False)
 

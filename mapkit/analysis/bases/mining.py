@@ -27,11 +27,11 @@ def trips_px(tiles: Ints, resources: Ints) -> Floats:
 
 def trips_are_clear(ground: Mask, tiles: Ints, resources: Ints) -> Mask:
     """Whether no cliff or water lies across the straight trip from each depot to each resource."""
-    depots = np.tile(tiles, 2)[:, None] * TILE_PX + _DEPOT_BOX
+    depots = tiles[:, None, [0, 1, 0, 1]] * TILE_PX + _DEPOT_BOX
     middle = (resources[:, :2] + resources[:, 2:]) // 2
-    start = np.clip(middle, depots[..., :2], depots[..., 2:])
-    end = np.clip(start, resources[:, :2], resources[:, 2:])
-    points = ((start[..., None] + (end - start)[..., None] * _ALONG_TRIP) // WALK_PX).astype(np.intp)
+    start = np.minimum(np.maximum(middle, depots[..., :2]), depots[..., 2:])
+    end = np.minimum(np.maximum(start, resources[:, :2]), resources[:, 2:])
+    points = ((start[..., None] + (end - start)[..., None] * _ALONG_TRIP) / WALK_PX).astype(np.intp)
     on_ground = ground.take(points[..., 1, :] * ground.shape[1] + points[..., 0, :], mode="clip")
     # One sample may clip the corner of a cliff that workers simply step round.
     return np.asarray(on_ground.sum(axis=-1) >= len(_ALONG_TRIP) - 1)

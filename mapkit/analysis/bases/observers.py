@@ -22,18 +22,12 @@ SIGNS_NEEDED = 2
 CROWDED_PX = 4 * TILE_PX
 
 
-def playable_starts(markers: Sequence[StartMarker | Tile], neutrals: Sequence[Neutral]) -> tuple[Tile, ...]:
+def playable_starts(markers: Sequence[StartMarker], neutrals: Sequence[Neutral]) -> tuple[Tile, ...]:
     """The players' start tiles, sorted.
 
     A marker is an observer's if it has nothing to mine, if a better placed one mines the same resources, or
     if it shows several other signs. If no marker has anything to mine, all count.
     """
-    return _playable(
-        [m if isinstance(m, StartMarker) else StartMarker(m, i) for i, m in enumerate(markers)], neutrals
-    )
-
-
-def _playable(markers: Sequence[StartMarker], neutrals: Sequence[Neutral]) -> tuple[Tile, ...]:
     resources = [neutral for neutral in neutrals if neutral.type.is_resource]
     boxes = boxes_of(resources)
     sites = [_Site(marker, resources, boxes) for marker in sorted(markers, key=lambda marker: marker.slot)]
