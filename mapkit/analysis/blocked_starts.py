@@ -15,6 +15,7 @@ from mapkit.game import COMMAND_CENTER, SCV, TILE_PX, Neutral, Pixel, Tile
 from mapkit.ground import FreeSpace, Ground, as_rows, overlapping
 
 # Workers kill a marine or a medic in passing. An egg, with 200 hit points and heavy armour, takes an army.
+# Shields count too.
 MOST_HIT_POINTS = 160
 # One worker mines this much in about a minute.
 MOST_MINERALS = 64
@@ -71,7 +72,11 @@ def _weak_neutrals(ground: Ground) -> list[Neutral]:
     removable = [neutral for neutral in ground.neutrals if neutral.blocks and neutral.removable]
     effort: defaultdict[Pixel, float] = defaultdict(float)
     for n in removable:
-        effort[n.px] += n.amount / MOST_MINERALS if n.type.is_mineral else n.hit_points / MOST_HIT_POINTS
+        effort[n.px] += (
+            n.amount / MOST_MINERALS
+            if n.type.is_mineral
+            else (n.hit_points + n.type.shields) / MOST_HIT_POINTS
+        )
     return [neutral for neutral in removable if effort[neutral.px] <= 1]
 
 

@@ -46,7 +46,7 @@ def _passage(analysis: MapAnalysis, choke: Choke) -> Passage:
     now = crossing.largest(ground, choke.width_px)
     later = now if now == ULTRALISK or not ground.neutrals else crossing.largest(ground.cleared())
     to_clear = () if later is None or later == now else crossing.to_clear(ground, later) or ()
-    return Passage(choke.id, now, later, to_clear, minerals_in(to_clear))
+    return Passage(choke.id, now, later if to_clear else now, to_clear, minerals_in(to_clear))
 
 
 def with_shut_chokes_marked(ground: Ground, partition: Partition) -> Partition:

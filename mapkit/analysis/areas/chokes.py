@@ -19,6 +19,7 @@ from mapkit.ground import Ints, Mask, label_components
 # Ragged cliffs make many small basins. One with less clearance than this is a corridor or a niche, and
 # merges.
 ROOM_CLEARANCE_PX = 80
+_LEAST_PEAK = (ROOM_CLEARANCE_PX // WALK_PX) ** 2
 # Open fields have slight waists that nobody defends. A choke is at most this share of the smaller room's
 # width.
 NARROWING = 0.86
@@ -30,8 +31,9 @@ NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
 NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
 # A base on a ledge or in a corridor stands at a narrow place itself. No choke passes this near to its depot.
 DEPOT_ROOM_PX = 96
-# After this many rounds few cells are still climbing, and it is quicker to follow only those.
-_DOUBLINGS = 6
+# Climbs are followed a band of cells at a time, which stays in the processor's cache. After this many rounds
+# few cells are still climbing, and it is quicker to follow only those.
+_BAND_CELLS, _DOUBLINGS = 4096, 4
 
 Cell = tuple[int, int]
 
@@ -105,11 +107,13 @@ def _basins(squared: Ints) -> tuple[Ints, Ints]:
     step = np.zeros(len(level), dtype=np.int16)
     step[stride + 1 : -stride - 1] = ((code >> 2 & 3) - 1) * stride + (code & 3) - 1
     step *= on_ground
-    uphill, spare, sloping = np.arange(len(level)), np.empty(len(level), dtype=np.intp), step != 0
+    uphill, sloping = np.arange(len(level)), step != 0
     uphill += step
-    # Each round doubles the distance climbed. Nothing wraps, but that mode spares numpy a copy.
-    for _ in range(_DOUBLINGS):
-        uphill, spare = uphill.take(uphill, out=spare, mode="wrap"), uphill
+    bands = [uphill[first : first + _BAND_CELLS] for first in range(0, len(level), _BAND_CELLS)]
+    # Each round doubles the distance climbed. The last, from the bottom up, finishes the climbs that lead
+    # down.
+    for band in [band for band in bands for _ in range(_DOUBLINGS)] + bands[::-1]:
+        band[:] = uphill.take(band)
     climbing = np.flatnonzero(sloping.take(uphill))
     while len(climbing):
         uphill[climbing] = further = uphill.take(uphill.take(climbing))
@@ -162,7 +166,7 @@ class _Rooms:
             return False
         if self._peak[small] > self._peak[large]:
             small, large = large, small
-        if small in self._depots or self._peak[small] >= (ROOM_CLEARANCE_PX // WALK_PX) ** 2:
+        if small in self._depots or self._peak[small] >= _LEAST_PEAK:
             if (small, large) in self._chokes:
                 return False
             if self._is_choke(small, large, clearance, (x, y)):
@@ -174,6 +178,8 @@ class _Rooms:
         return True
 
     def _is_choke(self, small: int, large: int, clearance: int, cell: Cell) -> bool:
+        if small not in self._depots and large not in self._depots:
+            return bool(clearance < NARROWING**2 * self._peak[small])
         depots = [(room, depot) for room in (small, large) for depot in self._depots.get(room, ())]
         if any(math.dist(cell, depot) * WALK_PX <= DEPOT_ROOM_PX for _, depot in depots):
             return False

@@ -154,9 +154,12 @@ def _separates(free: Mask, group: Mask, *, edge_counts: bool) -> bool:
     sides, count = label_components(free)
     if count < 2:
         return False
-    real = np.bincount(sides.ravel()) >= POCKET_CELLS
-    real[_at_edge(sides)] |= edge_counts
-    return sum(bool(side and real[side]) for side in set(sides[grow(group)].tolist())) >= 2
+    touched = set(sides[grow(group) & free].tolist())
+    at_edge = set(_at_edge(sides).tolist()) if edge_counts else set()
+    return (
+        len(touched) > 1
+        and sum(side in at_edge or np.count_nonzero(sides == side) >= POCKET_CELLS for side in touched) > 1
+    )
 
 
 def _widened(mask: Mask, cells: int) -> Mask:

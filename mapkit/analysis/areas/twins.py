@@ -21,6 +21,8 @@ WIDTH_FACTOR, WIDTH_SLACK_CELLS = 1.15, 4
 SLIDE_CELLS, SLIDE_SHARE = 20, 0.5
 # A bridge or a corridor of even width may be cut anywhere along it. Two cuts this far apart may be in one.
 CORRIDOR_CELLS = 48
+# Matching takes time and memory by the square of the cuts. Only a maze has more than this, and is left alone.
+MOST_CUTS = 500
 
 
 class Image(NamedTuple):
@@ -34,7 +36,7 @@ def with_twins(
     cuts: list[Cut], images: Sequence[Image], clearance: Clearance, depots: Sequence[Cell]
 ) -> list[Cut]:
     """`cuts` and the twins that they lacked. Cells are those of `clearance`, which has a border of one."""
-    if not cuts:
+    if not 0 < len(cuts) <= MOST_CUTS:
         return cuts
     cuts = sorted(cuts, key=lambda cut: math.dist(*cut))
     originals = np.array(cuts, dtype=np.float64)

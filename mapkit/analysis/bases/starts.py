@@ -73,7 +73,9 @@ class Encloser:
         else:
             outside = {area.id for area in self.areas}.difference(core)
         inside = frozenset(self.spread(core, avoiding=outside))
-        return Enclosure(inside, tuple(c for c in self._usable if _joins(c, inside, outside)))
+        # Dead ends are inside, so the only areas next to the inside are outside.
+        exits = (c for c in self._usable if (c.areas[0] in inside) != (c.areas[1] in inside))
+        return Enclosure(inside, tuple(exits))
 
     def spread(self, seeds: Collection[int], avoiding: Collection[int] = ()) -> set[int]:
         seen, pending = {*seeds, *avoiding}, list(seeds)
@@ -82,11 +84,6 @@ class Encloser:
             seen |= fresh
             pending += fresh
         return set(pending)
-
-
-def _joins(choke: Choke, inside: frozenset[int], outside: set[int]) -> bool:
-    one, other = choke.areas
-    return (one in inside and other in outside) or (other in inside and one in outside)
 
 
 def find_starts(
@@ -214,6 +211,8 @@ class _StartFinder:
 
         def outermost(line: Enclosure) -> Base:
             inside = [other for other in outer if other.area in line.areas]
+            if len(inside) == 1:
+                return inside[0]
             return min(inside, key=lambda other: sum(math.dist(other.px, choke.px) for choke in line.exits))
 
         own = {self.home.id, base.id, *(other.id for other in self.ours)}
@@ -237,16 +236,20 @@ class _StartFinder:
         def cost(line: Enclosure) -> float:
             total = float(_width_px(line))
             if base := covered(line):
-                total += sum(max(math.dist(base.px, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
-                if base != inner:
+                depot = base.px
+                total += sum(max(math.dist(depot, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
+                if base is not inner:
                     # A base right at the natural's mouth is held with it; one further off is not.
-                    return total + max(min(math.dist(base.px, c.px) for c in mouths) - AT_MOUTH_PX, 0)
+                    return total + max(min(math.dist(depot, c.px) for c in mouths) - AT_MOUTH_PX, 0)
             gained_tiles = sum(encloser.areas[area].size_tiles for area in line.areas - first.areas)
             return total + math.sqrt(gained_tiles) * TILE_PX / 4
 
         best, lowest, layer = first, cost(first) * WORTH_ADVANCING, [first]
         for _ in range(MOST_AREAS_ADVANCED):
-            steps = {line.areas.union(choke.areas) for line in layer for choke in line.exits}
+            beyond = ((line, area) for line in layer for choke in line.exits for area in choke.areas)
+            steps = {
+                line.areas | {area} for line, area in beyond if area not in line.areas and may_take(area)
+            }
             lines = (
                 encloser.enclose(s) for s in sorted(steps, key=sorted) if s.isdisjoint(encloser.rival_areas)
             )
