@@ -15,8 +15,7 @@ from mapkit.formats.user_json import JSON_BYTES, Entry, read_document
 from mapkit.game import UNIT_TYPES, WALKS_PER_TILE, Neutral, Pixel, StartMarker, Tile
 
 _VERSION = 1
-# An opening brace, after any byte order mark and white space. UTF-16 adds zero bytes.
-_JSON_OBJECT = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*\{")
+_OWN_KEY = re.compile(rb'"snapshot"\s*:', re.IGNORECASE)
 _UNKNOWNS = Notice(
     "snapshot",
     "a snapshot does not show ramps, creep, unused start slots, or which neutrals are damaged or will vanish;"
@@ -50,8 +49,8 @@ class Snapshot(NamedTuple):
 
 
 def is_snapshot(data: bytes) -> bool:
-    start = data[:JSON_BYTES]
-    return bool(_JSON_OBJECT.match(start)) and b'"snapshot"' in start.replace(b"\0", b"").lower()
+    """Whether the data has a snapshot's own key, even if it is not valid JSON. UTF-16 adds zero bytes."""
+    return bool(_OWN_KEY.search(data[:JSON_BYTES].replace(b"\0", b"")))
 
 
 def read_snapshot(data: bytes) -> Snapshot:

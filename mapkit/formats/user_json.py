@@ -200,8 +200,8 @@ class Entry:
 
     def unit_type(self) -> UnitType:
         """From BWAPI's name or number, or a short name."""
-        if type(self.value) is int and 0 <= self.value < len(UNIT_TYPES):
-            return UNIT_TYPES[self.value]
+        if type(self.value) in (int, float) and self.value in range(len(UNIT_TYPES)):
+            return UNIT_TYPES[int(self.value)]
         if not isinstance(self.value, str):
             self._expected("a unit type's name or number")
         try:

@@ -8,7 +8,7 @@ that they share. `fingerprint` identifies a map by its ground.
 """
 
 from mapkit.ground.astar import find_way
-from mapkit.ground.creep import spread_creep, within_creep_reach
+from mapkit.ground.creep import within_creep_reach
 from mapkit.ground.fingerprint import fingerprint
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import (
@@ -82,7 +82,6 @@ __all__ = [
     "sites_overlapping",
     "snapshot_terrain",
     "spawn_px",
-    "spread_creep",
     "upscale",
     "with_hops",
     "within_creep_reach",

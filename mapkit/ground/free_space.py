@@ -68,8 +68,10 @@ class FreeSpace:
         # Depending on its position, the box covers `wide` columns of cells or one more, and rows likewise. So
         # it is clear if a window of that size is clear at both its first and its last cell.
         wide, tall = -(-unit.width // WALK_PX), -(-unit.height // WALK_PX)
-        fits = all_in_window(patch, wide, tall)
-        across = fits.take(x0 - left, axis=1) & fits.take(x1 - left - wide + 1, axis=1)
+        # numpy copies whole rows far faster than it picks columns, so x is handled in the transposed grid.
+        fits = np.ascontiguousarray(all_in_window(patch, wide, tall).T)
+        across = fits.take(x0 - left, axis=0) & fits.take(x1 - left - wide + 1, axis=0)
+        across = np.ascontiguousarray(across.T)
         return across.take(y0 - top, axis=0) & across.take(y1 - top - tall + 1, axis=0)
 
     @property

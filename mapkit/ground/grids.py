@@ -23,9 +23,13 @@ def all_in_window(mask: Mask, width: int, height: int) -> Mask:
     >>> all_in_window(np.array([[1, 1, 1, 0]], dtype=bool), 2, 1).astype(int).tolist()
     [[1, 1, 0, 0]]
     """
-    across = mask.copy()
+    # Shifting the flattened grid is quicker. Windows that wrap round into the next row are cleared
+    # afterwards.
+    flat = mask.ravel()
+    across = flat.copy()
     for shift in range(1, width):
-        across[:, :-shift] &= mask[:, shift:]
+        across[:-shift] &= flat[shift:]
+    across = across.reshape(mask.shape)
     across[:, max(mask.shape[1] - width + 1, 0) :] = False
     result = across.copy()
     for shift in range(1, height):
@@ -41,8 +45,10 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     [[0, 0, 1], [5, 6, 0]]
     """
     counts = np.maximum(stops - starts, 0)
-    owners = np.repeat(np.arange(len(starts)), counts)
-    return owners, np.arange(len(owners)) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+    owners = np.arange(len(starts)).repeat(counts)
+    members = (starts - counts.cumsum() + counts).take(owners)
+    members += np.arange(len(owners))
+    return owners, members
 
 
 def as_rows(boxes: Iterable[Box]) -> Ints:

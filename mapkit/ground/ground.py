@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from mapkit.game import TILE_PX, Box, Building, Neutral, Unit, UnitType
-from mapkit.ground.creep import spread_creep
+from mapkit.ground.creep import Creep
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import Ints, Mask, as_rows, overlapping
 from mapkit.ground.terrain import Terrain
@@ -44,6 +44,10 @@ class _NeutralArrays:
             covered[box.cells(TILE_PX)] = True
         return covered
 
+    @cached_property
+    def creep(self) -> Creep:
+        return Creep.at_start(self.terrain, self.neutrals)
+
 
 @dataclass(frozen=True, eq=False)
 class Ground:
@@ -53,6 +57,8 @@ class Ground:
     neutrals: tuple[Neutral, ...] = ()
     buildings: tuple[Building, ...] = ()
     units: tuple[Unit, ...] = ()
+    # The creep after the first so many buildings. `adding` hands it on, so that each building is added once.
+    _known_creep: tuple[int, Creep] | None = field(default=None, init=False, repr=False)
 
     def adding(self, things: Iterable[Building | Unit]) -> Ground:
         """A gas building takes the place of the geyser under it."""
@@ -66,6 +72,7 @@ class Ground:
         ground = Ground(self.terrain, neutrals, self.buildings + buildings, self.units + units)
         if not gas_tiles:
             object.__setattr__(ground, "_neutral_arrays", self._neutral_arrays)
+            object.__setattr__(ground, "_known_creep", self._known_creep)
         return ground
 
     @cached_property
@@ -134,5 +141,9 @@ class Ground:
 
     @cached_property
     def creep(self) -> Mask:
-        """The tiles with creep, once it has spread as far as it will."""
-        return spread_creep(self.terrain, self.neutrals, self.buildings)
+        """The tiles with creep, once it has spread as far as it will after each building in turn."""
+        done, creep = self._known_creep or (0, self._neutral_arrays.creep)
+        for building in self.buildings[done:]:
+            creep = creep.after([building])
+        object.__setattr__(self, "_known_creep", (len(self.buildings), creep))
+        return creep.tiles

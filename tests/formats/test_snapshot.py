@@ -102,6 +102,7 @@ def test_commands_print_and_draw_a_snapshot(command, tmp_path):
 def test_layout_order_and_critters_do_not_change_what_a_snapshot_is():
     plain = snapshot()
     shuffled = snapshot(neutrals=[{"type_id": CRITTER, "px": [9, 9], "amount": 0}, *plain["neutrals"][::-1]])
+    assert load(json.loads(json.dumps(plain), parse_int=float)).chk_hash == load(plain).chk_hash
     saved_on_windows = json.dumps(shuffled, indent=2, sort_keys=True).replace("\n", "\r\n").encode("utf-16")
     assert (
         mapkit.load(saved_on_windows).chk_hash == load(plain).chk_hash != load(snapshot(neutrals=[])).chk_hash
@@ -155,6 +156,8 @@ def test_a_wrong_snapshot_is_refused_with_its_place(fields, code, words):
 def test_a_cut_snapshot_and_other_json_are_told_apart():
     with refused("bad_json", "line 1"):
         mapkit.load(json.dumps(snapshot()).encode()[:-9])
+    with refused("bad_json", "line 1, column 1"):
+        mapkit.load(b"// saved by a bot\n" + json.dumps(snapshot()).encode())
     with refused("not_a_map"):
         load({"units": []})
 
