@@ -383,9 +383,17 @@ class Map:
     @cached_property
     def spots(self) -> Spots:
         """Mineral lines, defence sites, choke blocks, scouting spots and building slots, for bots."""
-        from mapkit.planning.spots import find_spots
+        return self.spots_around(self.default_walls)
 
-        return find_spots(self.analysis, self.default_walls)
+    def spots_around(self, walls: Iterable[Wall]) -> Spots:
+        """`spots`, with the sites and slots keeping clear of these walls instead of the default ones."""
+        from mapkit.planning.spots import find_spots
+        from mapkit.planning.walls import Wall
+
+        def checked(wall: object, what: str) -> Wall:
+            return wall if isinstance(wall, Wall) else arguments.refuse(what, "a mapkit.Wall", wall)
+
+        return find_spots(self.analysis, arguments.each(walls, checked, "walls"))
 
     def threat(
         self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0

@@ -74,7 +74,8 @@ class Job:
 
     def _product(self, game_map: Map) -> Product:
         named, skipped = requests.answer(game_map, self.named)
-        reports = {part: named.get(part) or analyze.report(game_map, part) for part in self.parts}
+        walls = [each.wall for each in named["walls"].walls] if "walls" in named else None
+        reports = {part: named.get(part) or analyze.report(game_map, part, walls) for part in self.parts}
         warnings = (
             *(game_map.warnings if analyze.needs_analysis(self.parts) else game_map.file_warnings),
             *skipped,
@@ -88,8 +89,9 @@ class Job:
         if self.draw:
             from mapkit.report.pictures import draw_analysis
 
-            walls = reports["walls"].walls if "walls" in reports else ()
-            picture = draw_analysis(game_map, [each.wall for each in walls] if "walls" in named else walls)
+            if walls is None:
+                walls = reports["walls"].walls if "walls" in reports else []
+            picture = draw_analysis(game_map, walls)
         return Product(text, warnings, picture)
 
 

@@ -84,7 +84,7 @@ class _Config:
         by_flag = {
             flag.removeprefix("--"): param
             for param in command.params
-            for flag in param.opts
+            for flag in [*param.opts, *param.secondary_opts]
             if isinstance(param, click.Option)
             and flag.startswith("--")
             and param.name not in _NOT_PER_REQUEST
@@ -98,11 +98,11 @@ class _Config:
             if option.name in options:
                 self._fail((*place, key), "is given twice")
             try:
-                options[str(option.name)] = option.process_value(
-                    click.Context(command), _typed(option, value)
-                )
+                converted = option.process_value(click.Context(command), _typed(option, value))
             except click.ClickException as error:
                 self._fail((*place, key), error.message)
+            is_negation = _folded(key) in map(_folded, option.secondary_opts)  # as in no-wall = true
+            options[str(option.name)] = not converted if is_negation else converted
         for flag, option in by_flag.items():
             if option.required and option.name not in options:
                 self._fail(place, f"{flag} is missing")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -11,6 +11,7 @@ from mapkit.errors import MapError, suggest
 
 if TYPE_CHECKING:
     from mapkit.map import Map
+    from mapkit.planning.walls import Wall
 
 Status = Literal["written", "up_to_date", "duplicate", "failed"]
 Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts", "spots", "runtime"]
@@ -87,8 +88,8 @@ def needs_analysis(parts: Iterable[Part]) -> bool:
     return not {"info", "terrain"}.issuperset(parts)
 
 
-def report(game_map: Map, part: Part) -> Any:
-    """The `Report` of one part."""
+def report(game_map: Map, part: Part, walls: Sequence[Wall] | None = None) -> Any:
+    """The `Report` of one part. `walls` are those that a config asked for in place of the default ones."""
     from mapkit.game import RACES
 
     module = import_module(f"mapkit.report.{command_of(part)}")
@@ -96,4 +97,6 @@ def report(game_map: Map, part: Part) -> Any:
         return module.Report(game_map.default_walls)
     if part == "layouts":
         return module.Report(tuple(layout for race in RACES for layout in game_map.layouts(race)))
+    if part == "spots" and walls is not None:
+        return module.Report(game_map.spots_around(walls))
     return module.report(game_map)

@@ -67,7 +67,8 @@ def _as_tuple_if_several(subject: Any) -> Any:
 
 def _maker(subject: Any) -> Callable[..., Answer]:
     if isinstance(subject, str) and subject in _WHOLE_MAP:
-        return {"bases": _bases, "spots": _spots}.get(subject, _whole_map)
+        with_options: dict[str, Callable[..., Answer]] = {"bases": _bases, "spots": _spots}
+        return with_options.get(subject, _whole_map)
     from mapkit.analysis import Route
 
     if isinstance(subject, Route):

@@ -58,6 +58,37 @@ def test_the_manuals_example(config):
     assert (list(found["walls"]), list(found["layouts"])) == (["ffe", "vs_zerg"], ["main"])
 
 
+def test_flags_and_repeatable_options(config):
+    config.write_text(
+        """
+        layouts.a = {race = "T", no-wall = true, cleared = true}
+        layouts.b = {race = "T", wall = true, cleared = false}
+        walls.c = {race = "P", vs = "Z", keep = ["forge@3,4", "pylon@1,2"], avoid = [5, 6]}
+        """
+    )
+    found = read_config(str(config))
+    assert found["layouts"]["a"] == {"race": "terran", "wall": False, "cleared": True}
+    assert found["layouts"]["b"] == {"race": "terran", "wall": True, "cleared": False}
+    wall = found["walls"]["c"]
+    assert ([kept.tile for kept in wall["keep"]], wall["avoid"], wall["vs"]) == (
+        [(3, 4), (1, 2)],
+        ((5, 6),),
+        "zerg",
+    )
+
+
+def test_slots_keep_clear_of_the_configs_walls(small, config):
+    def large_slots(found):
+        return [slot["tile"] for slot in found["spots"]["starts"][0]["slots"][0]["large"]]
+
+    x, y = large_slots(document("spots", small))[0]
+    config.write_text(f"walls.a = {{race = 'T', keep = 'barracks@{x},{y}'}}")
+    found = document("analyze", small, "--config", config, "--include", "spots")
+    assert [x, y] in [building["tile"] for building in found["walls"][0]["buildings"]]
+    assert large_slots(found) and [x, y] not in large_slots(found)
+    assert found["parts"] == ["info", "bases", "chokes", "walls", "spots"]
+
+
 def test_table_picture_and_exclude(small, config, tmp_path):
     line = ["analyze", small, "--config", config, "--include", "info", "--exclude", "layouts"]
     text = mapkit(*line, "--table", "--png", tmp_path / "map.png").stdout
@@ -93,7 +124,7 @@ def test_every_option_is_a_key_and_an_argument_of_the_library(part, command):
 @pytest.mark.parametrize(
     ("before", "after", "said"),
     [
-        ("max-plugs", "max-plug", "line 7, walls.ramp.max-plug: unknown key; did you mean max-plugs?"),
+        ("max-plugs", "max-plug", "line 7, walls.ramp.max-plug: unknown key; did you mean max-plugs"),
         ('race = "T"', 'race = "elf"', "line 12, layouts[0].race: 'elf' is not one of"),
         ('race = "T"', "", "line 10, layouts[0]: race is missing"),
         ('name = "small"', "", "line 10, layouts[0]: needs one name"),

@@ -58,7 +58,7 @@ def page(
 
 def contact_sheet(pictures: Sequence[tuple[str, Image.Image]]) -> Image.Image:
     """Thumbnails of many pictures in a grid, each under its label."""
-    panels = []
+    panels: list[Panel] = []
     for label, picture in pictures:
         scale = min(_THUMBNAIL / max(picture.size), 1)
         size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
