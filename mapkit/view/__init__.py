@@ -9,6 +9,7 @@ The routes are internal: the page and the server always come from one installati
 
 from mapkit.view.open_maps import OpenMaps
 from mapkit.view.routes import make_app
+from mapkit.view.searches import Searches
 from mapkit.view.server import serve
 
-__all__ = ["OpenMaps", "make_app", "serve"]
+__all__ = ["OpenMaps", "Searches", "make_app", "serve"]

@@ -2,9 +2,13 @@
 
 import struct
 import zlib
+from pathlib import Path
 
 from mapkit import unit_type
-from mapmaker import implode
+from mapkit.formats import file_names, find_archive, limits, member_name, read_map
+from mapmaker import SCENARIO, implode
+
+CINDER = Path(__file__).parents[2] / "sample_maps" / "cinder_pass.scm"
 
 RACES = ("zerg", "terran", "protoss")
 BUILD_ORDERS = {"zerg": 25, "terran": 30, "protoss": 31}
@@ -100,3 +104,22 @@ class Commander:
 
 def build_command(order, type_id, x, y):
     return struct.pack("<2B3H", 0x0C, order, x, y, type_id)
+
+
+def cinder_pass(folder):
+    """The sample map's scenario. Its tile tables are written to `folder`, as a replay cannot hold them."""
+    archive = find_archive(CINDER.read_bytes())
+    scenario = archive.read(SCENARIO, limits.SCENARIO_BYTES)
+    for name in file_names(read_map(scenario).scenario.tileset):
+        (folder / name).write_bytes(archive.read(member_name(name), limits.TILE_TABLE_BYTES))
+    return scenario
+
+
+def walled_game(scenario, name="Boxer", version="1.21"):
+    """On Cinder Pass, a terran seals the ramp by 1:24 and has the barracks in the air from 3:30 to 3:51."""
+    game = Game(scenario, version=version)
+    terran, zerg = game.player(0, "terran", name), game.player(1, "zerg", "July")
+    terran.build(1400, "depot", 19, 27).build(2000, "barracks", 21, 29).build(3000, "depot", 8, 16)
+    terran.chat(3500, "a secret").lift(5000, 21, 29).land(5500, "barracks", 21, 29)
+    zerg.build(1500, "pool", 82, 13)
+    return game
