@@ -7,18 +7,14 @@ from dataclasses import dataclass, replace
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice
 from mapkit.formats import RecordedPlayer, Recording
-from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_for, unit_type
+from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_for
 from mapkit.planning.walls import Wall
 from mapkit.replays.clock import SECONDS_PER_FRAME, first_frame_at
 from mapkit.replays.history import follow_orders
 from mapkit.replays.pieces import behind_chokes, near_chokes, with_supports
 
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
-_ATTACKERS: dict[Race, UnitType] = {
-    "zerg": unit_type("zergling"),
-    "protoss": unit_type("zealot"),
-    "terran": unit_type("marine"),
-}
+_ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
 #: As many as `mapkit check` takes for one wall.
 _MOST_PIECES = 200
 
@@ -98,7 +94,7 @@ class Replay:
             raise MapError("unknown_place", f"no player in slot {slot} has a {at}")
         player, start, vs = self._players[slot], self._starts[slot], self._enemy_race(self._players[slot])
         standing = [Building(b.type, b.tile) for b in self._standing(slot, self.frame_at(until_seconds))]
-        plan = WallPlan(start.tile, (), _ATTACKERS[vs or "zerg"], race=player.race, at=at)
+        plan = WallPlan(start.tile, (), race=player.race, at=at, vs=vs)
 
         def judge(pieces: set[Building]) -> Wall:
             return self._check(replace(plan, buildings=with_supports(pieces, standing)[:_MOST_PIECES]))
@@ -137,7 +133,7 @@ class Replay:
         others = [p for p in others if p.orders or p.computer] or others
         # In a melee game everybody may have the same team number.
         enemies = [p for p in others if p.team != player.team] or others
-        return next((race for race in _ATTACKERS if any(p.race == race for p in enemies)), None)
+        return next((race for race in _ENEMIES if any(p.race == race for p in enemies)), None)
 
     def _doubts(self) -> list[Notice]:
         doubts = []

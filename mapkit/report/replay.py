@@ -64,7 +64,7 @@ def report(game_map: Map, until_seconds: float, *, compare: bool) -> Report:
     players = replay.players(until_seconds)
     planned = {
         (player.slot, wall.at): game_map.walls(
-            player.race, start=wall.start_tile, at=wall.at, against=wall.against
+            player.race, start=wall.start_tile, at=wall.at, vs=player.vs
         )[0]
         for player in players
         for wall in player.walls

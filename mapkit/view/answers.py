@@ -5,8 +5,7 @@ from typing import Any
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import read_wall_plans
-from mapkit.game import Building, Place, Race, WallPlan, rules_for
-from mapkit.ground import Ground
+from mapkit.game import Building, Place, WallPlan, rules_for
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.report import encode, features, pictures, replay
@@ -28,16 +27,15 @@ def read_plan(game_map: Map, data: bytes) -> WallPlan:
     return plans[0]
 
 
-def shading(game_map: Map, plan: WallPlan) -> dict[str, Any]:
+def shading(game_map: Map, wall: Wall) -> dict[str, Any]:
     """The creep and the ground that the enemy reaches. They are asked for after the verdict."""
-    wall = game_map.check(plan)
     depot = rules_for(wall.race).depot
     start = game_map.start_at(wall.start_tile)
     # A verdict takes the depots of the bases behind the wall as standing.
     held = [start.base, *([start.front] if wall.at == "front" and start.front is not None else [])]
     depots = [Building(depot, game_map.bases[base].tile) for base in held]
     on_map = [b for b in wall.buildings if b.footprint.clipped(game_map.terrain.bounds) == b.footprint]
-    ground = Ground(game_map.terrain, game_map.neutrals).adding([*depots, *on_map])
+    ground = game_map.analysis.ground.adding([*depots, *on_map])
     return {
         "creep": tile_boxes(ground.creep),
         "enemy": pictures.enemy_ground(game_map, wall, game_map.terrain.bounds),
@@ -53,7 +51,7 @@ def open_plans(game_map: Map, data: bytes) -> dict[str, Any]:
     }
 
 
-def find_walls(game_map: Map, plan: WallPlan, vs: Race | None, alternatives: bool) -> dict[str, Any]:
+def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, Any]:
     """The planned wall that keeps the plan's buildings, and its plugs too if the wall holds with them."""
     at = plan.chokes[0] if plan.at == "choke" and plan.chokes else plan.at
     [wall] = game_map.walls(
@@ -61,17 +59,19 @@ def find_walls(game_map: Map, plan: WallPlan, vs: Race | None, alternatives: boo
         start=plan.start_tile,
         at=at,
         against=plan.against,
+        vs=plan.vs,
+        keep=plan.buildings,
         alternatives=_ALTERNATIVES if alternatives else 0,
     )
     if plan.plugs and wall.buildings:
-        kept = game_map.check(replace(plan, buildings=wall.buildings))
-        if kept.status in ("sealed", "plugged"):
+        kept = game_map.check(replace(plan, buildings=wall.buildings, open_chokes=wall.open_chokes, lifted=()))
+        if kept.status in ("sealed", "plugged", "partial"):
             wall = replace(kept, alternatives=wall.alternatives)
     return {"wall": encode.to_json(wall)}
 
 
-def find_layout(game_map: Map, plan: WallPlan, vs: Race | None) -> dict[str, Any]:
-    [layout] = game_map.layouts(plan.race or "terran", start=plan.start_tile)
+def find_layout(game_map: Map, plan: WallPlan) -> dict[str, Any]:
+    [layout] = game_map.layouts(plan.race or "terran", start=plan.start_tile, vs=plan.vs)
     return {"buildings": encode.to_json(layout.buildings)}
 
 

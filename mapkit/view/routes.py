@@ -1,16 +1,17 @@
 """What the page can ask. Every failure is answered as `{"error": {"code", "message"}}`."""
 
 import mimetypes
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from mapkit.errors import MapError, as_map_error
 from mapkit.formats import JSON_BYTES
-from mapkit.game import RACES, Place, WallPlan
+from mapkit.game import Place, WallPlan
+from mapkit.planning.walls import Wall
 from mapkit.report import encode, pictures, printable
 from mapkit.view import answers, scene
 from mapkit.view.guard import refuse_strangers, restrict_page
@@ -18,8 +19,7 @@ from mapkit.view.open_maps import OpenMaps
 from mapkit.view.searches import Job, Searches
 
 _STATUSES = {"unknown_map": 404, "busy": 429, "internal": 500, "worker_died": 500, "too_slow": 503}
-_PLACES: tuple[Place, ...] = ("main", "front")
-_Word = TypeVar("_Word", bound=str)
+_VERDICTS_KEPT = 32
 
 
 def make_app(maps: OpenMaps, searches: Searches) -> Flask:
@@ -34,6 +34,12 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     def posted_plan(number: int) -> WallPlan:
         with maps.using(number) as game_map:
             return answers.read_plan(game_map, request.get_data())
+
+    # The page asks for a plan's shading after its verdict, and a drag often comes back to the same tile.
+    @lru_cache(_VERDICTS_KEPT)
+    def verdict(number: int, plan: WallPlan) -> Wall:
+        with maps.using(number) as game_map:
+            return game_map.check(plan)
 
     def search(number: int, job: Job) -> Any:
         return searches.run(number, job, request.environ.get("waitress.client_disconnected", lambda: False))
@@ -67,27 +73,26 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
 
     @app.post("/api/maps/<int:number>/check")
     def check(number: int) -> Any:
-        plan = posted_plan(number)
-        with maps.using(number) as game_map:
-            return {"wall": encode.to_json(game_map.check(plan))}
+        return {"wall": encode.to_json(verdict(number, posted_plan(number)))}
 
     @app.post("/api/maps/<int:number>/shading")
     def shading(number: int) -> Any:
-        plan = posted_plan(number)
+        wall = verdict(number, posted_plan(number))
         with maps.using(number) as game_map:
-            return answers.shading(game_map, plan)
+            return answers.shading(game_map, wall)
 
     @app.post("/api/maps/<int:number>/picture")
     def picture(number: int) -> Response:
-        plan = posted_plan(number)
+        wall = verdict(number, posted_plan(number))
         with maps.using(number) as game_map:
-            drawn = pictures.draw_walls(game_map, [game_map.check(plan)])
+            drawn = pictures.draw_walls(game_map, [wall])
         return Response(scene.as_png(drawn), mimetype="image/png")
 
     @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")
-    def moment(number: int, slot: int, seconds: int) -> Any:
+    @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>/<any(main, front):at>")
+    def moment(number: int, slot: int, seconds: int, at: Place | None = None) -> Any:
         with maps.using(number) as game_map:
-            return answers.moment(game_map, slot, _choice("at", _PLACES), seconds)
+            return answers.moment(game_map, slot, at, seconds)
 
     @app.post("/api/maps/<int:number>/open")
     def open_file(number: int) -> Any:
@@ -95,26 +100,18 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
 
     @app.post("/api/maps/<int:number>/walls")
     def walls(number: int) -> Any:
-        options = {"vs": _choice("vs", RACES), "alternatives": "alternatives" in request.args}
-        return search(number, partial(answers.find_walls, plan=posted_plan(number), **options))
+        plan, alternatives = posted_plan(number), "alternatives" in request.args
+        return search(number, partial(answers.find_walls, plan=plan, alternatives=alternatives))
 
     @app.post("/api/maps/<int:number>/layout")
     def layout(number: int) -> Any:
-        return search(number, partial(answers.find_layout, plan=posted_plan(number), vs=_choice("vs", RACES)))
+        return search(number, partial(answers.find_layout, plan=posted_plan(number)))
 
     @app.get("/api/maps/<int:number>/features")
     def features(number: int) -> Any:
         return search(number, answers.find_features)
 
     return app
-
-
-def _choice(name: str, choices: tuple[_Word, ...]) -> _Word | None:
-    given = request.args.get(name)
-    chosen = next((choice for choice in choices if choice == given), None)
-    if given and chosen is None:
-        raise MapError("bad_argument", f"{name} must be one of {', '.join(choices)}")
-    return chosen
 
 
 def _failure(error: Exception) -> tuple[Any, int]:

@@ -62,6 +62,7 @@ def _type(kind: UnitType) -> dict[str, Any]:
         "size_tiles": kind.size_tiles,
         "box": kind.box_at(kind.center_at(Tile(0, 0)) if kind.is_building else Pixel(0, 0)),
         "role": "defense" if kind.race and kind == rules_for(kind.race).defense else "wall",
+        "lifts": kind.lifts,
         "is_source": is_source(kind),
     }
 
@@ -128,7 +129,7 @@ def describe_map(game_map: Map) -> dict[str, Any]:
                 else "gas"
                 if neutral.type.is_resource
                 else "other",
-                "blocks": neutral.blocks,
+                "blocks": neutral.blocks and neutral not in game_map.analysis.assumed_gone,
             }
             for neutral in game_map.neutrals
         ],

@@ -192,7 +192,7 @@ def test_an_old_verdict_is_never_shown_for_a_new_plan(page):
 
 def test_a_long_search_shows_progress_and_leaves_the_wall_editable(page):
     open_wall(page)
-    next_search = hold(page, "**/walls?*")
+    next_search = hold(page, "**/walls*")
     page.get_by_role("button", name="Plan anew").click()
     expect(page.locator("#progress")).to_contain_text("searching for a wall")
     drag(page, "Depot", -3, -3)

@@ -101,7 +101,7 @@ def test_bad_requests_get_a_reason(client):
     assert error_of(check(data=plan(*[DEPOT] * 201))) == (422, "too_large")
     assert error_of(check(data='{"walls": []}')) == (422, "bad_entry")
     assert error_of(check(data=other_map)) == (422, "other_map")
-    assert error_of(client.post("/api/maps/0/walls?vs=elf", data=plan())) == (422, "bad_argument")
+    assert error_of(client.post("/api/maps/0/walls", data=plan(vs="elf"))) == (422, "bad_entry")
     assert error_of(client.get("/api/maps/0/terrain/6/0")) == (422, "off_map")
     assert error_of(client.get("/api/maps/0/moment/0/10")) == (422, "not_a_replay")
 

@@ -48,6 +48,14 @@ export function nudge(step) {
   else commit(replaced(plan, selected, piece), { selected });
 }
 
+/** Lift the selected building, or land it where it was. */
+export function toggleLift() {
+  const { plan, selected, draft } = state;
+  const piece = pieceOf(shownPlan(), selected);
+  if (draft || !typeOf(piece).lifts) return;
+  commit(replaced(plan, selected, { ...piece, lifted: !piece.lifted || undefined }), { selected });
+}
+
 /** A pylon or a source of creep goes before the first building that lacks one, and anything else last. */
 function turnOf(building) {
   const faults = typeOf(building).is_source ? currentVerdict()?.wall?.faults : [];

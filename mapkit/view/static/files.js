@@ -33,7 +33,7 @@ async function openJson(file) {
   if (!opened) return;
   const options = opened.walls.map((wall) => ({
     label: `${wall.start_tile} ${wall.race} ${wall.at}`,
-    plan: planOf(wall, wall.vs ?? null),
+    plan: planOf(wall),
   }));
   if (!options.length) throw new Error(`${file.name} holds no walls`);
   stopPlanning();

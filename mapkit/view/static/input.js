@@ -2,7 +2,7 @@
 
 import { pan, screenPoint, showMap, showWall, toMap, zoom } from "./camera.js";
 import { byId } from "./dom.js";
-import { drop, isPlacing, nudge, pieceOf, preview, remove, reorder, select, selectNext } from "./edits.js";
+import { drop, isPlacing, nudge, pieceOf, preview, remove, reorder, select, selectNext, toggleLift } from "./edits.js";
 import { saveJson } from "./files.js";
 import { TILE, moved, pieceAt } from "./plan.js";
 import { redo, state, undo, watch } from "./state.js";
@@ -79,6 +79,7 @@ function actionOf({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
     delete: removeSelected,
     enter: state.draft && target === map && drop,
     escape: () => select(null),
+    l: selected && toggleLift,
     m: showMap,
     n: plan && selectNext,
     w: showWall,

@@ -55,7 +55,7 @@ async function fetchLayer(name, text, path, body) {
 function fetchLayout() {
   if (!state.plan) return;
   const { start_tile, race, vs } = state.plan;
-  fetchLayer("layout", "Laying out the base", `layout?vs=${vs ?? ""}`, fileOf(emptyPlan(start_tile, race)));
+  fetchLayer("layout", "Laying out the base", "layout", fileOf(emptyPlan(start_tile, race, vs)));
 }
 
 export function setUpLayers() {

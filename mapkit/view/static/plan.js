@@ -1,4 +1,4 @@
-// A plan is a wall as `mapkit check` reads it: start_tile, race, vs, at, chokes, against, buildings and plugs.
+// A plan is a wall as `mapkit check` reads it: start_tile, race, vs, at, chokes, against, buildings and so on.
 // One that comes from a replay also has `moment`: {slot, seconds, edited}.
 
 import { state } from "./state.js";
@@ -22,16 +22,20 @@ export function footprintOf(building) {
 }
 
 export function emptyPlan(start_tile, race, vs = null, at = null) {
-  return { start_tile, race, vs, at, chokes: null, against: null, buildings: [], plugs: [], moment: null };
+  const unset = { chokes: null, open_chokes: null, against: null };
+  return { start_tile, race, vs, at, ...unset, buildings: [], plugs: [], moment: null };
 }
 
 /** The plan of a wall that the server has planned or judged. */
-export function planOf(wall, vs, moment = null) {
+export function planOf(wall, moment = null) {
   return {
-    ...emptyPlan(wall.start_tile, wall.race, vs, wall.at),
+    ...emptyPlan(wall.start_tile, wall.race, wall.vs, wall.at),
     chokes: wall.at === "choke" ? wall.chokes : null,
+    open_chokes: wall.open_chokes.length ? wall.open_chokes : null,
     against: wall.against,
-    buildings: wall.buildings.map(({ type, tile, role }) => ({ type, tile, role })),
+    buildings: wall.buildings.map(({ type, tile, role }, index) => ({
+      type, tile, role, lifted: wall.lifted.includes(index) || undefined,
+    })),
     plugs: wall.plugs.map(({ type, px }) => ({ type, px })),
     moment,
   };

@@ -14,8 +14,8 @@ export function stopPlanning() {
   update({ options: [] });
 }
 
-function optionsOf(wall, { vs, moment }) {
-  const option = (label, found) => ({ label, plan: edited(planOf(found, vs, moment)) });
+function optionsOf(wall, { moment }) {
+  const option = (label, found) => ({ label, plan: edited(planOf(found, moment)) });
   if (wall.status === "none") return wall.closest ? [option("Closest wall", wall.closest)] : [];
   return [option("Best", wall), ...wall.alternatives.map((other, index) => option(`Alt. ${index + 1}`, other))];
 }
@@ -24,8 +24,8 @@ function optionsOf(wall, { vs, moment }) {
 async function findWall(request, { amend = false } = {}) {
   stopPlanning();
   const controller = (running = new AbortController());
-  const [before, path, body] = [state.plan, `walls?vs=${request.vs ?? ""}`, fileOf(request)];
-  const first = await search("Step 1 of 2: searching for a wall", path, body, controller);
+  const [before, body] = [state.plan, fileOf(request)];
+  const first = await search("Step 1 of 2: searching for a wall", "walls", body, controller);
   if (!first) return;
   const options = optionsOf(first.wall, request);
   const untouched = state.plan === before && !state.draft;
@@ -42,7 +42,7 @@ async function findWall(request, { amend = false } = {}) {
   } else {
     update({ options, notice: "a wall was found while you were editing; click Best to take it" });
   }
-  const second = await search("Step 2 of 2: looking for alternatives", `${path}&alternatives`, body, controller);
+  const second = await search("Step 2 of 2: looking for alternatives", "walls?alternatives", body, controller);
   if (second) update({ options: [options[0], ...optionsOf(second.wall, request).slice(1)] });
 }
 

@@ -12,7 +12,7 @@ import { commit, reporting, state, update, watch } from "./state.js";
 const FIRST_SECONDS = 300;
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
-const momentPath = ({ slot, seconds, at }) => `maps/${state.number}/moment/${slot}/${seconds}?at=${at ?? ""}`;
+const momentPath = ({ slot, seconds, at }) => `maps/${state.number}/moment/${slot}/${seconds}${at ? `/${at}` : ""}`;
 
 export const playersWithStarts = () => state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];
 
@@ -27,10 +27,9 @@ const fetchMoment = oneAtATime(async () => {
     return;
   }
   const { slot, seconds } = wanted;
-  const { vs } = found.players.find((player) => player.slot === slot);
   // Sliding through the game is one step to undo, but an edited moment must not be lost to it.
   const amend = state.plan.moment?.edited === false && state.plan.moment.slot === slot;
-  commit(planOf(found.wall, vs, { slot, seconds, edited: false }), {
+  commit(planOf(found.wall, { slot, seconds, edited: false }), {
     amend,
     crowd: { seconds, players: found.players },
     wantedMoment: isLatest ? null : state.wantedMoment,

@@ -2,10 +2,10 @@
 
 import { byId, capitalized, html, sentence } from "./dom.js";
 import { remove, reorder, select } from "./edits.js";
-import { TILE, edited, isEmpty, labelOf } from "./plan.js";
+import { edited, isEmpty, labelOf } from "./plan.js";
 import { commit, shownPlan, state, watch } from "./state.js";
 import { currentVerdict, retry } from "./verdict.js";
-import { colorOf, isSelected, sizeOf } from "./wall.js";
+import { colorOf, isSelected } from "./wall.js";
 
 function section(title, items, classes = "") {
   const list = html("ul", { class: classes }, items.map((item) => html("li", {}, item)));
@@ -28,22 +28,24 @@ function status() {
   }
   const { wall } = verdict;
   const against = labelOf(wall.against);
-  const heading = { illegal: "Cannot be built", none: "No verdict", open: `Open to ${against}` }[wall.status];
+  const heading = {
+    illegal: "Cannot be built", none: "No verdict", open: `Open to ${against}`, partial: "Part of a wall",
+  }[wall.status];
   const gas = wall.cost.gas ? ` and ${wall.cost.gas} gas` : "";
   const cost = `Costs ${wall.cost.minerals} minerals${gas}.${wall.plugs.length ? " Plugs must hold position." : ""}`;
   const detail = wall.reason ? sentence(wall.reason.message) : cost;
   return [wall.status, heading ?? `${capitalized(wall.status)} against ${against}`, detail];
 }
 
-function opening(gap) {
-  const tiles = (gap.width_px / TILE).toFixed(1);
-  return [strong(sizeOf(gap), "opening"), `, ${tiles} tiles `, html("span", { class: "faint" }, `at ${gap.px}`)];
+function opening({ px, width_px, width_tiles }) {
+  const place = html("span", { class: "faint" }, ` at pixel ${px}`);
+  return [strong(`${width_px} px`, "opening"), `, ${width_tiles.toFixed(1)} tiles`, place];
 }
 
-function spawn(wall, { building, type, px, inside }) {
-  const side = px ? (inside ? "inside" : "outside") : "nowhere";
+function spawn(wall, { building, type, px, inside, trapped }) {
+  const side = (!px && "nowhere") || (trapped && "trapped") || (inside ? "inside" : "outside");
   const source = html("span", { class: "faint" }, ` from ${building} ${labelOf(wall.buildings[building].type)}`);
-  return [`${labelOf(type)} `, strong(side, inside ? "good" : "bad"), source];
+  return [`${labelOf(type)} `, strong(side, side === "inside" ? "good" : "bad"), source];
 }
 
 function findings(wall) {
@@ -73,7 +75,7 @@ function drawVerdict() {
 function orderRow(list, piece, index) {
   const which = { list, index };
   const name = list === "plugs" ? labelOf(piece.type) : `${index} ${labelOf(piece.type)}`;
-  const place = html("span", { class: "faint" }, piece.tile ? `tile ${piece.tile}` : `pixel ${piece.px}`);
+  const place = html("span", { class: "faint" }, piece.tile ? `${piece.lifted ? "over" : "tile"} ${piece.tile}` : `pixel ${piece.px}`);
   const button = (text, title, click) => html("button", { class: "quiet", title, "aria-label": title, click }, text);
   const earlier = button("↑", `Build ${name} earlier`, () => reorder(which, -1));
   earlier.disabled = list === "plugs" || index === 0;
@@ -102,5 +104,5 @@ export function setUpReport() {
   watch(() => [shownPlan(), currentVerdict(), state.wantedMoment], drawVerdict);
   watch(() => [shownPlan(), currentVerdict(), state.selected], drawOrder);
   watch(() => [], drawWarnings);
-  byId("clear").addEventListener("click", () => commit(edited(state.plan, { buildings: [], plugs: [] })));
+  byId("clear").addEventListener("click", () => commit(edited(state.plan, { buildings: [], plugs: [], open_chokes: null })));
 }

@@ -21,7 +21,7 @@ export function colorOf(list, index) {
 export const isSelected = (list, index) => state.selected?.list === list && state.selected.index === index;
 
 /** A gap's size: between two corners it has a width and a height. */
-export function sizeOf(gap) {
+function sizeOf(gap) {
   return `${gap.limits === "corner" ? gap.span_px.map((side) => Math.max(side, 0)).join(" × ") : gap.width_px} px`;
 }
 
@@ -34,7 +34,9 @@ function drawPieces() {
   const plan = shownPlan() ?? { buildings: [], plugs: [] };
   const shapes = Object.entries({ buildings: building, plugs: plug }).flatMap(([list, draw]) =>
     plan[list].map((piece, index) => {
-      const shape = draw(piece, `${colorOf(list, index)} ${isSelected(list, index) ? "selected" : ""}`, index);
+      const shape = draw(piece, colorOf(list, index), index);
+      shape.classList.toggle("selected", isSelected(list, index));
+      shape.classList.toggle("faded", Boolean(piece.lifted));
       Object.assign(shape.dataset, { list, index, type: piece.type });
       return shape;
     }),
@@ -78,12 +80,17 @@ function drawMarks() {
     shapes.push(line(route_px, "casing"), line(route_px, "leak"), rectangle(box, "body bad"));
     labels.push({ box, text: `${labelOf(type)} gets in`, classes: "bad" });
   }
-  const tight = wall?.gaps.filter((gap) => !gap.passes.includes(wall.against));
-  for (const [classes, gaps] of Object.entries({ opening: wall?.openings, tight })) {
-    for (const gap of gaps ?? []) {
-      shapes.push(gapShape(gap, classes));
-      labels.push({ box: boxAround(gap.px, 6), text: sizeOf(gap), classes, scale: CLOSE_UP });
-    }
+  for (const { px, ends_px, width_px } of wall?.openings ?? []) {
+    shapes.push(line(ends_px, "casing"), line(ends_px, "opening"));
+    labels.push({ box: boxAround(px, 14), text: `${width_px} px`, classes: "opening", scale: CLOSE_UP });
+  }
+  for (const gap of wall?.gaps.filter(({ passes }) => !passes.includes(wall.against)) ?? []) {
+    shapes.push(gapShape(gap, "tight"));
+    labels.push({ box: boxAround(gap.px, 6), text: sizeOf(gap), classes: "tight", scale: CLOSE_UP });
+  }
+  for (const { ends_px } of wall?.open_chokes.map((id) => state.scene.chokes[id]) ?? []) {
+    shapes.push(line(ends_px, "opening"));
+    labels.push({ box: boxAround(ends_px[1], 4), text: "left open", classes: "opening" });
   }
   for (const { type, px, inside } of wall ? spawnPoints(wall) : []) {
     const [classes, side] = inside ? ["good", "inside"] : ["bad", "outside"];
