@@ -27,7 +27,10 @@ def walls_with_replays(corpus: Path) -> Iterator[tuple[Any, str, int]]:
         for player in game["players"]:
             orders = {(frame, *rest) for frame, _, *rest in player["orders"]}
             for wall in walls:
-                if all((b["frame"], mapkit.unit_type(b["type"]).id, *b["tile"]) in orders for b in wall["buildings"]):
+                if all(
+                    (b["frame"], mapkit.unit_type(b["type"]).id, *b["tile"]) in orders
+                    for b in wall["buildings"]
+                ):
                     yield wall, game["file"], player["slot"]
 
 

@@ -58,7 +58,11 @@ def main() -> None:
     print_table(
         ["Verdict after a move", "Moves", "Median", "95th percentile", "Worst"],
         (
-            (row, len(found), *(f"{value:.1f} D" for value in (statistics.median(found), p95(found), max(found))))
+            (
+                row,
+                len(found),
+                *(f"{value:.1f} D" for value in (statistics.median(found), p95(found), max(found))),
+            )
             for row, found in times.items()
         ),
     )

@@ -64,7 +64,9 @@ def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, A
         alternatives=_ALTERNATIVES if alternatives else 0,
     )
     if plan.plugs and wall.buildings:
-        kept = game_map.check(replace(plan, buildings=wall.buildings, open_chokes=wall.open_chokes, lifted=()))
+        kept = game_map.check(
+            replace(plan, buildings=wall.buildings, open_chokes=wall.open_chokes, lifted=())
+        )
         if kept.status in ("sealed", "plugged", "partial"):
             wall = replace(kept, alternatives=wall.alternatives)
     return {"wall": encode.to_json(wall)}

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from mapkit.arguments import clock_position
 from mapkit.errors import MapError
 from mapkit.game import (
     COMMAND_CENTER,
@@ -107,7 +108,7 @@ def describe_map(game_map: Map) -> dict[str, Any]:
         "starts": [
             {
                 "tile": start.tile,
-                "label": f"{start.tile.x},{start.tile.y}",
+                "label": _start_label(start.tile, game_map.size_tiles),
                 "chokes": {"main": start.main_chokes, "front": start.front_chokes},
             }
             for start in game_map.starts
@@ -136,6 +137,10 @@ def describe_map(game_map: Map) -> dict[str, Any]:
         "buildable": tile_boxes(terrain.buildable),
         "replay": replay,
     }
+
+
+def _start_label(tile: Tile, size_tiles: tuple[int, int]) -> str:
+    return f"{clock_position(tile, size_tiles)} o'clock ({tile.x},{tile.y})"
 
 
 def _describe_replay(replay: Replay) -> dict[str, Any]:

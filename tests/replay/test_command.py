@@ -62,12 +62,17 @@ def test_the_verdict_is_that_of_check_and_follows_the_schema(game, tables):
     Draft202012Validator(document("schema", "replay")).validate(found)
     walls = found["players"][0]["walls"]
     assert walls[0]["status"] == "open" and walls[0]["leak"]
-    assert document("check", game, "-", "--tilesets", tables, stdin=json.dumps({"walls": walls}))["walls"] == walls
+    assert (
+        document("check", game, "-", "--tilesets", tables, stdin=json.dumps({"walls": walls}))["walls"]
+        == walls
+    )
 
 
 def test_the_wall_through_time(game, tables):
     replay = library.load(game, tilesets=tables).replay
-    statuses = [replay.wall(0, "main", seconds).status for seconds in (0, 83, 84, 209, 210, 231, float("inf"))]
+    statuses = [
+        replay.wall(0, "main", seconds).status for seconds in (0, 83, 84, 209, 210, 231, float("inf"))
+    ]
     assert statuses == ["open", "open", "sealed", "sealed", "open", "sealed", "sealed"]
     with refused("out_of_range"):
         replay.players(-1)
@@ -138,7 +143,9 @@ def test_a_map_is_an_error_unless_it_only_shares_the_folder(game, tables, tmp_pa
     assert document("replay", CINDER, exit_code=1)["error"]["code"] == "not_a_replay"
     for file in (game, CINDER):
         (tmp_path / file.name).write_bytes(file.read_bytes())
-    assert [found["map"]["file"] for found in documents("replay", tmp_path, "--tilesets", tables)] == ["game.rep"]
+    assert [found["map"]["file"] for found in documents("replay", tmp_path, "--tilesets", tables)] == [
+        "game.rep"
+    ]
 
 
 @pytest.mark.parametrize("time", ["5", "4:60", "-1:00", "5.30", ""])

@@ -72,7 +72,9 @@ def test_chat_that_looks_like_an_order_is_not_one():
     assert orders_of(game) == [(5, "build", "supply_depot", (2, 2), None)]
 
 
-@pytest.mark.parametrize(("order", "type_id"), [(30, 0), (30, 176), (30, 999), (0, 109), (71, 109), (36, 109)])
+@pytest.mark.parametrize(
+    ("order", "type_id"), [(30, 0), (30, 176), (30, 999), (0, 109), (71, 109), (36, 109)]
+)
 def test_orders_that_the_game_ignores_are_left_out(order, type_id):
     game, terran = one_terran()
     terran.send(5, build_command(order, type_id, 2, 2))
@@ -85,7 +87,9 @@ def test_orders_that_the_game_ignores_are_left_out(order, type_id):
 )
 def test_a_command_of_unknown_length_costs_only_the_rest_of_its_record(command, warnings):
     game, terran = one_terran()
-    terran.send(5, build_command(30, 109, 1, 1), command, build_command(30, 109, 4, 4)).build(6, "depot", 8, 8)
+    terran.send(5, build_command(30, 109, 1, 1), command, build_command(30, 109, 4, 4)).build(
+        6, "depot", 8, 8
+    )
     assert [order[3] for order in orders_of(game)] == [(1, 1), (8, 8)]
     assert codes(game.to_bytes()) == warnings
 
@@ -132,4 +136,6 @@ def test_real_replays_give_the_orders_that_another_reader_found():
             for player in recording.players
         }
         for player in expected["players"]:
-            assert found[player["slot"]] == [[f, kind == "land", *rest] for f, kind, *rest in player["orders"]]
+            assert found[player["slot"]] == [
+                [f, kind == "land", *rest] for f, kind, *rest in player["orders"]
+            ]

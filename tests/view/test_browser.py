@@ -18,7 +18,10 @@ from view.running import COMMAND, serving
 MARKUP = "<img src=x onerror=a()>"
 CINDER_PASS, REPLAY, MARKED_UP, BROKEN, NO_STARTS = range(5)
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-WALL = {"start_tile": [8, 9], "buildings": [{"type": "depot", "tile": [19, 27]}, {"type": "rax", "tile": [21, 29]}]}
+WALL = {
+    "start_tile": [8, 9],
+    "buildings": [{"type": "depot", "tile": [19, 27]}, {"type": "rax", "tile": [21, 29]}],
+}
 PATIENCE_MS = 40_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -28,7 +31,10 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     need(chromium, "Chromium")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=FLAGS) as opened:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as opened,
+    ):
         yield opened
 
 
@@ -71,7 +77,9 @@ def open_planned(page):
 
 
 def upload(page, text):
-    page.set_input_files("#upload", {"name": "wall.json", "mimeType": "application/json", "buffer": text.encode()})
+    page.set_input_files(
+        "#upload", {"name": "wall.json", "mimeType": "application/json", "buffer": text.encode()}
+    )
 
 
 def open_wall(page):
@@ -163,7 +171,9 @@ def test_drag_see_the_leak_undo_complete_save_and_check(page, tmp_path):
     assert any(row.endswith("barrackstile 21,29") for row in order(page))
     sealed = checked(saved(page, "Save JSON", tmp_path))
     assert sealed["status"] == "sealed"
-    assert [row.split("tile ")[1] for row in order(page)] == ["{},{}".format(*b["tile"]) for b in sealed["buildings"]]
+    assert [row.split("tile ")[1] for row in order(page)] == [
+        "{},{}".format(*b["tile"]) for b in sealed["buildings"]
+    ]
     with Image.open(saved(page, "Save PNG", tmp_path)) as picture:
         assert picture.format == "PNG"
 

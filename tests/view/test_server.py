@@ -210,7 +210,10 @@ def test_the_real_server_is_on_loopback_and_refuses_a_huge_body_unread():
 
 
 def test_a_port_in_use_is_one_line():
-    with socket.create_server(("127.0.0.1", 0)) as taken, start(CINDER, "--port", taken.getsockname()[1]) as server:
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        start(CINDER, "--port", taken.getsockname()[1]) as server,
+    ):
         printed, complaint = server.communicate(timeout=60)
     assert (server.returncode, printed) == (1, "")
     assert complaint.count("\n") == 1 and "--port" in complaint
