@@ -6,7 +6,7 @@ import zlib
 
 from mapkit.errors import Notice
 from mapkit.formats import limits
-from mapkit.formats.compression import explode, inflate
+from mapkit.formats.compression import explode_all, inflate
 from mapkit.formats.limits import cut_short, damaged
 
 #: Half an hour between two fast players takes about 200 kB. This bounds the time that reading can take.
@@ -73,10 +73,8 @@ class _Blocks:
     def read(self, size: int) -> bytes:
         chunks = self.chunks(size)
         limits.check(sum(map(len, chunks)), limits.PACKED_BYTES, "packed bytes in a replay block")
-        return b"".join(
-            _unpack(bytes(chunk), min(_CHUNK_BYTES, size - number * _CHUNK_BYTES))
-            for number, chunk in enumerate(chunks)
-        )
+        sizes = [min(_CHUNK_BYTES, size - start) for start in range(0, size, _CHUNK_BYTES)]
+        return b"".join(_unpack([bytes(chunk) for chunk in chunks], sizes))
 
     def read_size(self, limit: int, what: str) -> int:
         """The size of the next block, which is a block of its own."""
@@ -97,10 +95,14 @@ class _Blocks:
         return self._data[self._at - count : self._at]
 
 
-def _unpack(chunk: bytes, size: int) -> bytes:
-    if len(chunk) != size:
-        # An imploded stream starts with 0 or 1, and a zlib stream never does.
-        chunk = explode(chunk, size) if chunk[:1] <= b"\1" else inflate(chunk, size)
-    if len(chunk) != size:
+def _unpack(chunks: list[bytes], sizes: list[int]) -> list[bytes]:
+    """A chunk that is as long as its content is not packed."""
+    packed = [number for number, chunk in enumerate(chunks) if len(chunk) != sizes[number]]
+    # An imploded stream starts with 0 or 1, and a zlib stream never does.
+    imploded = [number for number in packed if chunks[number][:1] <= b"\1"]
+    exploded = explode_all([chunks[number] for number in imploded], [sizes[number] for number in imploded])
+    unpacked = dict(zip(imploded, exploded, strict=True))
+    unpacked |= {number: inflate(chunks[number], sizes[number]) for number in packed if number not in unpacked}
+    if any(len(content) != sizes[number] for number, content in unpacked.items()):
         raise damaged("a replay chunk has the wrong length")
-    return chunk
+    return [unpacked.get(number, chunk) for number, chunk in enumerate(chunks)]

@@ -11,27 +11,49 @@ from mapkit.ground import addon_tile, is_powered, within_creep_reach
 
 # Players' walls centre within two tiles of the choke, and their cannons stand up to four tiles behind that.
 _NEAR_PX = 6 * TILE_PX
+# A wall on the far side of a long ramp ends about this far out. Beyond it, a row of buildings is just a row.
+_FURTHEST_PX = 10 * TILE_PX
 _DEFENSES = types("bunker turret cannon creep_colony")
 
 
-def near_chokes(
-    analysis: MapAnalysis, start: Start, at: Place, buildings: Sequence[Building]
-) -> set[Building]:
-    """Those at the place's chokes. One that is near both places counts for the nearer."""
+def at_chokes(analysis: MapAnalysis, start: Start, at: Place, buildings: Sequence[Building]) -> set[Building]:
+    """Those near the place's chokes, and those that continue their line.
+
+    One that is near both the main's and the front's chokes counts for the nearer.
+    """
     own, other = _chokes(analysis, start, at), _chokes(analysis, start, "front" if at == "main" else "main")
-    return {
-        building
-        for building in buildings
-        if _distance_px(building, own) <= min(_NEAR_PX, _distance_px(building, other))
-    }
+    distances = {building: _distance_px(building, own) for building in buildings}
+    in_reach = [building for building in buildings if distances[building] <= _FURTHEST_PX]
+    near = {b for b in in_reach if distances[b] <= min(_NEAR_PX, _distance_px(b, other))}
+    return {building for group in _touching_groups(in_reach) if group & near for building in group}
 
 
-def behind_chokes(
+def other_groups(
     analysis: MapAnalysis, start: Start, at: Place, buildings: Sequence[Building]
-) -> set[Building]:
-    """Those in the main, or for the front those between the main and the front's chokes."""
-    areas = set(start.main_areas) if at == "main" else set(start.front_areas) - set(start.main_areas)
-    return {building for building in buildings if analysis.partition.area_at(building.px) in areas}
+) -> list[set[Building]]:
+    """The groups of touching buildings that could close the place from elsewhere, those nearest to it first.
+
+    A main can be closed on either side of its choke, but not by the wall at the front.
+    """
+    areas = {*start.main_areas, *start.front_areas}
+    if at == "front":
+        areas -= set(start.main_areas)
+    taken = at_chokes(analysis, start, at, buildings)
+    if start.front_chokes != start.main_chokes:
+        taken |= at_chokes(analysis, start, "front", buildings)
+    others = [b for b in buildings if b not in taken and analysis.partition.area_at(b.px) in areas]
+    chokes = _chokes(analysis, start, at)
+    return sorted(_touching_groups(others), key=lambda group: min(_distance_px(b, chokes) for b in group))
+
+
+def _touching_groups(buildings: Sequence[Building]) -> list[set[Building]]:
+    """Footprints touch if they share an edge or a corner."""
+    groups: list[set[Building]] = []
+    for building in buildings:
+        rim = building.footprint.grown(1)
+        touched = [group for group in groups if any(rim.overlaps(other.footprint) for other in group)]
+        groups = [*(group for group in groups if group not in touched), {building}.union(*touched)]
+    return groups
 
 
 def with_supports(pieces: set[Building], buildings: Sequence[Building]) -> tuple[Building, ...]:

@@ -11,12 +11,14 @@ from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_f
 from mapkit.planning.walls import Wall
 from mapkit.replays.clock import SECONDS_PER_FRAME, first_frame_at
 from mapkit.replays.history import follow_orders
-from mapkit.replays.pieces import behind_chokes, near_chokes, with_supports
+from mapkit.replays.pieces import at_chokes, other_groups, with_supports
 
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
 _ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
 #: As many as `mapkit check` takes for one wall.
 _MOST_PIECES = 200
+# Each may cost a check.
+_MOST_GROUPS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,15 +101,18 @@ class Replay:
         def judge(pieces: set[Building]) -> Wall:
             return self._check(replace(plan, buildings=with_supports(pieces, standing)[:_MOST_PIECES]))
 
-        near = near_chokes(self._analysis, start, at, standing)
+        near = at_chokes(self._analysis, start, at, standing)
         wall = judge(near)
-        # A wall may stand well behind its choke. If so, the buildings near the choke are not the whole story.
-        further = behind_chokes(self._analysis, start, at, standing) - near
-        if wall.passes and further:
-            whole = judge(near | further)
-            if set(whole.stops) > set(wall.stops):
-                return whole
-        return wall
+        # A wall may stand far from its choke. Take in the other buildings if they keep out more, and then
+        # leave out again each group of them that makes no difference.
+        groups = other_groups(self._analysis, start, at, standing)[:_MOST_GROUPS] if wall.passes else []
+        if not groups or len((best := judge(near.union(*groups))).stops) <= len(wall.stops):
+            return wall
+        for group in reversed(groups):
+            fewer = [other for other in groups if other is not group]
+            if (without := judge(near.union(*fewer))).stops == best.stops:
+                groups, best = fewer, without
+        return best
 
     def _standing(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
         standing = (placement for placement in self._histories[slot] if placement.stands_at(frame))

@@ -1,11 +1,12 @@
 """The readers under fuzzing, and their seeds. The only allowed outcomes are a sound value and MapError."""
 
+import json
 import unicodedata
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from formats.crafted import replay, small_chk, table_files
+from formats.crafted import replay, small_chk, snapshot, table_files
 from mapkit import Building, Tile, unit_type
 from mapkit.errors import MapError
 from mapkit.formats import limits, read_recording
@@ -15,7 +16,7 @@ from mapkit.formats.mpq import find_archive
 from mapkit.formats.replay import is_replay
 from mapkit.formats.scenario import read_scenario
 from mapkit.formats.tile_tables import read_tile_tables
-from mapkit.ground import decode_terrain
+from mapkit.ground import decode_terrain, fingerprint, snapshot_terrain
 from mapkit.replays.history import follow_orders
 from mapmaker import SCENARIO, implode, write_mpq
 from replay.recorder import FORMATS, Game, container
@@ -34,13 +35,23 @@ def _check_scenario(scenario, tables):
     assert all(unicodedata.category(letter) != "Cc" for letter in scenario.name + scenario.description)
 
 
+def _check_map(found):
+    if found.grids is None:
+        _check_scenario(found.scenario, found.tables)
+        return
+    terrain, neutrals = snapshot_terrain(found.grids), found.scenario.neutrals
+    assert terrain.size_tiles == found.scenario.size_tiles
+    assert all(terrain.bounds.contains(neutral.px) for neutral in neutrals)
+    assert fingerprint(terrain, neutrals, found.scenario.start_by_slot.values())
+
+
 def whole_file(data):
     try:
         found = read_map(data)
     except MapError as error:
         assert error.message.isprintable()
     else:
-        _check_scenario(found.scenario, found.tables)
+        _check_map(found)
 
 
 def scenario(data):
@@ -109,6 +120,7 @@ TARGETS = {
     "commands": replay_commands,
     "header": replay_header,
     "bare": whole_file,
+    "snapshot": whole_file,
     "scenario": scenario,
     "implode": sector,
     "tables": tile_tables,
@@ -134,6 +146,7 @@ def seeds():
         "commands": [_busy_game(version).commands() for version in ("1.16", "1.21")],
         "header": [_busy_game("1.21").header()],
         "bare": scenarios,
+        "snapshot": [json.dumps(snapshot()).encode()],
         "scenario": scenarios,
         "implode": [*sectors, b"\1" + sectors[0][1:]],
         "tables": [b"/vf4/".join(_TABLES.values())],

@@ -100,9 +100,9 @@ def test_a_picture_of_a_moment_before_any_wall(game, tables, tmp_path):
 def test_a_wall_takes_the_pylon_that_powers_it_however_far_back_that_stands(scenario, tables):
     game = Game(scenario)
     protoss = game.player(0, "protoss")
-    protoss.build(900, "pylon", 14, 5).build(1000, "pylon", 14, 23).build(2000, "forge", 19, 27)
+    protoss.build(900, "pylon", 14, 5).build(1000, "pylon", 12, 14).build(2000, "forge", 12, 18)
     main = players(game, tables)[0].walls[0]
-    assert [(b.tile, b.role) for b in main.buildings] == [((14, 23), "support"), ((19, 27), "wall")]
+    assert [(b.tile, b.role) for b in main.buildings] == [((12, 14), "support"), ((12, 18), "wall")]
     assert main.faults == ()
 
 
@@ -113,7 +113,7 @@ def test_a_wall_far_behind_the_choke_is_found(tmp_path):
     for name, table in builder.tables().items():
         (tmp_path / name).write_bytes(table)
     game = Game(builder.chk())
-    game.player(0, "terran").build(1000, "depot", 24, 18)
+    game.player(0, "terran").build(900, "depot", 14, 5).build(1000, "depot", 24, 18)
     game.player(1, "protoss")
     main = players(game, tmp_path)[0].walls[0]
     assert (main.status, sites(main.buildings)) == ("sealed", [("supply_depot", 24, 18)])
