@@ -102,7 +102,9 @@ def _unpack(chunks: list[bytes], sizes: list[int]) -> list[bytes]:
     imploded = [number for number in packed if chunks[number][:1] <= b"\1"]
     exploded = explode_all([chunks[number] for number in imploded], [sizes[number] for number in imploded])
     unpacked = dict(zip(imploded, exploded, strict=True))
-    unpacked |= {number: inflate(chunks[number], sizes[number]) for number in packed if number not in unpacked}
+    unpacked |= {
+        number: inflate(chunks[number], sizes[number]) for number in packed if number not in unpacked
+    }
     if any(len(content) != sizes[number] for number, content in unpacked.items()):
         raise damaged("a replay chunk has the wrong length")
     return [unpacked.get(number, chunk) for number, chunk in enumerate(chunks)]

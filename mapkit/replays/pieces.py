@@ -24,8 +24,13 @@ def at_chokes(analysis: MapAnalysis, start: Start, at: Place, buildings: Sequenc
     own, other = _chokes(analysis, start, at), _chokes(analysis, start, "front" if at == "main" else "main")
     distances = {building: _distance_px(building, own) for building in buildings}
     in_reach = [building for building in buildings if distances[building] <= _FURTHEST_PX]
-    near = {b for b in in_reach if distances[b] <= min(_NEAR_PX, _distance_px(b, other))}
+    near = {b for b in in_reach if distances[b] <= min(_near_px(b), _distance_px(b, other))}
     return {building for group in _touching_groups(in_reach) if group & near for building in group}
+
+
+def _near_px(building: Building) -> int:
+    """The map decides where gas buildings and most resource depots go, so those must be closer to count."""
+    return _NEAR_PX // 3 if building.type.is_depot or building.type.is_gas_building else _NEAR_PX
 
 
 def other_groups(

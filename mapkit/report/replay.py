@@ -63,9 +63,9 @@ def report(game_map: Map, until_seconds: float, *, compare: bool) -> Report:
     replay = replay_of(game_map)
     players = replay.players(until_seconds)
     planned = {
-        (player.slot, wall.at): game_map.walls(
-            player.race, start=wall.start_tile, at=wall.at, vs=player.vs
-        )[0]
+        (player.slot, wall.at): game_map.walls(player.race, start=wall.start_tile, at=wall.at, vs=player.vs)[
+            0
+        ]
         for player in players
         for wall in player.walls
         if compare and wall.buildings

@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from mapkit.errors import MapError, as_map_error
+from mapkit.errors import as_map_error
 from mapkit.formats import JSON_BYTES
 from mapkit.game import Place, WallPlan
 from mapkit.planning.walls import Wall

@@ -53,7 +53,8 @@ def test_players_buildings_and_walls(scenario, tables, version):
     main, front = terran["walls"]
     assert (main["at"], main["status"], main["against"]) == ("main", "sealed", "Zerg_Zergling")
     assert [building["tile"] for building in main["buildings"]] == [[19, 27], [21, 29]]
-    assert (front["at"], front["status"], front["buildings"]) == ("front", "open", [])
+    assert (front["at"], front["status"]) == ("front", "open")
+    assert [wall["buildings"] for wall in zerg["walls"]] == [[], []]
     assert "secret" not in json.dumps(found)
 
 

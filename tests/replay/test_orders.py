@@ -99,7 +99,7 @@ def test_a_game_without_commands():
 
 
 def test_changed_commands_fail_their_checksum():
-    game, terran = one_terran()
+    _, terran = one_terran()
     data = terran.build(5, "depot", 1, 1).game.to_bytes()
     assert codes(data) == []
     assert codes(data.replace(build_command(30, 109, 1, 1), build_command(30, 109, 2, 1))) == ["bad_checksum"]

@@ -22,7 +22,7 @@ WALL = {
     "start_tile": [8, 9],
     "buildings": [{"type": "depot", "tile": [19, 27]}, {"type": "rax", "tile": [21, 29]}],
 }
-PATIENCE_MS = 40_000
+PATIENCE_MS = 30_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -145,17 +145,17 @@ def hold(page, pattern):
 def test_drag_see_the_leak_undo_complete_save_and_check(page, tmp_path):
     open_wall(page)
     whole = order(page)
-    expect(page.locator("#marks .leak")).to_have_count(0)
+    expect(page.locator("#marks polyline.leak")).to_have_count(0)
 
-    drag(page, "Depot", -3, -3)
+    drag(page, "Depot", -2, 4)
     page.mouse.up()
     expect_status(page, "open")
-    assert order(page)[0] == "0 depottile 16,24"
-    expect(page.locator("#marks .leak")).to_be_visible()
+    assert order(page)[0] == "0 depottile 17,31"
+    expect(page.locator("#marks polyline.leak")).to_be_visible()
     expect(page.locator("#labels")).to_contain_text("zergling gets in")
     leaky = checked(saved(page, "Save JSON", tmp_path))
     assert leaky["status"] == "open"
-    assert leaky["reason"]["message"][1:] in page.text_content("#status")
+    assert "at {},{}".format(*leaky["leak"]["px"]) in page.text_content("#status")
     assert len(shown(page, "Openings")) == len(leaky["openings"]) > 0
     assert str(leaky["openings"][0]["width_px"]) in shown(page, "Openings")[0]
 
@@ -181,7 +181,7 @@ def test_drag_see_the_leak_undo_complete_save_and_check(page, tmp_path):
 def test_an_old_verdict_is_never_shown_for_a_new_plan(page):
     open_wall(page)
     next_check = hold(page, "**/check")
-    drag(page, "Depot", -3, -3)
+    drag(page, "Depot", -2, 4)
     assert (page.get_attribute("#status", "data-status"), page.text_content("#findings")) == ("checking", "")
     assert page.locator("#marks > *").count() == 0
     page.mouse.up()
@@ -205,12 +205,12 @@ def test_a_long_search_shows_progress_and_leaves_the_wall_editable(page):
     next_search = hold(page, "**/walls*")
     page.get_by_role("button", name="Plan anew").click()
     expect(page.locator("#progress")).to_contain_text("searching for a wall")
-    drag(page, "Depot", -3, -3)
+    drag(page, "Depot", -2, 4)
     page.mouse.up()
     expect_status(page, "open")
     next_search().continue_()
     expect(page.locator("#notice")).to_contain_text("while you were editing")
-    assert order(page)[0] == "0 depottile 16,24"
+    assert order(page)[0] == "0 depottile 17,31"
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#progress")).to_be_hidden()
     page.get_by_role("button", name="Best").click()
@@ -227,9 +227,9 @@ def test_keyboard_illegal_sites_and_reloading(page):
     page.select_option("#more-plugs", "Terran_Marine")
     assert len(order(page)) == 3
     page.keyboard.press("Escape")
-    for key in ("n", "ArrowUp", "ArrowUp", "]", "Control+z", "Control+Shift+z"):
+    for key in ("n", "ArrowDown", "ArrowLeft", "]", "Control+z", "Control+Shift+z"):
         page.keyboard.press(key)
-    edited = ["0 barrackstile 21,29", "1 depottile 19,25"]
+    edited = ["0 barrackstile 21,29", "1 depottile 18,28"]
     assert order(page) == edited
     page.keyboard.press("+")
     view = page.get_attribute("#world", "transform")

@@ -141,10 +141,10 @@ def test_a_file_opens_as_check_reads_it(client):
 
 
 def test_completing_keeps_what_is_placed(client):
-    spare = {"type": "depot", "tile": [17, 23]}
+    spare = {"type": "depot", "tile": [12, 18]}
     wall = client.post("/api/maps/0/walls", data=plan(spare, DEPOT, race="terran")).json["wall"]
     assert wall["status"] == "sealed"
-    assert [building["tile"] for building in wall["buildings"][:2]] == [[17, 23], [19, 27]]
+    assert [building["tile"] for building in wall["buildings"][:2]] == [[12, 18], [19, 27]]
 
 
 class Job:

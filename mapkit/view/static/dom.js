@@ -25,6 +25,3 @@ export function setChoices(select, choices, chosen = "") {
   select.replaceChildren(...choices.map(([value, text]) => new Option(text, value)));
   select.value = chosen;
 }
-
-export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const sentence = (text) => `${capitalized(text).replace(/\.$/, "")}${text.endsWith("?") ? "" : "."}`;

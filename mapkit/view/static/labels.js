@@ -7,7 +7,9 @@ import { shownPlan, state, watch } from "./state.js";
 
 const HEIGHT = 18;
 const PADDING = 5;
-const MARGIN = 3;
+const MARGINS = [3, 14];
+// So much of a piece, in square pixels of the screen, may be covered before a label looks for another place.
+const TOLERANCE = 60;
 // Earlier groups get the better places.
 const groups = { marks: [], pieces: [], scenery: [] };
 const ruler = document.createElement("canvas").getContext("2d");
@@ -27,18 +29,22 @@ function sharedArea(one, other) {
   return Math.max(across, 0) * Math.max(down, 0);
 }
 
+/** The places to try, best first: right, left, above, below and the corners, and then the same further out. */
 function placesBeside([left, top, right, bottom], width, centered) {
-  const xs = [(left + right - width) / 2, right + MARGIN, left - MARGIN - width];
-  const ys = [(top + bottom - HEIGHT) / 2, top - MARGIN - HEIGHT, bottom + MARGIN];
   const pairs = [[0, 0], [1, 0], [2, 0], [0, 1], [0, 2], [1, 1], [2, 1], [1, 2], [2, 2]].slice(centered ? 0 : 1);
-  return pairs.map(([column, row]) => [xs[column], ys[row], xs[column] + width, ys[row] + HEIGHT]);
+  return MARGINS.flatMap((margin) => {
+    const xs = [(left + right - width) / 2, right + margin, left - margin - width];
+    const ys = [(top + bottom - HEIGHT) / 2, top - margin - HEIGHT, bottom + margin];
+    return pairs.map(([column, row]) => [xs[column], ys[row], xs[column] + width, ys[row] + HEIGHT]);
+  });
 }
 
 function drawLabels() {
   const view = [0, 0, ...viewSize()];
   const plan = shownPlan();
   const pieces = plan ? [...plan.buildings, ...plan.plugs].map((piece) => onScreen(boxOf(piece))) : [];
-  const taken = [];
+  // No label may hide a small mark, such as a gap or the place where a unit appears.
+  const taken = groups.marks.map(({ box }) => onScreen(box)).filter(([left, , right]) => right - left < 2 * HEIGHT);
   const covered = (place, boxes) => boxes.reduce((sum, box) => sum + sharedArea(place, box), 0);
   const cost = (place) => 10 * covered(place, taken) + covered(place, pieces) - 10 * sharedArea(place, view);
   const drawn = [];
@@ -46,9 +52,8 @@ function drawLabels() {
     const anchor = onScreen(box);
     if (state.camera.scale < scale || !sharedArea(anchor, view)) continue;
     const width = ruler.measureText(text).width + 2 * PADDING;
-    // Rounding keeps the earlier of two places that are equally good.
     const place = placesBeside(anchor, width, centered).reduce((best, next) =>
-      Math.round(cost(next) - cost(best)) < 0 ? next : best,
+      cost(next) < cost(best) - TOLERANCE ? next : best,
     );
     taken.push(place);
     const [x, y] = place.map(Math.round);

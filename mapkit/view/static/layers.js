@@ -1,11 +1,12 @@
 // What the map shows under the wall: neutrals, and the layers that the user switches on.
 
-import { byId, capitalized, html } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { setLabels } from "./labels.js";
 import { emptyPlan, fileOf } from "./plan.js";
 import { search } from "./progress.js";
 import { boxAround, building, dot, line, rectangle, region } from "./shapes.js";
 import { state, update, watch } from "./state.js";
+import { capitalized } from "./words.js";
 
 const NAMES = { buildable: "Buildable tiles", power: "Power, creep" };
 const pending = { features: null, layout: null };

@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { setUpCamera, showMap } from "./camera.js";
 import { setUpControls } from "./controls.js";
-import { byId, sentence, setChoices } from "./dom.js";
+import { byId, setChoices } from "./dom.js";
 import { setUpFiles } from "./files.js";
 import { setUpInput } from "./input.js";
 import { setUpLabels } from "./labels.js";
@@ -17,6 +17,7 @@ import { closeMap, recall, remember, state, update, watch } from "./state.js";
 import { setUpTerrain } from "./terrain.js";
 import { setUpVerdict } from "./verdict.js";
 import { setUpWall } from "./wall.js";
+import { sentence } from "./words.js";
 
 /** Show `text` in place of a map, or with null make way for one. */
 function showBlank(text, failed = false) {

@@ -1,8 +1,9 @@
 // Slow requests: each shows what it is doing and for how long, and can be cancelled.
 
 import { ask } from "./api.js";
-import { byId, html, sentence } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { state, update, watch } from "./state.js";
+import { sentence } from "./words.js";
 
 /** The server's answer, or null if it was cancelled or failed. A failure is shown as a notice. */
 export async function search(text, path, body, controller = new AbortController()) {

@@ -1,11 +1,12 @@
 // The panel beside the map: the verdict in words, and the build order.
 
-import { byId, capitalized, html, sentence } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { remove, reorder, select } from "./edits.js";
 import { edited, isEmpty, labelOf } from "./plan.js";
 import { commit, shownPlan, state, watch } from "./state.js";
 import { currentVerdict, retry } from "./verdict.js";
 import { colorOf, isSelected } from "./wall.js";
+import { capitalized, sentence } from "./words.js";
 
 function section(title, items, classes = "") {
   const list = html("ul", { class: classes }, items.map((item) => html("li", {}, item)));

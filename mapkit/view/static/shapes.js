@@ -3,6 +3,7 @@
 import { svg } from "./dom.js";
 import { boxOf, footprintOf, typeOf } from "./plan.js";
 
+const ARROW_SPACING = 128;
 const LARGEST_LETTERS = 14;
 const LETTER_WIDTH = 0.66; // As a share of the font's size.
 
@@ -14,6 +15,30 @@ export function rectangle([left, top, right, bottom], classes) {
 export function region(boxes, classes) {
   const outlines = boxes.map(([left, top, right, bottom]) => `M${left} ${top}H${right + 1}V${bottom + 1}H${left}z`);
   return svg("path", { d: outlines.join(""), class: classes });
+}
+
+/** The edge of a shape that is given as one box for each row, from the top down. */
+export function outline(rows, classes) {
+  const down = rows.flatMap(([, top, right, bottom]) => [[right + 1, top], [right + 1, bottom + 1]]);
+  const up = rows.flatMap(([left, top, , bottom]) => [[left, top], [left, bottom + 1]]).reverse();
+  return svg("polygon", { points: [...down, ...up].join(" "), class: classes });
+}
+
+/** Arrowheads along a route, to show which way it runs. */
+export function arrows(route, classes) {
+  const heads = [];
+  let next = ARROW_SPACING / 2;
+  route.slice(1).forEach(([toX, toY], index) => {
+    const [x, y] = route[index];
+    const length = Math.hypot(toX - x, toY - y);
+    const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
+    for (; next < length; next += ARROW_SPACING) {
+      const transform = `translate(${x} ${y}) rotate(${degrees}) translate(${next})`;
+      heads.push(svg("polygon", { points: "-6,-6 7,0 -6,6", transform, class: `arrow ${classes}` }));
+    }
+    next -= length;
+  });
+  return heads;
 }
 
 export const line = (points, classes) => svg("polyline", { points: points.join(" "), class: classes });

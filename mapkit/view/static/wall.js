@@ -3,9 +3,10 @@
 import { byId, svg } from "./dom.js";
 import { setLabels } from "./labels.js";
 import { TILE, boxOf, footprintOf, labelOf } from "./plan.js";
-import { boxAround, building, dot, line, plug, rectangle, region } from "./shapes.js";
+import { arrows, boxAround, building, dot, line, outline, plug, rectangle, region } from "./shapes.js";
 import { shownPlan, state, watch } from "./state.js";
 import { currentShading, currentVerdict } from "./verdict.js";
+import { spoken } from "./words.js";
 
 const CLOSE_UP = 0.5; // The least zoom at which there is room for the labels of a wall.
 const TICK = 4;
@@ -26,7 +27,7 @@ function sizeOf(gap) {
 }
 
 function powerField({ type, tile }) {
-  const field = region(state.catalog.power[type], "power");
+  const field = outline(state.catalog.power[type], "power");
   return svg("g", { transform: `translate(${tile[0] * TILE} ${tile[1] * TILE})` }, field);
 }
 
@@ -72,16 +73,15 @@ function drawMarks() {
   const [shapes, labels] = [[], []];
   for (const { building: index, message } of wall?.faults ?? []) {
     // The message begins with the building's name and tile, which its place on the map already says.
-    labels.push({ box: footprintOf(wall.buildings[index]), text: message.split(": ").at(-1), classes: "bad" });
+    labels.push({ box: footprintOf(wall.buildings[index]), text: spoken(message.split(": ").at(-1)), classes: "bad" });
   }
   if (wall?.leak) {
     const { type, px, route_px } = wall.leak;
     const box = boxOf({ type, px });
-    shapes.push(line(route_px, "casing"), line(route_px, "leak"), rectangle(box, "body bad"));
+    shapes.push(line(route_px, "casing"), line(route_px, "leak"), ...arrows(route_px, "leak"), rectangle(box, "body bad"));
     labels.push({ box, text: `${labelOf(type)} gets in`, classes: "bad" });
   }
-  for (const { px, ends_px, width_px } of wall?.openings ?? []) {
-    shapes.push(line(ends_px, "casing"), line(ends_px, "opening"));
+  for (const { px, width_px } of wall?.openings ?? []) {
     labels.push({ box: boxAround(px, 14), text: `${width_px} px`, classes: "opening", scale: CLOSE_UP });
   }
   for (const gap of wall?.gaps.filter(({ passes }) => !passes.includes(wall.against)) ?? []) {
@@ -97,6 +97,9 @@ function drawMarks() {
     shapes.push(dot(px, classes));
     labels.push({ box: boxAround(px, 5), text: `${labelOf(type)} ${side}`, classes, scale: CLOSE_UP });
   }
+  // The plugs stand in the openings, so these go under the pieces.
+  const openings = wall?.openings.flatMap(({ ends_px }) => [line(ends_px, "casing"), line(ends_px, "opening")]);
+  byId("openings").replaceChildren(...(openings ?? []));
   byId("marks").replaceChildren(...shapes);
   setLabels("marks", labels);
 }
