@@ -37,6 +37,8 @@ Item = TypeVar("Item")
 
 # Far beyond any map, and small enough for the 32-bit arrays that coordinates end up in.
 _LARGEST = 10**9
+# Eight times the side of the largest map. Arrays padded further would exhaust the memory.
+_LARGEST_SIZE_TILES = 2048
 # Of two starts on either side of the hour asked for, one is chosen only if it is nearer by this much.
 _CLEARLY_NEARER_HOURS = 0.25
 # A corner lies at half past, so its name must reach a little further than rounding would take it.
@@ -176,6 +178,8 @@ def _hour_of(start: Tile, size_tiles: tuple[int, int]) -> float:
 def size(value: Any, what: str) -> tuple[int, int]:
     """A width and a height. One number stands for a square."""
     width, height = (value, value) if isinstance(value, Real) else pair(value, what)
+    if max(width, height) > _LARGEST_SIZE_TILES:
+        refuse(what, f"at most {_LARGEST_SIZE_TILES} tiles a side", value)
     return whole(width, what), whole(height, what)
 
 
@@ -216,6 +220,8 @@ def kinds(values: Any, what: str) -> tuple[UnitType, ...] | None:
 def building(value: Any, what: str) -> Building:
     if not isinstance(value, Building):
         refuse(what, "a mapkit.Building", value)
+    if not isinstance(value.role, str):
+        refuse("a building's role", 'a word such as "wall"', value.role)
     name = kind(value.type, "a building's type")
     return replace(value, type=name, tile=tile(value.tile, f"the place of a {name.short_name}"))
 

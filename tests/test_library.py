@@ -116,6 +116,8 @@ def test_what_has_one_meaning_is_converted(cinder):
         lambda m: m.threat([TANK], seconds="1"),
         lambda m: m.planes(orientation=0.5),
         lambda m: m.planes(size="128"),
+        lambda m: m.planes(size=10**8),
+        lambda m: m.spots_around(WALL),
         lambda m: m.without([10**6]),
         lambda m: m.without([replace(m.neutrals[0], px=Pixel(1, 1))]),
         lambda m: m.to_json("wall"),

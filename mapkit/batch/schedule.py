@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import textwrap
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -227,7 +228,7 @@ def _blaming_the_executor() -> Iterator[None]:
     except Exception as error:
         if os.environ.get("MAPKIT_TRACEBACK"):
             raise
-        cause = " ".join(f"{type(error).__name__} {error}".split())[:120]
+        cause = textwrap.shorten(f"{type(error).__name__} {error}", 120, placeholder=" ...")
         message = (
             f"its worker was killed or could not run it, perhaps for lack of memory ({cause}); run it again"
         )

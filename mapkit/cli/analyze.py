@@ -66,7 +66,7 @@ def analyze(
 ) -> None:
     """Work out everything for a map pack.
 
-    MAPS are maps, scenarios, replays, folders of them, or - for standard input. Walls are planned for each
+    MAPS are maps, replays, snapshots, folders of them, or - for standard input. Walls are planned for each
     race at the main and the front, unless --config names others. With --out-dir, a second run skips what is
     up to date.
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def info(inputs: Inputs, output: Output) -> None:
     """Print a map's name, hashes, starts and neutrals.
 
-    MAPS are maps, scenarios, replays, folders of them, or - for standard input. Needs no tile tables.
+    MAPS are maps, replays, snapshots, folders of them, or - for standard input. Needs no tile tables.
 
     \b
     mapkit info maps/ | jq -r '.map | .hash + " " + .name'
@@ -47,7 +47,7 @@ def info(inputs: Inputs, output: Output) -> None:
 def bases(inputs: Inputs, avoid: tuple[Point, ...], cleared: bool, output: Output) -> None:
     """Find the bases, naturals and distances.
 
-    MAPS are maps, scenarios, replays, folders of them, or - for standard input.
+    MAPS are maps, replays, snapshots, folders of them, or - for standard input.
 
     \b
     mapkit bases arena.scx | jq -c '.bases[].tile'
@@ -62,7 +62,7 @@ def bases(inputs: Inputs, avoid: tuple[Point, ...], cleared: bool, output: Outpu
 def chokes(inputs: Inputs, cleared: bool, output: Output) -> None:
     """Find the areas, chokes and ramps.
 
-    MAPS are maps, scenarios, replays, folders of them, or - for standard input.
+    MAPS are maps, replays, snapshots, folders of them, or - for standard input.
 
     \b
     mapkit chokes arena.scx | jq '.chokes[].width_px'

@@ -69,7 +69,7 @@ def terrain(
 ) -> None:
     """Print the walkable, buildable and height grids.
 
-    MAPS are maps, scenarios, replays, folders of them, or - for standard input. For several, --npz takes a
+    MAPS are maps, replays, snapshots, folders of them, or - for standard input. For several, --npz takes a
     folder, which gets a file per map, or with --size a .npz file, which gets them stacked as one batch.
 
     \b

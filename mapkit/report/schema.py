@@ -18,6 +18,20 @@ Schema = dict[str, Any]
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
 _COORDINATES = {Pixel: "[x, y] in pixels", Tile: "[x, y] in 32 px tiles", Box: "[left, top, right, bottom]"}
+# Programs generate classes from the definitions, so one keeps its name when its class is renamed.
+_RELEASED_NAMES = {"DepotSite": "Site"}
+#: By class, the keys that were added after its first release. They are always printed, but a schema does not
+#: require them, so that it also accepts the files that earlier releases wrote.
+ADDED_KEYS = {
+    "Contents": "build",
+    "IndexedMap": "fingerprint snapshot",
+    "Layout": "at vs open_chokes way_out_px assumed_gone",
+    "MapHeader": "fingerprint",
+    "Plug": "slack_px",
+    "Spawn": "trapped",
+    "Start": "assumed_gone",
+    "Wall": "vs style open_chokes assumed_gone lifted openings stages upgrade way_out_px inside_tiles",
+}
 
 
 def schema(names: Sequence[str]) -> Schema:
@@ -99,7 +113,7 @@ class _Builder:
 
     def _define(self, kind: Any) -> str:
         if kind not in self._names:
-            name = kind.__name__.removesuffix("Entry")
+            name = _RELEASED_NAMES.get(kind.__name__, kind.__name__.removesuffix("Entry"))
             while name in self._names.values():
                 name += "_"
             self._names[kind] = name  # Named before it is defined, because a wall contains walls.
@@ -125,7 +139,9 @@ class _Builder:
         text = " ".join((inspect.getdoc(kinds[-1]) or "").split()).replace("None", "null")
         # Python gives a dataclass without a docstring its signature as one, which is no description.
         about = {"description": text} if text and not text.startswith(f"{kinds[-1].__name__}(") else {}
-        return {**about, "type": "object", "properties": properties, "required": list(properties)}
+        added = [key for kind in kinds for key in ADDED_KEYS.get(kind.__name__, "").split()]
+        required = [key for key in properties if key not in added]
+        return {**about, "type": "object", "properties": properties, "required": required}
 
 
 def _report_of(command: str) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from jsonschema import Draft202012Validator
 
 from contract import changes, surface
 from mapkit.cli import cli
@@ -56,9 +57,20 @@ def test_python_names(release, library):
 
 def test_schemas(release):
     old = read(release / "schema.json")
+    assert old["$defs"].keys() <= printed("schema")["$defs"].keys()
     for choice in old["else"]["anyOf"]:
         command = choice["$ref"].rpartition("/")[2]
         assert list(changes.in_schema(old, printed(f"schema {command}"), command)) == []
+
+
+def test_stored_documents_fit_todays_schemas(release):
+    """A key that this release lacks must be listed in `report.schema.ADDED_KEYS`, which makes it optional."""
+    commands = {name: line.split()[0] for name, line in read(release / "runs.json").items()}
+    commands |= {path: "index" if path.stem == "index" else "analyze" for path in Path("analyzed").iterdir()}
+    for file, command in commands.items():
+        validator = Draft202012Validator(printed(f"schema {command}"))
+        errors = validator.iter_errors(first_document(Path(file).read_text(encoding="utf-8")))
+        assert [error.message[-100:] for error in errors] == [], file
 
 
 def test_command_lines_still_print_every_key(release):
