@@ -8,6 +8,7 @@ import math
 from functools import cache
 from itertools import combinations, pairwise
 
+from mapkit.game import Pixel
 from mapkit.game.units import unit_type
 from mapkit.report.encode import to_json
 from oracle import (
@@ -40,11 +41,19 @@ ADDON = _by_type(
 GROWS_FROM = _by_type(lair="hatchery", hive="lair", greater_spire="spire")
 RANGES = {"Terran_Siege_Tank_Siege_Mode": (64, 384), "Protoss_Reaver": (0, 256), "Zerg_Lurker": (0, 192)}
 ARMY = {"terran": "tank", "protoss": "dragoon", "zerg": "lurker"}
+STAND_INS = [unit_type(name) for name in ("scv", "tank", "dragoon")]
 COLONY, CAVERN = unit_type("creep_colony"), unit_type("ultralisk_cavern")
 
 
 def gap(a, b):
     return max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0)
+
+
+@cache
+def same_box(name):
+    """The first ground unit with this one's box. Floods for units of one size then share their work."""
+    unit = unit_type(name)
+    return next(kind for kind in (*STAND_INS, unit) if kind.box_at(Pixel(0, 0)) == unit.box_at(Pixel(0, 0)))
 
 
 def along(one, other, step_px):
@@ -112,6 +121,7 @@ class _Replay:
         self.rooms = rooms
         self.fullest = self.first.plus(*self.steps, *rooms.values())
         self.flood = cache(self._flood)
+        self.reaches = cache(lambda world, unit, rect, lifted: self.flood(world, unit, lifted).reaches(rect))
 
     def _flood(self, world, unit, lifted):
         """From the depot. With the gate lifted, from the other starts, or from both if the map parts them."""
@@ -123,9 +133,7 @@ class _Replay:
         return Flood(world.without(self.gate) if lifted else world, unit, sources)
 
     def gets_to(self, world, unit, rect, *, lifted=False):
-        return any(
-            self.flood(state, unit_type(unit), lifted).reaches(rect) for state in (self.fullest, world)
-        )
+        return any(self.reaches(state, same_box(unit), rect, lifted) for state in (self.fullest, world))
 
     def faults(self):
         world = self.first
@@ -236,7 +244,7 @@ class _Replay:
 
     def position_faults(self, world):
         units = [Thing.at(entry["type"], entry["px"]) for entry in self.layout["positions"]]
-        inside = cache(lambda kind: self.inside(world, kind))
+        inside = cache(lambda kind: self.inside(world, same_box(kind)))
         for unit, entry in zip(units, self.layout["positions"], strict=True):
             least, most = RANGES[entry["type"]]
             if not least <= game_distance(unit.box, self.judge.chokes[entry["choke"]] * 2) <= most:

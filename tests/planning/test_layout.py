@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from statistics import mean
 
 import pytest
@@ -18,14 +18,26 @@ from planning.layout_replay import Judge
 SAMPLE_NAMES = ("cinder_pass.scm", "twin_mesas.scx", "four_winds.scx")
 
 
+TWIN_MESAS = "twin_mesas.scx"
+_load = cache(mapkit.load)
+
+
+def sample(name=TWIN_MESAS):
+    return _load(SAMPLES / name)
+
+
+# A judge keeps the floods of its map, and several tests look at the same default layouts.
+judge_of = lru_cache(maxsize=4)(Judge)
+
+
 @cache
-def sample(name="twin_mesas.scx"):
-    return mapkit.load(SAMPLES / name)
+def default_layouts(name, race):
+    return sample(name).layouts(race)
 
 
-def sound_layout(game_map, race, buildings=None):
-    [layout] = game_map.layouts(race, start=game_map.start_tiles[0], buildings=buildings)
-    assert Judge(game_map).faults(layout) == []
+def sound_layout(game_map, race, buildings=None, **options):
+    [layout] = game_map.layouts(race, start=game_map.start_tiles[0], buildings=buildings, **options)
+    assert judge_of(game_map).faults(layout) == []
     return layout
 
 
@@ -37,29 +49,29 @@ def names(things):
 @pytest.mark.parametrize("name", SAMPLE_NAMES)
 def test_every_start_of_the_samples(name, race):
     game_map = sample(name)
-    judge, layouts = Judge(game_map), game_map.layouts(race)
+    judge, layouts = judge_of(game_map), default_layouts(name, race)
     assert [layout.start_tile for layout in layouts] == list(game_map.start_tiles)
     for layout in layouts:
         assert judge.faults(layout) == []
         assert layout.wall_status != "none"
-        assert {position.at for position in layout.positions} == {"main", "front"}
+        assert {position.at for position in layout.positions} >= {"main", layout.at}
         assert Counter(thing.type for thing in layout.buildings + layout.unplaced) >= Counter(LATE_GAME[race])
 
 
 @pytest.mark.parametrize("race", RACES)
 def test_the_wall_is_the_default_one_and_the_minerals_are_covered(race):
-    game_map, layout = sample(), sound_layout(sample(), race)
+    game_map, layout = sample(), default_layouts(TWIN_MESAS, race)[0]
     [wall] = game_map.walls(race, start=layout.start_tile)
     assert tuple(building for building in layout.buildings if building in wall.buildings) == wall.buildings
     assert layout.plugs == wall.plugs
     assert (layout.gate is None) == (race != "terran")
     guns = [building.box for building in layout.buildings if building.role == "defense"]
-    assert all(min(map(field.box.distance, guns)) <= 224 for field in game_map.bases[0].minerals)
+    assert all(min(map(field.box.game_distance, guns)) <= 224 for field in game_map.bases[0].minerals)
 
 
 @pytest.mark.parametrize("race", ["terran", "protoss"])
 def test_production_stands_in_rows_nearer_the_exit(race):
-    game_map, layout = sample(), sound_layout(sample(), race)
+    game_map, layout = sample(), default_layouts(TWIN_MESAS, race)[0]
     ramp = game_map.chokes[game_map.starts[0].main_chokes[0]].px
     production = [b for b in layout.buildings if b.role == "production" and b.type.size_tiles == (4, 3)]
     rest = [b for b in layout.buildings if b.role in ("supply", "tech") and not b.type.is_addon]
@@ -68,8 +80,67 @@ def test_production_stands_in_rows_nearer_the_exit(race):
 
 
 def test_the_main_is_held_from_high_ground():
-    positions = sound_layout(sample(), "terran").positions
+    positions = default_layouts(TWIN_MESAS, "terran")[0].positions
     assert [position.high_ground for position in positions if position.at == "main"] == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("race", "options", "at"),
+    [
+        ("terran", {"vs": "zerg"}, "front"),
+        ("terran", {"vs": "protoss", "at": "front"}, "front"),
+        ("protoss", {"vs": "protoss"}, "main"),
+        ("zerg", {"at": "main"}, "main"),
+    ],
+)
+def test_the_wall_is_the_one_asked_for(race, options, at):
+    layout = sound_layout(sample(), race, **options)
+    [wall] = sample().walls(race, start=layout.start_tile, **options)
+    assert (layout.at, layout.vs, layout.against) == (at, options.get("vs"), wall.against)
+    assert wall.buildings and set(wall.buildings) <= set(layout.buildings)
+    expansion = sample().bases[sample().starts[0].front].tile
+    assert any(building.tile == expansion for building in layout.buildings) == (at == "front")
+
+
+def test_a_wall_at_a_choke():
+    [choke] = sample().starts[0].front_chokes
+    layout = sound_layout(sample(), "zerg", ["pool"], at=choke)
+    assert (layout.at, layout.wall_status) == ("choke", "plugged")
+
+
+def test_no_wall():
+    layout = sound_layout(sample(), "protoss", wall=False)
+    assert (layout.at, layout.wall_status, layout.caveats, layout.way_out_px) == (None, "none", (), ())
+    assert "wall" not in {building.role for building in layout.buildings}
+    with pytest.raises(mapkit.MapError, match="choose the wall"):
+        sample().layouts("protoss", wall=False, vs="zerg")
+
+
+def two_exits():
+    """A main with a ramp towards the enemy, and a second exit too wide for any wall."""
+    builder = MapBuilder(80, 64).fill(CLIFF, 30, 0, 2, 40).fill(CLIFF, 0, 38, 32, 2).fill(HIGH, 0, 0, 30, 38)
+    builder.fill(RAMP, 30, 12, 2, 2).fill(RAMP, 4, 38, 17, 2)
+    return builder.base(8, 12, "left", start=True).base(68, 12, "right", start=True)
+
+
+def test_a_partial_wall_is_kept_and_says_what_is_open():
+    layout = sound_layout(mapkit.load(two_exits().archive()), "protoss", at="main")
+    assert layout.wall_status == "partial" and len(layout.open_chokes) == 1
+    assert "other_exits_open" in {caveat.code for caveat in layout.caveats}
+
+
+def test_cleared_takes_the_neutrals_away():
+    builder = MapBuilder(64, 44).fill(HIGH, 0, 0, 34, 44).fill(CLIFF, 34, 0, 2, 44).fill(RAMP, 34, 20, 2, 3)
+    builder.neutral("Special_Protoss_Temple", (32, 20))
+    game_map = mapkit.load(
+        builder.base(8, 18, "left", start=True).base(52, 18, "right", start=True).archive()
+    )
+    standing, cleared = (game_map.layouts("terran", start=(8, 18), cleared=c)[0] for c in (False, True))
+    assert (standing.wall_status, standing.assumed_gone) == ("none", ())
+    assert cleared.wall_status == "sealed"
+    assert [neutral.type.name for neutral in cleared.assumed_gone] == ["Special_Protoss_Temple"]
+    assert Judge(game_map.cleared).faults(cleared) == []
+    assert game_map.picture(cleared).width
 
 
 def test_counts_include_the_wall_and_what_is_needed_is_added():
@@ -170,4 +241,6 @@ def test_the_command(tmp_path):
     assert [building["type"] for building in layout["buildings"]].count("Protoss_Gateway") == 3
     assert (tmp_path / "base.png").read_bytes().startswith(b"\x89PNG")
     assert "gateway: no site is left" in run(*arguments, "gateway:99", "--table").stdout
+    assert "--no-wall" in run(*arguments, "forge", "--no-wall", "--at", "main", exit_code=2).stderr
+    assert "way out: pixels" in run(*arguments, "forge", "--vs", "P", "--cleared", "--table").stdout
     assert "Terran_Barracks" in run(*arguments, "barracks", exit_code=2).stderr

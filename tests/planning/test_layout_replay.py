@@ -21,6 +21,13 @@ def test_every_ladder_start(name):
         assert len(layout.buildings) > len(layout.unplaced)
 
 
+@corpus.each(["(2)NeoChupungRyeong2.1.scx"])
+def test_dragoons_get_waypoints_where_they_once_paced_inside_the_wall(name):
+    [layout] = corpus.load(name).layouts("protoss", start=(8, 103))
+    assert len(layout.way_out_px) >= 2
+    assert "kept_in" not in {caveat.code for caveat in layout.caveats}
+
+
 @pytest.fixture(scope="module")
 def arena():
     """A main 34 tiles wide, with its depot at 8,18 and its ramp at 34,20."""
@@ -83,6 +90,16 @@ def test_the_pen_alone_is_no_fault(arena):
 )
 def test_bad_positions_are_found(arena, positions, fault):
     assert any(fault in found for found in Judge(arena).faults(by_hand("terran", MECH, positions)))
+
+
+def test_a_tank_outside_the_wall_and_a_blocked_way_out_are_found(arena):
+    sound = to_json(arena.layouts("terran", start=(8, 18), buildings=["depot"])[0])
+    outside = sound | {"positions": [sound["positions"][0] | {"px": [1400, 670]}]}
+    assert any("outside the wall" in fault for fault in Judge(arena).faults(outside))
+    x, y = sound["way_out_px"][0]
+    turret = {"type": "turret", "tile": [x // 32 - 1, y // 32 - 1], "role": "defense"}
+    blocked = sound | {"buildings": [*sound["buildings"], turret]}
+    assert any("in the way out" in fault for fault in Judge(arena).faults(blocked))
 
 
 def test_a_wall_with_a_piece_missing_is_found(arena):

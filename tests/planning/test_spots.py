@@ -3,7 +3,6 @@
 import json
 import math
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -19,7 +18,7 @@ from mapkit.report.spots import Report
 from mapmaker import CLIFF, HIGH, LOW, WATER, MapBuilder
 from planning.layout_replay import Judge
 from planning.spots_judge import all_faults, block_faults, pool_faults
-from planning.test_layout import in_the_corner, islands, one_start, sample, tiny_main, under_water
+from planning.test_layout import in_the_corner, islands, judge_of, one_start, sample, tiny_main, under_water
 
 # Large, medium and small buildings in the default late-game layouts, without pylons and static defence.
 LATE_GAME = {"terran": (9, 13, 0), "protoss": (9, 7, 0), "zerg": (3, 6, 1)}
@@ -32,13 +31,8 @@ def without_walls(builder):
     return game_map, game_map.spots
 
 
-@cache
-def twin_judge():
-    return Judge(sample())
-
-
 def test_the_oracle_finds_no_fault_on_a_sample():
-    assert list(all_faults(twin_judge(), sample(), sample().starts[:1])) == []
+    assert list(all_faults(judge_of(sample()), sample(), sample().starts[:1])) == []
 
 
 @corpus.each(["(4)Andromeda.scx", "(4)Circuit Breaker.scx", "(2)Destination.scx", "(3)Plasma1.0.scx"])
@@ -62,7 +56,7 @@ def test_the_oracle_finds_bad_slots():
     terran, protoss, _ = game_map.spots.starts[0].slots
 
     def faults(pool, **changes):
-        return " ".join(pool_faults(twin_judge(), game_map, start, replace(pool, **changes)))
+        return " ".join(pool_faults(judge_of(sample()), game_map, start, replace(pool, **changes)))
 
     assert "has no power" in faults(protoss, large=(Slot(protoss.large[0].tile),), medium=(), small=())
     x, y = game_map.chokes[start.main_chokes[0]].px.tile
@@ -152,7 +146,7 @@ def test_an_overlord_hides_only_above_the_ground_round_it(raised):
     assert far == ()
 
 
-@pytest.mark.parametrize("make", [islands, one_start, tiny_main, in_the_corner, under_water])
+@pytest.mark.parametrize("make", [islands, judge_of, one_start, tiny_main, in_the_corner, under_water])
 def test_odd_maps(make):
     game_map, spots = without_walls(make())
     assert [start.start_tile for start in spots.starts] == list(game_map.start_tiles)
