@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from mapkit.analysis.crossing import Crossing, at_choke, sides_of, window_round
-from mapkit.analysis.features.measures import base_regions, chains, walks_among, whole_px
+from mapkit.analysis.features.measures import base_regions, chains, walks_from, whole_px
 from mapkit.analysis.features.model import AssimilatorGate, GatePost, NarrowEntrance
 from mapkit.analysis.passages import Passage
 from mapkit.analysis.path import shortest_way, walked_px
@@ -25,12 +25,13 @@ def narrow_entrances(analysis: MapAnalysis, passages: Sequence[Passage]) -> Iter
     if not candidates:
         return
     bases = len(analysis.bases)
-    walks = walks_among(analysis, DRAGOON, [side for found in candidates for side in found.sides_px])
+    walks = walks_from(analysis, DRAGOON, [side for found in candidates for side in found.sides_px])
     for index, found in enumerate(candidates):
-        one, other = bases + 2 * index, bases + 2 * index + 1
+        one, other = 2 * index, 2 * index + 1
+        detour = walks[one, bases + other]
         leads_to_bases = np.isfinite(walks[[one, other], :bases]).any(axis=1).all()
-        if leads_to_bases and walks[one, other] >= found.length_px:
-            yield replace(found, detour_px=whole_px(walks[one, other]))
+        if leads_to_bases and detour >= found.length_px:
+            yield replace(found, detour_px=whole_px(detour))
 
 
 def _narrow_choke(analysis: MapAnalysis, passage: Passage) -> NarrowEntrance | None:

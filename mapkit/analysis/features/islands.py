@@ -1,15 +1,20 @@
 """Bases and starts that can only be flown to, and where the flight is shortest."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from mapkit.analysis.features.measures import base_regions
 from mapkit.analysis.features.model import Ferry, IslandBase, IslandStart
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import SCV, Pixel
 from mapkit.ground import FreeSpace, Ints
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
 
 # To save time, only every fourth point of an island is tried as a landing. They are a few pixels apart.
 _SHORE_STEP = 4
@@ -19,6 +24,9 @@ def islands(analysis: MapAnalysis) -> Iterator[IslandBase | IslandStart]:
     bases = analysis.bases
     if not any(base.island for base in bases):
         return
+    # Imported here because it is slow to load, and most maps have no island.
+    from scipy.spatial import KDTree
+
     space = analysis.ground.free_space(SCV)
     regions = base_regions(analysis, space)
     mainlands: dict[frozenset[int | None], KDTree] = {}

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from mapkit.analysis.bases import boxes_of
 from mapkit.analysis.crossing import THROUGH_PX
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import TILE_PX, Neutral, Pixel, UnitType
-from mapkit.ground import Floats, FreeSpace, Router
+from mapkit.ground import Floats, FreeSpace, Router, pairs_within
 
 
 def base_spots(analysis: MapAnalysis, space: FreeSpace) -> list[Pixel | None]:
@@ -25,16 +24,18 @@ def base_regions(analysis: MapAnalysis, space: FreeSpace) -> list[int | None]:
     return [spot and space.region_at(spot) for spot in base_spots(analysis, space)]
 
 
-def walks_among(analysis: MapAnalysis, unit: UnitType, points: Sequence[Pixel]) -> Floats:
-    """A square table of the unit's walking distances, infinite where there is no way.
+def walks_from(analysis: MapAnalysis, unit: UnitType, points: Sequence[Pixel]) -> Floats:
+    """The unit's walking distances from each of `points` (rows), infinite where there is no way.
 
-    Its rows and columns are the bases in order of id, followed by `points`.
+    The columns are the bases in order of id, followed by `points`.
     """
     space = analysis.ground.free_space(unit)
     spots = [*base_spots(analysis, space), *points]
     standing = [index for index, spot in enumerate(spots) if spot]
-    table = np.full((len(spots), len(spots)), np.inf)
-    table[np.ix_(standing, standing)] = Router(space, [spot for spot in spots if spot]).lengths
+    router = Router(space, [spot for spot in spots if spot])
+    table = np.full((len(points), len(spots)), np.inf)
+    for row, source in zip(table, range(len(standing) - len(points), len(standing)), strict=True):
+        row[standing] = router.lengths_from(source)[: len(standing)]
     return table
 
 
@@ -44,9 +45,7 @@ def chains(neutrals: Sequence[Neutral], gap_px: int) -> list[list[Neutral]]:
         return []
     boxes, pile_of = np.unique(boxes_of(neutrals), axis=0, return_inverse=True)
     reach = (boxes[:, 2:] - boxes[:, :2]).max() + gap_px + 1
-    one, other = (
-        KDTree((boxes[:, :2] + boxes[:, 2:]) / 2).query_pairs(reach, p=np.inf, output_type="ndarray").T
-    )
+    one, other = pairs_within(boxes[:, :2].clip(min=0), math.hypot(reach, reach))
     gaps = np.maximum(boxes[one, :2] - boxes[other, 2:], boxes[other, :2] - boxes[one, 2:]) - 1
     close = (gaps < gap_px).all(axis=1)
     links = csr_array((np.ones(close.sum()), (one[close], other[close])), shape=(len(boxes),) * 2)

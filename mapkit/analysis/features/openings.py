@@ -7,7 +7,7 @@ from itertools import combinations
 
 from mapkit.analysis.clearing import Clearing
 from mapkit.analysis.crossing import Crossing, sides_of, window_round
-from mapkit.analysis.features.measures import base_regions, chains, walks_among
+from mapkit.analysis.features.measures import base_regions, chains, walks_from
 from mapkit.analysis.path import shortest_way, walked_px
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import SCV, TILE_PX, Box, Neutral, Pixel
@@ -56,8 +56,9 @@ def find_shortcuts(analysis: MapAnalysis) -> list[Shortcut]:
     if not openings:
         return []
     bases = len(analysis.bases)
-    walks = walks_among(analysis, SCV, [side for opening in openings for side in opening.sides])
-    rows = {opening: (bases + 2 * index, bases + 2 * index + 1) for index, opening in enumerate(openings)}
+    table = walks_from(analysis, SCV, [side for opening in openings for side in opening.sides])
+    to_bases, walks = table[:, :bases], table[:, bases:]
+    rows = {opening: (2 * index, 2 * index + 1) for index, opening in enumerate(openings)}
     kept: dict[Box, list[Opening]] = {}
     for opening in sorted(openings, key=lambda found: (len(found.to_clear), -walks[rows[found]])):
         # A barrier's second opening counts only if it still saves a walk once the cheaper ones are open.
@@ -70,7 +71,7 @@ def find_shortcuts(analysis: MapAnalysis) -> list[Shortcut]:
         if way_round >= opening.length:
             siblings.append(opening)
     return [
-        Shortcut(opening, walks[rows[opening]], walks[list(rows[opening]), :bases])
+        Shortcut(opening, walks[rows[opening]], to_bases[list(rows[opening])])
         for siblings in kept.values()
         for opening in siblings
     ]
