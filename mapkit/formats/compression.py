@@ -174,10 +174,13 @@ def _look_up(table: list[tuple[int, int]], bits: Int32s) -> Int32s:
 
 
 def _write_tokens(tokens: _Tokens) -> memoryview:
-    # Every token first fills its bytes with its literal. The copies then overwrite theirs, in order.
-    out = bytearray(np.repeat(tokens.literal, tokens.length).data)
+    """Write all the literals at once, and then the copies in order, since one may copy another's bytes."""
+    token_ends = np.cumsum(tokens.length)
+    out = bytearray(int(token_ends[-1]))
+    literals = np.flatnonzero((tokens.distance == 0) & (tokens.length > 0))
+    np.frombuffer(out, np.uint8)[token_ends.take(literals) - 1] = tokens.literal.take(literals)
     copies = np.flatnonzero((tokens.distance > 0) & (tokens.length > 0))
-    ends = np.cumsum(tokens.length).take(copies)
+    ends = token_ends.take(copies)
     begins, distances = ends - tokens.length.take(copies), tokens.distance.take(copies)
     spans = (begins, ends, begins - distances, ends - distances)
     for begin, end, source, source_end in zip(*(array.data for array in spans), strict=True):

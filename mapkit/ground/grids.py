@@ -25,11 +25,10 @@ def all_in_window(mask: Mask, width: int, height: int) -> Mask:
     """
     # Shifting the flattened grid is quicker. Windows that wrap round into the next row are cleared
     # afterwards.
-    flat = mask.ravel()
-    across = flat.copy()
+    across = mask.copy()
+    flat, flat_across = mask.ravel(), across.ravel()
     for shift in range(1, width):
-        across[:-shift] &= flat[shift:]
-    across = across.reshape(mask.shape)
+        flat_across[:-shift] &= flat[shift:]
     across[:, max(mask.shape[1] - width + 1, 0) :] = False
     result = across.copy()
     for shift in range(1, height):

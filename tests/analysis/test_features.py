@@ -118,6 +118,14 @@ def test_openable_path_through_eggs():
     assert (path.detour_px, path.saves_px, path.largest_unit.short_name) == (None, None, "ultralisk")
 
 
+@pytest.mark.parametrize(
+    ("kind", "doors"), [("Special_Stasis_Cell_Prison", 1), ("Special_Khaydarin_Crystal_Form", 0)]
+)
+def test_an_invincible_building_is_no_door(kind, doors):
+    game_map = loaded(divided(4).fill(LOW, 47, 30, 4, 3).neutral(kind, (47, 30)))
+    assert len(of_kind(game_map, "openable_path")) == doors
+
+
 def test_two_doors_in_a_row_are_both_found():
     builder = divided(16).fill(LOW, 47, 31, 16, 1).mineral(47, 31, 8).mineral(61, 31, 8)
     assert len(of_kind(loaded(builder), "openable_path")) == 2

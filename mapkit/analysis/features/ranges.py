@@ -125,7 +125,7 @@ def _exposure(analysis: MapAnalysis, start: Start, rival_regions: list[int]) -> 
 def _dragoon_hits(dx: Ints, dy: Ints) -> Mask:
     """Whether a dragoon hits a tile whose centre is `(dx, dy)` from its own."""
     gap_x, gap_y = (np.maximum(np.abs(offset) - _TOUCHING_PX, 0) for offset in (dx, dy))
-    return game_distance(gap_x, gap_y) <= DRAGOON_RANGE_PX
+    return np.asarray(game_distance(gap_x, gap_y) <= DRAGOON_RANGE_PX)
 
 
 def _count_in_range(points: Ints, others: Ints, window: Box) -> Ints:
@@ -159,4 +159,4 @@ def _gaps(spots: Ints, boxes: Sequence[Box]) -> Ints:
     """The game's distance from a tank at each spot (rows) to each box (columns)."""
     touching = np.array([TANK.centers_hitting(box) for box in boxes])
     apart = np.maximum(touching[:, :2] - spots[:, None], spots[:, None] - touching[:, 2:]) - 1
-    return game_distance(np.maximum(apart[..., 0], 0), np.maximum(apart[..., 1], 0))
+    return np.asarray(game_distance(np.maximum(apart[..., 0], 0), np.maximum(apart[..., 1], 0)))
