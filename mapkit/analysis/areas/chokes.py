@@ -29,8 +29,11 @@ NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
 # An L-shaped or two-lobed main is still one main. A neck with this much clearance splits it only if far
 # narrower.
 NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
-# A base on a ledge or in a corridor stands at a narrow place itself. No choke passes this near to its depot.
+# A base on a ledge or in a corridor stands at a narrow place itself. No choke's middle is this near its
+# depot.
 DEPOT_ROOM_PX = 96
+# Half the height of a depot.
+_THROUGH_DEPOT_PX = 48
 # Climbs are followed a band of cells at a time, which stays in the processor's cache. After this many rounds
 # few cells are still climbing, and it is quicker to follow only those.
 _BAND_CELLS, _DOUBLINGS = 4096, 4
@@ -87,7 +90,15 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
     one, other = np.minimum(room_of[low], room_of[high]), np.maximum(room_of[low], room_of[high])
     saddles = _saddles(here[one != other], (one * len(peaks) + other)[one != other], stride)
     cuts = (_shortest_cut(clearance, saddle) for saddle in saddles)
-    return list(dict.fromkeys(cut for cut in cuts if cut))
+    return list(dict.fromkeys(cut for cut in cuts if cut and not crosses_a_depot(cut, depots)))
+
+
+def crosses_a_depot(cut: Cut, depots: Sequence[Cell]) -> bool:
+    """Whether the line runs through the middle of a depot site, which would split that base in two."""
+    one, along = complex(*cut.one), complex(*cut.other) - complex(*cut.one)
+    # Dividing by `along` gives each depot's place along the cut and to its side, as shares of its length.
+    places = ((complex(*depot) - one) / along for depot in depots)
+    return any(0 < at.real < 1 and abs(at.imag * along) * WALK_PX <= _THROUGH_DEPOT_PX for at in places)
 
 
 def _basins(squared: Ints) -> tuple[Ints, Ints]:

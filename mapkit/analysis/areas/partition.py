@@ -1,6 +1,7 @@
 """Areas and chokes. The areas are the parts that the chokes cut the ground into, so the two always agree."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +23,8 @@ SMALLEST_AREA_CELLS = 64
 # Two cuts across one passage leave a sliver between them, and a cut across a niche leaves one behind it.
 # Ground beside a cut joins the other side if it is under this size, or on average under this deep.
 SLIVER_CELLS, SLIVER_DEPTH_CELLS = 256, 10
+# Between just two cuts it is a stretch of one passage even at this depth. With more it may be a junction.
+PASSAGE_DEPTH_CELLS = 16
 # The ghost's width. No unit gets through a narrower gap, so that is no choke.
 NARROWEST_CHOKE_PX = 15
 # A depot site whose centre is in no area, as under a neutral building, belongs to the area this near it.
@@ -127,14 +130,17 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
     sizes = runs.sizes.copy()
     sizes[0] = 0
     sides = [_sides(components, cut) for cut in cuts]
+    cuts_round = Counter(side for pair in sides for side in pair)
     owner = np.arange(len(sizes))
     for index in sorted(range(len(cuts)), key=lambda index: -math.dist(*cuts[index])):
         small, large = sorted(owner[list(sides[index])].tolist(), key=lambda component: sizes[component])
-        sliver = sizes[small] < max(SLIVER_CELLS, SLIVER_DEPTH_CELLS * math.dist(*cuts[index]))
+        depth = PASSAGE_DEPTH_CELLS if cuts_round[small] == 2 else SLIVER_DEPTH_CELLS
+        sliver = sizes[small] < max(SLIVER_CELLS, depth * math.dist(*cuts[index]))
         passable = _width_px(cut_ends_px(cuts[index])) >= NARROWEST_CHOKE_PX
         if small and large and small != large and sliver and passable:
             owner[owner == small] = large
             sizes[large] += sizes[small]
+            cuts_round[large] += cuts_round[small] - 2
     kept = (owner == np.arange(len(sizes))) & (sizes >= SMALLEST_AREA_CELLS)
     area_of_component = np.where(kept, np.cumsum(kept) - 1, -1)[owner].astype(np.int16)
     area_by_cell = runs.painted(area_of_component)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.analysis.areas.chokes import DEPOT_ROOM_PX, Cell, Clearance, Cut
+from mapkit.analysis.areas.chokes import DEPOT_ROOM_PX, Cell, Clearance, Cut, crosses_a_depot
 from mapkit.game import WALK_PX
 from mapkit.ground import Floats, Ints, line_cells
 
@@ -108,4 +108,5 @@ def _middle(cut: Cut) -> Cell:
 
 
 def _is_clear_of(cut: Cut, depots: Sequence[Cell]) -> bool:
-    return all(math.dist(_middle(cut), depot) * WALK_PX > DEPOT_ROOM_PX for depot in depots)
+    roomy = all(math.dist(_middle(cut), depot) * WALK_PX > DEPOT_ROOM_PX for depot in depots)
+    return roomy and not crosses_a_depot(cut, depots)

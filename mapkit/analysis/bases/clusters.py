@@ -136,7 +136,7 @@ class _Resources:
         starts = []
         for index, tile in enumerate(start_tiles):
             near = np.flatnonzero((trips.argmin(axis=0) == index) & self.unclaimed)
-            starts.append(self._claim(tile, self._mined_from(tile, near), start=True))
+            starts.append(self._claim(tile, self._mined_from(tile, near, start=True), start=True))
         return starts
 
     def claim_cluster(self, cluster: Ints) -> ResourceCluster | None:
@@ -227,7 +227,7 @@ class _Resources:
         x, y = tiles[order[:checked]].T
         return int(order[np.lexsort((~self.sites_now[y, x], total[order[:checked]]))[0]])
 
-    def _mined_from(self, tile: Tile, stacks: Ints) -> Ints:
+    def _mined_from(self, tile: Tile, stacks: Ints, *, start: bool = False) -> Ints:
         """Those of `stacks` that a depot at `tile` would mine, leaving out the blockers among them."""
         site = np.array([tile])
         trips = trips_px(site, self.boxes[stacks])[0]
@@ -235,7 +235,10 @@ class _Resources:
         minable = trips_are_clear(self.smooth, site, self.boxes[stacks])[0]
         if (patches := stacks[minable & self.is_mineral[stacks]]).size:
             poor = self.amounts[stacks] < POOR_SHARE * np.sort(self.amounts[patches])[len(patches) // 2]
-            minable &= ~(self.loose[stacks] & (poor | (trips < 2 * TILE_PX)))
+            # A start's depot is placed however near the minerals are, and money maps put them right beside
+            # it.
+            too_near = (trips < 2 * TILE_PX) & (not start)
+            minable &= ~(self.loose[stacks] & (poor | too_near))
         return np.asarray(stacks[minable])
 
     def _claim(self, tile: Tile, mined: Ints, *, start: bool) -> ResourceCluster:
