@@ -1,9 +1,10 @@
 """What a player sees in a map: areas, chokes, bases, starts and features.
 
-Read `model.py` for the results and `pipeline.py` for the stages in order: `areas/` cuts the ground into areas
-and chokes, `bases/` places the resource depots and finds each start's natural, and `distances.py` measures
-the walks between them. The other modules each answer one further question from a finished `MapAnalysis`, such
-as a route, what passes a choke, or the map's symmetry. `crossing.py` and `clearing.py` are their tools.
+Read `model.py` for the results and `pipeline.py` for the stages in order: `blocked_starts.py` removes the
+neutrals that players would, `bases/` places the resource depots, `symmetry.py` finds the map's twin parts,
+`areas/` cuts the ground into areas and chokes, and `bases/` then finds each start's natural. The other
+modules each answer one further question from a finished `MapAnalysis`, such as a distance, a route or what
+passes a choke. `crossing.py` and `clearing.py` are their tools.
 """
 
 from mapkit.analysis.balance import Balance, Wealth, find_balance

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from numbers import Integral
 
 import numpy as np
 
 from mapkit.analysis.model import Base, Choke
+from mapkit.errors import MapError
 from mapkit.game import SCV, TILE_PX, Pixel
 from mapkit.ground import Ground, Router
 
@@ -49,8 +51,9 @@ class Distances:
         ids = range(len(self.air_px))
         return tuple(tuple(self.between(one, other) for other in ids) for one in ids)
 
-    def between(self, one: int, other: int) -> int | None:
+    def between(self, one: int | Base, other: int | Base) -> int | None:
         """One entry of `ground_px`, without the cost of the whole table."""
+        one, other = self._id(one), self._id(other)
         if one == other:
             return 0
         if (points := self._points(one, other)) is None or self._router is None:
@@ -58,20 +61,28 @@ class Distances:
         length = float(self._router.lengths_from(points[0])[points[1]])
         return round(length) if math.isfinite(length) else None
 
+    def _id(self, base: object) -> int:
+        number = base.id if isinstance(base, Base) else base
+        if not isinstance(number, Integral) or not 0 <= int(number) < len(self._bases):
+            message = f"no base {number!r:.60}; this map has {len(self._bases)}, numbered from 0"
+            raise MapError("unknown_base", message)
+        return int(number)
+
     def _points(self, one: int, other: int) -> tuple[int, int] | None:
         """The two bases' points in the router, the lower id first so that both directions agree."""
         if one not in self._point_of or other not in self._point_of:
             return None
         return self._point_of[min(one, other)], self._point_of[max(one, other)]
 
-    def waypoints_px(self, from_base: int, to_base: int) -> tuple[Pixel, ...] | None:
+    def waypoints_px(self, from_base: int | Base, to_base: int | Base) -> tuple[Pixel, ...] | None:
         """The route that `ground_px` measures."""
+        from_base, to_base = self._id(from_base), self._id(to_base)
         if (points := self._points(from_base, to_base)) is None or self._router is None:
             return None
         route = self._router.route(*points)
         return None if route is None else tuple(route if from_base < to_base else route[::-1])
 
-    def chokes(self, from_base: int, to_base: int) -> tuple[int, ...] | None:
+    def chokes(self, from_base: int | Base, to_base: int | Base) -> tuple[int, ...] | None:
         """The ids of the chokes on that route, in walking order."""
         route = self.waypoints_px(from_base, to_base)
         return None if route is None else chokes_crossed(route, self._chokes)

@@ -1,4 +1,4 @@
-"""Which units get through each choke, now and once its neutrals are cleared."""
+"""Which units get through each choke, now and once its neutrals are cleared, and which chokes are shut."""
 
 from __future__ import annotations
 

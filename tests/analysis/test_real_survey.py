@@ -1,6 +1,8 @@
 """Bases, chokes and starts on tournament maps."""
 
+import json
 import math
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -202,3 +204,22 @@ def test_naturals_are_where_the_known_walls_protect_them(name):
     game_map = corpus.load(name)
     for start, natural in naturals:
         assert near(game_map.bases[game_map.start_at(start).natural].tile, natural, 1)
+
+
+@corpus.each(corpus.PLAYED)
+def test_depots_are_where_several_players_built_them(name):
+    players = Counter()
+    for depot in map(
+        json.loads, (corpus.ROOT / "players" / "depots.jsonl").read_text(encoding="utf-8").splitlines()
+    ):
+        players[tuple(depot["tile"])] += depot["players"] * depot["file"].endswith(f"/{name}")
+    chosen = [tile for tile, count in players.items() if count >= 2]
+    if not chosen:
+        pytest.skip("no two players chose the same site on this map")
+    bases = corpus.load(name).bases
+    assert [tile for tile in chosen if not any(near(tile, base.tile, 1) for base in bases)] == []
+
+
+@corpus.needs_corpus
+def test_a_depot_is_not_put_in_the_pocket_behind_its_minerals():
+    assert base_near(corpus.load("MatchPoint_Remastered"), (4, 45), 8).tile == (4, 50)

@@ -1,6 +1,8 @@
 """Bases, chokes and starts on maps built for one case."""
 
+import dataclasses
 import math
+import pickle
 
 import pytest
 
@@ -82,16 +84,55 @@ def test_a_base_across_water_is_an_island_and_comes_last():
     assert game_map.distances.ground_px[0][island.id] is None
 
 
-def test_an_observer_start_is_left_out_with_a_warning():
-    game_map = built(valley((13, 5)).start(46, 30))
-    assert (game_map.start_tiles, [w.code for w in game_map.warnings]) == ((HOME, RIVAL), ["observer_starts"])
-
-
 def test_a_money_map_with_hundreds_of_stacked_patches():
     builder = valley((13, 5))
     for index in range(900):
         builder.mineral(8 + index % 3 * 2, 20, 50000)
     assert [len(base.minerals) for base in built(builder).bases] == [908, 8]
+
+
+def test_a_money_map_mines_the_patches_right_beside_its_starts():
+    builder = MapBuilder(64, 40)
+    for x in (8, 50):
+        builder.start(x, 14).mineral(x + 1, 13, 50000).mineral(x + 1, 17, 50000)
+    assert [len(base.minerals) for base in built(builder).bases] == [2, 2]
+
+
+@pytest.mark.parametrize("pocket", ["above", "below"])
+def test_a_depot_takes_the_open_side_of_a_straight_line(pocket):
+    builder = MapBuilder(64, 64).base(50, 8, "right", start=True).base(50, 50, "right", start=True)
+    builder.fill(CLIFF, 0, 20 if pocket == "above" else 39, 18, 2)
+    builder.fill(CLIFF, 16, 20 if pocket == "above" else 30, 2, 11)
+    for x in range(3, 13, 2):
+        builder.mineral(x, 30)
+    assert tiles(built(builder).bases)[2:] == [(6, 34 if pocket == "above" else 24)]
+
+
+def test_a_token_patch_in_a_mineral_line_is_not_mined():
+    base = built(valley((13, 5)).base(48, 28).mineral(43, 33, 8).mineral(43, 34, 8)).bases[2]
+    assert len(base.minerals) == 8
+
+
+def test_an_invincible_neutral_blocks_an_empty_start_but_no_way():
+    game_map = built(valley((13, 5)).neutral("khaydarin_crystal_form", HOME))
+    assert [len(base.blocked_by) for base in game_map.bases] == [1, 0]
+    assert game_map.path(game_map.bases[0].px, game_map.bases[1].px).start_px == game_map.bases[0].px
+
+
+def test_expansions_are_a_plain_tuple_however_a_start_is_copied():
+    (start, _), order = built(valley((13, 5)).base(48, 28)).starts, (2, 1)
+    assert pickle.loads(pickle.dumps(start)).expansions == order
+    assert dataclasses.asdict(start)["expansions"] == dataclasses.replace(start).expansions == order
+
+
+@pytest.mark.parametrize("wrong", [1.5, -1, 99, "x", None])
+def test_distances_refuse_what_is_no_base(wrong):
+    game_map = sample(SAMPLES[0])
+    distances = game_map.distances
+    assert distances.between(*game_map.bases[:2]) == distances.ground_px[0][1]
+    for ask in (distances.between, distances.chokes, distances.waypoints_px):
+        with pytest.raises(mapkit.MapError, match="no base"):
+            ask(0, wrong)
 
 
 def test_without_tables_bases_come_from_the_resources(tmp_path, monkeypatch):

@@ -1,0 +1,84 @@
+"""Which start markers are players' and which are observers'."""
+
+import pytest
+
+import corpus
+from duels import loaded
+from mapkit.analysis import playable_starts
+from mapkit.formats import read_map_file
+from mapmaker import MapBuilder
+
+PLAYERS = ((8, 10), (84, 10))
+CORNERS = ((7, 6), (7, 116), (117, 7), (117, 117))
+TEMPLE = ((7, 87), (27, 118), (57, 6), (117, 27))
+BROADCAST = {
+    "Lost_Temple_observers.chk": TEMPLE,
+    "Fighting_Spirit_observers.chk": CORNERS,
+    "Heartbreak_Ridge_observers.chk": ((7, 37), (117, 56)),
+    "protected-1.scm": TEMPLE,
+}
+
+
+def arena():
+    """Two mains, an expansion just like them at (8, 44), and a poorer one at (46, 44)."""
+    builder = MapBuilder(96, 64).base(*PLAYERS[0], "left", start=True).base(*PLAYERS[1], "right", start=True)
+    return builder.base(8, 44).base(46, 44, minerals=5, gas=False)
+
+
+@pytest.mark.parametrize(
+    ("observers", "force"),
+    [
+        pytest.param([(46, 20)], 0, id="far from resources"),
+        pytest.param([(12, 10)], 0, id="beside a player"),
+        pytest.param([(8, 13), (80, 10)], 1, id="beside both players"),
+        pytest.param([(0, 16)], 0, id="behind a player's minerals"),
+        pytest.param([(46, 44)] * 3, 0, id="sharing an expansion's site"),
+        pytest.param([(46, 44), (50, 44)], 0, id="crowded at an expansion"),
+        pytest.param([(46, 44)], 1, id="own force, on a poor expansion"),
+        pytest.param([(49, 45)], 0, id="off a poor expansion's site"),
+        pytest.param([(8, 44)] * 2, 1, id="own force, sharing a site like a main"),
+    ],
+)
+def test_observers_are_left_out_with_a_warning(observers, force):
+    builder = arena()
+    for tile in observers:
+        builder.start(*tile, force=force)
+    game_map = loaded(builder)
+    assert game_map.start_tiles == PLAYERS
+    assert [warning.code for warning in game_map.warnings] == ["observer_starts"]
+
+
+def test_a_force_that_is_not_shuffled_like_the_players_is_observers():
+    builder = arena().start(8, 44, force=1)
+    builder.random_start_forces = {0}
+    assert loaded(builder).start_tiles == PLAYERS
+
+
+def test_an_observer_on_a_players_very_tile_costs_no_start():
+    assert loaded(arena().start(*PLAYERS[1]).start(*PLAYERS[1])).start_tiles == PLAYERS
+
+
+@pytest.mark.parametrize(
+    ("tile", "force"), [((8, 44), 1), ((46, 44), 0)], ids=["another team", "a poorer start"]
+)
+def test_one_sign_alone_leaves_a_start_in(tile, force):
+    assert tile in loaded(arena().start(*tile, force=force)).start_tiles
+
+
+@corpus.each(list(BROADCAST))
+def test_broadcast_editions_keep_their_players_starts_with_or_without_forces(name):
+    game_map = corpus.load(name)
+    assert game_map.start_tiles == BROADCAST[name]
+    assert all(start.natural is not None for start in game_map.starts)
+    assert "observer_starts" in [warning.code for warning in game_map.warnings]
+    if "observers" in name:
+        markers = read_map_file(corpus.path(name)).scenario.start_markers
+        for shuffled in (False, True):
+            alike = [marker._replace(force=0, random_start=shuffled) for marker in markers]
+            assert playable_starts(alike, game_map.neutrals) == BROADCAST[name]
+
+
+@corpus.each(["fastest.chk", "(8)Big Game Hunters.scm"])
+def test_money_maps_keep_all_their_starts(name):
+    game_map = corpus.load(name)
+    assert [bool(base.minerals) for base in game_map.bases if base.start] == [True] * 8
