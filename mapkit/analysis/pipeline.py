@@ -104,7 +104,9 @@ class MapAnalysis:
     @cached_property
     def partition(self) -> Partition:
         starts, images = len(self.start_tiles), self.motions.images
-        partition = find_partition(self.ground, self.area_mask, self._depots, starts, images)
+        partition = find_partition(
+            self.ground, self.area_mask, self._depots, starts, images, self.assumed_gone
+        )
         return with_shut_chokes_marked(self.ground, partition)
 
     @property

@@ -64,7 +64,7 @@ def test_a_marine_on_the_ramp(name):
     game_map = corpus.load(name)
     for start, ramp in zip(game_map.starts, [(448, 1548), (3648, 1548)], strict=True):
         (choke,) = start.main_chokes
-        assert math.dist(game_map.chokes[choke].px, ramp) <= 64
+        assert math.dist(game_map.chokes[choke].px, ramp) <= 16
         assert game_map.bases[start.natural].area in start.main_areas
         assert "marine" in [neutral.type.short_name for neutral in start.assumed_gone]
     assert game_map.distances.ground_px[0][1] == pytest.approx(4630, rel=0.01)

@@ -47,9 +47,9 @@ def test_ragged_ground_has_consistent_chokes(seed):
 
 
 def test_a_neutral_off_the_grid_gives_the_gap_beside_it_its_true_width():
-    game_map = loaded(divided(4).fill(LOW, 47, 30, 4, 4).neutral("power_generator", px=(1568, 1005)))
+    game_map = loaded(divided(4).fill(LOW, 47, 30, 4, 4).neutral("power_generator", px=(1568, 990)))
     ((choke,), (passage,), (generator,)) = game_map.chokes, game_map.passages, game_map.neutrals[-1:]
-    assert choke.width_px == 34 * 32 - generator.box.bottom - 1
+    assert choke.width_px == 34 * 32 - generator.box.bottom - 1 == 54
     assert min(passage.largest_unit.width, passage.largest_unit.height) <= choke.width_px
 
 

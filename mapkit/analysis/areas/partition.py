@@ -13,7 +13,7 @@ from scipy import ndimage
 from mapkit.analysis.areas.chokes import Cut, cut_ends_px, find_cuts, measure_clearance
 from mapkit.analysis.areas.label_runs import LabelRuns
 from mapkit.analysis.areas.mask import AreaMask, Barrier
-from mapkit.analysis.areas.twins import Image, with_twins
+from mapkit.analysis.areas.twins import Image, slid_to, with_twins
 from mapkit.analysis.model import Area, Choke
 from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, ZERGLING, Box, Neutral, Pixel
 from mapkit.ground import Ground, Ints, grow, label_components, line_cells, overlapping
@@ -96,13 +96,23 @@ class _ChokeLine(NamedTuple):
 
 
 def find_partition(
-    ground: Ground, mask: AreaMask, depots: Sequence[Pixel], starts: int, images: Sequence[Image]
+    ground: Ground,
+    mask: AreaMask,
+    depots: Sequence[Pixel],
+    starts: int,
+    images: Sequence[Image],
+    removed: Sequence[Neutral],
 ) -> Partition:
-    """`depots` are the bases' centres, the `starts` first. `images` are the map's symmetries."""
+    """`depots` are the bases' centres, the `starts` first. `images` are the map's symmetries.
+
+    `removed` are neutrals that no longer stand. A choke stays where they blocked it, if its width allows.
+    """
     fenced = np.pad(mask.open, 1)
     clearance = measure_clearance(fenced)
     depot_cells = [(px.x // WALK_PX + 1, px.y // WALK_PX + 1) for px in depots]
     cuts = with_twins(find_cuts(clearance, depot_cells, starts), images, clearance, depot_cells)
+    if spots := [(neutral.px.x // WALK_PX + 1, neutral.px.y // WALK_PX + 1) for neutral in removed]:
+        cuts = list(dict.fromkeys(slid_to(cut, spots, clearance) for cut in cuts))
     area_by_cell, borders = _cut_up(mask, [Cut((a[0] - 1, a[1] - 1), (b[0] - 1, b[1] - 1)) for a, b in cuts])
     borders = [border._replace(ends=_on_neutrals(ground, border.ends)) for border in borders]
     areas = _describe(ground, area_by_cell, clearance.squared[1:-1, 1:-1])

@@ -52,6 +52,22 @@ def with_twins(
     return cuts
 
 
+def slid_to(cut: Cut, spots: Sequence[Cell], clearance: Clearance) -> Cut:
+    """The cut moved along its passage to the nearest of `spots`, if the passage is no wider there."""
+    one, along = complex(*cut.one), complex(*cut.other) - complex(*cut.one)
+    # Dividing by `along` gives each spot's place along the cut and to its side, as shares of its length.
+    places = ((complex(*spot) - one) / along for spot in spots)
+    shift = min((1j * at.imag * along for at in places if 0 < at.real < 1), key=abs, default=math.inf)
+    if abs(shift) > SLIDE_CELLS:
+        return cut
+    moved = _cut_near(np.add(cut, (shift.real, shift.imag)), abs(along), 1.5, clearance)
+    return (
+        moved
+        if moved and math.dist(*moved) <= abs(along) and _in_one_corridor(cut, moved, clearance)
+        else cut
+    )
+
+
 def _offsets(lines: Floats, cuts: list[Cut]) -> Floats:
     """For each line, how far its ends are on average from those of the nearest cut."""
     ours, theirs = lines @ (1, 1j), np.array(cuts) @ (1, 1j)
