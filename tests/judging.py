@@ -19,13 +19,21 @@ def sample(name):
 
 def siege(game_map, wall):
     world = oracle.World.of(game_map.terrain, game_map.neutrals)
-    return oracle.Siege(world, to_json(wall), game_map.start_tiles, to_json(game_map.bases))
+    return oracle.Siege(
+        world, to_json(wall), game_map.start_tiles, to_json(game_map.bases), chokes=_chokes(game_map, wall)
+    )
+
+
+def _chokes(game_map, wall):
+    """Those that the wall's ids refer to."""
+    is_cleared = wall.assumed_gone not in ((), game_map.analysis.assumed_gone)
+    return to_json((game_map.analysis.cleared if is_cleared else game_map.analysis).chokes)
 
 
 def faults(game_map, wall, **checks):
     """Whatever the oracle holds against a wall, its claim to survive taking the gas included."""
     world = oracle.World.of(game_map.terrain, game_map.neutrals)
-    checks = {"gas": wall.holds_with_gas, "prerequisites": True} | checks
+    checks = {"gas": wall.holds_with_gas, "prerequisites": True, "chokes": _chokes(game_map, wall)} | checks
     return oracle.wall_faults(world, to_json(wall), game_map.start_tiles, to_json(game_map.bases), **checks)
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mapkit.game import Building
-from mapkit.planning.walls import Spawn, Wall
-from mapkit.planning.walls.model import Opening
+from mapkit.planning.walls import Opening, Spawn, Wall
 from mapkit.report.text import cell, columns, printable, tally
 
 

@@ -4,8 +4,10 @@ Every pixel is tested and labelled. That is done one square of the map at a time
 squares which a wall does not touch are labelled once for all the walls of a map.
 """
 
-from collections import defaultdict, deque
+import math
+from collections import defaultdict, namedtuple
 from functools import lru_cache
+from heapq import heappop, heappush
 from itertools import product
 
 import numpy as np
@@ -18,25 +20,27 @@ SQUARE = 256
 #: The longest single step, in pixels, of each unit that is known to hop corners. The vulture is upgraded.
 HOP_PX = {7: 5.8, 41: 5.8, 64: 5.8, 63: 5.8, 68: 5.8, 67: 4.2, 2: 11.3}
 _HOP_MARGIN = 13
+_FOUR_NEIGHBOURS = ndimage.generate_binary_structure(2, 1)
+# Units with the same box share their squares.
+_Extents = namedtuple("_Extents", "left up right down")
 
 
 def legal_centres(floor, boxes, kind, rect):
     """A [y, x] raster of `rect`: true where the unit's box is on walkable ground and hits no box."""
     left, top, right, bottom = rect
     xs, ys = np.arange(left, right + 1), np.arange(top, bottom + 1)
-    legal = np.outer(
-        (ys >= kind.up) & (ys + kind.down < floor.height_px),
-        (xs >= kind.left) & (xs + kind.right < floor.width_px),
-    )
+    legal = np.ones((len(ys), len(xs)), bool)
+    legal[(ys < kind.up) | (ys + kind.down >= floor.height_px)] = False
+    legal[:, (xs < kind.left) | (xs + kind.right >= floor.width_px)] = False
     # Probes at most 8 px apart, from one edge of the box to the other, meet every walk cell under it.
-    rows, columns = floor.walkable.shape
-    first_row, last_row = np.clip([(top - kind.up) // 8, (bottom + kind.down) // 8], 0, rows - 1)
+    rows = len(floor.walkable)
+    first_row, last_row = (min(max(y // 8, 0), rows - 1) for y in (top - kind.up, bottom + kind.down))
     band = floor.walkable[first_row : last_row + 1]
-    clear_across = np.ones((len(band), len(xs)), bool)
-    for dx in (*range(-kind.left, kind.right, 8), kind.right):
-        clear_across &= band[:, ((xs + dx) // 8).clip(0, columns - 1)]
-    for dy in (*range(-kind.up, kind.down, 8), kind.down):
-        legal &= clear_across[((ys + dy) // 8).clip(first_row, last_row) - first_row]
+    across = np.add.outer((*range(-kind.left, kind.right, 8), kind.right), xs) // 8
+    down = np.add.outer((*range(-kind.up, kind.down, 8), kind.down), ys) // 8
+    clear_across = band.take(across, axis=1, mode="clip").all(axis=1)
+    for probed in down - first_row:
+        legal &= clear_across.take(probed, axis=0, mode="clip")
 
     for box in boxes:
         x0, x1 = box[0] - kind.right - left, box[2] + kind.left - left
@@ -54,10 +58,46 @@ def _squares_under(left, top, right, bottom):
     return product(range(left // SQUARE, right // SQUARE + 1), range(top // SQUARE, bottom // SQUARE + 1))
 
 
-@lru_cache(maxsize=2048)
-def _labels(floor, boxes, kind, square):
-    labels, count = ndimage.label(legal_centres(floor, boxes, kind, _square_rect(square)))
-    return labels.astype(np.min_scalar_type(count))
+def _without_repeats(raster):
+    """The rows that differ from the one before, and for every row which of those it equals."""
+    is_new = np.ones(len(raster), bool)
+    is_new[1:] = (raster[1:] != raster[:-1]).any(axis=1)
+    return raster[is_new], (is_new.cumsum() - 1).astype(np.uint8)
+
+
+class _Square:
+    """The connected parts of a raster, numbered from 1.
+
+    A row or column that repeats the one before changes no connection, so it is neither labelled nor stored.
+    """
+
+    def __init__(self, legal):
+        short, self._rows = _without_repeats(legal)
+        small, self._columns = _without_repeats(short.T)
+        labels, count = ndimage.label(small.T, _FOUR_NEIGHBOURS)
+        self._labels = labels.astype(np.min_scalar_type(count))
+        self.edges = {
+            (-1, 0): self._labels[self._rows, 0],
+            (1, 0): self._labels[self._rows, -1],
+            (0, -1): self._labels[0, self._columns],
+            (0, 1): self._labels[-1, self._columns],
+        }
+        self.edge_labels = {side: set(edge.tolist()) for side, edge in self.edges.items()}
+
+    def labels(self, rows=slice(None), columns=slice(None)):
+        return self._labels[self._rows[rows]][..., self._columns[columns]]
+
+
+@lru_cache(maxsize=16384)
+def _square(floor, boxes, extents, square):
+    return _Square(legal_centres(floor, boxes, extents, _square_rect(square)))
+
+
+@lru_cache(maxsize=65536)
+def _met(ours, label, side, theirs):
+    """The labels of `theirs` that touch `label` across that side of `ours`."""
+    facing = theirs.edges[-side[0], -side[1]]
+    return set(facing[ours.edges[side] == label].tolist()) - {0}
 
 
 @lru_cache(maxsize=2048)
@@ -89,6 +129,7 @@ class Flood:
 
     def __init__(self, world, unit, sources, hops=False):
         self.floor, self.kind = world.floor, unit_type(unit)
+        self._extents = _Extents(self.kind.left, self.kind.up, self.kind.right, self.kind.down)
         self._hopping = hops and self.kind.id in HOP_PX
         near = defaultdict(list)
         margin = max(self.kind.width, self.kind.height) + _HOP_MARGIN
@@ -99,14 +140,23 @@ class Flood:
 
         # A patch is (square, label): one connected piece of one square.
         self._wet = {patch for rect in sources for patch in self._patches(rect)}
-        self._pending = deque(self._wet)
+        self._pending = list(self._wet)
 
     def _spread(self, until=frozenset()):
-        """Flood on, nearest first, only as far as the question needs."""
-        while self._pending and self._wet.isdisjoint(until):
-            fresh = set(self._next_to(*self._pending.popleft())) - self._wet
-            self._wet |= fresh
-            self._pending += fresh
+        """Flood on, towards the patches asked about, and only until one of them is reached."""
+        if not self._wet.isdisjoint(until):
+            return
+        goals = {square for square, _ in until}
+
+        def ranked(patch):
+            return min((math.dist(patch[0], goal) for goal in goals), default=0), patch
+
+        queue = sorted(map(ranked, self._pending))
+        while queue and self._wet.isdisjoint(until):
+            for patch in set(self._next_to(*heappop(queue)[1])) - self._wet:
+                self._wet.add(patch)
+                heappush(queue, ranked(patch))
+        self._pending = [patch for _, patch in queue]
 
     def reaches(self, *rects):
         """Whether the unit's centre can get into any of the rectangles."""
@@ -123,36 +173,29 @@ class Flood:
         wet = np.zeros((self.floor.height_px + SQUARE, self.floor.width_px + SQUARE), bool)
         for square, label in self._wet:
             left, top, right, bottom = _square_rect(square)
-            wet[top : bottom + 1, left : right + 1] |= self._labels(square) == label
+            wet[top : bottom + 1, left : right + 1] |= self._square(square).labels() == label
         return wet[:-SQUARE, :-SQUARE]
 
-    def _labels(self, square):
-        return _labels(self.floor, self._boxes.get(square, ()), self.kind, square)
+    def _square(self, square):
+        return _square(self.floor, self._boxes.get(square, ()), self._extents, square)
 
     def _patches(self, rect):
         for square in _squares_under(*rect):
             x, y = SQUARE * square[0], SQUARE * square[1]
             rows = slice(max(rect[1] - y, 0), rect[3] - y + 1)
             columns = slice(max(rect[0] - x, 0), rect[2] - x + 1)
-            counts = np.bincount(self._labels(square)[rows, columns].ravel())
+            counts = np.bincount(self._square(square).labels(rows, columns).ravel())
             yield from ((square, label) for label in np.flatnonzero(counts).tolist() if label)
 
     def _next_to(self, square, label):
-        labels = self._labels(square)
-        for dx, dy, ours, theirs in (
-            (1, 0, np.s_[:, -1], np.s_[:, 0]),
-            (-1, 0, np.s_[:, 0], np.s_[:, -1]),
-            (0, 1, -1, 0),
-            (0, -1, 0, -1),
-        ):
-            along_edge = labels[ours] == label
-            if along_edge.any():
-                beyond = (square[0] + dx, square[1] + dy)
-                met = set(self._labels(beyond)[theirs][along_edge].tolist())
-                yield from ((beyond, other) for other in met if other)
+        ours = self._square(square)
+        for side, labels in ours.edge_labels.items():
+            if label in labels:
+                beyond = (square[0] + side[0], square[1] + side[1])
+                yield from ((beyond, other) for other in _met(ours, label, side, self._square(beyond)))
         if self._hopping and square in self._boxes:
             for (x, y), landing in _hops(self.floor, self._boxes[square], self.kind, square):
-                if labels[y % SQUARE, x % SQUARE] == label:
+                if ours.labels(y % SQUARE, x % SQUARE) == label:
                     yield from self._patches((*landing, *landing))
 
 

@@ -51,6 +51,9 @@ def _broken_rules(world, building):
         yield "is on unbuildable ground"
     if world.occupied[tiles].any():
         yield "is on occupied tiles"
+    neutrals = (thing for thing in world.things if thing.neutral and thing.kind.is_building)
+    if any(overlap(thing.box, building.footprint) for thing in neutrals):
+        yield "is refused by BWAPI, under the box of a neutral"
     for thing in world.things:
         ignored = thing.kind.is_building or (kind.id in PARENT_OF_ADDON and thing.kind.speed_px_per_frame)
         if not ignored and overlap(thing.box, building.box):

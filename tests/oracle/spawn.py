@@ -62,6 +62,8 @@ def larva_px(world, hatchery):
         x, y = hatchery.x + dx, hatchery.y + dy
         column, row = (x + out_x) // 32, (y + out_y) // 32
         beyond = (32 * column, 32 * row, 32 * column + 31, 32 * row + 31)
-        if world.floor.carries(beyond) and not world.occupied[row, column] and world.creep[y // 32, x // 32]:
+        # The spot is on the hatchery's own footprint, and even there a tile must be able to take creep.
+        has_creep = world.floor.takes_creep[y // 32, x // 32] or world.floor.creep[y // 32, x // 32]
+        if has_creep and world.floor.carries(beyond) and not world.occupied[row, column]:
             return x, y
     return None

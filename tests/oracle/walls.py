@@ -1,6 +1,9 @@
 """Judge one entry of `walls`, as the `wall` command prints it."""
 
+import math
+
 from mapkit.game.units import unit_type
+from oracle import claims
 from oracle.flood import Flood
 from oracle.lanes import mining_lanes, resource_pixels
 from oracle.placement import build, missing_prerequisites, placement_faults
@@ -18,14 +21,27 @@ def touching(box, unit):
     return grown((box[0] - kind.right, box[1] - kind.down, box[2] + kind.left, box[3] + kind.up), 1)
 
 
+def _fence(start, end):
+    """Posts 4 px apart along a line, which no unit passes between."""
+    steps = int(math.dist(start, end)) // 4 + 1
+    points = (
+        tuple(round(a + (b - a) * step / steps) for a, b in zip(start, end, strict=True))
+        for step in range(steps + 1)
+    )
+    return [Thing.at("Protoss_Scarab", point) for point in points]
+
+
 class Siege:
     """A wall in its world, with the owner's depots standing and an enemy at every other start.
 
     The enemy is in when it can touch a protected depot. With `depot_links` a depot may itself be part of
     the wall, and the enemy is in when it gets to the middle of one of that depot's mining lanes.
+    Given the map's `chokes`, those that the wall lists as `open_chokes` are fenced off.
     """
 
-    def __init__(self, world, wall, start_tiles, bases=(), *, depot_links=False):
+    def __init__(self, world, wall, start_tiles, bases=(), *, depot_links=False, chokes=()):
+        gone = [Thing.at(entry["type"], entry["px"]).box for entry in wall.get("assumed_gone", ())]
+        world = world.without(*(thing for thing in world.things if thing.box in gone))
         self.wall, self.race, self.bases = wall, wall["race"], bases
         start = tuple(wall["start_tile"])
         self.protected = list(dict.fromkeys([start, *map(tuple, wall.get("protects_tiles", ()))]))
@@ -42,9 +58,14 @@ class Siege:
         # A protected depot that the wall lists is built in its turn.
         standing = [depot for depot in self.depots[1:] if depot not in self.buildings]
         self.stages = [world.started(self.race, start).plus(*standing)]
+        self.lifted = [self.buildings[index] for index in wall.get("lifted", ())]
         for building in self.buildings:
-            self.stages.append(build(self.stages[-1], building))
+            self.stages.append(
+                self.stages[-1] if building in self.lifted else build(self.stages[-1], building)
+            )
         self.bare, self.built = self.stages[0], self.stages[-1]
+        left_open = [choke for choke in chokes if choke["id"] in wall.get("open_chokes", ())]
+        self.fences = [post for choke in left_open for post in _fence(*choke["ends_px"])]
         self.closed = self.built.plus(*self.plugs)
         gate = wall.get("gate")
         self.opened = self.built if gate is None else self.built.without(self.buildings[gate])
@@ -52,7 +73,9 @@ class Siege:
     def gets_in(self, unit, world=None, hops=False):
         """Whether the unit can walk from some other start to a protected depot."""
         inside = [rect for depot in self.depots for rect in self._heart(depot, unit)]
-        return Flood(world or self.closed, unit, inside, hops).reaches(*self.enemy_sites)
+        return Flood((world or self.closed).fenced(self.fences), unit, inside, hops).reaches(
+            *self.enemy_sites
+        )
 
     def gets_out(self, unit, world):
         return self.from_home(unit, world).reaches(*self.enemy_sites)
@@ -81,6 +104,8 @@ class Siege:
     def order_faults(self, prerequisites=False):
         granted = {unit_type(name) for name in self.wall.get("requires", ())}
         for world, building in zip(self.stages, self.buildings, strict=False):
+            if building in self.lifted:
+                continue
             faults = placement_faults(world, building)
             yield from faults
             if prerequisites:
@@ -92,8 +117,9 @@ class Siege:
                 if building.kind.is_gas_building
                 else building.footprint
             )
+            lifted = world.without(*(other for other in self.buildings if other.kind.lifts))
             if not (
-                faults or building.kind.is_addon or self.from_home(WORKER[self.race], world).reaches(site)
+                faults or building.kind.is_addon or self.from_home(WORKER[self.race], lifted).reaches(site)
             ):
                 yield f"{building} is out of its builder's reach"
 
@@ -147,7 +173,7 @@ class Siege:
         if kind.id == 35:  # a larva collides with nothing, so ask about what may hatch from it
             kind, spot = unit_type("Zerg_Zergling"), grown(spot, 8)
         world = self.closed if self.closed.can_stand(Thing(kind, *px)) else self.built
-        home = self.from_home(kind, world)
+        home = self.from_home(kind, world.fenced(self.fences))
         if not home.reaches(spot):
             return {False}
         return {True, False} if home.reaches(*self.enemy_sites) else {True}
@@ -164,26 +190,65 @@ def wall_faults(
     gas=False,
     prerequisites=False,
     depot_links=False,
+    chokes=(),
+    thorough=False,
 ):
     """Everything that is wrong with a wall, in words; empty for a sound one, and for status `none`.
 
     `stops` also tries each unit that the wall lists under `stops` and `passes`. `hops` lets gliding units
     cross corners. `gas` also tries the wall with the protected geysers taken. `prerequisites` requires each
-    building's tech to come earlier or be listed in `requires`. For `depot_links` see `Siege`.
+    building's tech to come earlier or be listed in `requires`. For `depot_links` and `chokes` see
+    `Siege`. `thorough` tries each plug at every offset within its slack, and each stage, rather than a few.
+    The wall's `alternatives`, `closest` and `upgrade` are judged too.
     """
-    if wall.get("status") == "none":
-        return []
-    siege = Siege(world, wall, start_tiles, bases, depot_links=depot_links)
+    options = {"stops": stops, "hops": hops, "gas": gas, "prerequisites": prerequisites}
+    options |= {"depot_links": depot_links, "chokes": chokes, "thorough": thorough}
+    faults = [] if wall.get("status") == "none" else _own_faults(world, wall, start_tiles, bases, **options)
+    for name, other in _further_walls(wall):
+        checks = options | {"gas": gas and other.get("holds_with_gas", False)}
+        faults += [f"{name}: {fault}" for fault in wall_faults(world, other, start_tiles, bases, **checks)]
+    return faults
+
+
+def _further_walls(wall):
+    yield from (("alternative", other) for other in wall.get("alternatives", ()))
+    if wall.get("closest"):
+        yield "closest", wall["closest"]
+    if upgrade := wall.get("upgrade"):
+        kept = ("start_tile", "race", "against", "protects_tiles", "gate", "open_chokes", "assumed_gone")
+        later = {"buildings": wall["buildings"] + upgrade["buildings"], "plugs": upgrade["plugs"]}
+        requires = [kind.name for entry in later["buildings"] for kind in unit_type(entry["type"]).requires]
+        yield "upgrade", {key: wall[key] for key in kept} | later | {"requires": requires}
+
+
+def _own_faults(
+    world, wall, start_tiles, bases, stops, hops, gas, prerequisites, depot_links, chokes, thorough
+):
+    siege = Siege(world, wall, start_tiles, bases, depot_links=depot_links, chokes=chokes)
+    # What a partial wall says of each unit is true with its other exits open.
+    unfenced = Siege(world, wall, start_tiles, bases, depot_links=depot_links) if siege.fences else siege
     faults = [*siege.order_faults(prerequisites), *siege.crowding_faults(), *siege.plug_faults()]
     if not siege.enemy_sites:
         faults.append("there is no other start to be walled off from")
 
-    for unit in dict.fromkeys([wall["against"], *(wall.get("stops", ()) if stops else ())]):
-        if siege.gets_in(unit, hops=hops):
+    if wall.get("open_chokes") and (wall.get("status") in ("sealed", "plugged") or wall["protects_tiles"]):
+        faults.append("it claims to protect a base, with a choke left open")
+
+    stopped = ((unfenced, unit) for unit in (wall.get("stops", ()) if stops else ()))
+    for judge, unit in dict.fromkeys([(siege, wall["against"]), *stopped]):
+        if judge.gets_in(unit, hops=hops):
             faults.append(f"{unit} gets in")
-        elif gas and siege.gets_in(unit, siege.with_gas_taken(), hops):
+        elif gas and unit == wall["against"] and judge.gets_in(unit, judge.with_gas_taken(), hops):
             faults.append(f"{unit} gets in once the gas is taken")
     for unit in wall.get("passes", ()) if stops else ():
-        if not any(siege.gets_in(unit, state, hops=True) for state in (siege.closed, siege.with_gas_taken())):
+        if not any(
+            unfenced.gets_in(unit, state, hops=True) for state in (siege.closed, siege.with_gas_taken())
+        ):
             faults.append(f"{unit} is said to pass but is stopped")
-    return [*faults, *siege.exit_faults(), *siege.spawn_faults()]
+    faults += [*siege.exit_faults(), *siege.spawn_faults(), *claims.pocket_faults(siege)]
+    faults += [*claims.slack_faults(siege, thorough), *claims.stage_faults(siege, thorough)]
+    return [
+        *faults,
+        *claims.way_out_faults(siege, LARGE_UNIT[siege.race], WORKER[siege.race]),
+        *claims.tile_faults(siege),
+    ]

@@ -129,6 +129,9 @@ class World:
         """Creep is given all the time it needs before the new things arrive."""
         return World(self.floor, self.things + things, self.creep)
 
+    def fenced(self, posts):
+        return replace(self, things=(*self.things, *posts)) if posts else self
+
     def without(self, *things):
         return replace(self, things=tuple(thing for thing in self.things if thing not in things))
 

@@ -11,8 +11,7 @@ from PIL import Image
 from mapkit.arguments import clock_position
 from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Pixel, UnitType
 from mapkit.ground import FreeSpace
-from mapkit.planning.walls import Gap, Wall
-from mapkit.planning.walls.verify import barriers
+from mapkit.planning.walls import Gap, Wall, barriers
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, mark_bases, mark_chokes, overview

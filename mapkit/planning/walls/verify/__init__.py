@@ -10,7 +10,6 @@ and `check` applies it all to a wall that a user wrote.
 from mapkit.planning.walls.verify.caveats import addons_to_come
 from mapkit.planning.walls.verify.check import check_wall
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
-from mapkit.planning.walls.verify.order import walkable_order
 from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reach, Reachability, barriers
 from mapkit.planning.walls.verify.routes import OFF_ROUTE_PX
@@ -25,5 +24,4 @@ __all__ = [
     "addons_to_come",
     "barriers",
     "check_wall",
-    "walkable_order",
 ]

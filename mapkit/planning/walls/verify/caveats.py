@@ -9,7 +9,6 @@ from mapkit.errors import Notice
 from mapkit.game import Building
 from mapkit.ground import addon_room, placement_fault
 from mapkit.planning.walls.model import Spawn
-from mapkit.planning.walls.verify.routes import OFF_ROUTE_PX
 
 if TYPE_CHECKING:
     from mapkit.planning.walls.verify.evaluation import WallEvaluation
@@ -24,7 +23,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
     if wall.pocketed:
         message = f"units are born where they cannot get out, or find no room: {_units(wall.pocketed)}"
         yield Notice("spawns_trapped", message)
-    if wall.off_route_px >= OFF_ROUTE_PX:
+    if wall.is_off_route():
         message = (
             f"the way out is {wall.off_route_px} px from the route that units take; send them by way_out_px"
         )

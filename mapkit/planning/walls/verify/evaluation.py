@@ -10,7 +10,7 @@ import numpy as np
 
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
-from mapkit.ground import Ground, find_hops, upscale
+from mapkit.ground import Ground, Ints, find_hops, upscale
 from mapkit.planning.walls.model import Leak, Plug, Spawn, Wall
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
@@ -18,10 +18,18 @@ from mapkit.planning.walls.verify.order import Construction, Step
 from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX, rows_of, slack_px
 from mapkit.planning.walls.verify.reachability import Reach, Reachability
 from mapkit.planning.walls.verify.required_neutrals import required_neutrals
-from mapkit.planning.walls.verify.routes import Route, distance_to_route, usual_routes, way_in, ways_out
+from mapkit.planning.walls.verify.routes import (
+    OFF_ROUTE_PX,
+    Route,
+    distance_to_route,
+    usual_routes,
+    way_in,
+    ways_out,
+)
 from mapkit.planning.walls.verify.sides import find_spawns
 from mapkit.planning.walls.verify.sizes import those_that_fit, those_that_hop
 from mapkit.planning.walls.verify.summary import summarise
+from mapkit.planning.walls.verify.window import Flood
 
 
 class WallEvaluation:
@@ -55,13 +63,6 @@ class WallEvaluation:
         """`blank` with every fact that is reported, its status included."""
         return summarise(self, blank)
 
-    @property
-    def way_in(self) -> Leak | None:
-        return self.leak
-
-    def way_out(self, unit: UnitType) -> Route | None:
-        return self.way_out_px if self.can_leave(unit) else None
-
     # Keeping the enemy out
 
     def leaks(self, ground: Ground) -> bool:
@@ -78,15 +79,20 @@ class WallEvaluation:
 
     @cached_property
     def is_proved(self) -> bool:
-        """Whether it `holds`, and a flood and an A* search of the whole base, which use no window, agree."""
-        return (
-            self.holds and not self.inside.open and self.reachability.search_fails(self.closed, self.inside)
-        )
+        """Whether it `holds`, and a second flood, of the whole base and with no window, agrees."""
+        return self.holds and not self.inside.open
+
+    @cached_property
+    def _holds_without_neutrals(self) -> bool:
+        """Most walls do, which settles all that could be asked about neutrals with one flood."""
+        terrain_only = Ground(self.bare.terrain, (), self.closed.buildings, self.closed.units)
+        return self.holds and not self.leaks(terrain_only)
 
     @cached_property
     def holds_with_gas(self) -> bool:
-        geysers = [neutral.box for neutral in self.bare.neutrals if neutral.type.is_geyser]
-        return self.holds and not (geysers and self.leaks(self.location.with_gas_taken(self.closed)))
+        return self._holds_without_neutrals or (
+            self.holds and not self.leaks(self.location.with_gas_taken(self.closed))
+        )
 
     def holds_on_unknown_ground(self) -> bool:
         """Whether the wall still holds if every tile that the tables lack turns out to be walkable."""
@@ -105,7 +111,26 @@ class WallEvaluation:
     @cached_property
     def protected(self) -> list[Base]:
         """The held bases, and any others behind a wall that holds."""
-        return self.reachability.sheltered(self.inside) if self.holds else list(self.location.held)
+        location = self.location
+        others = tuple(
+            location.depot(base).box for base in location.analysis.bases if base not in location.held
+        )
+        if self.holds and self._attacker.joins(others, self.reachability.targets(self.closed)):
+            return self.reachability.sheltered(self.inside)
+        return list(location.held)
+
+    @cached_property
+    def _attacker(self) -> Flood:
+        return self.reachability.flood(self.closed, self.against, self.window, hopping=True)
+
+    def _is_behind(self, px: Pixel) -> bool:
+        """Whether a point is on the base's side. Without a wall that holds, the chokes divide the sides."""
+        if not self.holds:
+            return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
+        spot = self.closed.free_space(self.against, Box.at(px).grown(TILE_PX // 2)).nearest(px)
+        return spot is not None and self._attacker.joins(
+            (Box.at(spot),), self.reachability.targets(self.closed)
+        )
 
     @cached_property
     def walks_in(self) -> tuple[UnitType, ...]:
@@ -132,7 +157,7 @@ class WallEvaluation:
 
     @cached_property
     def relies_on(self) -> tuple[Neutral, ...]:
-        if not self.holds:
+        if not self.holds or self._holds_without_neutrals:
             return ()
         return required_neutrals(
             self.closed, self.inside.space.window, self.location.analysis.chokes, self.leaks
@@ -229,39 +254,53 @@ class WallEvaluation:
         shut, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
         for unit in (rules.large_unit, rules.worker) if doors and self.holds else ():
             floods = (self.reachability.flood(ground, unit, self.window) for ground in (shut, self.opened))
-            if ways := ways_out(self.reachability, next(floods), next(floods), self.inside, doors):
+            if ways := ways_out(self.reachability, next(floods), next(floods), self._is_behind, doors):
                 return ways
         return []
+
+    def _near_route(self, door: Pixel) -> Ints:
+        """Points of a way out. A lifted gate leaves one as wide as itself."""
+        if self.gate and self.gate.box.contains(door):
+            return np.array(self.gate.box.grown(-TILE_PX // 2))[[[0, 1], [2, 1], [0, 3], [2, 3]]]
+        return np.array([door])
 
     @cached_property
     def _off_route(self) -> list[list[float]]:
         """For the route to each other start, its distance from each way out."""
-        doors = np.array([door for door, _ in self._ways_out])
-        routes = usual_routes(self.location, self.location.held[0]) if len(doors) else []
-        return [distance_to_route(doors, route).tolist() for route in routes]
+        doors = [self._near_route(door) for door, _ in self._ways_out]
+        routes = usual_routes(self.location, self.location.held[0]) if doors else []
+        return [[distance_to_route(door, route).min() for door in doors] for route in routes]
 
     @property
     def off_route_px(self) -> int:
         """How far the nearest way out is from the route without a wall, for the start that it suits least."""
         return round(max(map(min, self._off_route), default=0))
 
+    def is_off_route(self, by_px: int = OFF_ROUTE_PX) -> bool:
+        """Whether `off_route_px` is at least `by_px`.
+
+        Every route crosses a choke, so if a way out is near all the chokes' ends, no route need be found.
+        """
+        ends = np.array([end for choke in self.location.chokes for end in choke.ends_px]).reshape(-1, 1, 2)
+        for door, _ in self._ways_out if len(ends) else ():
+            if np.linalg.norm(ends - self._near_route(door), axis=2).max(axis=0).min() < by_px - 1:
+                return False
+        return self.off_route_px >= by_px
+
     @property
     def way_out_px(self) -> Route:
-        if not self._ways_out:
-            return ()
-        return self._ways_out[np.sum(self._off_route or [[0]], axis=0).argmin()][1]
+        if len(self._ways_out) > 1 and self._off_route:
+            return self._ways_out[np.sum(self._off_route, axis=0).argmin()][1]
+        return self._ways_out[0][1] if self._ways_out else ()
 
     @cached_property
     def spawns(self) -> tuple[Spawn, ...]:
-        def is_behind(px: Pixel) -> bool:
-            if self.holds:
-                return self.inside.surrounds(px)
-            return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
-
         held = [base.tile for base in self.location.held]
         producers = {i: b for i, b in self.standing.items() if not (b.type.is_depot and b.tile in held)}
         built = self._settled.adding(self.standing.values())
-        return tuple(find_spawns(self.reachability, self.window, built, self.plugs, producers, is_behind))
+        return tuple(
+            find_spawns(self.reachability, self.window, built, self.plugs, producers, self._is_behind)
+        )
 
     @property
     def spawns_outside(self) -> tuple[Spawn, ...]:

@@ -8,30 +8,43 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+from scipy.sparse.csgraph import maximum_flow
 
 from mapkit.game import TILE_PX, WALK_PX, Box, UnitType
 from mapkit.ground import FreeSpace, Ground, Ints, Mask, expand_ranges, label_components, overlapping
 from mapkit.planning.walls.verify.gaps import Slot, facing, spans, terrain_strips
 from mapkit.planning.walls.verify.reachability import Reachability
-from mapkit.planning.walls.verify.window import Link, Window
+from mapkit.planning.walls.verify.window import Flood, Link, Window
 
 # Each opening counts this much beyond its width, so that one doorway is chosen before two of half the width.
 _COST_PER_OPENING_PX = TILE_PX
 # A slot with no building beside it counts this many times over. Otherwise a wall at the foot of a ramp would
 # have the ramp reported in place of its own, wider hole.
 _BARE_SLOT_FACTOR = 4
+# Buildings that stand in the open, away from the choke, may be this much further from the cliffs.
+_WIDER_TILES = 10
 _UNCUTTABLE = 1 << 20
 
 
 def find_openings(
     reachability: Reachability, window: Window, ground: Ground, unit: UnitType, plugs: Sequence[Box] = ()
 ) -> list[Slot] | None:
-    """The openings, widest first, or None if no slots in the window would close the way in.
+    """The openings, widest first, or None if no slots in or near the window would close the way in.
 
     Where there is a choice, the slots that `plugs` stand in are preferred. `ground` is without those plugs.
     """
-    flood = reachability.flood(ground, unit, window)
+    slots = _openings_within(reachability, window, ground, unit, plugs)
+    if slots is None:
+        wider = reachability.window_at(window.box.grown(_WIDER_TILES * TILE_PX))
+        return _openings_within(reachability, wider, ground, unit, plugs)
+    return slots
+
+
+def _openings_within(
+    reachability: Reachability, window: Window, ground: Ground, unit: UnitType, plugs: Sequence[Box]
+) -> list[Slot] | None:
+    # This flood is not shared with other questions, because lines are drawn into it.
+    flood = Flood(window, reachability.obstacles(ground), unit)
     space = flood.space
     obstacles = flood.obstacles[overlapping(flood.obstacles, window.box)]
     boxes = np.concatenate([obstacles, terrain_strips(ground.terrain, window.box.grown(WALK_PX))[0]])
@@ -52,7 +65,7 @@ def find_openings(
 
     space.free[row, column] = False
     links, (home, enemy) = flood.graph(reachability.targets(ground), reachability.rivals)
-    cut = _minimum_cut(links, _touching(space, line, row, column), costs, home, enemy)
+    cut = _minimum_cut(links, _touching(flood.regions, line, row, column), costs, home, enemy)
     if cut is None:
         return None
     slots = [Slot(Box(*boxes[one[i]].tolist()), Box(*boxes[other[i]].tolist())) for i in cut]
@@ -120,14 +133,14 @@ def _not_crossing(starts: Ints, ends: Ints, candidates: Ints, costs: Ints) -> Ma
     return kept
 
 
-def _touching(space: FreeSpace, line: Ints, row: Ints, column: Ints) -> tuple[list[Link], list[Link]]:
+def _touching(regions: Ints, line: Ints, row: Ints, column: Ints) -> tuple[list[Link], list[Link]]:
     """The regions that each line touches, and the lines that it touches."""
-    rows, columns = space.free.shape
+    rows, columns = regions.shape
     cell = row * columns + column
     # A cell on two lines stays closed while either is, so it leads nowhere.
     alone = np.bincount(cell)[cell] == 1
     line, row, column = line[alone], row[alone], column[alone]
-    line_by_cell = np.full(space.free.shape, -1, dtype=np.int32)
+    line_by_cell = np.full(regions.shape, -1, dtype=np.int32)
     line_by_cell[row, column] = line
     row = np.clip(np.concatenate([row - 1, row + 1, row, row]), 0, rows - 1)
     column = np.clip(np.concatenate([column, column, column - 1, column + 1]), 0, columns - 1)
@@ -136,7 +149,8 @@ def _touching(space: FreeSpace, line: Ints, row: Ints, column: Ints) -> tuple[li
     def pairs(beside: Ints) -> list[Link]:
         return [divmod(key, 1 << 20) for key in np.unique((line << 20 | beside)[beside >= 0]).tolist()]
 
-    return pairs(space.regions_at(space.xs[column], space.ys[row])), pairs(line_by_cell[row, column])
+    beside = regions[row, column]
+    return pairs(np.where(beside > 0, beside, -1)), pairs(line_by_cell[row, column])
 
 
 def _minimum_cut(
@@ -156,15 +170,17 @@ def _minimum_cut(
     for line, region in touching[0]:
         edges += [(node(region), 2 + line), (2 + lines + line, node(region))]
     edges += [(2 + lines + line, 2 + other) for line, other in touching[1] if line != other]
-    tails, heads = np.array(sorted(set(edges)), dtype=np.int32).reshape(-1, 2).T
+    tails, heads = np.array(edges, dtype=np.intp).reshape(-1, 2).T
     size = 2 + 2 * lines + len(numbers)
     capacity = np.zeros((size, size), dtype=np.int32)
     capacity[tails, heads], capacity[way_in, way_out] = _UNCUTTABLE, costs
-    result = maximum_flow(csr_array(capacity), source, sink)
+    tails, heads = np.nonzero(capacity)
+    first_edges = np.searchsorted(tails, np.arange(size + 1)).astype(np.int32)
+    network = csr_array((capacity[tails, heads], heads.astype(np.int32), first_edges), shape=capacity.shape)
+    result = maximum_flow(network, source, sink)
     if result.flow_value >= _UNCUTTABLE:
         return None
-    reached = np.zeros(size, dtype=bool)
-    reached[
-        breadth_first_order(csr_array(capacity > result.flow.toarray()), source, return_predecessors=False)
-    ] = True
+    has_room, reached = capacity > result.flow.toarray(), np.arange(size) == source
+    while (further := has_room[reached].any(axis=0) & ~reached).any():
+        reached |= further
     return np.flatnonzero(reached[way_in] & ~reached[way_out]).tolist()

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from mapkit.game import TILE_PX, Box, Building, Pixel
-from mapkit.ground import Ground, placement_fault
-from mapkit.ground.spawn import larva_ground
+from mapkit.game import TILE_PX, Box, Building
+from mapkit.ground import Ground, larva_ground, placement_fault
 from mapkit.planning.placement import tech_is_ready
 from mapkit.planning.walls.verify.reachability import Reachability
-from mapkit.planning.walls.verify.window import Flood, Window, runs_beside
+from mapkit.planning.walls.verify.window import Flood, Window
 
 # A bound on the search for a better order. Four buildings have 64 steps in all their orders.
 _MOST_STEPS = 64
@@ -42,7 +39,7 @@ class Construction:
         site, flood = (building.box,), self._flood(built)
         # A drone becomes its building. An SCV or a probe may end on any side of what it has made.
         last = next((earlier for earlier in reversed(built) if not earlier.type.is_addon), None)
-        builders = _spots_beside(flood, last.box) if last and not alone and self._rules.race != "zerg" else []
+        builders = flood.spots_beside(last.box) if last and not alone and self._rules.race != "zerg" else []
         starts = [self.reachability.home(self.ground.adding(built)), *((Box.at(px),) for px in builders)]
         stuck = [start for start in starts if not flood.joins(start, site)]
         if not stuck:
@@ -106,19 +103,3 @@ class Construction:
             # The builder may use the exits that are left unwalled, so they are not shut here.
             self._floods[key] = Flood(self.window, self.ground.adding(built).obstacles, self._rules.worker)
         return self._floods[key]
-
-
-def _spots_beside(flood: Flood, box: Box) -> list[Pixel]:
-    """A pixel in each region from which the unit touches `box`."""
-    space = flood.space
-    runs = runs_beside(space, [box], flood.unit)
-    runs = runs[np.unique(space.regions[runs], return_index=True)[1]]
-    return list(map(Pixel, space.runs.left[runs].tolist(), space.runs.top[runs].tolist()))
-
-
-def walkable_order(
-    reachability: Reachability, ground: Ground, buildings: Sequence[Building]
-) -> Sequence[Building] | None:
-    return Construction(
-        reachability, reachability.window(buildings), reachability.location.settled
-    ).best_order(buildings)

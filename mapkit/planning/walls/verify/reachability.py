@@ -13,15 +13,14 @@ import numpy as np
 from mapkit.analysis import Base, Choke
 from mapkit.errors import Notice
 from mapkit.game import TILE_PX, WALK_PX, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import FreeSpace, Ground, Ints, find_hops, find_way, line_cells, with_hops
+from mapkit.ground import FreeSpace, Ground, Ints, find_hops, line_cells, with_hops
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.verify.window import (
     Flood,
     Targets,
     Window,
     regions_beside,
-    runs_beside,
-    window_round,
+    widened,
 )
 
 UNKNOWN_TERRAIN = Notice(
@@ -30,7 +29,9 @@ UNKNOWN_TERRAIN = Notice(
 )
 # A window reaches this far round the chokes, which holds most walls, and widens for buildings up to the
 # second distance. That is beyond any planned wall; what a user lists further off is the rest of a base.
-_WINDOW_TILES, _FURTHEST_TILES = 7, 24
+_WINDOW_TILES, _FURTHEST_TILES = 5, 24
+# Enough for all the questions about one wall.
+_FLOODS_KEPT = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,8 @@ class Reachability:
         #: How many cells of free space have been worked out, for callers that bound their work.
         self.cells_seen = 0
         self._barriers = barriers(location.open_chokes)
-        self._windows: dict[Window, Window] = {}
+        self._windows: dict[Box, Window] = {}
+        self._floods: dict[tuple[Box, bytes, Box, float], Flood] = {}
 
     def leaks(self, ground: Ground, unit: UnitType, window: Window | None = None) -> bool:
         """Whether a unit from another start can walk or hop to a held depot or into its mineral line."""
@@ -81,9 +83,14 @@ class Reachability:
         self, ground: Ground, unit: UnitType, window: Window | None = None, *, hopping: bool = False
     ) -> Flood:
         window = window or self.window([*ground.buildings, *ground.units])
-        flood = Flood(window, self.obstacles(ground), unit, hopping=hopping)
-        self.cells_seen += flood.space.free.size
-        return flood
+        obstacles = self.obstacles(ground)
+        key = window.box, obstacles.tobytes(), unit.box_at(Pixel(0, 0)), unit.hop_px * hopping
+        if key not in self._floods:
+            if len(self._floods) >= _FLOODS_KEPT:
+                self._floods.clear()
+            self._floods[key] = Flood(window, obstacles, unit, hopping=hopping)
+            self.cells_seen += self._floods[key].space.free.size
+        return self._floods[key]
 
     def window(self, things: Iterable[Building | Unit]) -> Window:
         """A window round the chokes and those of `things` that may be part of a wall at them."""
@@ -94,8 +101,12 @@ class Reachability:
         fixed = Box.around(
             location.around_chokes(_WINDOW_TILES) or [(boxes or self.depots)[0].grown(TILE_PX)]
         )
-        window = window_round(location.analysis.terrain, fixed, boxes)
-        return self._windows.setdefault(window, window)
+        return self.window_at(widened(fixed, boxes))
+
+    def window_at(self, box: Box) -> Window:
+        if box not in self._windows:
+            self._windows[box] = Window(self.location.analysis.terrain, box, self.location.settled.obstacles)
+        return self._windows[box]
 
     def _is_economy(self, thing: Building | Unit) -> bool:
         if isinstance(thing, Building) and thing.type.is_depot:
@@ -154,14 +165,6 @@ class Reachability:
             if self.flood(ground, unit, hopping=hopping).joins(homes, self.rivals):
                 return Reach(space, regions, open=True)
         return Reach(space, regions, open=False)
-
-    def search_fails(self, ground: Ground, inside: Reach) -> bool:
-        """The last step of a proof: whether A* from the held bases runs out of ground in `inside.space`."""
-        space = inside.space
-        runs = runs_beside(space, self.targets(ground), space.unit)
-        starts = list(map(Pixel, space.runs.left[runs].tolist(), space.runs.top[runs].tolist()))
-        goals = np.concatenate([runs_beside(space, self.rivals, space.unit), space.runs_near_edge()])
-        return find_way(space, starts, goals.tolist(), self.works.center) is None
 
     def sheltered(self, inside: Reach) -> list[Base]:
         """The held bases, then the others whose depots lie wholly within a sealed `inside`."""

@@ -1,7 +1,7 @@
 """Routes through a wall: the owner's way out, and an enemy's way in."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,7 @@ from mapkit.game import SCV, TILE_PX, Box, Pixel, UnitType
 from mapkit.ground import Floats, FreeSpace, Ground, Ints, Mask, Router, overlapping
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.verify.gaps import Slot
-from mapkit.planning.walls.verify.reachability import Reach, Reachability, cells_along
+from mapkit.planning.walls.verify.reachability import Reachability, cells_along
 from mapkit.planning.walls.verify.window import Flood, Window, runs_beside
 
 #: In play, large units missed an opening nearer than this to their usual route in under 1% of walls, one up
@@ -44,7 +44,11 @@ def distance_to_route(points: Ints, route: Sequence[Pixel]) -> Floats:
 
 
 def ways_out(
-    reachability: Reachability, shut: Flood, opened: Flood, inside: Reach, doors: Sequence[Pixel]
+    reachability: Reachability,
+    shut: Flood,
+    opened: Flood,
+    is_behind: Callable[[Pixel], bool],
+    doors: Sequence[Pixel],
 ) -> list[tuple[Pixel, Route]]:
     """Each of `doors` that the floods' unit can leave by, with waypoints from inside to outside.
 
@@ -62,7 +66,7 @@ def ways_out(
         if (middle := space.nearest(door)) is None:
             continue
         points = around + middle
-        is_inner, is_outer = _sides(reachability, shut, inside, points)
+        is_inner, is_outer = _sides(reachability, shut, is_behind, points)
         cramped = (~_free(space, points[:, None] + corners)).sum(axis=1)
         lines = np.rint(middle + around[:, None] * np.linspace(0, 1, max(_WAYPOINT_RADII_PX))[:, None])
         in_sight = _free(space, lines.astype(np.intp)).all(axis=1)
@@ -84,29 +88,32 @@ def ways_out(
     return straight or [(doors[distance_to_route(np.array(doors), way).argmin()], way) for way in routes][:1]
 
 
-def _sides(reachability: Reachability, shut: Flood, inside: Reach, points: Ints) -> tuple[Mask, Mask]:
+def _sides(
+    reachability: Reachability, shut: Flood, is_behind: Callable[[Pixel], bool], points: Ints
+) -> tuple[Mask, Mask]:
     """Which points lead home and which to an enemy, for a unit that finds the wall shut."""
-    regions, behind = _regions(shut.space, points), _regions(inside.space, points)
-    is_behind = np.isin(behind, list(inside.regions))
-    sides = np.zeros((2, len(points)), dtype=bool)
-    for region in set(regions.tolist()) - {-1}:
-        here = regions == region
-        spot = (Box.at(Pixel(*points[here.argmax()].tolist())),)
-        sides[0, here], sides[1, here] = (
+    regions = shut.regions_at(*_clipped(shut.space, points)) * _free(shut.space, points)
+    inner, outer = np.zeros((2, len(points)), dtype=bool)
+    for region in set(regions.tolist()) - {0}:
+        here = np.flatnonzero(regions == region)
+        spot = (Box.at(Pixel(*points[here[0]].tolist())),)
+        inner[here], outer[here] = (
             shut.joins(spot, ends) for ends in (reachability.depots, reachability.rivals)
         )
-    return sides[0] & (is_behind | ~sides[1]), sides[1] & ~is_behind
+    # A unit that is smaller than the one that the wall stops may get to both from anywhere.
+    for index in np.flatnonzero(inner & outer):
+        (outer if is_behind(Pixel(*points[index].tolist())) else inner)[index] = False
+    return inner, outer
 
 
-def _regions(space: FreeSpace, points: Ints) -> Ints:
-    """The region at each point, or -1 if it is blocked or outside the window."""
-    nearest = np.clip(points, space.window[:2], space.window[2:])
-    return np.where((nearest == points).all(axis=-1), space.regions_at(nearest[..., 0], nearest[..., 1]), -1)
+def _clipped(space: FreeSpace, points: Ints) -> tuple[Ints, Ints]:
+    """The x and y of the pixels of the window that are nearest to `points`."""
+    left, top, right, bottom = space.window
+    return points[..., 0].clip(left, right), points[..., 1].clip(top, bottom)
 
 
 def _free(space: FreeSpace, points: Ints) -> Mask:
-    left, top, right, bottom = space.window
-    x, y = np.clip(points[..., 0], left, right), np.clip(points[..., 1], top, bottom)
+    x, y = _clipped(space, points)
     return np.asarray(space.free_at(x, y) & (x == points[..., 0]) & (y == points[..., 1]))
 
 

@@ -1,7 +1,6 @@
 """Which side of a wall things are on: the units that its buildings train, and the tiles behind it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from mapkit.ground import Ground, Ints, Mask, spawn_px
 from mapkit.planning.walls.model import Spawn
 from mapkit.planning.walls.verify.gaps import Standing
 from mapkit.planning.walls.verify.reachability import Reach, Reachability
-from mapkit.planning.walls.verify.window import Flood, Window, regions_beside
+from mapkit.planning.walls.verify.window import Window, regions_beside
 
 
 def find_spawns(
@@ -26,9 +25,7 @@ def find_spawns(
     A unit that can walk both home and out is inside if its spot `is_behind` the wall.
     """
     shut = unplugged.adding(plugs)
-    floods: dict[tuple[Ground, Box], Flood] = {}
 
-    @cache
     def leads(ground: Ground, unit: UnitType, px: Pixel) -> tuple[bool, bool]:
         """Whether the unit can walk from `px` to a held base, and whether to another start."""
         spot: Pixel | None = px
@@ -38,13 +35,8 @@ def find_spawns(
             spot = ground.free_space(unit, Box.at(px).grown(TILE_PX // 2)).nearest(px)
         if spot is None:
             return False, False
-        key = ground, unit.box_at(Pixel(0, 0))
-        if key not in floods:
-            floods[key] = reachability.flood(ground, unit, window)
-        home, out = (
-            floods[key].joins((Box.at(spot),), ends) for ends in (reachability.depots, reachability.rivals)
-        )
-        return home, out
+        flood, start = reachability.flood(ground, unit, window), (Box.at(spot),)
+        return flood.joins(start, reachability.depots), flood.joins(start, reachability.rivals)
 
     for index, producer in producers.items():
         for unit in TRAINS.get(producer.type, ()):

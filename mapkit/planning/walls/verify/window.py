@@ -21,18 +21,20 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mapkit.game import TILE_PX, ZERGLING, Box, Pixel, UnitType
-from mapkit.ground import FreeSpace, Ints, Mask, Terrain, find_hops
+from mapkit.ground import FreeSpace, Ints, Mask, Terrain, find_hops, label_components
 
 #: Boxes to touch. A box of one pixel is a point to stand on.
 Targets = tuple[Box, ...]
-#: Two regions that are joined. Those in the window are numbered from 0 up, those beyond it from -1 down.
+#: Two regions that are joined. Those in the window are numbered from 1 up, those beyond it from -1 down.
 Link = tuple[int, int]
 
 # The two floods overlap by more than the longest hop, so that every hop lies wholly within one of them.
 _OVERLAP_PX = 16
 # How far the stand-ins reach from their centres. These sizes give one cell of free space per walk cell.
 _SMALLEST_PX, _LARGEST_PX = 4, 20
+# Floods of the whole map that are kept per map, about a megabyte each.
 _FLOODS_KEPT = 24
+_WIDENING_TILES = 4
 _ORIGIN = Pixel(0, 0)
 
 
@@ -60,10 +62,13 @@ _beyond_by_terrain: WeakKeyDictionary[Terrain, Callable[..., _Beyond]] = WeakKey
 
 
 class Window:
-    """A box of whole tiles on a map. Answers do not depend on where it lies; only their cost does."""
+    """A box of whole tiles on a map. Answers do not depend on where it lies; only their cost does.
 
-    def __init__(self, terrain: Terrain, box: Box) -> None:
-        self.walkable, self.bounds = terrain.walkable, terrain.bounds
+    Nor do they depend on the `usual` obstacles, which are those that most questions have outside it.
+    """
+
+    def __init__(self, terrain: Terrain, box: Box, usual: Ints) -> None:
+        self.walkable, self.bounds, self._usual = terrain.walkable, terrain.bounds, usual
         self.box = box = box.clipped(self.bounds)
         # Where the window meets the map's edge there is no rim, and the middle goes right up to it.
         margins = (_OVERLAP_PX * (ours != edge) for ours, edge in zip(box, self.bounds, strict=True))
@@ -92,6 +97,15 @@ class Window:
     def beyond(self, shape: Box, boxes: Ints, hopper: UnitType | None = None) -> _Beyond:
         return self._beyond(self, shape, hopper, boxes.astype(np.int64).tobytes())
 
+    def at_least(self, outer: Ints) -> Ints:
+        """Obstacles that include `outer`: the usual ones if they do, since their floods are most shared."""
+        usual = self._usual_outer
+        return usual if np.array_equal(usual[: len(outer)], outer) else outer
+
+    @cached_property
+    def _usual_outer(self) -> Ints:
+        return self.outer_boxes(self._usual, _LARGEST_PX)
+
     def outer_boxes(self, boxes: Ints, reach_px: int) -> Ints:
         """Those of `boxes` that can be in the way of a unit whose centre is outside the window's middle."""
         at_edge = np.array(self.box) == self.bounds
@@ -111,6 +125,26 @@ class Flood:
         self._shape = unit.box_at(_ORIGIN)
         self._links: dict[_Beyond, list[Link]] = {}
         self._found: dict[Targets, set[int]] = {}
+
+    @cached_property
+    def regions(self) -> Ints:
+        """The region of each cell of `space`, or 0 where it is blocked.
+
+        In a grid this small, labelling the cells takes half the time of `space.regions`.
+        """
+        return label_components(self.space.free)[0]
+
+    def regions_at(self, x: Ints, y: Ints) -> Ints:
+        """The regions at pixels within the window."""
+        return self.regions[self.space.cells_of(x, y)]
+
+    def spots_beside(self, box: Box) -> list[Pixel]:
+        """A pixel in each region of the window from which the unit touches `box`."""
+        rows, columns = self._cells(self.unit.centers_hitting(box).grown(1))
+        near = self.regions[rows, columns]
+        regions, first = np.unique(near, return_index=True)
+        row, column = np.divmod(first[regions > 0], max(near.shape[1], 1))
+        return list(map(Pixel, self.space.xs[columns][column].tolist(), self.space.ys[rows][row].tolist()))
 
     def joins(self, starts: Targets, ends: Targets) -> bool:
         """Whether the unit can walk from one of `starts` to one of `ends`."""
@@ -134,7 +168,7 @@ class Flood:
         if is_larger:
             yield self.window.beyond(smallest, self.obstacles[:0]), False
         if max(extents) <= _LARGEST_PX:
-            yield self.window.beyond(largest, self._outer), True
+            yield self.window.beyond(largest, self.window.at_least(self._outer)), True
         if is_larger:
             yield self.window.beyond(smallest, self._outer), False
 
@@ -147,12 +181,22 @@ class Flood:
         return self.window.beyond(self._shape, self._outer, self._hopper)
 
     @cached_property
+    def _region_by_run(self) -> Ints:
+        return self.regions_at(self.space.runs.left, self.space.runs.top)
+
+    @cached_property
     def _hops(self) -> list[Link]:
-        return [hop.regions for hop in find_hops(self.space)] if self._hopper else []
+        if not self._hopper:
+            return []
+        ours = dict(zip(self.space.regions.tolist(), self._region_by_run.tolist(), strict=True))
+        return [(ours[hop.regions[0]], ours[hop.regions[1]]) for hop in find_hops(self.space)]
 
     @cached_property
     def _rim(self) -> Ints:
-        return self.space.regions_at(*self.window.rim)
+        """The region at each pixel of `window.rim`."""
+        regions, across, down = self.regions, self.space.column_by_x, self.space.row_by_y
+        sides = (regions[0], across), (regions[-1], across), (regions[:, 0], down), (regions[:, -1], down)
+        return np.concatenate([side.take(cells) for side, cells in sides])
 
     def _joined(self, beyond: _Beyond, starts: Targets, ends: Targets) -> bool:
         reached = _spread(self._nodes(beyond, starts), self._links_with(beyond))
@@ -161,7 +205,7 @@ class Flood:
     def _links_with(self, beyond: _Beyond) -> list[Link]:
         if beyond not in self._links:
             inner, outer = self._rim, beyond.rim
-            fresh = (inner >= 0) & (outer >= 0)
+            fresh = (inner > 0) & (outer >= 0)
             fresh[1:] &= (inner[1:] != inner[:-1]) | (outer[1:] != outer[:-1])
             pairs = zip(inner[fresh].tolist(), (~outer[fresh]).tolist(), strict=True)
             self._links[beyond] = [*dict.fromkeys(pairs), *self._hop_links(beyond)]
@@ -176,7 +220,7 @@ class Flood:
         for x, y in product((runs.left, runs.right), (runs.top, runs.bottom)):
             outer = beyond.space.regions_at(x[near], y[near])
             links += zip(
-                self.space.regions[near][outer >= 0].tolist(), (~outer[outer >= 0]).tolist(), strict=True
+                self._region_by_run[near][outer >= 0].tolist(), (~outer[outer >= 0]).tolist(), strict=True
             )
         return list(dict.fromkeys(links))
 
@@ -187,26 +231,39 @@ class Flood:
 
     def _regions_of(self, targets: Targets) -> set[int]:
         if targets not in self._found:
-            self._found[targets] = regions_beside(self.space, targets, self.unit)
+            found: set[int] = set()
+            for box in targets:
+                centers = box if box.left == box.right else self.unit.centers_hitting(box).grown(1)
+                if centers.overlaps(self.window.box):
+                    found.update(self.regions[self._cells(centers)].ravel().tolist())
+            self._found[targets] = found - {0}
         return self._found[targets]
 
+    def _cells(self, centers: Box) -> tuple[slice, slice]:
+        """The cells of `space` that have a pixel in `centers`."""
+        if not centers.overlaps(self.window.box):
+            return slice(0, 0), slice(0, 0)
+        (left, top, right, bottom), window = centers.clipped(self.window.box), self.window.box
+        across, down = self.space.column_by_x, self.space.row_by_y
+        return (
+            slice(down[top - window.top], down[bottom - window.top] + 1),
+            slice(across[left - window.left], across[right - window.left] + 1),
+        )
 
-def window_round(terrain: Terrain, fixed: Box, boxes: Sequence[Box]) -> Window:
-    """`fixed`, widened to hold `boxes`. It widens in large steps, so that similar walls share a window."""
-    step = 4 * TILE_PX
+
+def widened(fixed: Box, boxes: Sequence[Box]) -> Box:
+    """`fixed` in whole tiles, with room for `boxes`. It grows in large steps, for similar walls to share."""
+    step = _WIDENING_TILES * TILE_PX
     rows, columns = fixed.cells(TILE_PX)
     left, top, right, bottom = (
         side * TILE_PX for side in (columns.start, rows.start, columns.stop, rows.stop)
     )
-    needed = Box.around([fixed, *(box.grown(2 * TILE_PX) for box in boxes)])
-    return Window(
-        terrain,
-        Box(
-            left + (needed.left - left) // step * step,
-            top + (needed.top - top) // step * step,
-            right - (right - needed.right - 1) // step * step - 1,
-            bottom - (bottom - needed.bottom - 1) // step * step - 1,
-        ),
+    needed = Box.around([fixed, *(box.grown(3 * TILE_PX) for box in boxes)])
+    return Box(
+        left + (needed.left - left) // step * step,
+        top + (needed.top - top) // step * step,
+        right - (right - needed.right - 1) // step * step - 1,
+        bottom - (bottom - needed.bottom - 1) // step * step - 1,
     )
 
 

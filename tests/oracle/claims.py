@@ -1,0 +1,95 @@
+"""What a wall claims beyond keeping the enemy out. Each check takes a `Siege` and yields faults in words."""
+
+from itertools import pairwise, product
+
+from mapkit.game.units import unit_type
+from oracle.flood import Flood
+from oracle.spawn import spawn_px
+from oracle.world import Thing, depot_site, grown
+
+LARVA = 35
+
+
+def pocket_faults(siege):
+    """A unit that can walk neither to a depot nor out must be marked `trapped`, and no other may be."""
+    for spawn in siege.wall.get("spawns", ()):
+        producer, kind = siege.buildings[spawn["building"]], unit_type(spawn["type"])
+        if spawn["px"] is None:
+            continue
+        if kind.id == LARVA:
+            births = [(siege.closed, unit_type("zergling"), grown(spawn["px"] * 2, 16))]
+        else:
+            spots = ((world, spawn_px(world, producer, kind)) for world in (siege.closed, siege.built))
+            births = [(world, kind, px * 2) for world, px in spots if px]
+        trapped = any(not _gets_anywhere(siege, *birth) for birth in births)
+        if trapped != spawn.get("trapped", False):
+            yield f"{kind.name} from {producer} is {'' if trapped else 'not '}born into a pocket"
+        elif trapped and "spawns_trapped" not in (caveat["code"] for caveat in siege.wall["caveats"]):
+            yield f"{kind.name} from {producer} is born into a pocket, without a caveat"
+
+
+def _gets_anywhere(siege, world, kind, spot):
+    depots = [grown(depot_site(tile), 32) for tile in siege.protected]
+    return Flood(world, kind, [tuple(spot)]).reaches(*depots, *siege.enemy_sites)
+
+
+def slack_faults(siege, thorough):
+    """The wall must hold with any one plug off by its slack."""
+    for entry, plug in zip(siege.wall.get("plugs", ()), siege.plugs, strict=True):
+        slack = entry.get("slack_px", 0)
+        steps = range(-slack, slack + 1) if thorough else {-slack, slack} - {0}
+        others = siege.closed.without(plug)
+        for dx, dy in product(steps, repeat=2):
+            if siege.gets_in(
+                siege.wall["against"], others.plus(Thing(plug.kind, plug.x + dx, plug.y + dy)), True
+            ):
+                yield f"{plug} opens the wall when it is {dx},{dy} off, which is within its slack"
+                break
+
+
+def stage_faults(siege, thorough):
+    """A stage's plugs must be able to stand, and must keep the enemy out."""
+    stages = siege.wall.get("stages", ())
+    for stage in stages if thorough else stages[-2:-1]:
+        if stage["plugs_needed"] is None:
+            continue
+        name, world = f"after building {stage['building']}", siege.stages[stage["building"] + 1]
+        if stage["plugs_needed"] != len(stage["plugs"]):
+            yield f"{name}, {len(stage['plugs'])} plugs are listed for {stage['plugs_needed']}"
+        for plug in (Thing.at(entry["type"], entry["px"]) for entry in stage["plugs"]):
+            if not world.can_stand(plug):
+                yield f"{name}, {plug} cannot stand"
+            world = world.plus(plug)
+        if siege.gets_in(siege.wall["against"], world, hops=True):
+            yield f"{name}, the plugs leave a way in"
+
+
+def way_out_faults(siege, large_unit, worker):
+    """The waypoints must lead from inside to outside in straight walks."""
+    points = [tuple(px) for px in siege.wall.get("way_out_px", ())]
+    if not points:
+        return
+    opened, shut = (world.fenced(siege.fences) for world in (siege.opened, siege.closed))
+    kind = unit_type(large_unit if siege.gets_out(large_unit, opened) else worker)
+    for (x0, y0), (x1, y1) in pairwise(points):
+        along = (step / 16 for step in range(17))
+        line = [(round(x0 + (x1 - x0) * share), round(y0 + (y1 - y0) * share)) for share in along]
+        # Rounding may put a point of a line that grazes a corner one pixel into it.
+        nearby = list(product((0, -1, 1), repeat=2))
+        if not all(any(opened.can_stand(Thing(kind, x + i, y + j)) for i, j in nearby) for x, y in line):
+            yield f"{kind.name} cannot walk straight from {x0},{y0} to {x1},{y1}"
+    depots = [grown(depot_site(tile), 32) for tile in siege.protected]
+    if not Flood(shut, kind, [points[0] * 2]).reaches(*depots):
+        yield "the way out does not start inside"
+    if not Flood(shut, kind, [points[-1] * 2]).reaches(*siege.enemy_sites):
+        yield "the way out does not end outside"
+
+
+def tile_faults(siege):
+    """No enemy may get onto a tile that is called inside."""
+    rows = [
+        (32 * x, 32 * y, 32 * (x + length) - 1, 32 * y + 31)
+        for x, y, length in siege.wall.get("inside_tiles", ())
+    ]
+    if rows and Flood(siege.closed, siege.wall["against"], rows).reaches(*siege.enemy_sites):
+        yield "an enemy can walk onto a tile that is called inside"
