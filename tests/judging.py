@@ -45,6 +45,11 @@ def valley(*passes):
     return builder.base(*HOME, "left", start=True).base(*RIVAL, "right", start=True)
 
 
+def placed(*sites):
+    """Buildings from (name, x, y)."""
+    return tuple(mapkit.Building(mapkit.unit_type(name), mapkit.Tile(x, y)) for name, x, y in sites)
+
+
 def built(builder):
     return mapkit.load(builder.archive())
 

@@ -12,7 +12,7 @@ from mapkit.formats.map_file import read_map
 from mapkit.formats.tile_tables import read_tile_tables
 from mapkit.game.units import unit_type
 from mapkit.ground import decode_terrain
-from mapmaker import ROUGH, WATER, MapBuilder
+from mapmaker import LOW, ROUGH, WATER, MapBuilder
 from oracle import Flood, Siege, Thing, World, can_walk, placement_faults, spawn_px, wall_faults
 
 
@@ -179,6 +179,12 @@ def test_obstructed_spawns_go_anticlockwise_and_never_across_water():
     assert spawn_px(islet, barracks, "marine") is None
 
 
+def test_larvae_avoid_a_tile_that_takes_no_creep():
+    hatchery = Thing.on_tile("hatchery", (10, 10))
+    world = world_of(MapBuilder(24, 24).fill(ROUGH, 12, 13, 1, 1)).plus(hatchery)
+    assert oracle.larva_px(world, hatchery) == (hatchery.x - 59, hatchery.y)
+
+
 def test_larvae_prefer_below_then_left(field):
     hatchery = Thing.on_tile("hatchery", (10, 10))
     world = field.plus(hatchery)
@@ -213,6 +219,20 @@ def gorge_wall(*extra, **changes):
     } | changes
 
 
+def stage(*pixels):
+    return {
+        "building": 0,
+        "plugs_needed": len(pixels),
+        "plugs": [{"type": "marine", "px": px} for px in pixels],
+    }
+
+
+DEPOTS_THEN_ONE_OUTSIDE = [
+    {"type": kind, "tile": tile}
+    for kind, tile in (("depot", [22, 18]), ("armory", [22, 20]), ("armory", [25, 21]), ("depot", [32, 10]))
+]
+
+
 def gorge_faults(gorge, wall):
     bases = [
         {"tile": STARTS[0], "minerals": [{"px": [128, 688]}], "geysers": []},
@@ -234,7 +254,23 @@ def test_a_sound_wall_has_no_faults(gorge):
         (gorge_wall(("depot", [21, 18])), "occupied"),
         (gorge_wall(("depot", [19, 10])), "unbuildable"),
         (gorge_wall(("depot", [47, 10])), "off the map"),
-        (gorge_wall(("depot", [32, 10])), "builder's reach"),
+        (gorge_wall(buildings=DEPOTS_THEN_ONE_OUTSIDE, gate=None, spawns=[]), "builder's reach"),
+        (gorge_wall(open_chokes=[0]), "claims to protect"),
+        (gorge_wall(lifted=[1], gate=None, spawns=[]), "Zerg_Zergling gets in"),
+        (
+            gorge_wall(alternatives=[gorge_wall(gate=None)]),
+            "alternative: Terran_Siege_Tank_Tank_Mode is walled in",
+        ),
+        (gorge_wall(inside_tiles=[[10, 20, 20]]), "called inside"),
+        (gorge_wall(way_out_px=[[650, 680], [770, 600], [900, 680]]), "cannot walk straight"),
+        (gorge_wall(way_out_px=[[900, 690], [650, 690]]), "does not start inside"),
+        (gorge_wall(way_out_px=[[600, 690], [650, 690]]), "does not end outside"),
+        (gorge_wall(stages=[stage(), stage()]), "the plugs leave a way in"),
+        (
+            gorge_wall(stages=[stage([750, 600]), stage()]),
+            "after building 0, Terran_Marine at pixel (750, 600) cannot",
+        ),
+        (gorge_wall(spawns=[gorge_wall()["spawns"][0] | {"trapped": True}]), "is not born into a pocket"),
         (gorge_wall(("depot", [5, 20])), "mining lane"),
         (gorge_wall(("depot", [9, 31])), "depot site"),
         (gorge_wall(("starport", [10, 5])), "before its Terran_Factory"),
@@ -248,6 +284,28 @@ def test_a_sound_wall_has_no_faults(gorge):
 )
 def test_each_kind_of_fault_is_named(gorge, wall, fault):
     assert fault in "\n".join(gorge_faults(gorge, wall))
+
+
+@pytest.mark.parametrize(("slack", "is_false"), [(3, False), (4, True)])
+def test_a_plug_with_too_much_slack_is_found_out(gorge, slack, is_false):
+    """Two depots end at y 698 and the water begins at 736. A zealot 12 px below them has 3 px to spare."""
+    plug = {"type": "zealot", "px": [750, 716], "slack_px": slack}
+    depots = [{"type": "depot", "tile": [22, y]} for y in (18, 20)]
+    wall = gorge_wall(buildings=depots, gate=None, spawns=[], stops=[], status="plugged", plugs=[plug])
+    assert ["within its slack" in fault for fault in gorge_faults(gorge, wall)] == [True] * is_false
+
+
+@pytest.mark.parametrize(
+    ("trapped", "caveats", "fault"),
+    [(False, [], "is born into a pocket"), (True, [], "without a caveat"), (True, ["spawns_trapped"], None)],
+)
+def test_a_birth_into_a_pocket_must_be_declared(trapped, caveats, fault):
+    builder = MapBuilder(48, 40).fill(WATER, 20, 0, 8, 40).fill(LOW, 20, 18, 8, 3).fill(LOW, 22, 21, 2, 1)
+    world = world_of(builder.start(*STARTS[0]).start(*STARTS[1]))
+    spawn = {"building": 0, "type": "vulture", "px": [720, 688], "inside": False, "trapped": trapped}
+    wall = gorge_wall(buildings=[{"type": "factory", "tile": [22, 18]}], gate=0, spawns=[spawn])
+    found = wall_faults(world, wall | {"caveats": [{"code": code} for code in caveats]}, STARTS)
+    assert [fault in text for text in found] == [True] * bool(fault)
 
 
 @pytest.mark.parametrize(

@@ -182,3 +182,50 @@ def test_a_document_stored_in_format_1_still_opens():
     assert [plug | {"slack_px": 0} for plug in after["plugs"]] == [
         p | {"slack_px": 0} for p in before["plugs"]
     ]
+
+
+RAMP_WALL = {
+    "start_tile": [8, 9],
+    "buildings": [{"type": "depot", "tile": [19, 27]}, {"type": "barracks", "tile": [21, 29]}],
+}
+
+
+def checked(plan, *options):
+    return document("check", CINDER, "-", *options, stdin=json.dumps(plan))
+
+
+@pytest.mark.parametrize(("lifted", "status"), [(True, "open"), ("true", "open"), (False, "sealed")])
+def test_a_building_may_be_marked_as_lifted(lifted, status):
+    depot, barracks = RAMP_WALL["buildings"]
+    answer = checked(RAMP_WALL | {"buildings": [depot, barracks | {"lifted": lifted}]})
+    assert (answer["walls"][0]["status"], answer["warnings"]) == (status, [])
+    assert checked(answer) == answer
+
+
+def test_keys_that_mean_nothing_are_named_in_a_warning():
+    depot, barracks = RAMP_WALL["buildings"]
+    wall = RAMP_WALL | {"colour": "red", "buildings": [depot, barracks | {"flying": True}]}
+    [warning] = checked({"against": "zealot", "walls": [wall]})["warnings"]
+    assert warning["code"] == "unknown_key"
+    assert warning["message"].endswith(
+        '"against" outside a wall, "colour" in walls[0], "flying" in walls[0].buildings[1]'
+    )
+
+
+def test_nothing_that_wall_prints_is_an_unknown_key():
+    printed = document("wall", CINDER, "--race", "protoss", "--start", "8,9")
+    assert printed["walls"][0]["plugs"]
+    assert checked(printed)["warnings"] == []
+
+
+def test_cleared_lists_what_is_taken_to_be_gone():
+    [wall] = checked(RAMP_WALL, "--cleared")["walls"]
+    assert wall["status"] == "open" and wall["assumed_gone"]
+
+
+def test_the_table_names_the_choke_that_was_asked_for():
+    blocked = next(choke["id"] for choke in document("chokes", CINDER)["chokes"] if choke["blocked_by"])
+    asked = ["--race", "terran", "--start", "8,9", "--at", str(blocked), "--table"]
+    assert f"terran at choke {blocked}," in mapkit("wall", CINDER, *asked).stdout
+    plan = json.dumps(RAMP_WALL | {"at": "choke", "chokes": [blocked]})
+    assert f"terran at choke {blocked}," in mapkit("check", CINDER, "-", "--table", stdin=plan).stdout

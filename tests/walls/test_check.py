@@ -1,19 +1,21 @@
 """`Map.check` on arrangements whose gaps are known from the game."""
 
+from dataclasses import replace
+
 import pytest
 
+import corpus
 import oracle
-from judging import HOME, RIVAL, SAMPLES, built, sample, valley
-from mapkit import Building, Pixel, Tile, Unit, WallPlan, unit_type
+from judging import HOME, RIVAL, SAMPLES, built, faults, placed, sample, valley
+from mapkit import MapError, Pixel, Tile, Unit, WallPlan, unit_type
 from mapkit.game.units import RACES
 from mapkit.ground.ground import Ground
 from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
 
 
 def check(builder, *buildings, against="zergling", plugs=()):
-    placed = tuple(Building(unit_type(name), Tile(x, y)) for name, x, y in buildings)
     standing = tuple(Unit(unit_type(name), Pixel(x, y)) for name, x, y in plugs)
-    return built(builder).check(WallPlan(Tile(*HOME), placed, unit_type(against), standing))
+    return built(builder).check(WallPlan(Tile(*HOME), placed(*buildings), unit_type(against), standing))
 
 
 def test_a_depot_above_a_barracks_leaves_13_px_and_seals():
@@ -91,7 +93,10 @@ def test_creep_does_not_jump_an_unbuildable_strip():
 def test_checking_a_planned_wall_gives_the_same_account(name, race):
     game_map = sample(name)
     wall = game_map.walls(race, start=game_map.start_tiles[0], defenses=1)[0]
-    assert game_map.check(WallPlan(wall.start_tile, wall.buildings, wall.against, wall.plugs)) == wall
+    plan = WallPlan(wall.start_tile, wall.buildings, wall.against, wall.plugs, vs=wall.vs, style=wall.style)
+    planners = ("few_defenses", "may_not_be_smallest")
+    caveats = tuple(caveat for caveat in wall.caveats if caveat.code not in planners)
+    assert game_map.check(plan) == replace(wall, upgrade=None, caveats=caveats)
 
 
 @pytest.mark.parametrize(
@@ -147,3 +152,97 @@ def test_a_factory_without_addon_room_is_pointed_out(rough_x, caveats):
     wall = check(valley((13, 3)).fill(ROUGH, rough_x, 14, 1, 1), ("factory", 31, 13))
     assert (wall.status, [caveat.code for caveat in wall.caveats]) == ("sealed", caveats)
     assert wall.requires == (unit_type("barracks"),)
+
+
+def test_every_opening_is_listed_widest_first_and_the_leak_takes_the_widest():
+    wall = check(valley((10, 10)), ("depot", 31, 11), ("depot", 31, 14))
+    found = [(opening.width_px, opening.width_tiles, opening.buildings) for opening in wall.openings]
+    assert found == [(133, 4.16, (1,)), (47, 1.47, (0, 1)), (42, 1.31, (0,))]
+    assert {opening.px for opening in wall.openings} <= {gap.px for gap in wall.gaps}
+    assert wall.leak.px == wall.openings[0].px
+    below_the_depots = [y > 16 * 32 for x, y in wall.leak.route_px if 31 * 32 <= x < 34 * 32]
+    assert below_the_depots and all(below_the_depots)
+
+
+def test_an_opening_is_found_at_each_exit():
+    wall = check(valley((5, 3), (30, 4)), ("depot", 31, 5), ("depot", 31, 30))
+    assert [opening.width_px for opening in wall.openings] == [69, 37]
+
+
+@corpus.needs_corpus
+def test_the_doorway_is_blamed_rather_than_a_slit_between_cannons():
+    sites = [
+        ("pylon", 104, 48),
+        ("forge", 100, 51),
+        ("gateway", 106, 51),
+        ("cannon", 100, 49),
+        ("cannon", 102, 49),
+    ]
+    wall = corpus.load("MatchPoint1.3").check(WallPlan(Tile(100, 14), placed(*sites)))
+    assert [(opening.width_px, opening.buildings) for opening in wall.openings] == [(123, (1, 2))]
+    assert wall.leak.px == wall.openings[0].px
+
+
+RAMP_WALL = WallPlan(Tile(8, 9), placed(("depot", 19, 27), ("barracks", 21, 29)))
+
+
+def test_a_wall_is_judged_at_the_choke_asked_for_or_not_at_all():
+    game_map = sample("cinder_pass.scm")
+    home, enemy = game_map.starts
+    verdicts = {c.id: game_map.check(replace(RAMP_WALL, at="choke", chokes=(c.id,))) for c in game_map.chokes}
+    assert all((wall.at, wall.chokes) == ("choke", (choke,)) for choke, wall in verdicts.items())
+    assert tuple(choke for choke, wall in verdicts.items() if wall.status == "sealed") == home.main_chokes
+    assert verdicts[enemy.main_chokes[0]].reason.code == "elsewhere"
+    assert "way_round" in {wall.reason.code for wall in verdicts.values() if wall.reason}
+
+
+def test_a_front_that_does_not_exist_is_not_replaced_by_the_main():
+    plan = WallPlan(Tile(*HOME), placed(("depot", 31, 13), ("barracks", 31, 15)), at="front")
+    wall = built(valley((13, 5))).check(plan)
+    assert (wall.at, wall.status, wall.reason.code) == ("front", "none", "no_front")
+
+
+def test_natural_is_another_word_for_front():
+    game_map = sample("cinder_pass.scm")
+    wall = game_map.check(replace(RAMP_WALL, at="natural"))
+    assert (wall.at, wall.status) == ("front", "open")
+    assert wall == game_map.check(replace(RAMP_WALL, at="front"))
+    with pytest.raises(MapError, match="did you mean natural"):
+        game_map.check(replace(RAMP_WALL, at="natrual"))
+
+
+def test_a_lifted_building_seals_nothing():
+    game_map = sample("cinder_pass.scm")
+    wall = game_map.check(replace(RAMP_WALL, lifted=(1,)))
+    assert (wall.status, wall.lifted, wall.gate, wall.spawns) == ("open", (1,), None, ())
+    assert game_map.check(wall.as_plan()) == wall
+    with pytest.raises(MapError, match="cannot lift"):
+        game_map.check(replace(RAMP_WALL, lifted=(0,)))
+
+
+def test_an_expansion_after_the_wall_is_reached_by_lifting_the_gate():
+    plan = replace(RAMP_WALL, buildings=RAMP_WALL.buildings + placed(("command_center", 8, 40)))
+    wall = sample("cinder_pass.scm").check(plan)
+    assert (wall.status, [stage.lift_first for stage in wall.stages]) == ("sealed", [False, False, True])
+
+
+def test_a_wall_that_leaves_an_exit_open_is_partial_and_protects_nothing():
+    game_map = built(valley((5, 5), (30, 4)))
+    lower = max(game_map.chokes, key=lambda choke: choke.px.y).id
+    plan = WallPlan(Tile(*HOME), placed(("depot", 31, 5), ("barracks", 31, 7)), open_chokes=(lower,))
+    wall = game_map.check(plan)
+    assert (wall.status, wall.protects_tiles, wall.stops, wall.inside_tiles) == ("partial", (), (), ())
+    assert (wall.open_chokes, wall.caveats[0].code) == ((lower,), "other_exits_open")
+    assert faults(game_map, wall, stops=True) == []
+    assert game_map.check(wall.as_plan()) == wall
+    assert game_map.check(replace(plan, open_chokes=())).status == "open"
+    assert game_map.check(replace(plan, buildings=plan.buildings[:1])).status == "open"
+    with pytest.raises(MapError, match="but not all"):
+        game_map.check(replace(plan, open_chokes=tuple(choke.id for choke in game_map.chokes)))
+
+
+def test_cleared_opens_a_wall_that_leans_on_a_back_door():
+    game_map = sample("cinder_pass.scm")
+    standing, cleared = (game_map.check(RAMP_WALL, cleared=flag) for flag in (False, True))
+    assert (standing.status, standing.assumed_gone, cleared.status) == ("sealed", (), "open")
+    assert set() < set(standing.relies_on) <= set(cleared.assumed_gone)

@@ -57,6 +57,9 @@ def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
         where = f" at {wall.leak.px.x},{wall.leak.px.y}" if wall.leak else ""
         how = "hops a corner" if wall.leak and len(wall.leak.route_px) == 1 else "walks in"
         return replace(wall, reason=Notice("leak", f"a {against.name} {how}{where}"))
+    if at == "choke" and _holds_only_elsewhere(evaluation):
+        message = "these buildings make a wall somewhere else; near the chokes asked for they leave a way in"
+        return replace(blank, reason=Notice("elsewhere", message))
     unknown = analysis.terrain.unknown[reachability.works.cells(TILE_PX)].any()
     if unknown or not evaluation.holds_on_unknown_ground():
         return replace(blank, reason=UNKNOWN_TERRAIN)
@@ -78,6 +81,13 @@ def _refuse_nonsense(analysis: MapAnalysis, plan: WallPlan) -> None:
         walker(plug.type)
         if not analysis.terrain.bounds.contains(plug.px):
             raise MapError("off_map", f"the {plug.type.name} at {plug.px.x},{plug.px.y} is outside the map")
+
+
+def _holds_only_elsewhere(wall: WallEvaluation) -> bool:
+    """A wall at the main protects it from what comes through any choke further out, yet closes none."""
+    return wall.leaks(
+        wall.bare.adding(wall.reachability.near_the_chokes([*wall.standing.values(), *wall.plugs]))
+    )
 
 
 def _standing(plan: WallPlan) -> dict[int, Building]:

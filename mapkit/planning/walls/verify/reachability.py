@@ -95,13 +95,15 @@ class Reachability:
     def window(self, things: Iterable[Building | Unit]) -> Window:
         """A window round the chokes and those of `things` that may be part of a wall at them."""
         location = self.location
-        boxes = [thing.box for thing in things if not self._is_economy(thing)]
-        if near := location.around_chokes(_FURTHEST_TILES):
-            boxes = [box for box in boxes if any(map(box.overlaps, near))]
+        boxes = [thing.box for thing in self.near_the_chokes(things) if not self._is_economy(thing)]
         fixed = Box.around(
             location.around_chokes(_WINDOW_TILES) or [(boxes or self.depots)[0].grown(TILE_PX)]
         )
         return self.window_at(widened(fixed, boxes))
+
+    def near_the_chokes(self, things: Iterable[Building | Unit]) -> list[Building | Unit]:
+        near = self.location.around_chokes(_FURTHEST_TILES)
+        return [thing for thing in things if not near or any(map(thing.box.overlaps, near))]
 
     def window_at(self, box: Box) -> Window:
         if box not in self._windows:

@@ -1,0 +1,159 @@
+"""What `WallEvaluation` says of a wall's use to its owner, on maps built for one fault each."""
+
+from dataclasses import replace
+
+import pytest
+
+from judging import HOME, built, faults, placed, siege, valley
+from mapkit import Pixel, Tile, Unit, WallPlan, unit_type
+from mapkit.game import Box, rules_for
+from mapkit.planning.walls import Plug, Reachability, find_location
+from mapkit.planning.walls.verify import WallEvaluation
+from mapmaker import CLIFF, LOW, ROUGH
+from oracle import Thing
+
+ZERGLING, ZEALOT = unit_type("zergling"), unit_type("zealot")
+
+
+def checked(game_map, *sites, plugs=(), against=ZERGLING):
+    units = tuple(Unit(ZEALOT, Pixel(*px)) for px in plugs)
+    return game_map.check(WallPlan(Tile(*HOME), placed(*sites), against, units))
+
+
+def evaluated(game_map, race, *sites):
+    location = find_location(game_map.analysis, rules_for(race), game_map.starts[0], "main", None)
+    buildings = placed(*sites)
+    reachability = Reachability(location, Box.around(building.box for building in buildings))
+    return WallEvaluation(reachability, ZERGLING, buildings, (), None)
+
+
+def codes(wall):
+    return [caveat.code for caveat in wall.caveats]
+
+
+def test_a_verdict_alone_floods_only_a_window():
+    wall = evaluated(built(valley((13, 5))), "terran", ("depot", 31, 13), ("barracks", 31, 15))
+    assert wall.holds
+    for_the_verdict = wall.reachability.cells_seen
+    assert wall.is_proved
+    assert 3 * for_the_verdict < wall.reachability.cells_seen
+
+
+@pytest.mark.parametrize(("barracks_y", "outside"), [(13, False), (15, True)])
+def test_marines_outside_get_a_caveat(barracks_y, outside):
+    """Below the upper barracks is free ground on the inside. Below the lower one is the cliff."""
+    builder = valley((13, 5))
+    sites = [("barracks", 31, barracks_y), ("depot", 31, 13) if outside else ("factory", 33, 15)]
+    if not outside:
+        sites, builder = [("barracks", 31, 13)], valley((13, 3)).fill(LOW, 30, 16, 3, 1)
+    wall = checked(built(builder), *sites)
+    assert (wall.status, "spawns_outside" in codes(wall)) == ("sealed", outside)
+    assert {spawn.inside for spawn in wall.spawns} == {not outside}
+
+
+def test_units_born_into_a_niche_are_trapped_and_not_let_out():
+    game_map = built(valley((10, 6)).fill(LOW, 31, 16, 2, 1))
+    wall = checked(game_map, ("pylon", 26, 13), ("gateway", 31, 13))
+    trapped = {spawn.type for spawn in wall.spawns if spawn.trapped}
+    assert ZEALOT in trapped and "spawns_trapped" in codes(wall)
+    assert trapped.isdisjoint(wall.lets_out) and ZERGLING in wall.lets_out
+    assert [fault for fault in faults(game_map, wall) if "pocket" in fault] == []
+
+
+def test_a_way_out_far_from_the_usual_route_gets_a_caveat_and_waypoints():
+    """The route to the enemy takes the upper pass. The barracks is the gate wherever it stands."""
+    game_map = built(valley((13, 5), (32, 5)))
+    for gate_y, other_y, off_route in ((13, 32, False), (32, 13, True)):
+        solid = [("depot", 31, other_y), ("armory", 31, other_y + 2), ("armory", 28, other_y + 3)]
+        wall = checked(game_map, *solid, ("depot", 31, gate_y), ("barracks", 31, gate_y + 2), against=ZEALOT)
+        assert (wall.status, "opening_off_route" in codes(wall)) == ("sealed", off_route)
+        before, middle, after = wall.way_out_px
+        assert middle == wall.buildings[wall.gate].px
+        assert before.x < middle.x - 64 and after.x > middle.x + 64
+
+
+def test_larvae_below_a_hatchery_block_a_later_chamber_unless_it_goes_first():
+    game_map, hatchery, chamber = built(valley((13, 5))), ("hatchery", 16, 11), ("evo", 17, 14)
+    assert "larvae_in_the_way" in codes(checked(game_map, hatchery, chamber))
+    assert "larvae_in_the_way" not in codes(checked(game_map, hatchery, ("evo", 17, 15)))
+    wall = evaluated(game_map, "zerg", hatchery, chamber)
+    better = wall.in_best_order()
+    assert (wall.larvae_in_the_way, better.larvae_in_the_way) == ((1,), ())
+    assert better.buildings == placed(chamber, hatchery)
+    assert wall.in_best_order(first=1).buildings == wall.buildings
+
+
+@pytest.mark.parametrize(("rough_x", "offset"), [(18, (-59, 0)), (25, (0, 42))])
+def test_larvae_leave_a_side_whose_tile_takes_no_creep(rough_x, offset):
+    wall = checked(built(valley((13, 5)).fill(ROUGH, rough_x, 23, 1, 1)), ("hatchery", 16, 20))
+    (x, y), (larva,) = wall.buildings[0].px, wall.spawns
+    assert (larva.px.x - x, larva.px.y - y) == offset
+
+
+def test_a_builder_that_may_end_outside_gets_a_caveat_and_a_better_order():
+    game_map, sites = built(valley((13, 4))), [("depot", 31, 13), ("depot", 31, 15), ("depot", 24, 20)]
+    assert "builder_cut_off" in codes(checked(game_map, *sites))
+    wall = evaluated(game_map, "terran", *sites)
+    better = wall.in_best_order()
+    assert (wall.builder_cut_off, better.builder_cut_off) == ((2,), ())
+    assert better.buildings == placed(sites[0], sites[2], sites[1])
+
+
+def test_a_gate_saves_a_builder_that_ends_outside():
+    wall = checked(built(valley((13, 5))), ("depot", 31, 13), ("barracks", 31, 15), ("depot", 24, 20))
+    assert "builder_cut_off" not in codes(wall)
+    assert [stage.lift_first for stage in wall.stages] == [False, False, True]
+
+
+def test_a_site_that_no_order_reaches_has_no_best_order():
+    game_map = built(valley((13, 4)).fill(CLIFF, 14, 26, 9, 8).fill(LOW, 16, 28, 5, 4))
+    assert evaluated(game_map, "terran", ("depot", 31, 13), ("depot", 17, 29)).in_best_order() is None
+
+
+@pytest.mark.parametrize("px", [(1040, 490), (1040, 493), (1040, 496), (1088, 492), (1096, 491), (1000, 489)])
+def test_slack_is_the_most_that_a_plug_may_be_off(px):
+    game_map = built(valley((13, 3)).fill(LOW, 34, 16, 2, 1))
+    wall = checked(game_map, ("depot", 31, 13), plugs=[px])
+    judge, slack = siege(game_map, wall), wall.plugs[0].slack_px
+
+    def holds_within(reach):
+        ring = [
+            (x, y)
+            for x in range(-reach, reach + 1)
+            for y in range(-reach, reach + 1)
+            if reach in (abs(x), abs(y))
+        ]
+        plugs = (Thing(ZEALOT, px[0] + x, px[1] + y) for x, y in ring)
+        return not any(judge.gets_in("zergling", judge.built.plus(plug)) for plug in plugs)
+
+    assert wall.status == "plugged"
+    assert [holds_within(reach) for reach in range(slack + 2)] == [True] * (slack + 1) + [False]
+
+
+def test_slack_against_a_hopping_unit_is_never_too_large():
+    game_map = built(valley((13, 3)))
+    wall = checked(game_map, ("depot", 31, 13), plugs=[(1080, 492)], against=unit_type("probe"))
+    assert wall.plugs[0].slack_px > 0
+    assert faults(game_map, wall, thorough=True) == []
+
+
+def test_a_plug_is_still_a_unit():
+    unit, plug = Unit(ZEALOT, Pixel(1, 2)), Plug(ZEALOT, Pixel(1, 2), 5)
+    assert isinstance(plug, Unit) and unit == plug and plug == unit and {unit} == {plug}
+    assert plug != replace(plug, px=Pixel(1, 3)) and plug.box == unit.box
+
+
+def test_stages_count_the_plugs_that_close_what_is_left():
+    game_map = built(valley((11, 7)))
+    wall = checked(game_map, ("depot", 31, 11), ("depot", 31, 13), ("barracks", 31, 15))
+    found = [([opening.width_px for opening in stage.openings], stage.plugs_needed) for stage in wall.stages]
+    assert found == [([165], 5), ([101], 3), ([], 0)]
+    assert faults(game_map, wall, thorough=True) == []
+
+
+def test_the_tiles_inside_end_at_the_wall():
+    wall = checked(built(valley((13, 5))), ("depot", 31, 13), ("barracks", 31, 15))
+    tiles = {(x + step, y) for x, y, length in wall.inside_tiles for step in range(length)}
+    assert {HOME, (0, 0), (29, 38), (30, 15)} <= tiles
+    assert max(x for x, _ in tiles) == 30 and (30, 5) not in tiles
+    assert len(wall.inside_tiles) < len(tiles) / 10
