@@ -133,8 +133,7 @@ def test_check_confirms_what_wall_printed_for_a_whole_pack():
 
 
 def test_a_wall_with_a_building_missing_is_open(tmp_path):
-    wall = document("wall", CINDER, "--race", "terran", "--start", "8,9")["walls"][0]
-    plan = json.dumps({"walls": [{"start_tile": [8, 9], "buildings": wall["buildings"][1:]}]})
+    plan = json.dumps({"walls": [RAMP_WALL | {"buildings": RAMP_WALL["buildings"][1:]}]})
     options = ["--against", "zealot", "--png", tmp_path / "leak.png"]
     [found] = document("check", CINDER, "-", *options, stdin=plan)["walls"]
     assert (found["status"], found["leak"]["type"]) == ("open", "Protoss_Zealot")

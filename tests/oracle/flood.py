@@ -161,7 +161,8 @@ class Flood:
     def reaches(self, *rects):
         """Whether the unit's centre can get into any of the rectangles."""
         goals = {patch for rect in rects for patch in self._patches(rect)}
-        self._spread(until=goals)
+        if goals:
+            self._spread(until=goals)
         return not self._wet.isdisjoint(goals)
 
     def reaches_px(self, px):

@@ -7,7 +7,7 @@ import pytest
 import corpus
 import oracle
 from judging import HOME, RIVAL, SAMPLES, built, faults, placed, sample, valley
-from mapkit import MapError, Pixel, Tile, Unit, WallPlan, unit_type
+from mapkit import Building, MapError, Pixel, Tile, Unit, WallPlan, unit_type
 from mapkit.game.units import RACES
 from mapkit.ground.ground import Ground
 from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
@@ -160,8 +160,21 @@ def test_every_opening_is_listed_widest_first_and_the_leak_takes_the_widest():
     assert found == [(133, 4.16, (1,)), (47, 1.47, (0, 1)), (42, 1.31, (0,))]
     assert {opening.px for opening in wall.openings} <= {gap.px for gap in wall.gaps}
     assert wall.leak.px == wall.openings[0].px
-    below_the_depots = [y > 16 * 32 for x, y in wall.leak.route_px if 31 * 32 <= x < 34 * 32]
-    assert below_the_depots and all(below_the_depots)
+    assert wall.leak.px in wall.leak.route_px
+    first, *_, last = (px.tile.x for px in wall.leak.route_px)
+    assert first - RIVAL[0] in range(4) and last - HOME[0] in range(4)
+
+
+def test_openings_are_where_the_plugs_stand_and_not_beside_a_pylon_behind_the_wall():
+    game_map, pylon = built(valley((13, 3))), Building(unit_type("pylon"), Tile(26, 14), "support")
+    plugs = tuple(Unit(unit_type("zealot"), Pixel(965, y)) for y in (430, 460, 490))
+
+    def openings(building, plugs):
+        wall = game_map.check(WallPlan(Tile(*HOME), (building,), plugs=plugs))
+        return [(opening.width_px, opening.buildings) for opening in wall.openings]
+
+    assert openings(pylon, plugs) == openings(pylon, ()) == [(96, ())]
+    assert [buildings for _, buildings in openings(replace(pylon, role="wall"), ())] == [(0,), (0,)]
 
 
 def test_an_opening_is_found_at_each_exit():

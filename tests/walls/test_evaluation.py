@@ -39,14 +39,11 @@ def test_a_verdict_alone_floods_only_a_window():
     assert 3 * for_the_verdict < wall.reachability.cells_seen
 
 
-@pytest.mark.parametrize(("barracks_y", "outside"), [(13, False), (15, True)])
-def test_marines_outside_get_a_caveat(barracks_y, outside):
-    """Below the upper barracks is free ground on the inside. Below the lower one is the cliff."""
-    builder = valley((13, 5))
-    sites = [("barracks", 31, barracks_y), ("depot", 31, 13) if outside else ("factory", 33, 15)]
-    if not outside:
-        sites, builder = [("barracks", 31, 13)], valley((13, 3)).fill(LOW, 30, 16, 3, 1)
-    wall = checked(built(builder), *sites)
+@pytest.mark.parametrize("outside", [False, True])
+def test_marines_outside_get_a_caveat(outside):
+    """Marines appear below the left of a barracks if there is room, and else on its right."""
+    builder = valley((13, 3)) if outside else valley((13, 3)).fill(LOW, 30, 16, 3, 1)
+    wall = checked(built(builder), ("barracks", 31, 13))
     assert (wall.status, "spawns_outside" in codes(wall)) == ("sealed", outside)
     assert {spawn.inside for spawn in wall.spawns} == {not outside}
 
@@ -70,6 +67,11 @@ def test_a_way_out_far_from_the_usual_route_gets_a_caveat_and_waypoints():
         before, middle, after = wall.way_out_px
         assert middle == wall.buildings[wall.gate].px
         assert before.x < middle.x - 64 and after.x > middle.x + 64
+
+
+@pytest.mark.parametrize(("rows", "is_tight"), [(1, True), (2, False)])
+def test_a_way_out_of_exactly_a_dragoons_size_is_a_tight_fit(rows, is_tight):
+    assert evaluated(built(valley((13, rows))), "protoss", ("pylon", 20, 20)).is_tight_fit == is_tight
 
 
 def test_larvae_below_a_hatchery_block_a_later_chamber_unless_it_goes_first():
@@ -110,7 +112,7 @@ def test_a_site_that_no_order_reaches_has_no_best_order():
     assert evaluated(game_map, "terran", ("depot", 31, 13), ("depot", 17, 29)).in_best_order() is None
 
 
-@pytest.mark.parametrize("px", [(1040, 490), (1040, 493), (1040, 496), (1088, 492), (1096, 491), (1000, 489)])
+@pytest.mark.parametrize("px", [(1040, 490), (1040, 493), (1040, 495), (1088, 492), (1096, 491), (1000, 489)])
 def test_slack_is_the_most_that_a_plug_may_be_off(px):
     game_map = built(valley((13, 3)).fill(LOW, 34, 16, 2, 1))
     wall = checked(game_map, ("depot", 31, 13), plugs=[px])

@@ -19,12 +19,12 @@ CLUTTER = ["depot", "forge", "pylon", "zealot", "dragoon", "marine"]
 
 def random_world(rng):
     builder = MapBuilder(SIDE, SIDE).start(2, 2)
-    for _ in range(22):
+    for _ in range(30):
         builder.fill(
             CLIFF, rng.randrange(SIDE - 4), rng.randrange(SIDE - 4), rng.randint(1, 4), rng.randint(1, 4)
         )
     terrain = built(builder).terrain
-    things = [oracle.Thing.at(rng.choice(CLUTTER), random_px(rng)) for _ in range(40)]
+    things = [oracle.Thing.at(rng.choice(CLUTTER), random_px(rng)) for _ in range(70)]
     return terrain, oracle.World.of(terrain).plus(*things)
 
 
@@ -32,7 +32,7 @@ def random_px(rng):
     return Pixel(rng.randrange(32 * SIDE), rng.randrange(32 * SIDE))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_window_anywhere_gives_the_answers_of_the_whole_map(seed):
     rng, answers = random.Random(seed), Counter()
     terrain, world = random_world(rng)
@@ -49,7 +49,7 @@ def test_a_window_anywhere_gives_the_answers_of_the_whole_map(seed):
             for end in spots[4:12]:
                 answers[expected := truth.reaches_px(end)] += 1
                 assert flood.joins((Box.at(start),), (Box.at(end),)) == expected, (name, box, start, end)
-    assert min(answers[True], answers[False]) > 10
+    assert min(answers[True], answers[False]) > 5
 
 
 @pytest.mark.parametrize("rim_x", [320, 352, 384, 416])

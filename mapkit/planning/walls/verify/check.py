@@ -23,7 +23,7 @@ _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front
 def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
     """The verdict for the place that `plan` names. If that is no place for a wall, the status is none."""
     _refuse_nonsense(analysis, plan)
-    races = Counter(thing.type.race for thing in (*plan.buildings, *plan.plugs) if thing.type.race)
+    races = Counter(thing.type.race for thing in _things(plan) if thing.type.race)
     rules = rules_for(plan.race or next((race for race, _ in races.most_common(1)), "terran"))
     against = walker(plan.against or usual_attacker(rules.race, plan.vs))
     at, location = _location(analysis, rules, start, plan, against)
@@ -88,6 +88,10 @@ def _holds_only_elsewhere(wall: WallEvaluation) -> bool:
     return wall.leaks(
         wall.bare.adding(wall.reachability.near_the_chokes([*wall.standing.values(), *wall.plugs]))
     )
+
+
+def _things(plan: WallPlan) -> list[Building | Unit]:
+    return [*plan.buildings, *plan.plugs]
 
 
 def _standing(plan: WallPlan) -> dict[int, Building]:
@@ -160,7 +164,7 @@ def _likeliest(
 
 
 def _reachability(location: WallLocation, plan: WallPlan) -> Reachability:
-    boxes = [thing.box for thing in (*plan.buildings, *plan.plugs)] or [location.depot(location.held[0]).box]
+    boxes = [thing.box for thing in _things(plan)] or [location.depot(location.held[0]).box]
     return Reachability(location, Box.around(boxes).grown(TILE_PX))
 
 

@@ -21,6 +21,7 @@ from mapkit.planning.walls.verify.required_neutrals import required_neutrals
 from mapkit.planning.walls.verify.routes import (
     OFF_ROUTE_PX,
     Route,
+    WayOut,
     distance_to_route,
     usual_routes,
     way_in,
@@ -206,7 +207,7 @@ class WallEvaluation:
             hop = min(corners, key=lambda px: min(map(Box.at(px).distance, boxes), default=0), default=None)
             return hop and Leak(self.against, hop, (hop,))
         route = way_in(self.reachability, self.window, self.closed, self.against, self.leaking_slots)
-        places = [slot.as_opening({}).px for slot in self.leaking_slots[:1]]
+        places = [slot.px for slot in self.leaking_slots[:1]]
         places += [choke.px for choke in self.location.chokes] or route[-1:]
         if route and not self.leaking_slots:
             places = [places[distance_to_route(np.array(places), route).argmin()]]
@@ -225,6 +226,12 @@ class WallEvaluation:
 
     def can_leave(self, unit: UnitType) -> bool:
         return self.reachability.lets_out(self.opened, unit, self.window)
+
+    @cached_property
+    def is_tight_fit(self) -> bool:
+        """Whether the large unit leaves with no pixel to spare, which the pathfinder may not manage."""
+        unit = self.location.rules.large_unit
+        return self.can_leave(unit) and not self.can_leave(replace(unit, left=unit.left + 1, up=unit.up + 1))
 
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:
@@ -247,14 +254,16 @@ class WallEvaluation:
         return not self.can_leave(large) and self.reachability.lets_out(self._settled, large, self.window)
 
     @cached_property
-    def _ways_out(self) -> list[tuple[Pixel, Route]]:
+    def _ways_out(self) -> list[WayOut]:
         """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
         doors = [self.gate.px] if self.gate else []
         doors += [row.center for row in rows_of(self.plugs, self.against)]
-        shut, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
+        built, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
         for unit in (rules.large_unit, rules.worker) if doors and self.holds else ():
-            floods = (self.reachability.flood(ground, unit, self.window) for ground in (shut, self.opened))
-            if ways := ways_out(self.reachability, next(floods), next(floods), self._is_behind, doors):
+            shut, opened = (
+                self.reachability.flood(ground, unit, self.window) for ground in (built, self.opened)
+            )
+            if ways := ways_out(self.reachability, shut, opened.space, self._is_behind, doors):
                 return ways
         return []
 
@@ -290,8 +299,8 @@ class WallEvaluation:
     @property
     def way_out_px(self) -> Route:
         if len(self._ways_out) > 1 and self._off_route:
-            return self._ways_out[np.sum(self._off_route, axis=0).argmin()][1]
-        return self._ways_out[0][1] if self._ways_out else ()
+            return self._ways_out[int(np.sum(self._off_route, axis=0).argmin())].waypoints
+        return self._ways_out[0].waypoints if self._ways_out else ()
 
     @cached_property
     def spawns(self) -> tuple[Spawn, ...]:

@@ -25,6 +25,11 @@ class Slot(NamedTuple):
         return Pixel(*start.tolist()), Pixel(*end.tolist())
 
     @property
+    def px(self) -> Pixel:
+        (x0, y0), (x1, y1) = self.ends
+        return Pixel((x0 + x1 + 1) // 2, (y0 + y1 + 1) // 2)
+
+    @property
     def width_px(self) -> int:
         return max(*self.one.gap(self.other), 0)
 
@@ -35,10 +40,9 @@ class Slot(NamedTuple):
         )
         if passes is None:
             passes = [unit for unit in GROUND_UNITS if across >= unit.width or down >= unit.height]
-        (x0, y0), (x1, y1) = self.ends
-        px, span = Pixel((x0 + x1 + 1) // 2, (y0 + y1 + 1) // 2), (max(across, 0), max(down, 0))
+        span = max(across, 0), max(down, 0)
         beside = tuple(index for index, building in standing.items() if building.box in self)
-        return Gap(px, self.width_px, limits, span, beside, tuple(passes))
+        return Gap(self.px, self.width_px, limits, span, beside, tuple(passes))
 
     def as_opening(self, standing: Standing) -> Opening:
         gap = self.as_gap(standing, [])
@@ -65,8 +69,8 @@ def sealed_gaps(ground: Ground, standing: Standing, against: UnitType) -> list[G
             if sealing.any():
                 # Of the parts that seal, the nearest describes the gap best.
                 nearest = np.lexsort((across + down, np.maximum(across, down), ~sealing))[0]
-                fits = ((across >= sizes[:, :1]) | (down >= sizes[:, 1:])).all(axis=1)
-                passes = [unit for unit, fit in zip(GROUND_UNITS, fits.tolist(), strict=True) if fit]
+                fits = np.all((across >= sizes[:, :1]) | (down >= sizes[:, 1:]), axis=1)
+                passes = [GROUND_UNITS[index] for index in np.flatnonzero(fits).tolist()]
                 gaps.append(Slot(box, Box(*parts[nearest].tolist())).as_gap(standing, passes))
     return gaps
 

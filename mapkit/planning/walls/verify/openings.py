@@ -5,6 +5,7 @@ ground into pieces, and the openings are the lines of a minimum cut between the 
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,9 +19,11 @@ from mapkit.planning.walls.verify.window import Flood, Link, Window
 
 # Each opening counts this much beyond its width, so that one doorway is chosen before two of half the width.
 _COST_PER_OPENING_PX = TILE_PX
-# A slot with no building beside it counts this many times over. Otherwise a wall at the foot of a ramp would
-# have the ramp reported in place of its own, wider hole.
+# A slot with no building of the wall beside it counts this many times over. Otherwise a wall at the foot of
+# a ramp would have the ramp reported in place of its own, wider hole.
 _BARE_SLOT_FACTOR = 4
+# A slot that plugs stand in is what its planner meant as the opening, so it counts for next to nothing.
+_PLUGGED_SLOT_DIVISOR = 16
 # Buildings that stand in the open, away from the choke, may be this much further from the cliffs.
 _WIDER_TILES = 10
 _UNCUTTABLE = 1 << 20
@@ -52,20 +55,25 @@ def _openings_within(
     # Obstacles that seal against each other are one group.
     group_by_cell = label_components(~space.free, diagonals=True)[0]
     groups = group_by_cell[_cells(space, grown[:, :2])]
-    one, other = _closest_pairs(grown, groups)
+    links = {thing.box for thing in ground.units} | {b.box for b in ground.buildings if b.role == "wall"}
+    is_link = np.zeros(len(boxes), dtype=bool)
+    is_link[: len(obstacles)] = [box in links for box in map(tuple, obstacles.tolist())]
+    one, other, is_mutual = _closest_pairs(grown, groups, is_link)
 
     starts, ends = facing(grown[one], grown[other])
     line, row, column = _draw(space, starts, ends)
     met = group_by_cell[row, column]
-    through_a_third = (met != 0) & (met != groups[one][line]) & (met != groups[other][line])
-    costs = _costs(boxes[one], boxes[other], ground, plugs)
-    kept = _not_crossing(starts, ends, np.setdiff1d(line, line[through_a_third]), costs)
+    # A line begins and ends in a blocked cell, and must be clear in between.
+    is_clear = is_mutual | (np.bincount(line[met != 0], minlength=len(one)) <= 2)
+    is_clear[line[(met != 0) & (met != groups[one][line]) & (met != groups[other][line])]] = False
+    costs = _costs(boxes[one], boxes[other], is_link[one] | is_link[other], plugs)
+    kept = _not_crossing(starts, ends, np.flatnonzero(is_clear), costs)
     drawn = kept[line] & (met == 0)
     line, row, column = line[drawn], row[drawn], column[drawn]
 
     space.free[row, column] = False
-    links, (home, enemy) = flood.graph(reachability.targets(ground), reachability.rivals)
-    cut = _minimum_cut(links, _touching(flood.regions, line, row, column), costs, home, enemy)
+    joined, (home, enemy) = flood.graph(reachability.targets(ground), reachability.rivals)
+    cut = _minimum_cut(joined, _touching(flood.regions, line, row, column), costs, home, enemy)
     if cut is None:
         return None
     slots = [Slot(Box(*boxes[one[i]].tolist()), Box(*boxes[other[i]].tolist())) for i in cut]
@@ -78,8 +86,11 @@ def _cells(space: FreeSpace, points: Ints) -> tuple[Ints, Ints]:
     return space.cells_of(x, y)
 
 
-def _closest_pairs(boxes: Ints, groups: Ints) -> tuple[Ints, Ints]:
-    """The indices of every two boxes of different groups that are each the other's nearest in that group."""
+def _closest_pairs(boxes: Ints, groups: Ints, is_link: Mask) -> tuple[Ints, Ints, Mask]:
+    """Pairs of boxes of different groups, and whether each of the two is the other's nearest in its group.
+
+    All such mutual pairs are given, and every link of the wall with its nearest box in each other group.
+    """
     order = np.argsort(groups, kind="stable")
     boxes, groups = boxes[order].astype(np.int32), groups[order]
     edges = [0, *(np.flatnonzero(np.diff(groups)) + 1).tolist(), len(boxes)] if len(boxes) else []
@@ -87,12 +98,14 @@ def _closest_pairs(boxes: Ints, groups: Ints) -> tuple[Ints, Ints]:
     # The longer side decides who fits through; the other breaks ties.
     distance = (np.maximum(across, down) << 12) + across + down
     nearest = np.zeros((len(boxes), max(len(edges) - 1, 0)), dtype=np.intp)
-    for group in range(nearest.shape[1]):
-        nearest[:, group] = edges[group] + distance[:, edges[group] : edges[group + 1]].argmin(axis=1)
+    for column, (first, stop) in enumerate(pairwise(edges)):
+        nearest[:, column] = first + distance[:, first:stop].argmin(axis=1)
     own = np.repeat(np.arange(nearest.shape[1]), np.diff(edges).astype(np.intp))
     is_mutual = nearest[nearest, own[:, None]] == np.arange(len(boxes))[:, None]
-    one, group = np.nonzero(is_mutual & (own[:, None] < np.arange(nearest.shape[1])))
-    return order[one], order[nearest[one, group]]
+    theirs = np.arange(nearest.shape[1])
+    wanted = np.where(is_mutual, own[:, None] < theirs, is_link[order, None] & (own[:, None] != theirs))
+    one, group = np.nonzero(wanted)
+    return order[one], order[nearest[one, group]], is_mutual[one, group]
 
 
 def _draw(space: FreeSpace, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
@@ -104,18 +117,16 @@ def _draw(space: FreeSpace, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]
     return line, row, column
 
 
-def _costs(ones: Ints, others: Ints, ground: Ground, plugs: Sequence[Box]) -> Ints:
-    own = {thing.box for thing in (*ground.buildings, *ground.units)}
-    is_bare = [own.isdisjoint(map(tuple, pair)) for pair in zip(ones.tolist(), others.tolist(), strict=True)]
+def _costs(ones: Ints, others: Ints, beside_link: Mask, plugs: Sequence[Box]) -> Ints:
     costs = (np.maximum(*spans(ones, others)) + _COST_PER_OPENING_PX) * np.where(
-        is_bare, _BARE_SLOT_FACTOR, 1
+        beside_link, 1, _BARE_SLOT_FACTOR
     )
     starts, ends = facing(ones, others)
     slots = np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)])
     is_plugged = np.zeros(len(costs), dtype=bool)
     for plug in plugs:
         is_plugged |= overlapping(slots, plug.grown(2 * WALK_PX))
-    return np.where(is_plugged, costs // 16, costs)
+    return np.asarray(np.where(is_plugged, costs // _PLUGGED_SLOT_DIVISOR, costs))
 
 
 def _not_crossing(starts: Ints, ends: Ints, candidates: Ints, costs: Ints) -> Mask:

@@ -3,28 +3,38 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from mapkit.analysis import Base, chokes_crossed
-from mapkit.game import SCV, TILE_PX, Box, Pixel, UnitType
+from mapkit.game import SCV, TILE_PX, Box, Building, Pixel, Unit, UnitType
 from mapkit.ground import Floats, FreeSpace, Ground, Ints, Mask, Router, overlapping
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability, cells_along
 from mapkit.planning.walls.verify.window import Flood, Window, runs_beside
 
-#: In play, large units missed an opening nearer than this to their usual route in under 1% of walls, one up
-#: to twice as far in 3%, and one further still in half of them.
-OFF_ROUTE_PX = 150
+#: In play, large units missed a way out that was under 300 px from their usual route at a few walls in a
+#: hundred, and one further off at half of them. The margin allows for measuring from an opening's edge.
+OFF_ROUTE_PX = 250
 # The waypoints before and after an opening are looked for on these circles round it. The first is clear of
 # the wall's buildings, yet near enough for the game to search the way there pixel by pixel.
-_WAYPOINT_RADII_PX = (96, 128, 64, 48, 160)
-_DIRECTIONS = 24
-# A waypoint should have this much room round it, so that a unit that stops a little off still sees the next.
-_ROOM_PX = 12
+_RADII_PX = (96, 128, 64, 48, 160)
+_CIRCLE, _ANGLE = np.divmod(np.arange(24 * len(_RADII_PX)), 24)
+_HEADINGS = np.column_stack([np.cos(_ANGLE * math.tau / 24), np.sin(_ANGLE * math.tau / 24)])
+_AROUND = np.rint(_HEADINGS * np.array(_RADII_PX)[_CIRCLE, None]).astype(np.intp)
+# A waypoint should have room at these offsets, so that a unit that stops a little off still sees the next.
+_ROOM = np.array([(x, y) for x in (-12, 12) for y in (-12, 12)])
 
 Route = tuple[Pixel, ...]
+
+
+class WayOut(NamedTuple):
+    """The middle of a gate or an opening, and waypoints through it from inside to outside."""
+
+    door: Pixel
+    waypoints: Route
 
 
 def usual_routes(location: WallLocation, base: Base) -> list[Route]:
@@ -46,46 +56,47 @@ def distance_to_route(points: Ints, route: Sequence[Pixel]) -> Floats:
 def ways_out(
     reachability: Reachability,
     shut: Flood,
-    opened: Flood,
+    opened: FreeSpace,
     is_behind: Callable[[Pixel], bool],
     doors: Sequence[Pixel],
-) -> list[tuple[Pixel, Route]]:
-    """Each of `doors` that the floods' unit can leave by, with waypoints from inside to outside.
+) -> list[WayOut]:
+    """Each of `doors` that a unit can leave by. `shut` and `opened` are for that unit, before and after.
 
-    The waypoints are straight ahead of the door on both sides, with room round them, and each in sight of the
-    next. Only if no door allows that does a way have bends.
+    The waypoints before and after a door are straight ahead of it, have room round them and are in sight of
+    it. Only if no door allows that is there one way with bends.
     """
-    space = opened.space
-    angles = np.arange(_DIRECTIONS) * 2 * math.pi / _DIRECTIONS
-    headings = np.tile(np.column_stack([np.cos(angles), np.sin(angles)]), (len(_WAYPOINT_RADII_PX), 1))
-    circle = np.repeat(np.arange(len(_WAYPOINT_RADII_PX)), _DIRECTIONS)
-    around = np.rint(headings * np.array(_WAYPOINT_RADII_PX)[circle, None]).astype(np.intp)
-    corners = np.array([(x, y) for x in (-1, 1) for y in (-1, 1)]) * _ROOM_PX
     straight, bent = [], []
-    for door in doors:
-        if (middle := space.nearest(door)) is None:
-            continue
-        points = around + middle
-        is_inner, is_outer = _sides(reachability, shut, is_behind, points)
-        cramped = (~_free(space, points[:, None] + corners)).sum(axis=1)
-        lines = np.rint(middle + around[:, None] * np.linspace(0, 1, max(_WAYPOINT_RADII_PX))[:, None])
-        in_sight = _free(space, lines.astype(np.intp)).all(axis=1)
-        before, after = np.flatnonzero(is_inner & in_sight), np.flatnonzero(is_outer & in_sight)
-        if len(before) and len(after):
-            cost = cramped + circle / 2
-            bend = headings[before] @ headings[after].T
-            off_center = [-(headings[side] @ headings[side].mean(axis=0)) for side in (before, after)]
-            total = (cost[before] + 4 * off_center[0])[:, None] + cost[after] + 4 * off_center[1] + 2 * bend
-            first, last = np.unravel_index(total.argmin(), total.shape)
-            ends = [Pixel(*points[index].tolist()) for index in (before[first], after[last])]
-            straight.append((middle, (ends[0], middle, ends[1])))
-        elif is_inner.any() and is_outer.any():
-            ends = [
-                Pixel(*points[np.where(side, cramped, 9).argmin()].tolist()) for side in (is_inner, is_outer)
-            ]
-            bent.append(ends)
-    routes = () if straight else filter(None, (_shortest(space, *ends) for ends in bent))
-    return straight or [(doors[distance_to_route(np.array(doors), way).argmin()], way) for way in routes][:1]
+    for door in filter(None, map(opened.nearest, doors)):
+        points = _AROUND + door
+        inner, outer = _sides(reachability, shut, is_behind, points)
+        cramped = (~_free(opened, points[:, None] + _ROOM)).sum(axis=1)
+        sight_lines = np.rint(door + _AROUND[:, None] * np.linspace(0, 1, max(_RADII_PX))[:, None])
+        in_sight = _free(opened, sight_lines.astype(np.intp)).all(axis=1)
+        if pair := _best_pair(np.flatnonzero(inner & in_sight), np.flatnonzero(outer & in_sight), cramped):
+            before, after = (Pixel(*points[index].tolist()) for index in pair)
+            straight.append(WayOut(door, (before, door, after)))
+        elif inner.any() and outer.any():
+            bent.append(
+                (door, [Pixel(*points[side][cramped[side].argmin()].tolist()) for side in (inner, outer)])
+            )
+    if straight:
+        return straight
+    ways = [WayOut(door, route) for door, ends in bent if (route := _shortest(opened, *ends))]
+    # A door that is too narrow also gets a route, round by another door.
+    return sorted(ways, key=lambda way: float(distance_to_route(np.array([way.door]), way.waypoints)[0]))[:1]
+
+
+def _best_pair(before: Ints, after: Ints, cramped: Ints) -> tuple[int, int] | None:
+    """Of the points that a door sees on each side, two that are roomy, central in its view and opposite."""
+    if not (len(before) and len(after)):
+        return None
+    costs = [
+        cramped[side] + _CIRCLE[side] / 2 - 4 * _HEADINGS[side] @ _HEADINGS[side].mean(axis=0)
+        for side in (before, after)
+    ]
+    total = costs[0][:, None] + costs[1] + 2 * _HEADINGS[before] @ _HEADINGS[after].T
+    first, last = np.unravel_index(total.argmin(), total.shape)
+    return int(before[first]), int(after[last])
 
 
 def _sides(
@@ -117,12 +128,16 @@ def _free(space: FreeSpace, points: Ints) -> Mask:
     return np.asarray(space.free_at(x, y) & (x == points[..., 0]) & (y == points[..., 1]))
 
 
-def _shortest(space: FreeSpace, start: Pixel, end: Pixel) -> Route | None:
-    if space.region_at(start) != space.region_at(end):
+def _shortest(space: FreeSpace, *stops: Pixel) -> Route | None:
+    """The shortest walk through `stops` in their order."""
+    if len({space.region_at(stop) for stop in stops}) > 1:
         return None
-    router = Router(space, [start, end])
-    route = router.route(0, 1)
-    return None if route is None else tuple(router.straightened(route))
+    router, route = Router(space, stops), list(stops[:1])
+    for index in range(len(stops) - 1):
+        if (leg := router.route(index, index + 1)) is None:
+            return None
+        route += router.straightened(leg)[1:]
+    return tuple(route)
 
 
 def way_in(
@@ -130,18 +145,22 @@ def way_in(
 ) -> Route:
     """A route from another start to a held base, by the first of `openings` if it can. Empty if none."""
     obstacles = reachability.obstacles(ground)
-    choices = [np.concatenate([obstacles, cells_along(slot.ends for slot in openings[1:])]), obstacles]
-    for boxes in choices[len(openings) < 2 :]:
+    choices: list[tuple[Ints, Pixel | None]] = [(obstacles, None)]
+    if openings:
+        others_shut = np.concatenate([obstacles, cells_along(slot.ends for slot in openings[1:])])
+        choices.insert(0, (others_shut, openings[0].px))
+    for boxes, door in choices:
         near = FreeSpace(ground.terrain.walkable, boxes, unit, window.box)
-        if route := next(_detours(reachability.location, ground, near), None):
+        via = [px for px in [door and near.nearest(door)] if px]
+        if route := next(_detours(reachability.location, ground, near, via), None):
             return route
         whole = FreeSpace(ground.terrain.walkable, boxes, unit, ground.terrain.bounds)
-        if route := _across_the_map(reachability, ground, whole):
+        if route := _across_the_map(reachability, ground, whole, via):
             return route
     return ()
 
 
-def _detours(location: WallLocation, ground: Ground, space: FreeSpace) -> Iterator[Route]:
+def _detours(location: WallLocation, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Iterator[Route]:
     """The workers' usual routes with the part within `space` found anew, to save searching the whole map."""
     unit = space.unit
     shift = np.array([unit.left - SCV.left, unit.up - SCV.up])
@@ -156,15 +175,15 @@ def _detours(location: WallLocation, ground: Ground, space: FreeSpace) -> Iterat
                 continue
             first, last = within[0], within[-1]
             elsewhere = np.tile(np.concatenate([steps[:first], steps[last + 1 :]]), 2)
-            things = (*ground.buildings, *ground.units)
+            things: list[Building | Unit] = [*ground.buildings, *ground.units]
             if any(overlapping(elsewhere, unit.centers_hitting(thing.box)).any() for thing in things):
                 continue
-            if middle := _shortest(space, Pixel(*steps[first].tolist()), Pixel(*steps[last].tolist())):
+            if middle := _shortest(space, Pixel(*steps[first].tolist()), *via, Pixel(*steps[last].tolist())):
                 before, after = corners[walked < marks[first]], corners[walked > marks[last]]
                 yield (*map(Pixel._make, before.tolist()), *middle, *map(Pixel._make, after.tolist()))
 
 
-def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace) -> Route:
+def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Route:
     starts = [(rival, runs_beside(space, [rival], space.unit)) for rival in reachability.rivals]
     for target in reachability.targets(ground):
         ends = runs_beside(space, [target], space.unit)
@@ -172,6 +191,6 @@ def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace
             for region in np.intersect1d(space.regions[runs], space.regions[ends]):
                 start = space.nearest(rival.center, runs[space.regions[runs] == region])
                 end = space.nearest(target.center, ends[space.regions[ends] == region])
-                if start and end and (route := _shortest(space, start, end)):
+                if start and end and (route := _shortest(space, start, *via, end)):
                     return route
     return ()

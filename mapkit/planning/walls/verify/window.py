@@ -112,7 +112,7 @@ class Window:
         within = np.hstack(
             [boxes[:, :2] - reach_px >= self.middle[:2], boxes[:, 2:] + reach_px <= self.middle[2:]]
         )
-        return boxes[~(within | at_edge).all(axis=1)]
+        return boxes.compress(~(within | at_edge).all(axis=1), axis=0)
 
 
 class Flood:
