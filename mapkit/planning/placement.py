@@ -12,6 +12,7 @@ from mapkit.game import (
     Role,
     Tile,
     UnitType,
+    game_distance,
     is_source,
     prerequisites,
     tech_depth,
@@ -19,8 +20,13 @@ from mapkit.game import (
 from mapkit.ground import Floats, Ground, Ints, placement_fault
 
 
-def usual_order(rules: RaceRules, buildings: Sequence[Building]) -> list[Building]:
-    """Power and creep first, then the race's opening, with every prerequisite before what needs it."""
+def usual_order(
+    rules: RaceRules, buildings: Sequence[Building], *, sources_first: bool = True
+) -> list[Building]:
+    """The race's opening order, with every prerequisite before what needs it.
+
+    `sources_first` brings all pylons and creep forward, which is legal more often but delays the rest.
+    """
     slots = list(enumerate(rules.opening_order))
 
     def turn(building: Building) -> int:
@@ -31,7 +37,7 @@ def usual_order(rules: RaceRules, buildings: Sequence[Building]) -> list[Buildin
         return slot[0]
 
     turns = {building: turn(building) for building in buildings}
-    pending = sorted(buildings, key=lambda b: (not is_source(b.type), turns[b]))
+    pending = sorted(buildings, key=lambda b: (sources_first and not is_source(b.type), turns[b]))
     ordered: list[Building] = []
     while pending:
         ready = next(b for b in pending if tech_is_ready(b, ordered, pending))
@@ -53,15 +59,11 @@ def is_legal(ground: Ground, buildings: Sequence[Building]) -> bool:
     return True
 
 
-def distances(kind: UnitType, x: Ints, y: Ints, boxes: Sequence[Box]) -> Floats:
-    """From each box (rows) to `kind` at each centre (columns), edge to edge."""
+def distances(kind: UnitType, x: Ints, y: Ints, boxes: Sequence[Box]) -> Ints:
+    """From each box (rows) to `kind` at each centre (columns), edge to edge, as the game measures range."""
     left, top, right, bottom = np.array([kind.centers_hitting(box) for box in boxes]).T[..., None]
-    return np.asarray(
-        np.hypot(
-            np.maximum(np.maximum(left - x, x - right) - 1, 0),
-            np.maximum(np.maximum(top - y, y - bottom) - 1, 0),
-        )
-    )
+    across, down = np.maximum(left - x, x - right) - 1, np.maximum(top - y, y - bottom) - 1
+    return game_distance(np.maximum(across, 0), np.maximum(down, 0))
 
 
 def best_first(kind: UnitType, x: Ints, y: Ints, cost: Floats, role: Role) -> Iterator[Building]:

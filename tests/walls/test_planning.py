@@ -34,21 +34,23 @@ def test_every_sample_wall_holds_and_its_account_is_true(name, race, at):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_terran_main_takes_a_barracks_gate_and_at_most_two_depots(name):
+def test_a_terran_main_has_a_barracks_gate_and_stands_above_the_ramp(name):
     for wall in sample(name).walls("terran"):
-        assert names(wall.buildings) <= Counter(barracks=1, supply_depot=2)
+        height = sample(name).terrain.height
+        assert names(wall.buildings) <= Counter(barracks=1, supply_depot=3, factory=1, engineering_bay=1)
+        assert {height[b.px.tile[::-1]] // 2 for b in wall.buildings} == {height[wall.start_tile[::-1]] // 2}
         assert wall.buildings[wall.gate].type.short_name == "barracks"
-        assert wall.cost == (50 + 100 * len(wall.buildings), 0)
+        assert wall.cost.minerals == sum(building.type.cost.minerals for building in wall.buildings)
         assert wall.opened_by == tuple(range(len(wall.buildings)))
         assert all(not gap.passes for gap in wall.gaps if gap.width_px < 15)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_protoss_front_starts_pylon_forge_gateway_and_has_one_opening(name):
+def test_a_protoss_front_is_pylon_forge_gateway_and_has_one_way_out(name):
     for wall in sample(name).walls("protoss"):
         order = [building.type.short_name for building in wall.buildings]
-        assert order[0] == "pylon"
-        assert order.index("forge") < order.index("gateway")
+        assert order[:3] == ["pylon", "forge", "gateway"]
+        assert order[3:] == [] or (order[3:], len(wall.plugs)) == (["pylon"], 3)
         assert sum(unit_type("dragoon") in gap.passes for gap in wall.gaps) == 1
 
 
@@ -169,6 +171,14 @@ def test_no_wall_comes_with_its_reason(passes, at, code):
         ({"at": "mian"}, "unknown_place"),
         ({"start": (1, 1)}, "unknown_start"),
         ({"avoid": [(500, 1)]}, "off_map"),
+        ({"vs": "elves"}, "unknown_race"),
+        ({"style": "loose"}, "bad_argument"),
+        ({"spawn": "outside"}, "bad_argument"),
+        ({"plug": "wraith"}, "not_a_ground_unit"),
+        ({"within": -1}, "out_of_range"),
+        ({"keep": [mapkit.Building("forge", (31, 14))]}, "wrong_building"),
+        ({"keep": [mapkit.Building("barracks", (31, 2))]}, "cannot_stand"),
+        ({"keep": [mapkit.Building("barracks", (500, 2))]}, "off_map"),
     ],
 )
 def test_a_wrong_request_is_refused(options, code):

@@ -57,7 +57,7 @@ _MATCHUPS: dict[tuple[Race, Race | None], Matchup] = {
 #: What a race can add to a finished wall in order to free a plug.
 LATER_BUILDINGS: dict[Race, Pool] = {
     "terran": types("depot depot engineering_bay"),
-    "protoss": types("pylon pylon core"),
+    "protoss": types("pylon core gateway"),
     "zerg": types("evo evo"),
 }
 

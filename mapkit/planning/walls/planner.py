@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice
@@ -12,14 +13,22 @@ from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.location import WallLocation, find_location, unreachable
 from mapkit.planning.walls.model import Wall
-from mapkit.planning.walls.rank import FAR_FROM_THE_CHOKE, NEAR_THE_CHOKE, Place, places
+from mapkit.planning.walls.rank import (
+    FAR_FROM_THE_CHOKE,
+    NEAR_THE_CHOKE,
+    Place,
+    Tier,
+    has_grave_fault,
+    may_replace,
+    places,
+)
 from mapkit.planning.walls.request import MOST_PLUGS, Request
 from mapkit.planning.walls.search import Budget, BuildingSet, Comparison, Finder, tiers
 from mapkit.planning.walls.upgrade import find_upgrade
 from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation
 
 #: Bounds on work, in steps of the search, for one wall and for one tier at one place.
-STEPS_PER_WALL, STEPS_PER_TIER = 48_000, 10_000
+STEPS_PER_WALL, STEPS_PER_TIER = 56_000, 14_000
 #: A caller who names the buildings is promised the smallest wall, and gets so many times the work.
 OWN_POOL_FACTOR = 4
 # Starts beyond this many share the work of this many, which bounds the work on a whole map.
@@ -89,6 +98,13 @@ def _standing(location: WallLocation, keep: Sequence[Building]) -> tuple[Buildin
     return kept
 
 
+class _Found(NamedTuple):
+    finder: Finder
+    tier: Tier
+    wall: WallEvaluation
+    after_giving_up: bool
+
+
 class _Planner:
     """Finds walls for one location, each really different from those before."""
 
@@ -99,39 +115,55 @@ class _Planner:
         self._steps_per_tier = int(STEPS_PER_TIER * share)
         self._budget = Budget(int(STEPS_PER_WALL * share))
         self._gave_up = self._met_unknown = False
+        self._finders: dict[Place, Finder] = {}
         self._taken: list[set[Tile]] = []
 
     def walls(self, fewest_plugs: int = 0) -> Iterator[Wall]:
-        finder: Finder | None = None
-        tried: dict[Place, float] = {}
-        for place in places(self.request, self.location):
-            whole = place._replace(most_plugs=math.inf)
-            if finder is None or finder.place != whole:
-                location = self.location.main_exit_only() if place.main_exit_only else self.location
-                finder = Finder(location, self.request, whole, self._budget)
-            if place.main_exit_only:
+        """The walls, best first. One with a grave fault waits for as long as `may_replace` allows."""
+        waiting: _Found | None = None
+        for place, tier, sets in self._attempts(fewest_plugs):
+            if waiting and not may_replace(waiting.finder.place, waiting.tier, place, tier):
+                yield self._reported(waiting)
+                waiting = None
+            while found := self._best_of(place, tier, sets):
+                if not self.request.own_pool and has_grave_fault(found.wall):
+                    waiting = waiting or found
+                    self._budget.left = min(self._budget.left, self._steps_per_tier // 2)
+                    break
+                waiting = None
+                yield self._reported(found)
+        if waiting:
+            yield self._reported(waiting)
+
+    def _attempts(self, fewest_plugs: int) -> Iterator[tuple[Place, Tier, list[BuildingSet]]]:
+        by_tier, tried = tiers(self.request, range(fewest_plugs, self.request.max_plugs + 1)), set()
+        for place, best_only in places(self.request, self.location):
+            if place.main_exit_only and place not in self._finders:
                 # Leaving the other exits open is what remains when the work has run out on them.
                 self._budget.left = max(self._budget.left, self._steps_per_tier)
-            plugs = [
-                n
-                for n in range(fewest_plugs, self.request.max_plugs + 1)
-                if tried.get(whole, -1) < n <= place.most_plugs
-            ]
-            tried[whole] = place.most_plugs
-            for tier in tiers(self.request, plugs):
-                while wall := self._best_of(finder, tier):
-                    yield wall
-                    self._taken.append(_tiles(self._new_links(wall.buildings)))
-                    self._budget.left = max(self._budget.left, 2 * self._steps_per_tier)
+            for tier, sets in by_tier.items():
+                if (place, tier) not in tried and not (best_only and any(tier)):
+                    tried.add((place, tier))
+                    yield place, tier, sets
 
-    def _best_of(self, finder: Finder, tier: Sequence[BuildingSet]) -> Wall | None:
+    def _best_of(self, place: Place, tier: Tier, sets: Sequence[BuildingSet]) -> _Found | None:
         if self._budget.left <= 0:
             self._gave_up = True
             return None
-        comparison = Comparison(finder, tier, self._steps_per_tier, self._is_different)
-        wall = next(filter(None, (self._proved(finder, wall) for wall in comparison.walls())), None)
-        self._gave_up |= wall is None and comparison.gave_up
-        return wall
+        if place not in self._finders:
+            if place.tiles > NEAR_THE_CHOKE:
+                self._finders.clear()  # Their tables are large, and the search does not go back to them.
+            location = self.location.main_exit_only() if place.main_exit_only else self.location
+            self._finders[place] = Finder(location, self.request, place, self._budget)
+        finder = self._finders[place]
+        comparison = Comparison(finder, sets, self._steps_per_tier, self._is_different)
+        for wall in comparison.walls():
+            if not wall.holds_on_unknown_ground():
+                self._met_unknown = True
+            elif wall.is_proved:
+                return _Found(finder, tier, wall, self._gave_up)
+        self._gave_up |= comparison.gave_up
+        return None
 
     def _new_links(self, buildings: Sequence[Building]) -> list[Building]:
         kept = {building.tile for building in self.request.keep}
@@ -142,20 +174,19 @@ class _Planner:
         tiles = _tiles(links) if self._taken else set()
         return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
 
-    def _proved(self, finder: Finder, evaluation: WallEvaluation) -> Wall | None:
-        request, location = self.request, finder.location
-        if not evaluation.holds_on_unknown_ground():
-            self._met_unknown = True
-            return None
-        chokes, open_chokes = (tuple(c.id for c in some) for some in (location.chokes, location.open_chokes))
+    def _reported(self, found: _Found) -> Wall:
+        """The wall with all its facts. The next one has to differ from it, and gets work of its own."""
+        request, (finder, _, evaluation, after_giving_up) = self.request, found
+        self._taken.append(_tiles(self._new_links(evaluation.buildings)))
+        self._budget.left = max(self._budget.left, 2 * self._steps_per_tier)
+        chokes = tuple(choke.id for choke in finder.location.chokes)
+        open_chokes = tuple(choke.id for choke in finder.location.open_chokes)
         wall = evaluation.fill_in(replace(self.blank, chokes=chokes, open_chokes=open_chokes))
-        if wall.status == "open":
-            return None
         caveats = list(wall.caveats)
         if (placed := sum(b.role == "defense" for b in wall.buildings)) < request.defenses:
             message = f"only {placed} of {request.defenses} defences fit where they would cover the wall"
             caveats.append(Notice("few_defenses", message))
-        if self._gave_up:
+        if after_giving_up:
             caveats.append(Notice("may_not_be_smallest", "the search for a smaller wall hit its work limit"))
         upgrade = find_upgrade(finder, evaluation) if request.find_upgrade else None
         return replace(wall, caveats=tuple(caveats), upgrade=upgrade)

@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mapkit.analysis import Choke
 from mapkit.game import TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Unit, UnitType, tech_depth, types
 from mapkit.ground import Floats, Ground, Ints, addon_room, spawn_px
 from mapkit.planning.placement import distances
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.request import Request
-from mapkit.planning.walls.verify import WallEvaluation
+from mapkit.planning.walls.verify import OFF_ROUTE_PX, WallEvaluation
 
 #: How far from the choke a building's centre may be, in tiles. The last is for chokes with no building
 #: ground near them, such as long bridges.
@@ -35,21 +36,24 @@ IN_THE_WALL = dict(zip(types("pylon forge gateway hatchery den"), (1, -10, -10, 
 
 # Where each building stands.
 BEYOND_THE_CHOKE = 0.5  # More for each tile outside, which is more ground to defend.
-LOW_GROUND = 6
+LOW_GROUND = 8
 CROWDS_THE_EXPANSION, EXPANSION_ROOM_PX = 5, 2 * TILE_PX
 
 # The shape of the whole.
 PER_TILE_OF_DEPTH = 1
 OFF_CENTRE, CENTRED_PX = 6, 2 * TILE_PX
 SPLIT_BETWEEN_EXITS = 12
+#: Once for the whole wall, so that even a short one below a ramp loses to one with a factory above it.
+BELOW_THE_RAMP = 22
 
 # What goes wrong in play.
 OPENS_WITH_GAS = 80
 BUILDER_CUT_OFF = 30
 #: Marines are worth a third depot, but not a factory. Players do not mind where their zealots appear.
-SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 5, 1, 3), strict=True))
+SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 4, 0, 1), strict=True))
+ANY_SPAWN_OUTSIDE = 1
 POCKET = 100
-OFF_ROUTE, OFF_ROUTE_PX = (3, 20), (150, 300)
+OFF_ROUTE = 20
 LARVAE_IN_THE_WAY = 12
 NO_ADDON_ROOM = 3
 MISSING_DEFENSE = 8
@@ -57,6 +61,8 @@ PER_PIXEL_OF_SLACK, ENOUGH_SLACK_PX = 1, 4
 
 # Behind the wall. A pylon stands out of melee reach and leaves room for a cannon before it.
 SUPPORT_DEPTH_PX = 80
+#: For what belongs to a front wall, the main is the wrong place however near it is as the crow flies.
+UP_IN_THE_MAIN = 10
 #: From the middle of the wall, as players place their first one.
 DEFENSE_DEPTH_TILES = dict(zip(types("cannon bunker sunken"), (3.8, 2.5, 3), strict=True))
 #: Attackers gather at the way in far more than at the rest of the wall.
@@ -65,39 +71,58 @@ COVERS_PLUG, COVERS_GATE, COVERS_BUILDING = 4.0, 3.0, 1.0
 COVERED_AGAIN = 0.6
 
 
-class Place(NamedTuple):
-    """Buildings within `tiles` of the chokes, with at most `most_plugs`.
+Tier = tuple[int, ...]
 
-    `shelters` allows a further base behind the wall. `main_exit_only` leaves the other exits open.
+
+class Place(NamedTuple):
+    """Buildings within `tiles` of the chokes.
+
+    `shelters` allows a further base behind the wall, and `main_exit_only` leaves the other exits open.
     """
 
     tiles: int
     shelters: bool = False
     main_exit_only: bool = False
-    most_plugs: float = math.inf
 
 
-def places(request: Request, location: WallLocation) -> list[Place]:
-    """Where to look for a wall, best first."""
-    near = [Place(AT_THE_CHOKE), Place(NEAR_THE_CHOKE)]
-    if request.own_pool:
-        near = near[1:]
-    elif request.style == "tight":
-        # A wall that needs no plug at all is worth a few tiles.
-        near = [place._replace(most_plugs=0) for place in near] + near
-    far = [Place(FAR_FROM_THE_CHOKE), Place(FAR_FROM_THE_CHOKE, shelters=True)]
-    partial = [place._replace(main_exit_only=True) for place in near if len(location.chokes) > 1]
+def places(request: Request, location: WallLocation) -> list[tuple[Place, bool]]:
+    """Where to look for a wall, best first, and whether only a wall of the best tier will do there."""
+    near = [(Place(NEAR_THE_CHOKE), False)]
+    if not request.own_pool:
+        # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
+        near = [(Place(tiles), best) for best in (True, False) for tiles in (AT_THE_CHOKE, NEAR_THE_CHOKE)]
+    far = [(Place(FAR_FROM_THE_CHOKE, shelters), False) for shelters in (False, True)]
+    partial = [
+        (place._replace(main_exit_only=True), best) for place, best in near if len(location.chokes) > 1
+    ]
     found = near + (partial + far if request.at == "front" and not request.own_pool else far + partial)
     limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
-    return list(dict.fromkeys(place._replace(tiles=min(place.tiles, limit)) for place in found))
+    return [(place._replace(tiles=min(place.tiles, limit)), best) for place, best in found]
 
 
-def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> tuple[int, ...]:
-    """A wall of a lower tier wins whatever its cost. Plugs alone are hardly a wall, so they come last."""
+def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> Tier:
+    """A wall of a lower tier wins whatever its cost, and the best tier is all zeros.
+
+    Plugs with no building are hardly a wall, so they come last.
+    """
     plugs_alone = not links and not request.keep
     if request.own_pool:
         return plugs, plugs_alone, buildings
     return (plugs, plugs_alone) if request.style == "tight" else (plugs_alone, pool)
+
+
+def has_grave_fault(wall: WallEvaluation) -> bool:
+    """Whether it fails in most games, so that a wall from a later tier is better if it does not."""
+    return not wall.holds_with_gas or bool(wall.builder_cut_off) or wall.off_route_px >= OFF_ROUTE_PX
+
+
+def may_replace(place: Place, tier: Tier, later_place: Place, later_tier: Tier) -> bool:
+    """Whether to pass over a wall with a grave fault for one from this later place and tier.
+
+    That one has to be near the same chokes, have buildings, and in the tight style need no more plugs.
+    """
+    same_chokes = later_place.main_exit_only == place.main_exit_only
+    return same_chokes and later_place.tiles <= NEAR_THE_CHOKE and later_tier[0] == tier[0]
 
 
 def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:
@@ -121,6 +146,7 @@ class Ranking:
 
     def __init__(self, location: WallLocation, request: Request, ground: Ground) -> None:
         self.location, self.request, self._ground = location, request, ground
+        self._high_levels = [self._high_level(choke) for choke in location.chokes]
         self._expansions = [location.depot(base) for base in location.held if not base.start]
 
     def site_cost(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
@@ -128,17 +154,15 @@ class Ranking:
         location, away = self.location, self.location.from_each_choke(x, y)
         analysis, nearest = location.analysis, away.argmin(axis=0)
         outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(location.areas))
-        wanted_level = np.array([self._high_level(choke.areas) for choke in location.chokes])[nearest]
-        low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < wanted_level
+        low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._high_levels, nearest)
         tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
         return np.asarray(tiles + LOW_GROUND * low + self._crowding(kind, x, y))
 
-    def _high_level(self, areas: Sequence[int]) -> int:
+    def _high_level(self, choke: Choke) -> int:
         """A front is held from its own side, and a main's ramp from the top, whichever side that is."""
-        location = self.location
-        if self.request.at == "front":
-            areas = [area for area in areas if area in location.areas] or areas
-        return max(location.analysis.areas[area].height for area in areas) // 2
+        own = [area for area in choke.areas if area in self.location.areas]
+        areas = own if own and (self.request.at == "front" or choke.high_area is None) else choke.areas
+        return max(self.location.analysis.areas[area].height for area in areas) // 2
 
     def _crowding(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
         """Workers and the depot's own units need the ground round an expansion."""
@@ -155,6 +179,7 @@ class Ranking:
     def shape_cost(self, links: Sequence[Building], gaps: int) -> float:
         """Players build straight across the choke and on its middle, and keep their buildings together."""
         chokes, cost = self.location.chokes, float(PER_GAP * gaps)
+        height = self.location.analysis.terrain.height
         parts: dict[int, list[Building]] = {}
         for link in links:
             parts.setdefault(
@@ -163,13 +188,13 @@ class Ranking:
         for index, part in parts.items():
             choke, points = chokes[index], [link.px for link in part]
             if choke.high_area is None:
-                (x0, y0), (x1, y1) = choke.ends_px
-                length = max(math.hypot(x1 - x0, y1 - y0), 1)
-                depths = [((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) / length for x, y in points]
+                depths = [_from_line(px, choke.ends_px) for px in points]
                 middle = [sum(axis) / len(points) for axis in zip(*points, strict=True)]
                 cost += PER_TILE_OF_DEPTH * (max(depths) - min(depths)) / TILE_PX
                 if len(chokes) == 1:
                     cost += OFF_CENTRE * max(math.dist(middle, choke.px) - CENTRED_PX, 0) / TILE_PX
+            elif any(height[px.tile.y, px.tile.x] // 2 < self._high_levels[index] for px in points):
+                cost += BELOW_THE_RAMP
         split = sum(any(link.type in self.request.always for link in part) for part in parts.values()) > 1
         return cost + SPLIT_BETWEEN_EXITS * split
 
@@ -178,7 +203,7 @@ class Ranking:
 
         A unit is taken to be outside if it appears further out, as seen from the choke, than its producer.
         """
-        producers = [link for link in links if self._spawn_weight(link.type) > NO_ADDON_ROOM]
+        producers = [link for link in links if self._spawn_weight(link.type) > ANY_SPAWN_OUTSIDE]
         ground, cost = self._ground.adding(links) if producers else self._ground, 0.0
         for producer in producers:
             px = spawn_px(ground, producer, TRAINS[producer.type][0])
@@ -187,11 +212,13 @@ class Ranking:
         return cost
 
     def _spawn_weight(self, producer: UnitType) -> float:
-        return SPAWNS_OUTSIDE.get(producer, 0) * (20 if self.request.spawn_inside else 1)
+        if self.request.spawn_inside and producer in TRAINS:
+            return POCKET
+        return SPAWNS_OUTSIDE.get(producer, 0)
 
     def _depth_inside(self, px: Pixel) -> float:
         away = min(
-            math.dist(px, choke.px) if choke.high_area is not None else _from_line(px, choke.ends_px)
+            math.dist(px, choke.px) if choke.high_area is not None else abs(_from_line(px, choke.ends_px))
             for choke in self.location.chokes
         )
         area = self.location.analysis.partition.area_by_cell[px.y // WALK_PX, px.x // WALK_PX]
@@ -201,16 +228,19 @@ class Ranking:
         """The cost of what would go wrong in play; infinite for a wall that must not be offered."""
         request, kept = self.request, {building.tile for building in self.request.keep}
         trapping = {wall.buildings[spawn.building].tile for spawn in wall.pocketed}
-        outside = {wall.buildings[spawn.building] for spawn in wall.spawns_outside}
+        outside = [(wall.buildings[spawn.building].type, spawn.type) for spawn in wall.spawns_outside]
         if trapping - kept or (request.spawn_inside and outside):
             return math.inf
         defenses = sum(building.role == "defense" for building in wall.buildings)
         return (
             OPENS_WITH_GAS * (not wall.holds_with_gas)
             + BUILDER_CUT_OFF * bool(wall.builder_cut_off)
-            + sum(SPAWNS_OUTSIDE.get(producer.type, 0) for producer in outside)
+            + sum(
+                SPAWNS_OUTSIDE.get(producer, 0) for producer, unit in outside if unit == TRAINS[producer][0]
+            )
+            + ANY_SPAWN_OUTSIDE * bool(outside)
             + POCKET * bool(trapping)
-            + sum(cost for cost, px in zip(OFF_ROUTE, OFF_ROUTE_PX, strict=True) if wall.off_route_px >= px)
+            + OFF_ROUTE * (wall.off_route_px >= OFF_ROUTE_PX)
             + LARVAE_IN_THE_WAY * bool(wall.larvae_in_the_way)
             + NO_ADDON_ROOM * addons_without_room
             + MISSING_DEFENSE * (defenses < request.defenses) * (1 + (not defenses))
@@ -222,10 +252,11 @@ class Ranking:
         """Behind the wall's middle, and off the way through it. `front` are the boxes that enemies meet."""
         middle = Box.around(front).center
         cost = np.abs(distances(kind, x, y, front).min(axis=0) - SUPPORT_DEPTH_PX)
-        cost += np.hypot(x - middle.x, y - middle.y) / 4
-        return np.asarray(
-            cost / TILE_PX + (self._crowding(kind, x, y) + _in_the_doorway(kind, x, y, plugs)) / 4
-        )
+        cost = (cost + np.hypot(x - middle.x, y - middle.y) / 4) / TILE_PX
+        if self._expansions:
+            areas = self.location.analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX]
+            cost += UP_IN_THE_MAIN * np.isin(areas, self.location.start.main_areas)
+        return np.asarray(cost + (self._crowding(kind, x, y) + _in_the_doorway(kind, x, y, plugs)) / 4)
 
     def defense_cost(
         self, kind: UnitType, x: Ints, y: Ints, links: Sequence[Box], plugs: Sequence[Unit], worth: Floats
@@ -245,5 +276,6 @@ def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> 
 
 
 def _from_line(px: Pixel, ends: tuple[Pixel, Pixel]) -> float:
+    """The distance from the line through `ends`, negative on one side of it."""
     (x0, y0), (x1, y1) = ends
-    return abs((px.x - x0) * (y1 - y0) - (px.y - y0) * (x1 - x0)) / max(math.hypot(x1 - x0, y1 - y0), 1)
+    return ((px.x - x0) * (y1 - y0) - (px.y - y0) * (x1 - x0)) / max(math.hypot(x1 - x0, y1 - y0), 1)

@@ -28,7 +28,7 @@ def find_upgrade(finder: Finder, wall: WallEvaluation) -> Upgrade | None:
     later = replace(request, keep=keep, pools=(pool,), own_pool=True, always=(), defenses=0)
     beside = [plug.box.grown(_BESIDE_PLUG_TILES * TILE_PX) for plug in wall.plugs]
     finder = Finder(finder.location, later, finder.place, Budget(_STEPS), beside)
-    for tier in tiers(later, plug_counts):
+    for tier in tiers(later, plug_counts).values():
         sets = [found for found in tier if found.links and len(found.buildings) <= _MOST_BUILDINGS]
         for better in Comparison(finder, sets, _STEPS, lambda links: True).walls():
             if _is_no_worse(better, wall) and better.is_proved:

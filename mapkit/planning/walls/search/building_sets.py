@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mapkit.game import DRAGOON, PYLON, UnitType
 from mapkit.planning.walls.matchups import Pool
-from mapkit.planning.walls.rank import tier
+from mapkit.planning.walls.rank import Tier, tier
 from mapkit.planning.walls.request import Request
 
 
@@ -29,10 +29,10 @@ class BuildingSet(NamedTuple):
         return self.links + self.support
 
 
-def tiers(request: Request, plug_counts: Iterable[int]) -> Iterator[list[BuildingSet]]:
+def tiers(request: Request, plug_counts: Iterable[int]) -> dict[Tier, list[BuildingSet]]:
     """Every set with one of these numbers of plugs, grouped by `rank.tier`, the best tier first."""
 
-    def key(found: BuildingSet) -> tuple[int, ...]:
+    def key(found: BuildingSet) -> Tier:
         return tier(request, found.pool, found.plugs, len(found.links), len(found.buildings))
 
     unplugged: dict[tuple[Pool, Pool], BuildingSet] = {}
@@ -47,7 +47,7 @@ def tiers(request: Request, plug_counts: Iterable[int]) -> Iterator[list[Buildin
         for found in unplugged.values()
         if plugs >= fewest_for_exit or not found.needs_exit
     )
-    return (list(sets) for _, sets in groupby(sorted(every, key=key), key=key))
+    return {rank: list(sets) for rank, sets in groupby(sorted(every, key=key), key=key)}
 
 
 def _sets(request: Request, pool: int) -> Iterator[BuildingSet]:

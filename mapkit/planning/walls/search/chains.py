@@ -17,18 +17,8 @@ from mapkit.game import DRAGOON
 from mapkit.ground import Floats, Ints, Mask, expand_ranges
 from mapkit.planning.walls.search.contacts import TIGHT, Contacts, Link
 
-# One step of work takes about as long as following this many contacts in a table, or as listing this many.
-CONTACTS_PER_STEP, CONTACTS_LISTED_PER_STEP = 600, 300
-
-
-class Budget:
-    """A bound on work, counted in steps rather than time so that results repeat."""
-
-    def __init__(self, steps: int) -> None:
-        self.left = steps
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
+# One step of work takes about as long as following this many contacts in a table.
+CONTACTS_PER_STEP = 600
 
 
 class SearchState(NamedTuple):
@@ -56,38 +46,27 @@ _Option = tuple[float, int, Link, int, SearchState]
 
 
 class _Costs(NamedTuple):
-    """The finite costs of a table. A key numbers a root, a parity and a node, and `keys` is sorted."""
+    """The finite costs of a table. A key numbers a root, a parity and a node."""
 
     keys: Ints
     costs: Floats
-
-    def at(self, keys: Ints) -> Floats:
-        if not len(self.keys):
-            return np.full(len(keys), np.inf)
-        found = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
-        return np.where(self.keys[found] == keys, self.costs[found], np.inf)
 
 
 _NO_COSTS = _Costs(np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.float32))
 
 
-class _Table(NamedTuple):
-    """The cost to finish from a node that is placed already, and to place one and then finish."""
-
-    leaving: _Costs
-    entering: _Costs
-
-
 class ChainSearch:
-    """`on_creep` marks the placements that need no new creep. Work is charged to `budget`."""
+    """`on_creep` marks the placements that need no new creep."""
 
-    def __init__(self, contacts: Contacts, on_creep: Mask, budget: Budget) -> None:
-        self.contacts, self.budget = contacts, budget
+    def __init__(self, contacts: Contacts, on_creep: Mask) -> None:
+        self.contacts, self.budget = contacts, contacts.budget
         self._on_creep = on_creep
         self._roots = [contacts.placements + group for group in contacts.groups.roots]
         self._scratch = np.full(self._key(len(self._roots), 0, 0), np.inf, dtype=np.float32)
-        self._tables: dict[SearchState, _Table] = {}
-        self._neighbours: dict[int, set[tuple[int, int]]] = {}
+        self._entering_tables: dict[SearchState, _Costs] = {}
+        self._leaving_tables: dict[SearchState, _Costs] = {}
+        self._dictionaries: dict[SearchState, tuple[dict[int, float], dict[int, SearchState]]] = {}
+        self._neighbours: dict[tuple[int, Link], set[tuple[int, int]]] = {}
         self._options: dict[tuple[int, int, int, SearchState], list[_Option]] = {}
         sizes = np.array([kind.size_tiles for kind in contacts.types], dtype=np.intp).reshape(-1, 2)
         self._footprints = np.hstack([contacts.tiles, contacts.tiles + sizes[contacts.type_of]]).tolist()
@@ -144,38 +123,48 @@ class ChainSearch:
                     other = self._footprints[earlier.node]
                     if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
                         return False
-        sealed = self._sealed_against(step.node)
+        sealed = self._neighbours_of(step.node, TIGHT)
         for earlier in path if step.link.plugs else path[:-1]:
             turn = earlier.parity ^ step.parity
             if (earlier.node, turn) in sealed or (earlier.node == step.node and not turn):
                 return False
         return True
 
-    def _sealed_against(self, node: int) -> set[tuple[int, int]]:
-        if node not in self._neighbours:
-            first, to, parity = self.contacts.edges(TIGHT)
+    def _neighbours_of(self, node: int, link: Link) -> set[tuple[int, int]]:
+        """The nodes that `node` has such a contact with, and the parity of each contact."""
+        if (node, link) not in self._neighbours:
+            first, to, parity = self.contacts.edges(link)
             span = slice(first[node], first[node + 1])
-            self._neighbours[node] = set(zip(to[span].tolist(), parity[span].tolist(), strict=True))
-        return self._neighbours[node]
+            self._neighbours[node, link] = set(zip(to[span].tolist(), parity[span].tolist(), strict=True))
+        return self._neighbours[node, link]
 
     def _next(self, root: int, step: Step, state: SearchState) -> list[_Option]:
         """The steps from which the loop can still be closed with what is left, cheapest first."""
         key = (root, step.node, step.parity, state)
         if key not in self._options:
             options: list[_Option] = []
+            first_key, nodes, type_of = self._key(root, 0, 0), self.contacts.nodes, self._type_of
             for link, rest in [(TIGHT, state), *self._after_a_gap(state)]:
-                self.budget.spend(2)
-                first, to, parity = self.contacts.edges(link)
-                span = slice(first[step.node], first[step.node + 1])
-                nodes, parities = to[span], parity[span] ^ step.parity
-                keys = self._key(root, 0, 0) + parities.astype(np.intp) * self.contacts.nodes + nodes
-                costs = self._table(rest).entering.at(keys)
-                viable = np.flatnonzero(costs < np.inf)
-                after = dict(_after_a_building(rest)) | {-1: rest}
-                rows = zip(*(column[viable].tolist() for column in (costs, nodes, parities)), strict=True)
-                options += ((cost, node, link, turn, after[self._type_of[node]]) for cost, node, turn in rows)
+                self.budget.spend(1)
+                costs, after = self._look_up(rest)
+                for node, turn in self._neighbours_of(step.node, link) if costs else ():
+                    parity = turn ^ step.parity
+                    if (cost := costs.get(first_key + parity * nodes + node)) is not None:
+                        options.append((cost, node, link, parity, after[type_of[node]]))
             self._options[key] = sorted(options)
         return self._options[key]
+
+    def _look_up(self, state: SearchState) -> tuple[dict[int, float], dict[int, SearchState]]:
+        """The cost of entering by key, and the state after entering by the node's type, -1 for a group.
+
+        A node has few neighbours, for which dictionaries are quicker than arrays.
+        """
+        if state not in self._dictionaries:
+            keys, costs = self._entering(state)
+            self.budget.spend(len(keys) // 200)
+            after = dict(_after_a_building(state)) | {-1: state}
+            self._dictionaries[state] = dict(zip(keys.tolist(), costs.tolist(), strict=True)), after
+        return self._dictionaries[state]
 
     def _after_a_gap(self, state: SearchState) -> Iterator[tuple[Link, SearchState]]:
         counts, plugs, needs_exit, on_creep = state
@@ -187,48 +176,47 @@ class ChainSearch:
         for used in range(1 if needs_exit else 2, plugs + 1):
             yield Link(used, True), SearchState(counts, plugs - used, False, on_creep)
 
-    def _table(self, state: SearchState) -> _Table:
-        if state not in self._tables:
-            placing = self._cheapest([self._placing(kind, rest) for kind, rest in _after_a_building(state)])
-            offers = [
-                self._relaxed(self._table(rest).entering, link) for link, rest in self._after_a_gap(state)
-            ]
-            offers.append(self._relaxed(placing, TIGHT))
+    def _leaving(self, state: SearchState) -> _Costs:
+        """The cost to close the loop with `state` from each node that is placed already."""
+        if state not in self._leaving_tables:
+            moves = [(TIGHT, state), *self._after_a_gap(state)]
+            offers = [self._relaxed(self._entering(rest), link) for link, rest in moves]
+            self._leaving_tables[state] = self._cheapest(offers)
+        return self._leaving_tables[state]
+
+    def _entering(self, state: SearchState) -> _Costs:
+        """The cost to step on to each node, placing it if it is a building, and then close the loop."""
+        if state not in self._entering_tables:
             if _is_used_up(state):
-                goal = self.contacts.groups.goal
-                goals = np.array(
-                    [self._key(i, goal, node) for i, node in enumerate(self._roots)], dtype=np.intp
-                )
-                offers = [_Costs(goals, np.zeros(len(goals), dtype=np.float32))]
-            # Groups are free to enter, and never touch each other, so one more round settles them.
-            keys, costs = leaving = self._cheapest(offers)
-            is_group = keys % self.contacts.nodes >= self.contacts.placements
-            at_groups = _Costs(keys[is_group], costs[is_group])
-            if len(at_groups.keys):
-                leaving = self._cheapest([leaving, self._relaxed(at_groups, TIGHT)])
-                placing = self._cheapest([placing, at_groups])
-            self._tables[state] = _Table(leaving, placing)
-        return self._tables[state]
+                goals = [self._key(i, self.contacts.groups.goal, node) for i, node in enumerate(self._roots)]
+                offers = [_Costs(np.array(goals, dtype=np.intp), np.zeros(len(goals), dtype=np.float32))]
+            else:
+                # Groups are free to enter, and touch no other group, so a building or a gap comes next.
+                placing = _joined([self._placing(kind, rest) for kind, rest in _after_a_building(state)])
+                offers = [placing, self._relaxed(placing, TIGHT, to_groups=True)]
+                for link, rest in self._after_a_gap(state):
+                    offers.append(self._relaxed(self._entering(rest), link, to_groups=True))
+            self._entering_tables[state] = self._cheapest(offers)
+        return self._entering_tables[state]
 
     def _placing(self, kind: int, rest: SearchState) -> _Costs:
         """The cost to place each building of a type and then finish with `rest`."""
-        keys, costs = self._table(rest).leaving
+        keys, costs = self._leaving(rest)
         node, span = keys % self.contacts.nodes, self.contacts.spans[kind]
         chosen = np.flatnonzero((node >= span.start) & (node < span.stop))
         if rest.on_creep:
             chosen = chosen[self._on_creep[node[chosen]]]
         return _Costs(keys[chosen], (costs[chosen] + self.contacts.cost[node[chosen]]).astype(np.float32))
 
-    def _relaxed(self, entering: _Costs, link: Link) -> _Costs:
+    def _relaxed(self, entering: _Costs, link: Link, *, to_groups: bool = False) -> _Costs:
         """The same costs, offered to every key that is one `link` away. Unsorted, and with repeats."""
         if not len(entering.keys):
             return entering
-        listed = self.contacts.listed
-        first, to, parity = self.contacts.edges(link)
-        self.budget.spend((self.contacts.listed - listed) // CONTACTS_LISTED_PER_STEP)
+        first, to, parity = (self.contacts.edges_to_groups if to_groups else self.contacts.edges)(link)
         layer, node = np.divmod(entering.keys, self.contacts.nodes)
-        owner, edge = expand_ranges(first[node], first[node + 1])
-        self.budget.spend(3 + len(edge) // CONTACTS_PER_STEP)
+        starts, stops = first[node], first[node + 1]
+        self.budget.spend_or_stop(3 + int((stops - starts).sum()) // CONTACTS_PER_STEP)
+        owner, edge = expand_ranges(starts, stops)
         return _Costs((layer[owner] ^ parity[edge]) * self.contacts.nodes + to[edge], entering.costs[owner])
 
     def _cheapest(self, offers: list[_Costs]) -> _Costs:
@@ -242,6 +230,10 @@ class ChainSearch:
         cheapest = _Costs(found.astype(np.int32), self._scratch[found])
         self._scratch[found] = np.inf
         return cheapest
+
+
+def _joined(parts: list[_Costs]) -> _Costs:
+    return _Costs(*map(np.concatenate, zip(_NO_COSTS, *parts, strict=True)))
 
 
 def _is_used_up(state: SearchState) -> bool:

@@ -20,14 +20,16 @@ from mapkit.game import ZERGLING, Building, Unit, UnitType, attack, is_source
 from mapkit.ground import is_powered
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.rank import set_cost, slack_cost
+from mapkit.planning.walls.search.budget import OutOfWorkError
 from mapkit.planning.walls.search.building_sets import BuildingSet
 from mapkit.planning.walls.search.finder import Chain, Finder
 from mapkit.planning.walls.search.plugs import place_plugs
 from mapkit.planning.walls.search.support import SupportPlacer
 from mapkit.planning.walls.verify import WallEvaluation, addons_to_come
 
-#: How much dearer the next seems after each chain of one set, each placing of plugs, and each evaluation.
-PATIENCE = (0.1, 0.7, 2.0)
+#: How much dearer the next seems: by the root of the number of one set's chains so far, which are cheap and
+#: many, and after each placing of plugs and each evaluation.
+PATIENCE = (0.8, 0.7, 2.5)
 # The steps of the search that each of those takes about as long as.
 _STEPS = (6, 80, 400)
 # Few buildings can stand right on the choke, so a set is not opened before it could win with this per link.
@@ -78,11 +80,12 @@ class Comparison:
         #: Those that wait for their plugs, those that wait for their evaluation, and those that are done.
         self._queues: tuple[list[_Candidate], ...] = ([], [], [])
         self._done = [0, 0]
+        self._dropped_a_set = False
 
     @property
     def gave_up(self) -> bool:
         """Once `walls` has ended: whether the bound on work left some candidates untried."""
-        return bool(self._listings or any(self._queues))
+        return bool(self._dropped_a_set or self._listings or any(self._queues))
 
     def _listing(self, buildings: BuildingSet) -> _Listing:
         finder, (links, plugs, support, _, pool) = self._finder, buildings
@@ -120,7 +123,12 @@ class Comparison:
                     self._list_one(heappop(self._listings))
 
     def _list_one(self, listing: _Listing) -> None:
-        if (found := next(listing.chains, None)) is None:
+        self._finder.budget.floor = self._list_until
+        try:
+            found = next(listing.chains, None)
+        except OutOfWorkError:
+            found, self._dropped_a_set = None, True
+        if found is None:
             return
         (site_cost, chain), finder = found, self._finder
         cost, support = listing.cost + site_cost, listing.buildings.support
@@ -131,7 +139,7 @@ class Comparison:
             total = cost + finder.ranking.shape_cost(chain.links, gaps)
             priority = total + finder.ranking.likely_spawn_cost(chain.links)
             heappush(self._queues[not gaps], _Candidate(priority, next(self._tickets), total, chain, support))
-        listing.priority = cost + PATIENCE[0] * listing.listed
+        listing.priority = cost + PATIENCE[0] * math.sqrt(listing.listed)
         heappush(self._listings, listing)
 
     def _has_sources(self, links: Sequence[Building], support: Sequence[UnitType]) -> bool:

@@ -10,7 +10,11 @@ import numpy as np
 
 from mapkit.game import DRAGOON, TILE_PX, Building, Pixel, Tile, UnitType
 from mapkit.ground import Floats, Ints
+from mapkit.planning.walls.search.budget import Budget
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
+
+# One step of work takes about as long as trying this many places for a neighbour.
+_OFFSETS_PER_STEP = 800
 
 
 class Link(NamedTuple):
@@ -44,7 +48,9 @@ class Candidates(NamedTuple):
 class Contacts:
     """A graph whose nodes are the placements, type by type, and then the groups."""
 
-    def __init__(self, groups: ObstacleGroups, candidates: Sequence[Candidates], plug: UnitType) -> None:
+    def __init__(
+        self, groups: ObstacleGroups, candidates: Sequence[Candidates], plug: UnitType, budget: Budget
+    ) -> None:
         self.groups, self.unit, self.plug = groups, groups.space.unit, plug
         self.types = [candidate.type for candidate in candidates]
         spots = [candidate.tiles for candidate in candidates]
@@ -61,9 +67,9 @@ class Contacts:
         self.grown: Ints = (
             np.array(shapes, dtype=np.intp).reshape(-1, 4)[self.type_of] + np.tile(self.tiles, 2) * TILE_PX
         )
-        #: How many contacts have been listed, for callers that bound their work.
-        self.listed = 0
+        self.budget = budget
         self._edges: dict[Link, Edges] = {}
+        self._edges_to_groups: dict[Link, Edges] = {}
         self._with_groups: dict[Extra, tuple[Ints, Ints]] = {}
 
     def building(self, node: int) -> Building:
@@ -71,22 +77,32 @@ class Contacts:
 
     def edges(self, link: Link) -> Edges:
         if link not in self._edges:
-            at_most, more_than = self._limits(link)
-            keys = self._touching_groups(at_most)[0]
-            for extra in more_than:
-                keys = _except(keys, self._touching_groups(extra)[0])
-            pair, parity = np.divmod(keys, self.groups.parities)
-            hop_px = self.unit.hop_px if link == TIGHT else 0
-            parts = [
-                (*np.divmod(pair, self.nodes), parity),
-                self._between_placements(at_most, more_than, hop_px),
-            ]
-            source, to, parity = (np.concatenate(column) for column in zip(*parts, strict=True))
-            order = np.argsort(source, kind="stable")
-            first = np.searchsorted(source[order], np.arange(self.nodes + 1))
-            self._edges[link] = Edges(first, to[order].astype(np.int32), parity[order].astype(np.int8))
-            self.listed += len(order)
+            between = self._between_placements(*self._limits(link), self.unit.hop_px if link == TIGHT else 0)
+            columns = zip(self._of_groups(link), between, strict=True)
+            self._edges[link] = self._as_edges(*(np.concatenate(column) for column in columns))
         return self._edges[link]
+
+    def edges_to_groups(self, link: Link) -> Edges:
+        """Those of `edges` that end at a group, which are few."""
+        if link not in self._edges_to_groups:
+            source, to, parity = self._of_groups(link)
+            chosen = to >= self.placements
+            self._edges_to_groups[link] = self._as_edges(source[chosen], to[chosen], parity[chosen])
+        return self._edges_to_groups[link]
+
+    def _as_edges(self, source: Ints, to: Ints, parity: Ints) -> Edges:
+        order = np.argsort(source, kind="stable")
+        first = np.searchsorted(source[order], np.arange(self.nodes + 1))
+        return Edges(first, to[order].astype(np.int32), parity[order].astype(np.int8))
+
+    def _of_groups(self, link: Link) -> tuple[Ints, Ints, Ints]:
+        """The source, end and parity of each such contact that has a group at either end."""
+        at_most, more_than = self._limits(link)
+        keys = self._touching_groups(at_most)[0]
+        for extra in more_than:
+            keys = _except(keys, self._touching_groups(extra)[0])
+        pair, parity = np.divmod(keys, self.groups.parities)
+        return pair // self.nodes, pair % self.nodes, parity
 
     def reach(self, plugs: int) -> Extra:
         """How much wider or taller than a sealed gap one may be for this many plugs to close it."""
@@ -111,18 +127,12 @@ class Contacts:
     def _touching_groups(self, extra: Extra) -> tuple[Ints, Ints]:
         """Sorted keys of the groups' contacts with a gap at most `extra` too large, and where two meet."""
         if extra not in self._with_groups:
+            self.budget.spend_or_stop(len(self.groups.pieces) * (3 + self.placements // 1000))
             index, group, parity = self.groups.touched_by(self.grown, extra)
             parts = [(index, group + self.placements, parity)]
-            at = np.zeros((0, 3), dtype=np.intp)
-            if max(extra) > 0:
-                boxes, own_group, own_parity = self.groups.shore
-                index, group, parity = self.groups.touched_by(boxes, extra)
-                own_group, parity = own_group[index], parity ^ own_parity[index]
-                apart = (own_group != group) | (parity != 0)
-                parts.append(
-                    (own_group[apart] + self.placements, group[apart] + self.placements, parity[apart])
-                )
-                at = np.column_stack([self._key(*parts[-1]), boxes[index[apart], :2]])
+            one, other, parity, px = self.groups.meeting(extra)
+            parts.append((one + self.placements, other + self.placements, parity))
+            at = np.column_stack([self._key(*parts[-1]), px])
             one, other, parity = (np.concatenate(column) for column in zip(*parts, strict=True))
             keys = np.sort(np.concatenate([self._key(one, other, parity), self._key(other, one, parity)]))
             self._with_groups[extra] = keys[np.diff(keys, prepend=-1) > 0], at
@@ -156,6 +166,7 @@ class Contacts:
                     _offsets(kind, other, self.unit, at_most, more_than, hop_px) for other in self.types
                 )
                 steps = np.concatenate([(i * height + dy) * width + dx for i, (dx, dy) in enumerate(offsets)])
+                self.budget.spend_or_stop(5 + (span.stop - span.start) * len(steps) // _OFFSETS_PER_STEP)
                 found = node_at.take(cell[span, None] + steps)
                 is_there = found >= 0
                 ones.append(np.repeat(np.arange(span.start, span.stop), is_there.sum(axis=1)))

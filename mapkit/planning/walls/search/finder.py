@@ -12,8 +12,9 @@ from mapkit.ground import FreeSpace, Ints, Mask, all_in_window, open_sites
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.rank import NEAR_THE_CHOKE, Place, Ranking
 from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.search.budget import Budget
 from mapkit.planning.walls.search.building_sets import BuildingSet
-from mapkit.planning.walls.search.chains import Budget, ChainSearch, SearchState, Step
+from mapkit.planning.walls.search.chains import ChainSearch, SearchState, Step
 from mapkit.planning.walls.search.contacts import Candidates, Contacts
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
 from mapkit.planning.walls.verify import Reachability, barriers
@@ -179,7 +180,7 @@ class Finder:
                 np.ones(len(tiles), dtype=bool) if covered is None else covered[tuple(tiles.T[::-1])]
             )
         return ChainSearch(
-            Contacts(groups, candidates, self.request.plug), np.concatenate(on_creep), self.budget
+            Contacts(groups, candidates, self.request.plug, self.budget), np.concatenate(on_creep)
         )
 
     def _find_candidates(self, kind: UnitType) -> Candidates:

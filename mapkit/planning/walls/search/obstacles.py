@@ -17,6 +17,8 @@ from scipy import ndimage
 from mapkit.game import Box, Pixel
 from mapkit.ground import FreeSpace, Ints, Mask, label_components
 
+_NONE = np.zeros(0, dtype=np.intp)
+
 
 class Piece(NamedTuple):
     """The part of a group within the window and between two rays.
@@ -58,6 +60,7 @@ class ObstacleGroups:
         enemy_beyond: bool,
     ) -> None:
         self.space = space
+        self._meetings: dict[tuple[int, int], tuple[Ints, tuple[Ints, Ints, Ints, Ints]]] = {}
         points = np.array([*held, *enemies[1:], *enemies[:1]])
         bits = len(points) - (not enemy_beyond)
         #: How many parities there are, and the one that a wall has.
@@ -133,6 +136,8 @@ class ObstacleGroups:
 
         The parity is that of a way from the box's centre to the group's first cell.
         """
+        if not len(grown):
+            return _NONE, _NONE, _NONE
         reach = np.array(extra) + 1
         left, top, right, bottom = self._cells([*(grown[:, :2] - reach).T, *(grown[:, 2:] + reach).T])
         hits = []
@@ -170,8 +175,28 @@ class ObstacleGroups:
         (top, left), (bottom, right) = self.space.cells_of(x0, y0), self.space.cells_of(x1, y1)
         return left, top, right + 1, bottom + 1
 
+    def meeting(self, extra: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints]:
+        """Groups with a gap at most `extra` too large between them: both, the parity, and a pixel there."""
+        if not any(extra):
+            return _NONE, _NONE, _NONE, _NONE.reshape(0, 2)
+        if extra not in self._meetings:
+            # Only the corners that meet something across a wider gap can do so across this one.
+            wider = (rows for (x, y), (rows, _) in self._meetings.items() if x >= extra[0] and y >= extra[1])
+            boxes, own_group, own_parity = self._shore
+            rows = min(wider, key=len, default=np.arange(len(boxes)))
+            index, group, parity = self.touched_by(boxes[rows], extra)
+            index = rows[index]
+            parity = parity ^ own_parity[index]
+            apart = (own_group[index] != group) | (parity != 0)
+            index = index[apart]
+            self._meetings[extra] = (
+                np.unique(index),
+                (own_group[index], group[apart], parity[apart], boxes[index, :2]),
+            )
+        return self._meetings[extra][1]
+
     @cached_property
-    def shore(self) -> tuple[Ints, Ints, Ints]:
+    def _shore(self) -> tuple[Ints, Ints, Ints]:
         """The groups' jutting corners as one-cell boxes, with the group and parity of each."""
         space, found = self.space, [np.zeros((6, 0), dtype=np.intp)]
         for piece in self.pieces:

@@ -24,6 +24,8 @@ from mapkit.planning.walls.search.finder import Finder
 from mapkit.planning.walls.verify import Reach, WallEvaluation
 
 _SUPPORT_SITES_TRIED, _DEFENSE_SITES_TRIED = 6, 12
+# Sites overlap one another, so it takes this many to be sure of room for two buildings.
+_ROOMY_SITES = 24
 
 Buildings = tuple[Building, ...]
 
@@ -45,10 +47,15 @@ class SupportPlacer:
         """`buildings` and one of each of `kinds`, all in a legal order; None if that cannot be done."""
         if not kinds:
             return next(
-                (order for order in self._orders(buildings) if is_legal(self._finder.bare, order)), None
+                (
+                    order
+                    for order in dict.fromkeys(self._orders(buildings))
+                    if is_legal(self._finder.bare, order)
+                ),
+                None,
             )
         kind, *rest = sorted(kinds, key=lambda kind: not is_source(kind))
-        options = self._supports(buildings, kind, last_source=kind not in rest)
+        options = self._supports(buildings, kind, rest)
         for building in islice(options, _SUPPORT_SITES_TRIED // len(kinds) + 1):
             if self._can_leave(more := (*buildings, building)) and (done := self.with_support(more, rest)):
                 return done
@@ -63,7 +70,7 @@ class SupportPlacer:
         for _ in range(number):
             found = self._first_harmless(buildings, self._defenses(buildings, weights))
             if found is None and kind.needs_power:
-                powered = self._first_harmless(buildings, self._supports(buildings, PYLON, last_source=True))
+                powered = self._first_harmless(buildings, self._supports(buildings, PYLON, [kind]))
                 found = powered and self._first_harmless(powered, self._defenses(powered, weights))
             if not found:
                 break
@@ -81,9 +88,10 @@ class SupportPlacer:
     def _orders(self, buildings: Buildings) -> Iterator[Buildings]:
         """What is kept comes first, unless it lacks the power or the creep that a new building brings."""
         kept = len(self._finder.request.keep)
-        yield (*usual_order(self._rules, buildings[:kept]), *usual_order(self._rules, buildings[kept:]))
-        if kept:
-            yield tuple(usual_order(self._rules, buildings))
+        standing = usual_order(self._rules, buildings[:kept])
+        for sources_first in (False, True):
+            yield (*standing, *usual_order(self._rules, buildings[kept:], sources_first=sources_first))
+        yield tuple(usual_order(self._rules, buildings))
 
     def _can_leave(self, buildings: Buildings) -> bool:
         standing = (building for building in buildings if building != self._wall.gate)
@@ -98,7 +106,9 @@ class SupportPlacer:
         wall = self._wall
         return wall.reachability.inside(wall.closed, wall.against)
 
-    def _supports(self, buildings: Buildings, kind: UnitType, *, last_source: bool) -> Iterator[Building]:
+    def _supports(
+        self, buildings: Buildings, kind: UnitType, to_come: Sequence[UnitType]
+    ) -> Iterator[Building]:
         if kind.is_addon:
             parents = (b for b in buildings if b.type == kind.requires[0] and b != self._wall.gate)
             addons = (Building(kind, addon_tile(parent), "support") for parent in parents)
@@ -107,7 +117,12 @@ class SupportPlacer:
         cost = self._finder.ranking.support_cost(kind, x, y, self._front, self._wall.plugs)
         if is_source(kind):
             served = self._served(buildings, x, y)
-            cost += np.where(served.all(axis=0) | (not last_source), 0, np.inf) - 1000 * served.sum(axis=0)
+            cost += np.where(served.all(axis=0) | (kind in to_come), 0, np.inf) - 1000 * served.sum(axis=0)
+        for later in (later for later in to_come if kind == PYLON and later.needs_power):
+            # On cramped ground, the best site for a pylon may leave no room for what it is to power.
+            later_x, later_y = self._sites(buildings, later, powered=False)
+            room = is_powered(later_x[:, None] - x, later_y[:, None] - y).sum(axis=0)
+            cost += 100 * (room < _ROOMY_SITES)
         return best_first(kind, x, y, cost, "support")
 
     def _served(self, buildings: Buildings, x: Ints, y: Ints) -> Mask:
@@ -129,7 +144,7 @@ class SupportPlacer:
                 )
         return np.array(rows, dtype=bool).reshape(len(rows), len(x))
 
-    def _sites(self, buildings: Buildings, kind: UnitType) -> tuple[Ints, Ints]:
+    def _sites(self, buildings: Buildings, kind: UnitType, *, powered: bool = True) -> tuple[Ints, Ints]:
         """The centres of the legal sites that lie behind the wall."""
         x, y = self._finder.sites(kind)
         width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
@@ -142,7 +157,7 @@ class SupportPlacer:
                 | (y + height <= box.top)
                 | (y - height > box.bottom)
             )
-        if kind.needs_power:
+        if kind.needs_power and powered:
             pylons = [building.px for building in buildings if building.type == PYLON]
             free &= np.any([is_powered(x - pylon.x, y - pylon.y) for pylon in pylons], axis=0)
         if kind.needs_creep:
