@@ -14,7 +14,7 @@ from mapkit.planning.walls.matchups import usual_attacker
 from mapkit.planning.walls.model import Fault, Plug, Wall
 from mapkit.planning.walls.request import known_choke, walker
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
-from mapkit.planning.walls.verify.plugs import can_stand
+from mapkit.planning.walls.verify.plugs import is_clear
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
 
 _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front", "choke": "choke"}
@@ -190,7 +190,7 @@ def _fault(index: int, building: Building, cause: Notice) -> Fault:
 def _stranded_plugs(location: WallLocation, plan: WallPlan) -> Iterator[Unit]:
     ground = location.settled.adding(_standing(plan).values())
     for plug in plan.plugs:
-        if not can_stand(ground, plug):
+        if not is_clear(ground, plug.box):
             yield plug
         ground = ground.adding([plug])
 

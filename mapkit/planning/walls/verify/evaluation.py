@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
-from mapkit.ground import Ground, Ints, find_hops, upscale
+from mapkit.ground import Ground, find_hops, upscale
 from mapkit.planning.walls.model import Leak, Plug, Spawn, Wall
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
@@ -128,7 +129,7 @@ class WallEvaluation:
         """Whether a point is on the base's side. Without a wall that holds, the chokes divide the sides."""
         if not self.holds:
             return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
-        spot = self.closed.free_space(self.against, Box.at(px).grown(TILE_PX // 2)).nearest(px)
+        spot = self._attacker.nearest(px, TILE_PX // 2)
         return spot is not None and self._attacker.joins(
             (Box.at(spot),), self.reachability.targets(self.closed)
         )
@@ -183,8 +184,7 @@ class WallEvaluation:
         """The openings with the plugs aside, widest first; None if they cannot be told."""
         if self.holds and not self.needs_plugs:
             return []
-        plugs = [plug.box for plug in self.plugs]
-        return find_openings(self.reachability, self.window, self.unplugged, self.against, plugs)
+        return find_openings(self.reachability, self.window, self.unplugged, self.against, self._rows)
 
     @cached_property
     def leaking_slots(self) -> list[Slot]:
@@ -254,31 +254,32 @@ class WallEvaluation:
         return not self.can_leave(large) and self.reachability.lets_out(self._settled, large, self.window)
 
     @cached_property
+    def _doors(self) -> list[Pixel]:
+        """The middle of the gate and of each row of plugs."""
+        return [*([self.gate.px] if self.gate else []), *(row.center for row in self._rows)]
+
+    @cached_property
+    def _rows(self) -> list[Box]:
+        return rows_of(self.plugs, self.against)
+
+    @cached_property
     def _ways_out(self) -> list[WayOut]:
         """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
-        doors = [self.gate.px] if self.gate else []
-        doors += [row.center for row in rows_of(self.plugs, self.against)]
         built, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
-        for unit in (rules.large_unit, rules.worker) if doors and self.holds else ():
+        for unit in (rules.large_unit, rules.worker) if self._doors and self.holds else ():
             shut, opened = (
                 self.reachability.flood(ground, unit, self.window) for ground in (built, self.opened)
             )
-            if ways := ways_out(self.reachability, shut, opened.space, self._is_behind, doors):
+            if ways := ways_out(self.reachability, shut, opened.space, self._is_behind, self._doors):
                 return ways
         return []
-
-    def _near_route(self, door: Pixel) -> Ints:
-        """Points of a way out. A lifted gate leaves one as wide as itself."""
-        if self.gate and self.gate.box.contains(door):
-            return np.array(self.gate.box.grown(-TILE_PX // 2))[[[0, 1], [2, 1], [0, 3], [2, 3]]]
-        return np.array([door])
 
     @cached_property
     def _off_route(self) -> list[list[float]]:
         """For the route to each other start, its distance from each way out."""
-        doors = [self._near_route(door) for door, _ in self._ways_out]
-        routes = usual_routes(self.location, self.location.held[0]) if doors else []
-        return [[distance_to_route(door, route).min() for door in doors] for route in routes]
+        doors = np.array([way.door for way in self._ways_out])
+        routes = usual_routes(self.location, self.location.held[0]) if len(doors) else []
+        return [distance_to_route(doors, route).tolist() for route in routes]
 
     @property
     def off_route_px(self) -> int:
@@ -288,12 +289,11 @@ class WallEvaluation:
     def is_off_route(self, by_px: int = OFF_ROUTE_PX) -> bool:
         """Whether `off_route_px` is at least `by_px`.
 
-        Every route crosses a choke, so if a way out is near all the chokes' ends, no route need be found.
+        Every route crosses a choke, so if all doors are near all the chokes' ends, no route need be found.
         """
-        ends = np.array([end for choke in self.location.chokes for end in choke.ends_px]).reshape(-1, 1, 2)
-        for door, _ in self._ways_out if len(ends) else ():
-            if np.linalg.norm(ends - self._near_route(door), axis=2).max(axis=0).min() < by_px - 1:
-                return False
+        ends = [end for choke in self.location.chokes for end in choke.ends_px]
+        if ends and all(math.dist(door, end) + TILE_PX < by_px for door in self._doors for end in ends):
+            return False
         return self.off_route_px >= by_px
 
     @property

@@ -34,7 +34,8 @@ def find_openings(
 ) -> list[Slot] | None:
     """The openings, widest first, or None if no slots in or near the window would close the way in.
 
-    Where there is a choice, the slots that `plugs` stand in are preferred. `ground` is without those plugs.
+    Where there is a choice, slots are preferred that one of the rows of `plugs` stands in. `ground` is
+    without those plugs.
     """
     slots = _openings_within(reachability, window, ground, unit, plugs)
     if slots is None:
@@ -122,10 +123,10 @@ def _costs(ones: Ints, others: Ints, beside_link: Mask, plugs: Sequence[Box]) ->
         beside_link, 1, _BARE_SLOT_FACTOR
     )
     starts, ends = facing(ones, others)
-    slots = np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)])
+    middles = np.tile((starts + ends) // 2, 2)
     is_plugged = np.zeros(len(costs), dtype=bool)
-    for plug in plugs:
-        is_plugged |= overlapping(slots, plug.grown(2 * WALK_PX))
+    for row in plugs:
+        is_plugged |= overlapping(middles, row.grown(3 * WALK_PX))
     return np.asarray(np.where(is_plugged, costs // _PLUGGED_SLOT_DIVISOR, costs))
 
 

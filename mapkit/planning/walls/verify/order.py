@@ -1,6 +1,7 @@
 """Whether a wall can be built in its order, and a better order if it cannot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Box, Building
@@ -30,7 +31,10 @@ class Construction:
     def __init__(self, reachability: Reachability, window: Window, ground: Ground) -> None:
         self.reachability, self.window, self.ground = reachability, window, ground
         self._rules = reachability.location.rules
-        self._floods: dict[frozenset[Building], Flood] = {}
+        location = reachability.location
+        # The builder may use the exits that are left unwalled, so they are not shut here.
+        unshut = replace(location, open_chokes=())
+        self._walks = Reachability(unshut, reachability.works) if location.open_chokes else reachability
 
     def step(self, built: Sequence[Building], building: Building, *, alone: bool = False) -> Step:
         """With `alone`, no builder is left over from the building before."""
@@ -98,8 +102,5 @@ class Construction:
         return building.type.is_depot and any(depot.tile == building.tile for depot in self.ground.buildings)
 
     def _flood(self, built: Sequence[Building]) -> Flood:
-        key = frozenset(built)
-        if key not in self._floods:
-            # The builder may use the exits that are left unwalled, so they are not shut here.
-            self._floods[key] = Flood(self.window, self.ground.adding(built).obstacles, self._rules.worker)
-        return self._floods[key]
+        ground = self.ground.adding(sorted(built, key=lambda building: building.tile))
+        return self._walks.flood(ground, self._rules.worker, self.window)

@@ -44,7 +44,7 @@ def _row(ground: Ground, slot: Slot, plug: UnitType, against: UnitType, count: i
         y = _spaced(start.y, end.y, plug.up, plug.down, left_over + 1)
         px: Pixel | None = Pixel(x, y)
         taken = ground.adding(row)
-        if not (allowed.contains(Pixel(x, y)) and can_stand(taken, Unit(plug, Pixel(x, y)))):
+        if not (allowed.contains(Pixel(x, y)) and is_clear(taken, plug.box_at(Pixel(x, y)))):
             px = taken.free_space(plug, allowed).nearest(Pixel(x, y))
         if px is None:
             return None
@@ -61,8 +61,9 @@ def _spaced(start: int, end: int, before: int, after: int, count: int) -> int:
     return start + direction * (1 + spare // (count + 1) + (before if direction > 0 else after))
 
 
-def can_stand(ground: Ground, unit: Unit) -> bool:
-    box, terrain = unit.box, ground.terrain
+def is_clear(ground: Ground, box: Box) -> bool:
+    """Whether a unit with this box could stand there."""
+    terrain = ground.terrain
     on_ground = box.clipped(terrain.bounds) == box and terrain.walkable[box.cells(WALK_PX)].all()
     return bool(on_ground and not overlapping(ground.obstacles, box).any())
 

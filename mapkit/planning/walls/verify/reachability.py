@@ -13,7 +13,7 @@ import numpy as np
 from mapkit.analysis import Base, Choke
 from mapkit.errors import Notice
 from mapkit.game import TILE_PX, WALK_PX, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import FreeSpace, Ground, Ints, find_hops, line_cells, with_hops
+from mapkit.ground import FreeSpace, Ground, Ints, find_hops, line_cells, overlapping, with_hops
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.verify.window import (
     Flood,
@@ -84,13 +84,16 @@ class Reachability:
     ) -> Flood:
         window = window or self.window([*ground.buildings, *ground.units])
         obstacles = self.obstacles(ground)
-        key = window.box, obstacles.tobytes(), unit.box_at(Pixel(0, 0)), unit.hop_px * hopping
+        shape = unit.box_at(Pixel(0, 0))
+        within = obstacles[overlapping(obstacles, window.box.grown(max(map(abs, shape))))]
+        key = window.box, within.tobytes(), shape, unit.hop_px * hopping
         if key not in self._floods:
             if len(self._floods) >= _FLOODS_KEPT:
                 self._floods.clear()
             self._floods[key] = Flood(window, obstacles, unit, hopping=hopping)
             self.cells_seen += self._floods[key].space.free.size
-        return self._floods[key]
+        flood = self._floods[key]
+        return flood if np.array_equal(flood.obstacles, obstacles) else flood.among(obstacles)
 
     def window(self, things: Iterable[Building | Unit]) -> Window:
         """A window round the chokes and those of `things` that may be part of a wall at them."""

@@ -16,8 +16,8 @@ from mapkit.planning.walls.verify.reachability import Reachability, cells_along
 from mapkit.planning.walls.verify.window import Flood, Window, runs_beside
 
 #: In play, large units missed a way out that was under 300 px from their usual route at a few walls in a
-#: hundred, and one further off at half of them. The margin allows for measuring from an opening's edge.
-OFF_ROUTE_PX = 250
+#: hundred, and one further off at half of them.
+OFF_ROUTE_PX = 300
 # The waypoints before and after an opening are looked for on these circles round it. The first is clear of
 # the wall's buildings, yet near enough for the game to search the way there pixel by pixel.
 _RADII_PX = (96, 128, 64, 48, 160)

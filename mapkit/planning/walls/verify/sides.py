@@ -8,6 +8,7 @@ from mapkit.game import LARVA, TILE_PX, TRAINS, ZERGLING, Box, Building, Pixel, 
 from mapkit.ground import Ground, Ints, Mask, spawn_px
 from mapkit.planning.walls.model import Spawn
 from mapkit.planning.walls.verify.gaps import Standing
+from mapkit.planning.walls.verify.plugs import is_clear
 from mapkit.planning.walls.verify.reachability import Reach, Reachability
 from mapkit.planning.walls.verify.window import Window, regions_beside
 
@@ -24,29 +25,47 @@ def find_spawns(
 
     A unit that can walk both home and out is inside if its spot `is_behind` the wall.
     """
-    shut = unplugged.adding(plugs)
+    shut, large = unplugged.adding(plugs), reachability.location.rules.large_unit
+    home, rivals = reachability.depots, reachability.rivals
 
-    def leads(ground: Ground, unit: UnitType, px: Pixel) -> tuple[bool, bool]:
-        """Whether the unit can walk from `px` to a held base, and whether to another start."""
+    def side(ground: Ground, unit: UnitType, px: Pixel) -> bool | None:
+        """True for inside, False for outside and None for a pocket."""
         spot: Pixel | None = px
         if unit == LARVA:
             # A larva collides with nothing, so what counts is the zergling that hatches from it.
             unit = ZERGLING
             spot = ground.free_space(unit, Box.at(px).grown(TILE_PX // 2)).nearest(px)
         if spot is None:
-            return False, False
-        flood, start = reachability.flood(ground, unit, window), (Box.at(spot),)
-        return flood.joins(start, reachability.depots), flood.joins(start, reachability.rivals)
+            return None
+        behind = is_behind(px)
+        # Most units are a step from where the large unit fits, so one flood does for them all.
+        roomy = reachability.flood(ground, large, window)
+        beside = roomy.nearest(spot, TILE_PX)
+        follows = beside and _steps_into(ground, Unit(unit, spot), large.box_at(beside))
+        if beside and follows and roomy.joins((Box.at(beside),), home if behind else rivals):
+            return behind
+        flood = reachability.flood(ground, unit, window)
+        gets_home, gets_out = (flood.joins((Box.at(spot),), ends) for ends in (home, rivals))
+        return (behind if gets_out else True) if gets_home else (False if gets_out else None)
 
     for index, producer in producers.items():
         for unit in TRAINS.get(producer.type, ()):
             px = spawn_px(shut, producer, unit)
-            home, out = (False, False) if px is None else leads(shut, unit, px)
-            trapped = px is not None and not (home or out)
+            inside = False if px is None else side(shut, unit, px)
+            trapped = inside is None
             # With the plugs aside, the game may find an earlier spot where one of them stood.
             if plugs and not trapped and (other := spawn_px(unplugged, producer, unit)) and other != px:
-                trapped = not any(leads(unplugged, unit, other))
-            yield Spawn(index, unit, px, px is not None and home and (not out or is_behind(px)), trapped)
+                trapped = side(unplugged, unit, other) is None
+            yield Spawn(index, unit, px, bool(inside), trapped)
+
+
+def _steps_into(ground: Ground, unit: Unit, room: Box) -> bool:
+    """Whether `unit` can move straight from where it stands to wholly within `room`, which is free."""
+    box = unit.box
+    dx = max(room.left - box.left, 0) + min(room.right - box.right, 0)
+    dy = max(room.top - box.top, 0) + min(room.bottom - box.bottom, 0)
+    there = unit.type.box_at(Pixel(unit.px.x + dx, unit.px.y + dy))
+    return there.clipped(room) == there and is_clear(ground, Box.around([box, there]))
 
 
 def inside_tiles(

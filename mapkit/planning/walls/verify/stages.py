@@ -10,7 +10,7 @@ from mapkit.ground import Ground
 from mapkit.planning.walls.model import Stage
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
-from mapkit.planning.walls.verify.plugs import can_stand, plug_row
+from mapkit.planning.walls.verify.plugs import is_clear, plug_row
 
 if TYPE_CHECKING:
     from mapkit.planning.walls.verify.evaluation import WallEvaluation
@@ -42,7 +42,7 @@ def find_stages(wall: WallEvaluation) -> Iterator[Stage]:
 def _closing(wall: WallEvaluation, ground: Ground, slots: list[Slot], is_last: bool) -> list[Unit] | None:
     """Plugs that close `slots`. Once all the buildings stand, they are the wall's own if it needs them."""
     own = [Unit(plug.type, plug.px) for plug in wall.plugs]
-    if is_last and wall.holds and all(can_stand(ground, plug) for plug in own):
+    if is_last and wall.holds and all(is_clear(ground, plug.box) for plug in own):
         return own if wall.needs_plugs else []
     kind = own[0].type if own else unit_type(_USUAL_PLUGS[wall.location.rules.race])
     depots = [wall.location.depot(base) for base in wall.location.held]
@@ -54,6 +54,6 @@ def _closing(wall: WallEvaluation, ground: Ground, slots: list[Slot], is_last: b
         plugs += row
     choices = [plugs, own] if len(own) < len(plugs) or len(plugs) < len(slots) else [plugs]
     for choice in sorted(choices, key=len):
-        if all(can_stand(ground, plug) for plug in choice) and not wall.leaks(ground.adding(choice)):
+        if all(is_clear(ground, plug.box) for plug in choice) and not wall.leaks(ground.adding(choice)):
             return choice
     return None

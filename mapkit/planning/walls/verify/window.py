@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import product
@@ -126,6 +127,14 @@ class Flood:
         self._links: dict[_Beyond, list[Link]] = {}
         self._found: dict[Targets, set[int]] = {}
 
+    def among(self, obstacles: Ints) -> Flood:
+        """The flood among other obstacles, which must be the same as these wherever they reach the window."""
+        other = copy(self)
+        other.obstacles = obstacles
+        for stale in ("_outer", "_exact"):
+            vars(other).pop(stale, None)
+        return other
+
     @cached_property
     def regions(self) -> Ints:
         """The region of each cell of `space`, or 0 where it is blocked.
@@ -137,6 +146,20 @@ class Flood:
     def regions_at(self, x: Ints, y: Ints) -> Ints:
         """The regions at pixels within the window."""
         return self.regions[self.space.cells_of(x, y)]
+
+    def nearest(self, px: Pixel, reach_px: int) -> Pixel | None:
+        """The nearest pixel where the unit can stand, at most `reach_px` away in x and in y."""
+        near = Box.at(px).grown(reach_px).clipped(self.window.bounds)
+        if near.clipped(self.window.box) != near:
+            return FreeSpace(self.window.walkable, self.obstacles, self.unit, near).nearest(px)
+        space, (rows, columns) = self.space, self._cells(near)
+        x, y = (
+            np.clip(at, cuts[cells], cuts[1:][cells] - 1)
+            for at, cuts, cells in ((px.x, space.xs, columns), (px.y, space.ys, rows))
+        )
+        away = np.where(space.free[rows, columns], (x - px.x) ** 2 + (y[:, None] - px.y) ** 2, np.inf)
+        row, column = divmod(int(away.argmin()), len(x))
+        return Pixel(int(x[column]), int(y[row])) if away[row, column] < np.inf else None
 
     def spots_beside(self, box: Box) -> list[Pixel]:
         """A pixel in each region of the window from which the unit touches `box`."""
