@@ -12,7 +12,7 @@ Only when they disagree is the map flooded for the unit itself.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -37,6 +37,7 @@ _SMALLEST_PX, _LARGEST_PX = 4, 20
 _FLOODS_KEPT = 24
 _WIDENING_TILES = 4
 _ORIGIN = Pixel(0, 0)
+_SMALLEST, _LARGEST = Box.at(_ORIGIN).grown(_SMALLEST_PX), Box.at(_ORIGIN).grown(_LARGEST_PX)
 
 
 class _Beyond:
@@ -71,11 +72,10 @@ class Window:
     def __init__(self, terrain: Terrain, box: Box, usual: Ints) -> None:
         self.walkable, self.bounds, self._usual = terrain.walkable, terrain.bounds, usual
         self.box = box = box.clipped(self.bounds)
-        # Where the window meets the map's edge there is no rim, and the middle goes right up to it.
-        margins = (_OVERLAP_PX * (ours != edge) for ours, edge in zip(box, self.bounds, strict=True))
-        self.middle = Box(
-            *(side + m * sign for side, m, sign in zip(box, margins, (1, 1, -1, -1), strict=True))
-        )
+        # Where the window meets the map's edge there is no rim, so the middle has no limit on that side.
+        at_edge, outwards = np.array(box) == self.bounds, np.array([-1, -1, 1, 1])
+        self._limits = np.array(box) + outwards * np.where(at_edge, 8 * TILE_PX, -_OVERLAP_PX)
+        self.middle = Box(*self._limits.tolist()).clipped(self.bounds)
         if terrain not in _beyond_by_terrain:
             _beyond_by_terrain[terrain] = lru_cache(_FLOODS_KEPT)(partial(_Beyond, terrain.walkable))
         self._beyond = _beyond_by_terrain[terrain]
@@ -98,6 +98,10 @@ class Window:
     def beyond(self, shape: Box, boxes: Ints, hopper: UnitType | None = None) -> _Beyond:
         return self._beyond(self, shape, hopper, boxes.astype(np.int64).tobytes())
 
+    @cached_property
+    def smallest_on_bare_terrain(self) -> _Beyond:
+        return self.beyond(_SMALLEST, self._usual[:0])
+
     def at_least(self, outer: Ints) -> Ints:
         """Obstacles that include `outer`: the usual ones if they do, since their floods are most shared."""
         usual = self._usual_outer
@@ -109,11 +113,8 @@ class Window:
 
     def outer_boxes(self, boxes: Ints, reach_px: int) -> Ints:
         """Those of `boxes` that can be in the way of a unit whose centre is outside the window's middle."""
-        at_edge = np.array(self.box) == self.bounds
-        within = np.hstack(
-            [boxes[:, :2] - reach_px >= self.middle[:2], boxes[:, 2:] + reach_px <= self.middle[2:]]
-        )
-        return boxes.compress(~(within | at_edge).all(axis=1), axis=0)
+        is_outer = (boxes[:, :2] < self._limits[:2] + reach_px) | (boxes[:, 2:] > self._limits[2:] - reach_px)
+        return boxes.compress(is_outer[:, 0] | is_outer[:, 1], axis=0)
 
 
 class Flood:
@@ -131,7 +132,7 @@ class Flood:
         """The flood among other obstacles, which must be the same as these wherever they reach the window."""
         other = copy(self)
         other.obstacles = obstacles
-        for stale in ("_outer", "_exact"):
+        for stale in ("_outer", "_largest", "_exact"):
             vars(other).pop(stale, None)
         return other
 
@@ -173,27 +174,25 @@ class Flood:
         """Whether the unit can walk from one of `starts` to one of `ends`."""
         if not _spread(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):
             return True
-        for beyond, conclusive in self._stand_ins():
-            if self._joined(beyond, starts, ends) == conclusive:
-                return conclusive
+        extents = [abs(side) for side in self._shape]
+        # What hops can also be walked by a unit that is smaller by half the hop on every side.
+        has_smaller = min(extents) - math.ceil(self.unit.hop_px / 2) >= _SMALLEST_PX
+        # The floods that the most questions share come first.
+        if has_smaller and not self._joined(self.window.smallest_on_bare_terrain, starts, ends):
+            return False
+        if max(extents) <= _LARGEST_PX and self._joined(self._largest, starts, ends):
+            return True
+        if has_smaller and not self._joined(self.window.beyond(_SMALLEST, self._outer), starts, ends):
+            return False
         return self._joined(self._exact, starts, ends)
 
     def graph(self, *groups: Targets) -> tuple[list[Link], list[set[int]]]:
         """The links between all regions of the map, and the regions of each group of targets."""
         return self._links_with(self._exact), [self._nodes(self._exact, targets) for targets in groups]
 
-    def _stand_ins(self) -> Iterator[tuple[_Beyond, bool]]:
-        """Floods beyond the window, the most widely shared first, each with the answer that it can prove."""
-        extents = [abs(side) for side in self._shape]
-        smallest, largest = (Box.at(_ORIGIN).grown(px) for px in (_SMALLEST_PX, _LARGEST_PX))
-        # What hops can also be walked by a unit that is smaller by half the hop on every side.
-        is_larger = min(extents) - math.ceil(self.unit.hop_px / 2) >= _SMALLEST_PX
-        if is_larger:
-            yield self.window.beyond(smallest, self.obstacles[:0]), False
-        if max(extents) <= _LARGEST_PX:
-            yield self.window.beyond(largest, self.window.at_least(self._outer)), True
-        if is_larger:
-            yield self.window.beyond(smallest, self._outer), False
+    @cached_property
+    def _largest(self) -> _Beyond:
+        return self.window.beyond(_LARGEST, self.window.at_least(self._outer))
 
     @cached_property
     def _outer(self) -> Ints:
