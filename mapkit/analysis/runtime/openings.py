@@ -26,10 +26,11 @@ _ALWAYS_OPEN = Opening(0, 1, frozenset())
 
 def find_openings(analysis: MapAnalysis, passage: Passage, unit: UnitType) -> list[Opening]:
     """No links at all if `unit` never gets through."""
-    if passage.largest_unit and unit.fits_within(passage.largest_unit):
+    # A passage takes no account of the neutrals that players remove in the opening.
+    if not analysis.assumed_gone and passage.largest_unit and unit.fits_within(passage.largest_unit):
         return [_ALWAYS_OPEN]
     crossing = at_choke(analysis, analysis.chokes[passage.choke])
-    ground = analysis.ground.near(crossing.window)
+    ground = analysis.opening_ground.near(crossing.window)
     if crossing.passes(ground, unit):
         return [_ALWAYS_OPEN]
     if not crossing.passes(ground.cleared(), unit):

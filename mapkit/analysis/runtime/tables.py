@@ -50,9 +50,14 @@ class RuntimeTables:
 
 
 def make_runtime_tables(analysis: MapAnalysis, passages: Sequence[Passage]) -> RuntimeTables:
-    ground, area = analysis.ground, analysis.partition.area_by_cell
+    ground, area = analysis.opening_ground, analysis.partition.area_by_cell
     nearest_area = _filled_from_nearest(area)
-    zones = find_zones(ground, nearest_area)
+    blockers = (
+        analysis.assumed_gone,
+        *(c.blocked_by for c in analysis.chokes),
+        *(p.to_clear for p in passages),
+    )
+    zones = find_zones(ground, nearest_area, {neutral.id for neutrals in blockers for neutral in neutrals})
     network = find_network(ground, zones, nearest_area, analysis.chokes)
     order, measured = _waypoint_order(network)
     number = np.append(np.argsort(order), -1)

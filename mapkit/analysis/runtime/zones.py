@@ -5,6 +5,7 @@ Zones also extend under the neutrals that can be removed, which shows what their
 """
 
 import math
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from mapkit.game import SCV, WALK_PX
-from mapkit.ground import Floats, Ground, Ints, Mask
+from mapkit.ground import Floats, Ground, Ints, Mask, grow
 
 # Open ground gets a waypoint in each square of this side. The distance table grows with the square of their
 # number, so on a large map the side grows until about `_MOST_SQUARES` cover the ground.
@@ -45,7 +46,11 @@ class Zones:
         return np.asarray(grid[y, x])
 
 
-def find_zones(ground: Ground, nearest_area: Ints) -> Zones:
+def find_zones(ground: Ground, nearest_area: Ints, blockers: Set[int]) -> Zones:
+    """`blockers` are the ids of the neutrals that close passages.
+
+    Waypoints are put right beside them, so that a route which opens later needs no detour to reach one.
+    """
     space = ground.cleared().free_space(SCV)
     y, x = (np.arange(side) * WALK_PX + WALK_PX // 2 for side in nearest_area.shape)
     free = space.free[np.ix_(*space.cells_of(x, y))]
@@ -55,6 +60,8 @@ def find_zones(ground: Ground, nearest_area: Ints) -> Zones:
 
     standing = cover[free] == 0
     waypoints = grid.middles(standing, spacing, spacing**2 / 3)
+    blocked = np.array([not blockers.isdisjoint(ids) for ids in covers])[cover] & free
+    waypoints = np.union1d(waypoints, grid.middles(standing & grow(blocked)[free], spacing // 2, 1))
     for _ in range(2):
         _, straight, bend = grid.walks(waypoints)
         badly_served = standing & ((bend > _BEND_SHARE * spacing) | (straight > spacing))

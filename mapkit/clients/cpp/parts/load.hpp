@@ -77,10 +77,9 @@ inline Json readDocument(const std::string& path) {
     std::string json(static_cast<std::size_t>(size), ' ');
     file.seekg(0).read(json.data(), static_cast<std::streamsize>(size));
 
-    std::vector<std::string_view> unused{"walkable",     "buildable",  "height",   "features", "distances",
-                                         "maps",         "stops",      "passes",   "lets_out", "gaps",
-                                         "spawns",       "stages",     "openings", "upgrade",  "closest",
-                                         "alternatives", "other_sites"};
+    std::vector<std::string_view> unused{"walkable", "buildable", "height",  "features",     "distances",
+                                         "maps",     "stops",     "passes",  "lets_out",     "gaps",
+                                         "spawns",   "openings",  "closest", "alternatives", "other_sites"};
     if (json.find("\"nearest_area\":") != json.npos) unused.push_back("area_by_tile");
     Json document = Json::parse(pruned(json, unused));
     if (integer(document.at("format"), 1) > 1)

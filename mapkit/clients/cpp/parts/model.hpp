@@ -169,6 +169,7 @@ struct BuildStep {
     int width = 0, height = 0;  // in tiles
     std::string role;           // "wall", "support", "defense", "production", "supply" or "tech"
     bool gate = false;          // lift this building to let units through
+    bool liftFirst = false;     // the builder may need the gate lifted to reach the site
 };
 
 // A unit that must hold position in a wall, within `slack` pixels in x and y.
@@ -190,9 +191,10 @@ struct Plan {
     UnitType against{};
     std::vector<BuildStep> steps;
     std::vector<Plug> plugs;
-    std::vector<Position> wayOut;          // waypoints through the wall, from inside
-    std::vector<const Neutral*> reliesOn;  // the wall may open when one of these goes
-    std::vector<std::string> caveats;      // their codes
+    std::vector<Position> wayOut;             // waypoints through the wall, from inside
+    std::vector<const Neutral*> reliesOn;     // the wall may open when one of these goes
+    std::vector<const Neutral*> assumedGone;  // the plan is for a map without these: remove them first
+    std::vector<std::string> caveats;         // their codes
 
     bool holds() const { return status == WallStatus::Sealed || status == WallStatus::Plugged; }
 };
@@ -204,7 +206,9 @@ struct Wall : Plan {
 
     std::string at;  // "main", "front" or "choke"
     std::vector<const ChokePoint*> chokePoints, openChokePoints;
-    std::vector<Run> inside;  // rows of tiles
+    std::vector<BuildStep> upgradeSteps;  // later buildings that replace a plug, if any do
+    std::vector<Plug> upgradePlugs;       // the plugs that remain then
+    std::vector<Run> inside;              // rows of tiles
 
     bool isInside(TilePosition tile) const {
         return std::any_of(inside.begin(), inside.end(), [&](const Run& run) {

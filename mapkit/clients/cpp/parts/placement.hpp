@@ -23,6 +23,14 @@ public:
         return nullptr;
     }
 
+    // Likewise the best 2x2 site for a pylon or a creep colony. Those that the slots need come first.
+    template <class Test>
+    std::optional<TilePosition> nextSource(Test isUsable) const {
+        for (const TilePosition& tile : slots_->sources)
+            if (!any(tile, 2, 2, planned) && isUsable(tile)) return tile;
+        return std::nullopt;
+    }
+
 private:
     friend class Map;
     enum : std::uint8_t { kept = 1, planned = 2 };

@@ -150,6 +150,8 @@ private:
         wall.at = text(entry.at("at"));
         wall.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
         wall.openChokePoints = byIds(map_.chokePoints_, optionalAt(entry, "open_chokes"));
+        wall.upgradeSteps = readSteps(optionalAt(entry, "upgrade"));
+        wall.upgradePlugs = each(optionalAt(optionalAt(entry, "upgrade"), "plugs"), readPlug);
         wall.inside = each(optionalAt(entry, "inside_tiles"), [](const Json& run) {
             return Wall::Run{integer(run.at(0)), integer(run.at(1)), integer(run.at(2))};
         });
@@ -169,30 +171,40 @@ private:
         if (status == "plugged") plan.status = WallStatus::Plugged;
         if (status == "partial") plan.status = WallStatus::Partial;
         plan.against = unitType(entry.at("against_id"));
-        const Json& buildings = list(entry.at("buildings"));
-        for (std::size_t index = 0; index < buildings.size(); ++index)
-            addSteps(buildings.at(index), entry.at("gate") == index, plan.steps);
-        plan.plugs = each(list(entry.at("plugs")), [](const Json& plug) {
-            const Json& slack = optionalAt(plug, "slack_px");
-            return Plug{unitType(plug.at("type_id")), pixel(plug.at("px")),
-                        slack.is_null() ? 0 : integer(slack)};
-        });
+        plan.steps = readSteps(entry);
+        plan.plugs = each(entry.at("plugs"), readPlug);
+        plan.assumedGone = neutrals(optionalAt(entry, "assumed_gone"));
         plan.wayOut = each(optionalAt(entry, "way_out_px"), pixel);
         plan.reliesOn = neutrals(entry.at("relies_on"));
         plan.caveats = each(entry.at("caveats"), [](const Json& caveat) { return text(caveat.at("code")); });
     }
 
-    static void addSteps(const Json& building, bool gate, std::vector<BuildStep>& steps) {
+    static Plug readPlug(const Json& plug) {
+        const Json& slack = optionalAt(plug, "slack_px");
+        return {unitType(plug.at("type_id")), pixel(plug.at("px")), slack.is_null() ? 0 : integer(slack)};
+    }
+
+    static std::vector<BuildStep> readSteps(const Json& plan) {
+        std::vector<BuildStep> steps;
+        for (std::size_t index = 0; !plan.is_null() && index < list(plan.at("buildings")).size(); ++index) {
+            BuildStep order;
+            order.gate = optionalAt(plan, "gate") == index;
+            for (const Json& stage : optionalAt(plan, "stages"))
+                if (stage.at("building") == index) order.liftFirst = stage.at("lift_first") == true;
+            addSteps(plan.at("buildings").at(index), order, steps);
+        }
+        return steps;
+    }
+
+    static void addSteps(const Json& building, BuildStep step, std::vector<BuildStep>& steps) {
         constexpr int creepColony = 143, sporeColony = 144, sunkenColony = 146;
         constexpr int lair = 132, hive = 133, greaterSpire = 137;
         constexpr int addons[] = {107, 108, 115, 117, 118, 120};
-        BuildStep step;
         step.tile = step.builderTile = tile(building.at("tile"));
         const Position center = pixel(building.at("px"));
         step.width = center.x / 16 - 2 * step.tile.x;
         step.height = center.y / 16 - 2 * step.tile.y;
         step.role = text(building.at("role"));
-        step.gate = gate;
         const int type = unitType(building.at("type_id"));
         if (type == sporeColony || type == sunkenColony) {
             step.type = UnitType(creepColony);

@@ -73,21 +73,25 @@ public:
 
     // The walk from a position in one zone to a position in another that is connected to it.
     double walk(Position from, int fromZone, Position to, int toZone) const {
-        if (fromZone == toZone || isStraight(fromZone, toZone, between(fromZone, toZone)))
+        if (fromZone == toZone || bend(fromZone, toZone, between(fromZone, toZone)) <= straightWithin)
             return straight(from, to);
-        // A waypoint next to the zone's own usually lies more nearly on the way.
+        // Going by way of two waypoints in sight is at least as long as the true walk. Their distance less
+        // the two legs is at most as long. The answer is halfway between the tightest of these bounds.
         const std::vector<int>& lasts = item(inSight_, toZone);
         std::array<double, mostInSight> lastLegs{};
         for (int index = 0; index < count(lasts); ++index)
             item(lastLegs, index) = straight(item(waypoints_, item(lasts, index)), to);
-        double best = 2 * noWay;
+        double most = 2 * noWay, least = straight(from, to);
         for (const int first : item(inSight_, fromZone)) {
             const double firstLeg = straight(from, item(waypoints_, first));
-            for (int index = 0; index < count(lasts); ++index)
-                best =
-                    (std::min)(best, firstLeg + between(first, item(lasts, index)) + item(lastLegs, index));
+            for (int index = 0; index < count(lasts); ++index) {
+                const double middle = between(first, item(lasts, index)),
+                             legs = firstLeg + item(lastLegs, index);
+                most = (std::min)(most, middle + legs);
+                least = (std::max)(least, middle - legs);
+            }
         }
-        return (std::max)(best, straight(from, to));
+        return (most + least) / 2;
     }
 
     // The chokes on the links from one waypoint to another, by A*. Crossing one and straight back cancels.
@@ -127,18 +131,21 @@ private:
     static constexpr int mostInSight = 16;
     // The table is rounded to 16 px, and its routes bend a little even across open ground.
     static constexpr int straightWithin = 16;
+    // A neighbour that is only just round a corner is seen from most of a zone.
+    static constexpr int inSightWithin = 64;
 
     int between(int one, int other) const { return item(table_, one * side_ + other); }
 
-    bool isStraight(int one, int other, int length) const {
-        return length <= straight(item(waypoints_, one), item(waypoints_, other)) + straightWithin;
+    // How much longer than a straight line a walk between two waypoints is.
+    double bend(int one, int other, int length) const {
+        return length - straight(item(waypoints_, one), item(waypoints_, other));
     }
 
     void connect(const Link& link) {
         for (const auto& ends : {std::pair(link.one, link.other), std::pair(link.other, link.one)}) {
             item(steps_, ends.first).push_back({ends.second, link.length, link.choke});
             std::vector<int>& seen = item(inSight_, ends.first);
-            if (count(seen) < mostInSight && isStraight(link.one, link.other, link.length))
+            if (count(seen) < mostInSight && bend(link.one, link.other, link.length) <= inSightWithin)
                 seen.push_back(ends.second);
         }
     }
@@ -161,7 +168,7 @@ private:
     int side_ = 0;
     std::vector<int> table_;
     std::vector<std::vector<Step>> steps_;
-    std::vector<std::vector<int>> inSight_;  // each waypoint itself, and its neighbours in a straight line
+    std::vector<std::vector<int>> inSight_;  // each waypoint itself, and its neighbours that are in sight
     std::vector<Link> closed_;
 };
 }  // namespace detail

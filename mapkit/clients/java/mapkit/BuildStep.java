@@ -28,11 +28,16 @@ public final class BuildStep {
     public final String role;
     /** Whether to lift this building to let units through. */
     public final boolean gate;
+    /** Whether the builder may need the gate lifted to reach the site. */
+    public final boolean liftFirst;
 
-    private BuildStep(Command command, int type, Value building, boolean gate) {
+    private BuildStep(Command command, int type, Value plan, int index) {
         this.command = command;
         this.type = type;
-        this.gate = gate;
+        gate = !plan.optionalAt("gate").isNull() && plan.at("gate").integer() == index;
+        Value stage = plan.optionalAt("stages").find("building", one -> one.integer() == index);
+        liftFirst = stage.optionalAt("lift_first").isTrue();
+        Value building = plan.at("buildings").at(index);
         tile = building.at("tile").tile();
         builderTile = command == Command.BuildAddon ? new Tile(tile.x - 4, tile.y - 1) : tile;
         Pixel center = building.at("px").pixel();
@@ -41,19 +46,18 @@ public final class BuildStep {
         role = building.at("role").text();
     }
 
-    static List<BuildStep> readAll(Value buildings, Value gate) {
+    static List<BuildStep> readAll(Value plan) {
         List<BuildStep> steps = new ArrayList<>();
-        for (int index = 0; index < buildings.size(); index++) {
-            Value building = buildings.at(index);
-            int type = building.at("type_id").unitType();
+        for (int index = 0; !plan.isNull() && index < plan.at("buildings").size(); index++) {
+            int type = plan.at("buildings").at(index).at("type_id").unitType();
             Command command = ADDONS.contains(type) ? Command.BuildAddon : Command.Build;
             if (SPORE_AND_SUNKEN.contains(type)) {
-                steps.add(new BuildStep(Command.Build, CREEP_COLONY, building, false));
+                steps.add(new BuildStep(Command.Build, CREEP_COLONY, plan, index));
             }
             if (SPORE_AND_SUNKEN.contains(type) || LAIR_HIVE_AND_GREATER_SPIRE.contains(type)) {
                 command = Command.Morph;
             }
-            steps.add(new BuildStep(command, type, building, !gate.isNull() && gate.integer() == index));
+            steps.add(new BuildStep(command, type, plan, index));
         }
         return Collections.unmodifiableList(steps);
     }

@@ -8,12 +8,14 @@ import java.util.function.Predicate;
 public final class Placement {
     private final BWMap map;
     private final List<Slot> slots;
+    private final List<Tile> sources;
     private final BitSet kept = new BitSet();
     private final BitSet planned = new BitSet();
 
     Placement(BWMap map, Start start, Faction race) {
         this.map = map;
         slots = start.slots(race).slots;
+        sources = start.slots(race).sources;
         for (Base base : map.bases) {
             Base.Defenses defenses = base.defenses(race);
             kept.or(tiles(base.location, 4, 3));
@@ -23,7 +25,7 @@ public final class Placement {
                 kept.or(tiles(defenses.pylon, 2, 2));
             }
         }
-        start.slots(race).sources.forEach(tile -> kept.or(tiles(tile, 2, 2)));
+        sources.forEach(tile -> kept.or(tiles(tile, 2, 2)));
         slots.forEach(slot -> kept.or(tiles(slot)));
     }
 
@@ -48,6 +50,11 @@ public final class Placement {
     public Slot nextSlot(Slot.Size size, Predicate<Slot> isUsable) {
         return BWMap.first(
                 slots, slot -> slot.size == size && !tiles(slot).intersects(planned) && isUsable.test(slot));
+    }
+
+    /** Likewise the best 2x2 site for a pylon or a creep colony. Those that the slots need come first. */
+    public Tile nextSource(Predicate<Tile> isUsable) {
+        return BWMap.first(sources, tile -> !tiles(tile, 2, 2).intersects(planned) && isUsable.test(tile));
     }
 
     private BitSet tiles(Slot slot) {

@@ -33,6 +33,8 @@ public abstract class Plan {
     public final List<Pixel> wayOut;
     /** The wall may open when one of these goes. */
     public final List<Neutral> reliesOn;
+    /** The plan is for a map without these: remove them first. */
+    public final List<Neutral> assumedGone;
     /** Their codes. */
     public final List<String> caveats;
 
@@ -44,10 +46,11 @@ public abstract class Plan {
         status = Status.values()[1
                 + Arrays.asList("partial", "plugged", "sealed").indexOf(entry.at(statusKey).text())];
         against = entry.at("against_id").unitType();
-        steps = BuildStep.readAll(entry.at("buildings"), entry.at("gate"));
+        steps = BuildStep.readAll(entry);
         plugs = entry.at("plugs").each(Plug::new);
         wayOut = entry.optionalAt("way_out_px").each(Value::pixel);
         reliesOn = entry.at("relies_on").neutrals(map);
+        assumedGone = entry.optionalAt("assumed_gone").neutrals(map);
         caveats = entry.at("caveats").each(caveat -> caveat.at("code").text());
     }
 

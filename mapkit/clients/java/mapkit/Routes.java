@@ -16,13 +16,15 @@ final class Routes {
     private static final int MOST_IN_SIGHT = 16;
     /** The table is rounded to 16 px, and its routes bend a little even across open ground. */
     private static final int STRAIGHT_WITHIN = 16;
+    /** A neighbour that is only just round a corner is seen from most of a zone. */
+    private static final int IN_SIGHT_WITHIN = 64;
 
     final List<Pixel> waypoints = new ArrayList<>();
     /** Covers the first waypoints. The later ones have no links, whatever is cleared. */
     private final int[][] table;
     private final List<Link> closed = new ArrayList<>();
     private final List<List<Link>> linksAt = new ArrayList<>();
-    /** Each waypoint itself, and its neighbours in a straight line. */
+    /** Each waypoint itself, and its neighbours that are in sight. */
     private final List<List<Integer>> inSight = new ArrayList<>();
 
     Routes(Value tables, BWMap map) {
@@ -85,18 +87,22 @@ final class Routes {
 
     /** The walk from a position in one zone to a position in another that is connected to it. */
     double walk(Pixel from, int fromZone, Pixel to, int toZone) {
-        if (fromZone == toZone || isStraight(fromZone, toZone, table[fromZone][toZone])) {
+        if (fromZone == toZone || bend(fromZone, toZone, table[fromZone][toZone]) <= STRAIGHT_WITHIN) {
             return from.distanceTo(to);
         }
-        // A waypoint next to the zone's own usually lies more nearly on the way.
-        double best = Double.POSITIVE_INFINITY;
+        // Going by way of two waypoints in sight is at least as long as the true walk. Their distance less
+        // the two legs is at most as long. The answer is halfway between the tightest of these bounds.
+        double most = Double.POSITIVE_INFINITY;
+        double least = from.distanceTo(to);
         for (int first : inSight.get(fromZone)) {
             double firstLeg = from.distanceTo(waypoints.get(first));
             for (int last : inSight.get(toZone)) {
-                best = Math.min(best, firstLeg + table[first][last] + to.distanceTo(waypoints.get(last)));
+                double legs = firstLeg + to.distanceTo(waypoints.get(last));
+                most = Math.min(most, table[first][last] + legs);
+                least = Math.max(least, table[first][last] - legs);
             }
         }
-        return Math.max(best, from.distanceTo(to));
+        return (most + least) / 2;
     }
 
     /**
@@ -133,14 +139,16 @@ final class Routes {
         return new ArrayList<>(chokes);
     }
 
-    private boolean isStraight(int one, int other, int length) {
-        return length <= waypoints.get(one).distanceTo(waypoints.get(other)) + STRAIGHT_WITHIN;
+    /** How much longer than a straight line a walk between two waypoints is. */
+    private double bend(int one, int other, int length) {
+        return length - waypoints.get(one).distanceTo(waypoints.get(other));
     }
 
     private void connect(Link link) {
         for (int end : new int[] {link.one, link.other}) {
             linksAt.get(end).add(link);
-            if (inSight.get(end).size() < MOST_IN_SIGHT && isStraight(link.one, link.other, link.length)) {
+            if (inSight.get(end).size() < MOST_IN_SIGHT
+                    && bend(link.one, link.other, link.length) <= IN_SIGHT_WITHIN) {
                 inSight.get(end).add(link.beyond(end));
             }
         }

@@ -8,6 +8,9 @@ public final class Wall extends Plan {
     public final String at;
     public final List<ChokePoint> chokePoints;
     public final List<ChokePoint> openChokePoints;
+    /** Later buildings that replace a plug, if any do, and the plugs that remain then. */
+    public final List<BuildStep> upgradeSteps;
+    public final List<Plug> upgradePlugs;
     /** Rows of tiles, as x, y and length. */
     private final List<int[]> inside;
 
@@ -16,6 +19,8 @@ public final class Wall extends Plan {
         at = entry.at("at").text();
         chokePoints = entry.at("chokes").allIn(map.chokePoints);
         openChokePoints = entry.optionalAt("open_chokes").allIn(map.chokePoints);
+        upgradeSteps = BuildStep.readAll(entry.optionalAt("upgrade"));
+        upgradePlugs = entry.optionalAt("upgrade").optionalAt("plugs").each(Plug::new);
         inside =
                 entry.optionalAt("inside_tiles")
                         .each(run

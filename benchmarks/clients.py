@@ -1,0 +1,124 @@
+"""The C++ reader: how near its ground distances are to `mapkit path`, its speed, and the size of its files.
+
+    python benchmarks/clients.py CORPUS
+
+It needs g++ and nlohmann/json. D is one `scipy.ndimage.distance_transform_edt` of the map's walk grid, and
+each time is the least of five. The files hold every part, which is the most that a reader has to get through.
+"""
+
+import math
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+import timeit
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from ladder import argument_parser, ladder_files, load, print_table, tables
+from scipy import ndimage
+
+import mapkit
+from mapkit.clients import write_client
+from mapkit.game import SCV, Box
+from mapkit.report.analyze import PARTS
+
+TIMED = ("loading a map", "10,000 areas", "10,000 ground distances", "10,000 lists of chokes")
+NEAR_PX = 400
+Pair = tuple[list[int], list[int], int]
+
+
+def build(folder: Path) -> Path:
+    write_client("cpp", folder)
+    source, program = Path(__file__).with_suffix(".cpp"), folder / "clients"
+    subprocess.run(
+        [os.environ.get("CXX", "g++"), "-std=c++17", "-O2", "-I", folder, source, "-o", program], check=True
+    )
+    return program
+
+
+def random_pairs(game_map: mapkit.Map, boxes: Sequence[Box], count: int) -> Iterator[Pair]:
+    """Two places in one of the boxes between which a worker can walk, and the length of its `path`."""
+    random, space = np.random.default_rng(0), game_map.analysis.opening_ground.free_space(SCV)
+    while count:
+        box = boxes[count % len(boxes)].clipped(game_map.terrain.bounds)
+        ends = random.integers(box[:2], box[2:], (2, 2))
+        one, other = space.regions_at(*ends.T)
+        if one == other >= 0:
+            start, end = ends.tolist()
+            yield start, end, game_map.path(start, end).length_px
+            count -= 1
+
+
+def samples(game_map: mapkit.Map, count: int) -> Iterator[tuple[str, list[int], list[Pair]]]:
+    """Each kind of pair, with the ids of the neutrals that go first."""
+    whole = [game_map.terrain.bounds]
+    yield "anywhere", [], list(random_pairs(game_map, whole, count))
+    blocked = [passage for passage in game_map.passages if passage.to_clear and not passage.largest_unit]
+    if gone := sorted({neutral.id for passage in blocked for neutral in passage.to_clear}):
+        opened = game_map.without(gone)
+        yield "anywhere, once the blocked chokes are opened", gone, list(random_pairs(opened, whole, count))
+        boxes = [Box.at(game_map.chokes[passage.choke].px).grown(NEAR_PX) for passage in blocked]
+        yield f"both within {NEAR_PX} px of a choke so opened", gone, list(random_pairs(opened, boxes, count))
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--pairs", type=int, default=25, help="of each kind, on each map")
+    parser.add_argument("--data", type=Path, help="keep the analysed maps in this folder, for the next run")
+    arguments = parser.parse_args()
+    figures, errors = defaultdict(list), defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        program, data = build(Path(scratch)), arguments.data or Path(scratch, "data")
+        for path in ladder_files(arguments.corpus):
+            (outcome,) = mapkit.analyze([path], data, parts=PARTS, tilesets=tables(arguments.corpus))
+            game_map = load(arguments.corpus, path)
+            kinds = list(samples(game_map, arguments.pairs))
+            lines = []
+            for _, gone, pairs in kinds:
+                lines += [f"gone {neutral}" for neutral in gone]
+                lines += [" ".join(map(str, start + end)) for start, end, _ in pairs]
+            answer = subprocess.run(
+                [program, data, game_map.hash],
+                input="\n".join(lines),
+                capture_output=True,
+                text=True,
+                check=True,
+            )
+            numbers = map(float, answer.stdout.split())
+            for kind, _, pairs in kinds:
+                errors[kind] += [(abs(next(numbers) - length), length) for *_, length in pairs]
+            walkable = game_map.terrain.walkable
+            transform = timeit.Timer(
+                lambda grid=walkable: ndimage.distance_transform_edt(grid), timer=time.process_time
+            )
+            d = min(transform.repeat(5, 1))
+            for work, seconds in zip(TIMED, numbers, strict=True):
+                figures[f"{work}, in D"].append(seconds / d)
+            figures["file size, in kB"].append(outcome.out_file.stat().st_size / 1000)
+    print_table(
+        ["Pairs", "Count", "Within 10% or 64 px", "Median error"],
+        (
+            (
+                kind,
+                len(found),
+                f"{statistics.mean(error <= max(length / 10, 64) for error, length in found):.1%}",
+                f"{math.ceil(statistics.median(error for error, _ in found))} px",
+            )
+            for kind, found in errors.items()
+        ),
+    )
+    print_table(
+        ["Figure", "Median", "Worst"],
+        (
+            (name, f"{statistics.median(values):.3g}", f"{max(values):.3g}")
+            for name, values in figures.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()

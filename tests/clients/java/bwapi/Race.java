@@ -1,0 +1,10 @@
+package bwapi;
+
+public enum Race {
+    Zerg,
+    Terran,
+    Protoss,
+    Unknown;
+
+    public final int id = ordinal();
+}
