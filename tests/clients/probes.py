@@ -113,7 +113,7 @@ def _java(folder):
     def steps(written):
         # Newer JDKs warn that Java 8 is old.
         options = ["--release", "8", "-Xlint:all,-options", "-Werror", "-cp", GSON, "-d", folder / "classes"]
-        yield ["javac", *options, *written, *(HERE / "java").rglob("*.java")]
+        yield ["javac", "-J-XX:TieredStopAtLevel=1", *options, *written, *(HERE / "java").rglob("*.java")]
 
     classes = f"{folder / 'classes'}{os.pathsep}{GSON}"
     return steps, ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classes, "Probe"]

@@ -58,7 +58,10 @@ inline std::string pruned(std::string_view json, const std::vector<std::string_v
             }
             lastString = {};
         } else if (json[at] == ']' || json[at] == '}') {
-            if (depth == skipDepth) keepFrom = at, skipDepth = 0;
+            if (depth == skipDepth) {
+                keepFrom = at;
+                skipDepth = 0;
+            }
             require(--depth >= 0, "a bracket closes nothing");
         } else if (json[at] == ',') {
             lastString = {};
