@@ -98,7 +98,7 @@ def main() -> None:
             d = min(transform.repeat(5, 1))
             for work, seconds in zip(TIMED, numbers, strict=True):
                 figures[f"{work}, in D"].append(seconds / d)
-            figures["file size, in kB"].append(outcome.out_file.stat().st_size / 1000)
+            figures["file size, in MB"].append(outcome.out_file.stat().st_size / 1e6)
     print_table(
         ["Pairs", "Count", "Within 10% or 64 px", "Median error"],
         (

@@ -49,10 +49,16 @@ def pack_differences(numbers: Ints) -> str:
 def pack_slopes(grid: Ints) -> str:
     """A grid that changes by at most 1 from cell to cell in reading order, three changes to a number.
 
-    The changes, plus one, are the number's digits in base 3, lowest first.
+    The changes, plus one, are the number's digits in base 3, lowest first. 26 + n repeats a number n times.
 
     >>> pack_slopes(np.array([[1, 1, 0]]))
     'F'
+    >>> pack_slopes(np.zeros((1, 9), dtype=int)) == pack([13, 28])
+    True
     """
     digits = np.diff(grid.ravel(), prepend=0) + 1
-    return pack(np.pad(digits, (0, -len(digits) % 3)).reshape(-1, 3) @ [1, 3, 9])
+    numbers = np.pad(digits, (0, -len(digits) % 3)).reshape(-1, 3) @ [1, 3, 9]
+    starts = np.flatnonzero(np.diff(numbers, prepend=-1))
+    repeats = np.diff(starts, append=len(numbers)) - 1
+    pairs = np.column_stack([numbers[starts], np.where(repeats > 0, 26 + repeats, -1)])
+    return pack(pairs[pairs >= 0])

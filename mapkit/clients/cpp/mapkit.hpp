@@ -44,6 +44,7 @@ inline namespace plain_types {
 #include "parts/map.hpp"
 #include "parts/values.hpp"
 #include "parts/reader.hpp"
+#include "parts/pruner.hpp"
 #include "parts/load.hpp"
 
 }  // inline namespace

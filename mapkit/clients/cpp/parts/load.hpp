@@ -25,52 +25,6 @@ struct Failure {
     std::string message;
 };
 
-// Just past the quote that ends the string which starts at `quote`.
-inline std::size_t endOfString(std::string_view json, std::size_t quote) {
-    for (std::size_t end = quote;;) {
-        end = json.find('"', end + 1);
-        require(end != json.npos, "a string does not end");
-        std::size_t backslashes = 0;
-        while (json[end - backslashes - 1] == '\\') ++backslashes;
-        if (backslashes % 2 == 0) return end + 1;
-    }
-}
-
-// The JSON with the lists and objects under `unused` keys emptied, which halves the time that parsing takes.
-// Deep nesting is refused here, because it overflows the stack in older versions of the JSON library.
-inline std::string pruned(std::string_view json, const std::vector<std::string_view>& unused) {
-    constexpr int deepest = 32;
-    std::string kept;
-    kept.reserve(json.size());
-    std::string_view lastString;
-    std::size_t keepFrom = 0;
-    int depth = 0, skipDepth = 0;
-    for (std::size_t at = 0; at < json.size(); ++at) {
-        if (json[at] == '"') {
-            const std::size_t end = endOfString(json, at);
-            lastString = json.substr(at + 1, end - at - 2);
-            at = end - 1;
-        } else if (json[at] == '[' || json[at] == '{') {
-            require(++depth <= deepest, "it is nested too deeply");
-            if (!skipDepth && std::find(unused.begin(), unused.end(), lastString) != unused.end()) {
-                kept += json.substr(keepFrom, at + 1 - keepFrom);
-                skipDepth = depth;
-            }
-            lastString = {};
-        } else if (json[at] == ']' || json[at] == '}') {
-            if (depth == skipDepth) {
-                keepFrom = at;
-                skipDepth = 0;
-            }
-            require(--depth >= 0, "a bracket closes nothing");
-        } else if (json[at] == ',') {
-            lastString = {};
-        }
-    }
-    require(depth == 0, "it is cut short");
-    return kept += json.substr(keepFrom);
-}
-
 inline Json readDocument(const std::string& path) {
     constexpr std::streamoff mostBytes = 64 << 20;
     std::ifstream file(path, std::ios::binary | std::ios::ate);
@@ -80,11 +34,7 @@ inline Json readDocument(const std::string& path) {
     std::string json(static_cast<std::size_t>(size), ' ');
     file.seekg(0).read(json.data(), static_cast<std::streamsize>(size));
 
-    std::vector<std::string_view> unused{"walkable", "buildable", "height",  "features",     "distances",
-                                         "maps",     "stops",     "passes",  "lets_out",     "gaps",
-                                         "spawns",   "openings",  "closest", "alternatives", "other_sites"};
-    if (json.find("\"nearest_area\":") != json.npos) unused.push_back("area_by_tile");
-    Json document = Json::parse(pruned(json, unused));
+    Json document = Json::parse(Pruner::pruned(json));
     if (integer(document.at("format"), 1) > 1)
         throw Failure{Error::NewerFormat, path + " is from a newer mapkit; run `mapkit client cpp` again"};
     return document;

@@ -91,14 +91,16 @@ public:
         return grid;
     }
 
-    // A grid stored as changes of -1, 0 or 1, three to a number.
+    // A grid stored as changes of -1, 0 or 1, three to a number. From 27 up, a number repeats the last three.
     std::vector<std::int16_t> slopes(int cells) {
         std::vector<std::int16_t> grid(static_cast<std::size_t>(cells + 2));
-        int value = 0;
-        for (int cell = 0; cell < cells;) {
-            const int changes = below(27);
-            for (const int change : {changes % 3, changes / 3 % 3, changes / 9})
-                item(grid, cell++) = static_cast<std::int16_t>(value += change - 1);
+        for (int cell = 0, value = 0, changes = 13; cell < cells;) {
+            const int number = below(27 + (cells - cell + 2) / 3);
+            if (number < 27) changes = number;
+            for (int repeats = (std::max)(number - 26, 1); repeats > 0; --repeats) {
+                for (const int change : {changes % 3, changes / 3 % 3, changes / 9})
+                    item(grid, cell++) = static_cast<std::int16_t>(value += change - 1);
+            }
         }
         require(atEnd(), "a packed table is too long");
         return grid;

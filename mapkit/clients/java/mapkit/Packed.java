@@ -67,13 +67,21 @@ final class Packed {
         return grid;
     }
 
-    /** A grid stored as changes of -1, 0 or 1, three to a number. */
+    /**
+     * A grid stored as changes of -1, 0 or 1, three to a number. From 27 up, a number repeats the last
+     * three.
+     */
     short[] slopes(int cells) {
-        short[] grid = new short[cells];
-        for (int cell = 0, value = 0, changes = 0; cell < cells; cell++) {
-            changes = cell % 3 == 0 ? below(27) : changes / 3;
-            value += changes % 3 - 1;
-            grid[cell] = (short) value;
+        short[] grid = new short[cells + 2];
+        for (int cell = 0, value = 0, changes = 13; cell < cells;) {
+            int number = below(27 + (cells - cell + 2) / 3);
+            changes = number < 27 ? number : changes;
+            for (int repeats = Math.max(number - 26, 1); repeats > 0; repeats--) {
+                for (int digit = 1; digit < 27; digit *= 3) {
+                    value += changes / digit % 3 - 1;
+                    grid[cell++] = (short) value;
+                }
+            }
         }
         requireEnd();
         return grid;
