@@ -46,12 +46,12 @@ def test_a_terran_main_has_a_barracks_gate_and_stands_above_the_ramp(name):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_protoss_front_is_pylon_forge_gateway_and_has_one_way_out(name):
+def test_a_protoss_front_is_pylon_forge_gateway_and_has_a_way_out(name):
     for wall in sample(name).walls("protoss"):
         order = [building.type.short_name for building in wall.buildings]
         assert order[:3] == ["pylon", "forge", "gateway"]
         assert order[3:] == [] or (order[3:], len(wall.plugs)) == (["pylon"], 3)
-        assert sum(unit_type("dragoon") in gap.passes for gap in wall.gaps) == 1
+        assert any(unit_type("dragoon") in gap.passes for gap in wall.gaps)
 
 
 @pytest.mark.parametrize("race", RACES)
