@@ -1,4 +1,4 @@
-"""How many starts of the ladder set get a wall with default settings, by race and site.
+"""How many starts of the ladder set get a wall with default settings, and with which faults.
 
 python benchmarks/wall_coverage.py CORPUS
 """
@@ -10,61 +10,45 @@ from pathlib import Path
 
 from ladder import corpus_from_arguments, ladder_files, load, print_table
 
-from mapkit.planning.walls.model import Wall
+from mapkit import Wall
 
-SITES = [(race, at) for race in ("terran", "protoss", "zerg") for at in ("main", "front")]
+REQUESTS = [
+    *((race, None, at) for race in ("terran", "protoss", "zerg") for at in ("main", "front")),
+    ("terran", "zerg", "front"),
+]
+FAULTS = ("beyond_chokes", "opens_with_gas", "opening_off_route", "larvae_in_the_way", "builder_cut_off")
+COLUMNS = ("Starts", "Closed", "No plug", "1 plug", "2 or 3 plugs", "First unit outside", "Another fault")
 
 
 def default_walls(corpus: Path, path: Path) -> list[Wall]:
     game_map = load(corpus, path)
-    return [wall for race, at in SITES for wall in game_map.walls(race, at=at)]
+    return [wall for race, vs, at in REQUESTS for wall in game_map.walls(race, vs=vs, at=at)]
+
+
+def tally(wall: Wall) -> Counter[str]:
+    if wall.status not in ("sealed", "plugged"):
+        return Counter(["Starts"])
+    found = Counter(["Starts", "Closed", COLUMNS[2 + min(len(wall.plugs), 2)]])
+    found["First unit outside"] = any(not spawn.inside for spawn in wall.spawns[:1])
+    found["Another fault"] = any(caveat.code in FAULTS for caveat in wall.caveats)
+    return found
 
 
 def main() -> None:
     corpus = corpus_from_arguments(__doc__)
     files = ladder_files(corpus)
-    counts: dict[tuple[str, str], Counter[object]] = defaultdict(Counter)
-    without = []
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    notes = []
     with ProcessPoolExecutor() as pool:
         for path, walls in zip(files, pool.map(partial(default_walls, corpus), files), strict=True):
-            for wall in walls:
-                if wall.reason and wall.reason.code == "unreachable":
-                    continue
-                tally = counts[wall.race, wall.at]
-                tally["starts"] += 1
-                tally["none" if wall.reason else min(len(wall.plugs), 2)] += 1
-                tally["producers"] += bool(wall.spawns)
-                tally["inside"] += bool(wall.spawns) and wall.spawns[0].inside
-                if wall.reason:
-                    without.append(
-                        f"{path.name} {wall.start_tile} {wall.race} {wall.at}: {wall.reason.message}"
-                    )
-    print_table(
-        [
-            "Race",
-            "Site",
-            "Starts",
-            "With a wall",
-            "No plug",
-            "1 plug",
-            "2 or 3 plugs",
-            "First unit appears inside",
-        ],
-        (
-            [
-                race,
-                at,
-                n["starts"],
-                n["starts"] - n["none"],
-                n[0],
-                n[1],
-                n[2],
-                f"{n['inside']} of {n['producers']}",
-            ]
-            for (race, at), n in counts.items()
-        ),
-    )
-    print(*without, sep="\n")
+            for wall in (wall for wall in walls if not wall.reason or wall.reason.code != "unreachable"):
+                name = f"{wall.race} {wall.at}" + (f" against {wall.vs}" if wall.vs else "")
+                counts[name].update(tally(wall))
+                faults = [caveat.code for caveat in wall.caveats if caveat.code in FAULTS]
+                if faults or wall.status not in ("sealed", "plugged"):
+                    notes.append(f"{path.name} {wall.start_tile} {name}: {wall.status} {' '.join(faults)}")
+    print_table(["Wall", *COLUMNS], ([name, *map(n.__getitem__, COLUMNS)] for name, n in counts.items()))
+    print(*notes, sep="\n")
 
 
 if __name__ == "__main__":

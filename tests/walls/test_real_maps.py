@@ -1,7 +1,12 @@
 """Walls on tournament maps, each judged by the oracle."""
 
+import json
 import math
+from collections import Counter
+from functools import cache
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import corpus
@@ -10,21 +15,40 @@ import oracle
 from judging import faults, siege
 from mapkit.game.units import RACES
 
+OPENINGS = {"protoss": "pylon forge gateway", "terran": "barracks depot depot"}
 
-def is_sound(game_map, known):
-    """Some known walls stand on neutral creep or on an egg, or take a start's own resources for a natural."""
+
+def is_a_fair_match(game_map, known):
+    """Some known walls stand on neutral creep or on an egg, or take a start's own resources for a natural.
+
+    Others have a further base behind them, which for mapkit is a last resort.
+    """
     world = oracle.World.of(game_map.terrain, game_map.neutrals)
     natural = known["natural_tile"]
     if natural and math.dist(natural, known["start_tile"]) < 8:
         return False
     wall = known | {"protects_tiles": [natural] if natural else []}
-    return not any(oracle.Siege(world, wall, game_map.start_tiles).order_faults())
+    if any(oracle.Siege(world, wall, game_map.start_tiles).order_faults()):
+        return False
+    return "beyond_chokes" not in [
+        caveat.code for caveat in game_map.check(plan_of(known, known["at"])).caveats
+    ]
 
 
-@corpus.each(corpus.MELEE)
+def plan_of(known, at=None):
+    buildings = [mapkit.Building(building["type"], building["tile"]) for building in known["buildings"]]
+    plugs = [mapkit.Unit(plug["type"], plug["px"]) for plug in known["plugs"]]
+    return mapkit.WallPlan(known["start_tile"], buildings, known["against"], plugs, at=at)
+
+
+def with_known_walls(names):
+    return [name for name in names if corpus.expected(name).get("walls")]
+
+
+@corpus.each(with_known_walls(corpus.MELEE))
 def test_every_known_wall_is_matched_and_holds(name):
     game_map = corpus.load(name)
-    for known in corpus.expected(name).get("walls", ()):
+    for known in corpus.expected(name)["walls"]:
         (wall,) = game_map.walls(
             known["race"],
             at=known["at"],
@@ -34,8 +58,8 @@ def test_every_known_wall_is_matched_and_holds(name):
         )
         assert wall.status in ("sealed", "plugged")
         assert faults(game_map, wall) == []
-        if len(wall.plugs) > len(known["plugs"]) or len(wall.buildings) > len(known["buildings"]):
-            assert not is_sound(game_map, known), known
+        if (len(wall.plugs), len(wall.buildings)) > (len(known["plugs"]), len(known["buildings"])):
+            assert not is_a_fair_match(game_map, known), known
 
 
 @corpus.each(corpus.LADDER)
@@ -90,17 +114,60 @@ def test_nothing_is_sealed_on_unknown_ground(name):
         assert wall.status != "none" or wall.reason.code == "unknown_terrain"
 
 
-@corpus.each(corpus.SSCAIT)
+@corpus.each(with_known_walls(corpus.SSCAIT))
 def test_check_agrees_with_the_walls_known_to_hold(name):
     game_map = corpus.load(name)
     for known in corpus.expected(name)["walls"][::3]:
-        buildings = [
-            mapkit.Building(mapkit.unit_type(b["type"]), mapkit.Tile(*b["tile"])) for b in known["buildings"]
-        ]
-        plugs = tuple(
-            mapkit.Unit(mapkit.unit_type(p["type"]), mapkit.Pixel(*p["px"])) for p in known["plugs"]
-        )
-        start, against = mapkit.Tile(*known["start_tile"]), mapkit.unit_type(known["against"])
-        verdict = game_map.check(mapkit.WallPlan(start, tuple(buildings), against, plugs))
-        assert verdict.status == ("plugged" if plugs else "sealed"), (known, verdict.reason)
+        verdict = game_map.check(plan_of(known))
+        assert verdict.status == ("plugged" if known["plugs"] else "sealed"), (known, verdict.reason)
         assert not verdict.walled_in
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize("name", ["(4)Fighting Spirit.scx"])
+def test_main_walls_stand_above_their_own_ramp(name):
+    game_map = corpus.load(name)
+    for start, wall in zip(game_map.starts, game_map.walls("terran"), strict=True):
+        ramp = game_map.chokes[start.main_chokes[0]]
+        assert (wall.status, wall.protects_tiles) == ("sealed", (start.tile,))
+        assert {game_map.area_at(building.px).id for building in wall.buildings} == {ramp.high_area}
+        assert max(math.dist(building.px, ramp.px) for building in wall.buildings) <= 8 * 32
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize("name", ["Rush Hour", "Nostalgia 1.3"])
+def test_a_front_with_several_exits_is_walled_at_each_or_says_which_are_open(name):
+    game_map = corpus.load(name)
+    for start, wall in zip(game_map.starts, game_map.walls("protoss"), strict=True):
+        assert wall.status == ("partial" if wall.open_chokes else "plugged")
+        assert sorted(wall.chokes + wall.open_chokes) == sorted(start.front_chokes)
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize(("race", "least_share"), [("protoss", 0.9), ("terran", 0.8)])
+def test_front_walls_against_zerg_are_those_that_players_build(race, least_share):
+    lines = (corpus.ROOT / "players" / "walls.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [row for row in map(json.loads, lines) if row["inferred_plugs"] is not None]
+    rows = [row for row in rows if (row["race"], row["enemy_race"], row["site"]) == (race, "zerg", "front")]
+    opening = Counter(map(mapkit.unit_type, OPENINGS[race].split()))
+
+    @cache
+    def ours(file, x, y):
+        return corpus.load(Path(file).name).walls(race, vs="zerg", start=(x, y))[0]
+
+    def middle(buildings):
+        return np.mean([building.px for building in buildings if building.role == "wall"], axis=0)
+
+    def matches(row):
+        wall = ours(row["file"], *row["start_tile"])
+        theirs = [
+            mapkit.Building(mapkit.unit_type(b["type"]), mapkit.Tile(*b["tile"]), b["role"])
+            for b in row["buildings"]
+        ]
+        return (
+            Counter(building.type for building in wall.buildings) <= opening
+            and len(wall.plugs) <= len(row["inferred_plugs"])
+            and math.dist(middle(wall.buildings), middle(theirs)) <= 3 * 32
+        )
+
+    assert np.mean([matches(row) for row in sorted(rows, key=lambda row: row["file"])]) >= least_share
