@@ -74,7 +74,7 @@ def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, A
 
 def find_layout(game_map: Map, plan: WallPlan) -> dict[str, Any]:
     [layout] = game_map.layouts(plan.race or "terran", start=plan.start_tile, vs=plan.vs)
-    return {"buildings": encode.to_json(layout.buildings)}
+    return {"layout": encode.to_json(layout.buildings)}
 
 
 def find_features(game_map: Map) -> dict[str, Any]:

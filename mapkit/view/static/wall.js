@@ -57,8 +57,8 @@ function gapShape({ px: [x, y], width_px, limits, span_px }, classes) {
     return rectangle([left, top, left + wide - 1, top + tall - 1], `corner ${classes}`);
   }
   const half = width_px / 2;
-  const outline = [[-half, -TICK], [-half, TICK], [-half, 0], [half, 0], [half, -TICK], [half, TICK]];
-  return line(outline.map(([along, off]) => (limits === "width" ? [x + along, y + off] : [x + off, y + along])), classes);
+  const points = [[-half, -TICK], [-half, TICK], [-half, 0], [half, 0], [half, -TICK], [half, TICK]];
+  return line(points.map(([along, off]) => (limits === "width" ? [x + along, y + off] : [x + off, y + along])), classes);
 }
 
 /** Where units appear, once for each building and side: they appear within a few pixels of each other. */
@@ -99,7 +99,8 @@ function drawMarks() {
   }
   // The plugs stand in the openings, so these go under the pieces.
   const openings = wall?.openings.flatMap(({ ends_px }) => [line(ends_px, "casing"), line(ends_px, "opening")]);
-  byId("openings").replaceChildren(...(openings ?? []));
+  const wayOut = wall?.way_out_px.length && !wall.leak ? wall.way_out_px : [];
+  byId("openings").replaceChildren(...(openings ?? []), line(wayOut, "good way-out"), ...arrows(wayOut, "good"));
   byId("marks").replaceChildren(...shapes);
   setLabels("marks", labels);
 }

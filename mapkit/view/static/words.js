@@ -4,9 +4,11 @@ import { state } from "./state.js";
 
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** With types named as players do, as in "depot" for Terran_Supply_Depot. */
+/** With types named as players do, as in "depot" for Terran_Supply_Depot or supply_depot. */
 export function spoken(message) {
-  return message.replace(/\b(Terran|Protoss|Zerg)_\w+/g, (name) => state.catalog.types[name]?.label ?? name);
+  const types = state.catalog?.types ?? {};
+  const fullName = (word) => Object.keys(types).find((name) => name.replace(/^\w+?_/, "").toLowerCase() === word);
+  return message.replace(/\b\w+_\w+\b/g, (word) => (types[word] ?? types[fullName(word)])?.label ?? word);
 }
 
 export const sentence = (message) => capitalized(spoken(message)).replace(/(?<![.?])$/, ".");
