@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mapkit.cli.inputs import Inputs
-from mapkit.cli.options import Output, map_inputs, output_options
+from mapkit.cli.options import Output, cleared_option, map_inputs, output_options
 from mapkit.cli.runner import Answer, pictures, run
 
 if TYPE_CHECKING:
@@ -36,8 +36,9 @@ def _seconds(ctx: click.Context, param: click.Parameter, value: str) -> int:
     metavar="M:SS",
     help="The moment of the game to report.",
 )
+@cleared_option
 @output_options
-def replay(inputs: Inputs, until: int, output: Output) -> None:
+def replay(inputs: Inputs, until: int, cleared: bool, output: Output) -> None:
     """List what each player built, and judge their walls.
 
     MAPS are replays, folders of them, or - for standard input. A replay holds orders and not their outcomes,
@@ -49,7 +50,8 @@ def replay(inputs: Inputs, until: int, output: Output) -> None:
     """
     from mapkit.report import replay as replays
 
-    def answer(game_map: Map) -> Answer:
+    def answer(loaded: Map) -> Answer:
+        game_map = loaded.cleared if cleared else loaded
         found = replays.report(game_map, until, compare=output.table or output.png is not None)
         return Answer(
             found,

@@ -1,13 +1,12 @@
 """`mapkit view`."""
 
-import signal
 import threading
 import webbrowser
 
 import click
 
 from mapkit.cli.inputs import STDIN, Inputs
-from mapkit.cli.options import map_inputs
+from mapkit.cli.options import cleared_option, map_inputs
 from mapkit.cli.outputs import emit, say
 from mapkit.cli.runner import say_error
 from mapkit.errors import MapError
@@ -22,7 +21,8 @@ from mapkit.errors import MapError
     help="The port to listen on; 0 takes any that is free.  [default: 8642, or any if that is taken]",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-def view(inputs: Inputs, port: int | None, no_browser: bool) -> None:
+@cleared_option
+def view(inputs: Inputs, port: int | None, no_browser: bool, cleared: bool) -> None:
     """Look at a map and edit its walls in a browser.
 
     MAPS are maps, replays or folders of them. The page is served to this computer only, until Ctrl-C.
@@ -37,7 +37,7 @@ def view(inputs: Inputs, port: int | None, no_browser: bool) -> None:
     for file in inputs.files:
         if file.error:
             say_error(file.path, file.error)
-    maps = OpenMaps([file.path for file in inputs.files if not file.error], inputs.tilesets)
+    maps = OpenMaps([file.path for file in inputs.files if not file.error], inputs.tilesets, cleared)
     if not maps.paths:
         raise click.exceptions.Exit(1)
     if len(maps.paths) == 1:
@@ -56,5 +56,4 @@ def view(inputs: Inputs, port: int | None, no_browser: bool) -> None:
             # A browser for the terminal does not return until it is closed, and needs the server meanwhile.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     serve(maps, port, on_ready)

@@ -9,8 +9,7 @@ from mapkit.errors import Notice
 from mapkit.formats import limits
 from mapkit.formats.replay import header_and_commands
 from mapkit.formats.text import clean_text
-from mapkit.game.geometry import Pixel, Tile
-from mapkit.game.units import UNIT_TYPES, Race, UnitType
+from mapkit.game import UNIT_TYPES, Pixel, Race, Tile, UnitType
 
 #: A long game between people has a few hundred orders a player. Bots repeat theirs, and have thousands.
 MOST_ORDERS = 50_000

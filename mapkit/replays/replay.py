@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice
-from mapkit.formats import RecordedPlayer, Recording
+from mapkit.formats import RecordedPlayer, Recording, limits
 from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_for
 from mapkit.planning.walls import Wall
 from mapkit.replays.clock import SECONDS_PER_FRAME, first_frame_at
@@ -15,8 +15,8 @@ from mapkit.replays.pieces import at_chokes, other_groups, with_supports
 
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
 _ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
-#: As many as `mapkit check` takes for one wall.
-_MOST_PIECES = 200
+# Far above any real game, these bound the time that a made-up one can take.
+_MOST_STANDING, _MOST_PIECES = 1000, 200
 # Each may cost a check.
 _MOST_GROUPS = 12
 
@@ -96,10 +96,12 @@ class Replay:
             raise MapError("unknown_place", f"no player in slot {slot} has a {at}")
         player, start, vs = self._players[slot], self._starts[slot], self._enemy_race(self._players[slot])
         standing = [Building(b.type, b.tile) for b in self._standing(slot, self.frame_at(until_seconds))]
+        limits.check(len(standing), _MOST_STANDING, "buildings of one player")
         plan = WallPlan(start.tile, (), race=player.race, at=at, vs=vs)
 
         def judge(pieces: set[Building]) -> Wall:
-            return self._check(replace(plan, buildings=with_supports(pieces, standing)[:_MOST_PIECES]))
+            limits.check(len(pieces), _MOST_PIECES, "buildings in one wall")
+            return self._check(replace(plan, buildings=with_supports(pieces, standing)))
 
         near = at_chokes(self._analysis, start, at, standing)
         wall = judge(near)
@@ -130,7 +132,7 @@ class Replay:
 
     def _first_depot(self, player: RecordedPlayer) -> Building | None:
         start = self._starts.get(player.slot)
-        return start and Building(rules_for(player.race).depot, start.tile)
+        return Building(rules_for(player.race).depot, start.tile) if start else None
 
     def _enemy_race(self, player: RecordedPlayer) -> Race | None:
         others = [p for p in self._players.values() if p is not player and p.slot in self._starts]

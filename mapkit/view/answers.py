@@ -8,7 +8,7 @@ from mapkit.formats import read_wall_plans
 from mapkit.game import Building, Place, WallPlan, rules_for
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
-from mapkit.report import encode, features, pictures, replay
+from mapkit.report import encode, features, replay
 from mapkit.view.scene import tile_boxes
 
 _ALTERNATIVES = 3
@@ -27,19 +27,13 @@ def read_plan(game_map: Map, data: bytes) -> WallPlan:
     return plans[0]
 
 
-def shading(game_map: Map, wall: Wall) -> dict[str, Any]:
-    """The creep and the ground that the enemy reaches. They are asked for after the verdict."""
-    depot = rules_for(wall.race).depot
-    start = game_map.start_at(wall.start_tile)
-    # A verdict takes the depots of the bases behind the wall as standing.
-    held = [start.base, *([start.front] if wall.at == "front" and start.front is not None else [])]
-    depots = [Building(depot, game_map.bases[base].tile) for base in held]
-    on_map = [b for b in wall.buildings if b.footprint.clipped(game_map.terrain.bounds) == b.footprint]
-    ground = game_map.analysis.ground.adding([*depots, *on_map])
-    return {
-        "creep": tile_boxes(ground.creep),
-        "enemy": pictures.enemy_ground(game_map, wall, game_map.terrain.bounds),
-    }
+def creep(game_map: Map, plan: WallPlan) -> dict[str, Any]:
+    """With the depots of the bases behind the wall standing, as they are for a verdict."""
+    start, bounds = game_map.start_at(plan.start_tile), game_map.terrain.bounds
+    held = [start.base, *([start.front] if plan.at == "front" and start.front is not None else [])]
+    depots = [Building(rules_for(plan.race or "terran").depot, game_map.bases[base].tile) for base in held]
+    on_map = [b for b in plan.buildings if b.footprint.clipped(bounds) == b.footprint]
+    return {"boxes": tile_boxes(game_map.analysis.ground.adding([*depots, *on_map]).creep)}
 
 
 def open_plans(game_map: Map, data: bytes) -> dict[str, Any]:
@@ -95,7 +89,9 @@ def moment(game_map: Map, slot: int, at: Place | None, seconds: float) -> dict[s
     """One player's wall at a time of a replay, and everybody's buildings. Without `at`, the likelier wall."""
     game = replay.replay_of(game_map)
     places = game.places(slot)
-    walls = [game.wall(slot, place, seconds) for place in ([at] if at in places else places or ["main"])]
+    if not places:
+        raise MapError("unknown_place", f"no player in slot {slot} has a start")
+    walls = [game.wall(slot, place, seconds) for place in places if place == at or at not in places]
     return {
         "wall": encode.to_json(max(walls, key=_strength)),
         "players": encode.to_json(game.players(seconds, walls=False)),

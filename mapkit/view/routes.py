@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 from mapkit.errors import as_map_error
 from mapkit.formats import JSON_BYTES
 from mapkit.game import Place, WallPlan
+from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.report import encode, pictures, printable
 from mapkit.view import answers, scene
@@ -19,7 +20,7 @@ from mapkit.view.open_maps import OpenMaps
 from mapkit.view.searches import Job, Searches
 
 _STATUSES = {"unknown_map": 404, "busy": 429, "internal": 500, "worker_died": 500, "too_slow": 503}
-_VERDICTS_KEPT = 32
+_VERDICTS_KEPT = 8
 
 
 def make_app(maps: OpenMaps, searches: Searches) -> Flask:
@@ -35,11 +36,13 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
         with maps.using(number) as game_map:
             return answers.read_plan(game_map, request.get_data())
 
-    # The page asks for a plan's shading after its verdict, and a drag often comes back to the same tile.
+    # The page asks for the enemy's ground after the verdict, and a drag often comes back to the same tile.
     @lru_cache(_VERDICTS_KEPT)
-    def verdict(number: int, plan: WallPlan) -> Wall:
-        with maps.using(number) as game_map:
-            return game_map.check(plan)
+    def judged(game_map: Map, plan: WallPlan) -> Wall:
+        return game_map.check(plan)
+
+    def verdict(game_map: Map) -> Wall:
+        return judged(game_map, answers.read_plan(game_map, request.get_data()))
 
     def search(number: int, job: Job) -> Any:
         return searches.run(number, job, request.environ.get("waitress.client_disconnected", lambda: False))
@@ -55,7 +58,7 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     @app.get("/api/catalog")
     def catalog() -> Any:
         files = [printable(Path(path).name) for path in maps.paths]
-        return scene.catalog() | {"files": files, "most_file_bytes": JSON_BYTES}
+        return scene.catalog() | {"files": files, "cleared": maps.cleared, "most_file_bytes": JSON_BYTES}
 
     @app.get("/api/maps/<int:number>")
     def describe(number: int) -> Any:
@@ -73,19 +76,24 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
 
     @app.post("/api/maps/<int:number>/check")
     def check(number: int) -> Any:
-        return {"wall": encode.to_json(verdict(number, posted_plan(number)))}
-
-    @app.post("/api/maps/<int:number>/shading")
-    def shading(number: int) -> Any:
-        wall = verdict(number, posted_plan(number))
         with maps.using(number) as game_map:
-            return answers.shading(game_map, wall)
+            return {"wall": encode.to_json(verdict(game_map))}
+
+    @app.post("/api/maps/<int:number>/enemy")
+    def enemy(number: int) -> Any:
+        with maps.using(number) as game_map:
+            return {"boxes": pictures.enemy_ground(game_map, verdict(game_map), game_map.terrain.bounds)}
+
+    @app.post("/api/maps/<int:number>/creep")
+    def creep(number: int) -> Any:
+        plan = posted_plan(number)
+        with maps.using(number) as game_map:
+            return answers.creep(game_map, plan)
 
     @app.post("/api/maps/<int:number>/picture")
     def picture(number: int) -> Response:
-        wall = verdict(number, posted_plan(number))
         with maps.using(number) as game_map:
-            drawn = pictures.draw_walls(game_map, [wall])
+            drawn = pictures.draw_walls(game_map, [verdict(game_map)])
         return Response(scene.as_png(drawn), mimetype="image/png")
 
     @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")

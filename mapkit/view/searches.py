@@ -26,11 +26,14 @@ MOST_SECONDS = 120
 # One for the wall, and one for a layer that is being worked out at the same time.
 _WORKERS = 2
 _POLL_SECONDS = 0.05
+# A new process takes about a second to load its map, so a cancelled job gets that long to end by itself.
+_GRACE_SECONDS = 1
 
 
 class Searches:
     def __init__(self, maps: OpenMaps, most_seconds: float = MOST_SECONDS) -> None:
         self._most_seconds = most_seconds
+        self._closed = False
         self._workers = [_Worker(maps) for _ in range(_WORKERS)]
         self._places = threading.BoundedSemaphore(MOST_WAITING)
         # The one used last has the map loaded already.
@@ -43,7 +46,7 @@ class Searches:
         deadline = time.monotonic() + self._most_seconds
 
         def give_up_if_due() -> None:
-            if is_cancelled():
+            if self._closed or is_cancelled():
                 raise MapError("cancelled", "the search was cancelled")
             if time.monotonic() > deadline:
                 raise MapError("too_slow", f"the search was stopped after {self._most_seconds:g} seconds")
@@ -63,6 +66,7 @@ class Searches:
             self._places.release()
 
     def close(self) -> None:
+        self._closed = True
         for worker in self._workers:
             worker.stop()
 
@@ -84,7 +88,7 @@ class _Worker:
                 give_up_if_due()
             answer = pipe.recv()
         except MapError:
-            self.stop()
+            self._finish_or_stop()
             raise
         except (EOFError, OSError):
             self.stop()
@@ -101,24 +105,29 @@ class _Worker:
             running[0].kill()
             running[0].join()
 
+    def _finish_or_stop(self) -> None:
+        running = self._running
+        with suppress(EOFError, OSError):
+            if running and running[1].poll(_GRACE_SECONDS):
+                running[1].recv()
+                return
+        self.stop()
+
     def _pipe(self) -> Connection:
         if self._running is None:
             # Forking a process that has threads can leave the child with a lock that nobody will release.
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(
-                target=_work, args=(theirs, self._maps.paths, self._maps.tilesets), daemon=True
-            )
+            process = context.Process(target=_work, args=(theirs, self._maps), daemon=True)
             with theirs:
                 process.start()
             self._running = process, ours
         return self._running[1]
 
 
-def _work(pipe: Connection, paths: tuple[str, ...], tilesets: str | None) -> None:
+def _work(pipe: Connection, maps: OpenMaps) -> None:
     # Ctrl-C reaches every process of the terminal, and the server is the one to act on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    maps = OpenMaps(paths, tilesets)
     with suppress(EOFError, OSError):  # The server has gone.
         while True:
             pipe.send(_answer(maps, *pipe.recv()))

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import signal
 from collections.abc import Callable
 from contextlib import closing
 
@@ -21,7 +22,7 @@ _THREADS_FOR_CHECKS = 4
 
 
 def serve(maps: OpenMaps, port: int | None, on_ready: Callable[[str], None]) -> None:
-    """Serve until interrupted. `on_ready` gets the page's address. Port 0 is any that is free."""
+    """Serve until Ctrl-C or SIGTERM. `on_ready` gets the page's address. Port 0 is any that is free."""
     # A few requests waiting for a thread are normal when the page asks for its terrain.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with closing(Searches(maps)) as searches:
@@ -32,6 +33,14 @@ def serve(maps: OpenMaps, port: int | None, on_ready: Callable[[str], None]) -> 
             if port is not None:
                 raise
             server = _listen(app, 0)
+
+        def stop(*_: object) -> None:
+            # The server waits for its threads before it stops, and they may be waiting for a search.
+            searches.close()
+            raise KeyboardInterrupt
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
         with closing(server):
             on_ready(f"http://{_LOOPBACK}:{server.getsockname()[1]}/")
             server.run()

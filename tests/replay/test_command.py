@@ -69,6 +69,20 @@ def test_the_verdict_is_that_of_check_and_follows_the_schema(game, tables):
     )
 
 
+def test_cleared_opens_the_back_door(game, tables):
+    found = document("replay", game, "--tilesets", tables, "--cleared")
+    assert found["players"][0]["walls"][0]["status"] == "open"
+
+
+def test_an_impossible_number_of_buildings_is_refused(scenario, tables):
+    game = Game(scenario)
+    protoss = game.player(0, "protoss")
+    for number in range(1001):
+        protoss.build(number, "pylon", number % 40 * 2, number // 40 * 2)
+    with refused("too_large", "buildings of one player"):
+        players(game, tables)
+
+
 def test_the_wall_through_time(game, tables):
     replay = library.load(game, tilesets=tables).replay
     statuses = [

@@ -70,12 +70,6 @@ def expect_status(page, *statuses):
     expect(page.locator("#status")).to_have_attribute("data-status", re.compile("|".join(statuses)))
 
 
-def open_planned(page):
-    page.goto(f"/#{CINDER_PASS}")
-    expect_status(page, "sealed")
-    expect(page.locator("#progress")).to_be_hidden()
-
-
 def upload(page, text):
     page.set_input_files(
         "#upload", {"name": "wall.json", "mimeType": "application/json", "buffer": text.encode()}
@@ -83,7 +77,11 @@ def upload(page, text):
 
 
 def open_wall(page):
-    open_planned(page)
+    """The page with a known wall. Its own first search and the sharp terrain are left out, to save time."""
+    page.route("**/terrain/**", lambda route: route.abort())
+    page.route("**/walls", lambda route: route.abort(), times=1)
+    page.goto(f"/#{CINDER_PASS}")
+    expect(page.locator("#notice")).to_contain_text("does not answer")
     with page.expect_response("**/open"):
         upload(page, json.dumps(WALL))
     expect(page.locator("#progress")).to_be_hidden()
@@ -95,9 +93,15 @@ def piece(page, name):
     return page.locator(f"#pieces [data-type$={name}]").first
 
 
+def screen_box(page, name):
+    """Found and measured in one step, because the pieces are drawn anew whenever a verdict arrives."""
+    script = "name => document.querySelector(`#pieces [data-type$=${name}]`).getBoundingClientRect().toJSON()"
+    return page.evaluate(script, name)
+
+
 def drag(page, name, tiles_x, tiles_y):
     """Take hold of a building and move it, without letting go."""
-    box = piece(page, name).bounding_box()
+    box = screen_box(page, name)
     tile = 32 * page.evaluate("document.getElementById('world').getCTM().a")
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
@@ -224,6 +228,10 @@ def test_keyboard_illegal_sites_and_reloading(page):
     expect_status(page, "illegal")
     expect(page.locator("#labels .bad").first).to_contain_text(re.compile("overlaps|unbuildable"))
     page.keyboard.press("Delete")
+    piece(page, "Barracks").click()
+    for status in ("open", "sealed"):
+        page.keyboard.press("l")
+        expect_status(page, status)
     page.select_option("#more-plugs", "Terran_Marine")
     assert len(order(page)) == 3
     page.keyboard.press("Escape")
@@ -246,7 +254,8 @@ def test_keyboard_illegal_sites_and_reloading(page):
 
 
 def test_races_alternatives_layers_and_the_pointer(page):
-    open_planned(page)
+    page.goto(f"/#{CINDER_PASS}")
+    expect_status(page, "sealed")
     page.select_option("#race", "zerg")
     expect_status(page, "plugged", "sealed")
     expect(page.locator("#shading .creep")).to_be_visible()
@@ -268,6 +277,22 @@ def test_races_alternatives_layers_and_the_pointer(page):
         expect(page.locator(f"#scenery {shapes}").first).to_be_attached()
         page.get_by_label(layer).uncheck()
         expect(page.locator(f"#scenery {shapes}")).to_have_count(0)
+
+
+def test_a_plug_is_placed_with_the_pointer_and_moved_by_pixels(page):
+    open_wall(page)
+    piece(page, "Depot").click()
+    page.keyboard.press("Delete")
+    page.select_option("#more-plugs", "Terran_Marine")
+    barracks = screen_box(page, "Barracks")
+    page.mouse.click(barracks["x"] - 60, barracks["y"] + 60)
+    x, y = map(int, page.text_content("#pointer").split("pixel ")[1].split(","))
+    expect_status(page, "open")
+    placed = [int(number) for number in order(page)[1].removeprefix("marinepixel ").split(",")]
+    assert placed[0] - x in (0, 1) and placed[1] - y in (0, 1)
+    for key in ("ArrowLeft", "Shift+ArrowDown"):
+        page.keyboard.press(key)
+    assert order(page)[1] == f"marinepixel {placed[0] - 1},{placed[1] + 8}"
 
 
 def test_a_replay_slides_through_time_and_can_be_edited(page):

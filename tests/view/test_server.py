@@ -127,11 +127,23 @@ def test_the_pylons_field_is_where_check_finds_power(client):
     assert seen == {True, False}
 
 
-def test_shading_shows_the_creep_and_the_enemys_side(client):
-    sealed = client.post("/api/maps/0/shading", data=plan(DEPOT, BARRACKS)).json
-    assert covers(sealed["enemy"], 86 * 32, 15 * 32) and not covers(sealed["enemy"], 10 * 32, 15 * 32)
-    zerg = client.post("/api/maps/0/shading", data=plan(race="zerg", at="main")).json
-    assert covers(zerg["creep"], 10 * 32, 15 * 32) and not sealed["creep"]
+def test_the_creep_and_the_enemys_side(client):
+    enemy = client.post("/api/maps/0/enemy", data=plan(DEPOT, BARRACKS)).json["boxes"]
+    assert covers(enemy, 86 * 32, 15 * 32) and not covers(enemy, 10 * 32, 15 * 32)
+    zerg, terran = (
+        client.post("/api/maps/0/creep", data=plan(race=race)).json for race in ("zerg", "terran")
+    )
+    assert covers(zerg["boxes"], 10 * 32, 15 * 32) and not terran["boxes"]
+
+
+def test_cleared_maps_are_judged_as_by_check_cleared():
+    maps = OpenMaps([str(CINDER)], None, cleared=True)
+    with closing(Searches(maps)) as searches:
+        client = make_app(maps, searches).test_client()
+        [expected] = document("check", CINDER, "-", "--cleared", stdin=plan(DEPOT, BARRACKS))["walls"]
+        assert expected["status"] == "open"
+        assert verdict(client, DEPOT, BARRACKS) == expected
+        assert client.post("/api/maps/0/open", data=plan(DEPOT, BARRACKS)).json["walls"] == [expected]
 
 
 def test_a_file_opens_as_check_reads_it(client):
@@ -207,6 +219,17 @@ def test_the_real_server_is_on_loopback_and_refuses_a_huge_body_unread():
         with closing(HTTPConnection(url.hostname, url.port, timeout=30)) as connection:
             connection.request("POST", "/api/maps/0/check", headers={"Content-Length": str(10 * JSON_BYTES)})
             assert connection.getresponse().status == 413
+
+
+def test_the_server_stops_cleanly_in_the_middle_of_a_search():
+    with serving(CINDER) as address:
+        url = urlsplit(address)
+        searching, checking = (HTTPConnection(url.hostname, url.port, timeout=30) for _ in range(2))
+        searching.request("POST", "/api/maps/0/layout", plan(race="terran"))
+        with closing(checking):
+            checking.request("POST", "/api/maps/0/check", plan(DEPOT))
+            assert checking.getresponse().status == 200
+    searching.close()
 
 
 def test_a_port_in_use_is_one_line():

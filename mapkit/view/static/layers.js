@@ -8,7 +8,7 @@ import { boxAround, building, dot, line, rectangle, region } from "./shapes.js";
 import { state, update, watch } from "./state.js";
 import { capitalized } from "./words.js";
 
-const NAMES = { buildable: "Buildable tiles", power: "Power, creep" };
+const NAMES = { buildable: "Buildable tiles", power: "Power, creep", enemy: "Enemy's side" };
 const pending = { features: null, layout: null };
 
 function drawLayers() {

@@ -39,7 +39,9 @@ function showScene(scene) {
   const [start] = scene.starts;
   document.body.classList.toggle("no-wall", !start);
   const plan = start ? emptyPlan(start.tile, "terran") : null;
-  const kept = recall(scene);
+  const recalled = recall(scene);
+  // A wall has a place once it has been found. One without was still on its way, and is asked for again.
+  const kept = recalled?.plan?.at || recalled?.past.length ? recalled : null;
   update({ scene, plan, camera: { x: 0, y: 0, scale: 0.1 }, ...kept });
   if (kept) return;
   showMap();

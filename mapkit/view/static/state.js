@@ -12,7 +12,8 @@ const blank = {
   future: [],
   options: [], // Walls a click away, each {label, plan}.
   verdict: null, // {question, wall} or {question, error}
-  shading: null, // {question, creep, enemy}
+  enemy: null, // {question, boxes}: the ground that the unit to keep out can reach.
+  creep: [],
   camera: null, // {x, y, scale}: the map's pixel at the centre, and screen pixels per map pixel.
   features: null,
   layout: null,
@@ -26,7 +27,7 @@ export const state = {
   ...blank,
   catalog: null,
   number: 0,
-  layers: { bases: true, chokes: true, features: false, buildable: false, layout: false, power: true },
+  layers: { bases: true, chokes: true, features: false, buildable: false, layout: false, power: true, enemy: true },
   searches: [], // Each {text, began, controller}.
 };
 
@@ -69,7 +70,7 @@ export function redo() {
   if (future.length) update({ plan: future.at(-1), past: [...past, plan], future: future.slice(0, -1), ...settled });
 }
 
-const storageKey = ({ mapkit, map }) => `mapkit ${mapkit} ${map.chk_hash} ${map.file}`;
+const storageKey = ({ mapkit, map }) => JSON.stringify([mapkit, map.chk_hash, map.file, state.catalog.cleared]);
 
 export function remember() {
   if (!state.scene) return;

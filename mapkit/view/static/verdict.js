@@ -16,7 +16,7 @@ const ifCurrent = (found) => (found && found.question === currentQuestion() ? fo
 
 /** {wall} or {error} for exactly the plan on the screen, or null. */
 export const currentVerdict = () => ifCurrent(state.verdict);
-export const currentShading = () => ifCurrent(state.shading);
+export const currentEnemyGround = () => ifCurrent(state.enemy);
 
 async function answer(name, route) {
   const [question, { scene, number }] = [currentQuestion(), state];
@@ -27,12 +27,12 @@ async function answer(name, route) {
 
 const refresh = oneAtATime(async () => {
   await answer("verdict", "check");
-  // The shading would hold up the next verdict, so it waits until the piece has been dropped.
-  if (currentVerdict()?.wall && !state.draft) await answer("shading", "shading");
+  // This would hold up the next verdict, so it waits until the piece has been dropped.
+  if (currentVerdict()?.wall && !state.draft) await answer("enemy", "enemy");
 });
 
 export function retry() {
-  update({ verdict: null, shading: null });
+  update({ verdict: null, enemy: null });
   refresh();
 }
 

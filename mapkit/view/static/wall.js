@@ -1,11 +1,12 @@
 // The wall on the map: its pieces, and what the verdict says about them.
 
+import { ask, oneAtATime } from "./api.js";
 import { byId, svg } from "./dom.js";
 import { setLabels } from "./labels.js";
-import { TILE, boxOf, footprintOf, labelOf } from "./plan.js";
+import { TILE, boxOf, emptyPlan, fileOf, footprintOf, labelOf, typeOf } from "./plan.js";
 import { arrows, boxAround, building, dot, line, outline, plug, rectangle, region } from "./shapes.js";
-import { shownPlan, state, watch } from "./state.js";
-import { currentShading, currentVerdict } from "./verdict.js";
+import { shownPlan, state, update, watch } from "./state.js";
+import { currentEnemyGround, currentVerdict } from "./verdict.js";
 import { spoken } from "./words.js";
 
 const CLOSE_UP = 0.5; // The least zoom at which there is room for the labels of a wall.
@@ -106,12 +107,29 @@ function drawMarks() {
 }
 
 function drawShading() {
-  const { creep = [], enemy = [] } = currentShading() ?? {};
-  byId("shading").replaceChildren(region(enemy, "enemy"), region(state.layers.power ? creep : [], "creep"));
+  const { layers, creep } = state;
+  const enemy = (layers.enemy && currentEnemyGround()?.boxes) || [];
+  byId("shading").replaceChildren(region(enemy, "enemy"), region(layers.power ? creep : [], "creep"));
 }
+
+/** Only the zerg's buildings spread creep, so moving any other asks nothing new. */
+function creepQuestion() {
+  const plan = state.scene && shownPlan();
+  if (!plan) return null;
+  const buildings = plan.buildings.some((piece) => typeOf(piece).race === "zerg") ? plan.buildings : [];
+  return fileOf({ ...emptyPlan(plan.start_tile, plan.race, null, plan.at), chokes: plan.chokes, buildings });
+}
+
+const fetchCreep = oneAtATime(async () => {
+  const [body, { scene, number }] = [creepQuestion(), state];
+  // If the server is in trouble, the verdict says so.
+  const found = body && (await ask(`maps/${number}/creep`, { body }).catch(() => null));
+  if (state.scene === scene) update({ creep: found?.boxes ?? [] });
+});
 
 export function setUpWall() {
   watch(() => [shownPlan(), state.selected, currentVerdict(), state.layers], drawPieces);
   watch(() => [currentVerdict()], drawMarks);
-  watch(() => [currentShading(), state.layers], drawShading);
+  watch(() => [currentEnemyGround(), state.creep, state.layers], drawShading);
+  watch(() => [creepQuestion()], fetchCreep);
 }
