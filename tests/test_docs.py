@@ -17,6 +17,7 @@ import pytest
 
 import corpus
 from mapkit.cli import cli
+from replay.recorder import cinder_pass, walled_game
 from tools import need
 
 ROOT = Path(__file__).parents[1]
@@ -72,11 +73,22 @@ def run_console(code, folder):
         assert doctest.OutputChecker().check_output(shown, printed, flags), f"{command}\n{printed}"
 
 
+@pytest.fixture(scope="module")
+def users_files(tmp_path_factory):
+    """The files that the examples suppose the reader to have."""
+    folder = tmp_path_factory.mktemp("reader")
+    shutil.copytree(ROOT / "sample_maps", folder / "sample_maps")
+    for name in ("maps", "replays"):
+        (folder / name).mkdir()
+    shutil.copy(ROOT / "sample_maps/cinder_pass.scm", folder / "maps")
+    game = walled_game(cinder_pass(tmp_path_factory.mktemp("recording")))
+    shutil.copy(game.save(folder / "game.rep"), folder / "replays")
+    return folder
+
+
 @each_page([page for page in PAGES if examples(page)])
-def test_the_examples_run(page, tmp_path):
-    shutil.copytree(ROOT / "sample_maps", tmp_path / "sample_maps")
-    (tmp_path / "maps").mkdir()
-    shutil.copy(ROOT / "sample_maps/cinder_pass.scm", tmp_path / "maps")
+def test_the_examples_run(page, users_files, tmp_path):
+    shutil.copytree(users_files, tmp_path, dirs_exist_ok=True)
     left_out = 0
     for language, code in examples(page):
         real_maps = REAL_MAP.findall(code)
@@ -99,7 +111,8 @@ def test_the_examples_run(page, tmp_path):
 @each_page(PAGES)
 def test_no_example_hides_from_the_test(page):
     text = page.read_text("utf-8")
-    assert not re.findall(r"^ {4}mapkit .*", BLOCK.sub("", text), re.MULTILINE), "use a ```sh block"
+    indented = re.findall(r"^ {4}mapkit .*", BLOCK.sub("", text), re.MULTILINE)
+    assert not indented, "use a ```sh block"
     assert not {language for language, _ in BLOCK.findall(text)} & {"", "bash", "shell", "py"}
 
 
