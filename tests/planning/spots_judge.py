@@ -117,6 +117,8 @@ def pool_faults(judge, game_map, start, pool):
             yield from (
                 f"{t} overlaps a wall" for t in things for p in pieces if overlap(t.footprint, p.footprint)
             )
+            for box in (Thing.at(LARGE_UNITS[race][0], px).box for px in wall.way_out_px):
+                yield from (f"{t} stands on a waypoint" for t in things if overlap(t.box, box))
             standing = [piece for index, piece in enumerate(pieces) if index != wall.gate]
             yield from _route_faults(judge, home, race, empty, standing, things)
 

@@ -7,7 +7,7 @@ site that would shut a unit in. `schedule.py` puts the buildings in an order tha
 `positions.py` finds where tanks, reavers or lurkers hold the finished base.
 """
 
-from mapkit.planning.layout.access import Access, holds_each, home_reach, spawn_offset
+from mapkit.planning.layout.access import Access, boxes_along, holds_each, home_reach, spawn_offset
 from mapkit.planning.layout.blocks import best_block
 from mapkit.planning.layout.build_list import CREEP_COLONY, check_buildings, range_px
 from mapkit.planning.layout.model import Layout, Position, Unplaced
@@ -22,6 +22,7 @@ __all__ = [
     "Position",
     "Unplaced",
     "best_block",
+    "boxes_along",
     "check_buildings",
     "holds_each",
     "home_reach",

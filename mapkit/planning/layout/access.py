@@ -5,14 +5,16 @@ A building only ever takes ground away, so a route that is open in the finished 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from mapkit.analysis import Choke
-from mapkit.game import LARVA, TILE_PX, TRAINS, Box, Building, Pixel, Tile, UnitType
+from mapkit.game import LARVA, TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Tile, UnitType
 from mapkit.ground import FreeSpace, Ground, Ints, Mask, Terrain, spawn_px
 from mapkit.planning.walls import Reach, barriers
 
@@ -90,6 +92,12 @@ class Access:
         if all(map(reach.holds, every)) and all(map(reach.touches, self.targets)):
             return Access(ground, reach, every, self.targets)
         return None
+
+
+def boxes_along(waypoints: Sequence[Pixel], unit: UnitType) -> list[Box]:
+    """Boxes that cover the ground which `unit` crosses as it walks straight from waypoint to waypoint."""
+    legs = (np.linspace(*leg, math.ceil(math.dist(*leg) / WALK_PX) + 1) for leg in pairwise(waypoints))
+    return [unit.box_at(Pixel(round(x), round(y))).grown(WALK_PX) for leg in legs for x, y in leg.tolist()]
 
 
 def largest_trained(producer: UnitType) -> UnitType | None:

@@ -1,12 +1,8 @@
 """The wall that a base is planned round, and the resource depots behind it."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
@@ -14,7 +10,6 @@ from mapkit.game import (
     COMMAND_CENTER,
     LARVA,
     TILE_PX,
-    WALK_PX,
     Box,
     Building,
     Pixel,
@@ -24,7 +19,7 @@ from mapkit.game import (
     UnitType,
 )
 from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
-from mapkit.planning.layout.access import home_reach, largest_trained
+from mapkit.planning.layout.access import boxes_along, home_reach, largest_trained
 from mapkit.planning.placement import is_legal
 from mapkit.planning.walls import (
     Reach,
@@ -170,15 +165,7 @@ class WalledBase:
 
     @cached_property
     def way_out_boxes(self) -> list[Box]:
-        """The ground that the largest unit covers as it walks straight along the wall's waypoints."""
-        legs = (
-            np.linspace(one, other, math.ceil(math.dist(one, other) / WALK_PX) + 1)
-            .round()
-            .astype(int)
-            .tolist()
-            for one, other in pairwise(self.wall.way_out_px)
-        )
-        return [self.large.box_at(Pixel(*px)).grown(WALK_PX) for leg in legs for px in leg]
+        return boxes_along(self.wall.way_out_px, self.large)
 
     def without_wall(self, why: str) -> "WalledBase":
         wall, reason = self.wall, Notice("unusable", f"the wall that was found is left out: {why}")

@@ -12,7 +12,7 @@ import numpy as np
 from mapkit.analysis import Base, MapAnalysis
 from mapkit.game import TILE_PX, ULTRALISK, WALKS_PER_TILE, Box, Building, Pixel, Race, UnitType, rules_for
 from mapkit.ground import Ground, Ints, Mask, addon_room, all_in_window, open_sites, placement_fault
-from mapkit.planning.layout import Access, holds_each
+from mapkit.planning.layout import Access, boxes_along, holds_each
 from mapkit.planning.walls import Wall
 
 # A neutral colony this far away can still spread creep into the area.
@@ -92,13 +92,15 @@ class BuildArea:
         return workers, [access(ground, unit) for unit in self.large_units for ground in opened]
 
     def _kept_for_units(self, depots: Sequence[Building]) -> Mask:
-        """Where new workers and larvae appear, and the surroundings of the walls."""
+        """Where new workers and larvae appear, and each wall's surroundings, way out and upgrade."""
         boxes = [depot.footprint._replace(bottom=depot.footprint.bottom + TILE_PX) for depot in depots]
         boxes += [a.reach.space.unit.box_at(a.points[0]) for a in (*self._workers, *self._army) if a.points]
         # A building within two tiles of a wall could change where the wall's producers put their units.
         for wall in self.walls:
             boxes += [building.footprint.grown(2 * TILE_PX) for building in wall.buildings]
             boxes += [plug.box.grown(2 * TILE_PX) for plug in wall.plugs]
+            boxes += boxes_along(wall.way_out_px, self.large_units[-1])
+            boxes += [building.footprint for building in wall.upgrade.buildings] if wall.upgrade else []
         return self.under(boxes)
 
     def under(self, boxes: Iterable[Box]) -> Mask:
