@@ -158,9 +158,10 @@ def block_faults(judge, game_map, choke, block):
     for index, unit in enumerate(units):
         if not judge.world.plus(*units[:index]).can_stand(unit):
             yield f"{unit} cannot stand there"
+    step = 8 if choke.width_px < 48 else 24
     sides = {area: [] for area in choke.areas}
-    for x in range(line[0] - 144, line[2] + 145, 24):
-        for y in range(line[1] - 144, line[3] + 145, 24):
+    for x in range(line[0] - 144, line[2] + 145, step):
+        for y in range(line[1] - 144, line[3] + 145, step):
             beyond_the_units = min(game_distance(unit.box, (x, y, x, y)) for unit in units) > 72
             if beyond_the_units and world.floor.contains((x, y, x, y)) and (area := game_map.area_at((x, y))):
                 sides.get(area.id, []).append((x, y, x, y))
