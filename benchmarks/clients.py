@@ -2,8 +2,9 @@
 
     python benchmarks/clients.py CORPUS
 
-It needs g++ and nlohmann/json. D is one `scipy.ndimage.distance_transform_edt` of the map's walk grid, and
-each time is the least of five. The files hold every part, which is the most that a reader has to get through.
+It needs g++ and nlohmann/json. D is one `scipy.ndimage.distance_transform_edt` of the walk grid of a 128x128
+map, timed again for each map. Each time is the least of five. The files hold every part, which is the most
+that a reader has to get through.
 """
 
 import math
@@ -71,6 +72,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="keep the analysed maps in this folder, for the next run")
     arguments = parser.parse_args()
     figures, errors = defaultdict(list), defaultdict(list)
+    walkable = mapkit.load(Path(__file__).parents[1] / "sample_maps/four_winds.scx").terrain.walkable
+    transform = timeit.Timer(lambda: ndimage.distance_transform_edt(walkable), timer=time.process_time)
     with tempfile.TemporaryDirectory() as scratch:
         program, data = build(Path(scratch)), arguments.data or Path(scratch, "data")
         for path in ladder_files(arguments.corpus):
@@ -91,10 +94,6 @@ def main() -> None:
             numbers = map(float, answer.stdout.split())
             for kind, _, pairs in kinds:
                 errors[kind] += [(abs(next(numbers) - length), length) for *_, length in pairs]
-            walkable = game_map.terrain.walkable
-            transform = timeit.Timer(
-                lambda grid=walkable: ndimage.distance_transform_edt(grid), timer=time.process_time
-            )
             d = min(transform.repeat(5, 1))
             for work, seconds in zip(TIMED, numbers, strict=True):
                 figures[f"{work}, in D"].append(seconds / d)

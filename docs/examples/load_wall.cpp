@@ -23,7 +23,7 @@ std::optional<json> loadWall(const std::string& folder, const std::string& hash,
     const json map = json::parse(std::ifstream(folder + "/" + name));
     for (const json& wall : map.at("walls")) {
         if (wall.at("start_tile").get<Tile>() == start && wall.at("race") == race && wall.at("at") == at &&
-            wall.at("status") != "none")
+            (wall.at("status") == "sealed" || wall.at("status") == "plugged"))
             return wall;
     }
     return std::nullopt;

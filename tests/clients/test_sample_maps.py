@@ -138,6 +138,11 @@ def test_slots_are_offered_in_order_and_keep_off_a_reserved_wall(reader, documen
         assert set(map(tuple, tiles)) == reserved | planned
 
 
+def test_a_race_that_is_not_known_has_no_slots(playing, cinder):
+    offered, reserved = playing.ask("place", cinder.start_tiles[0], 3, None)
+    assert offered == [] and list(cinder.start_tiles[0]) in reserved
+
+
 def test_a_copy_with_another_hash_is_found_by_its_fingerprint(reader, folder, cinder, tmp_path):
     copy = answers.snapshot_of(cinder) | {"hash": "0" * 40, "name": "Cinder Pass 1.1"}
     copy["neutrals"].append({"type_id": 89, "px": [900, 900], "amount": 0})

@@ -71,7 +71,8 @@ public final class Probe {
             case "inside":
                 return tilesWhere(map.walls.get(a.get(0).getAsInt())::isInside);
             case "place":
-                return place(map.getStart(tile(a.get(0))), Faction.values()[a.get(1).getAsInt()], a.get(2));
+                return place(map.getStart(tile(a.get(0))),
+                        Mapkit.fromBwapi(Race.values()[a.get(1).getAsInt()]), a.get(2));
             case "units":
                 return each(
                         map.neutrals, neutral -> neutral.unitId() < 0 ? null : adapter.getUnit(neutral).id);

@@ -119,6 +119,8 @@ public:
     // ignored.
     void onNeutralDestroyed(const Neutral* neutral) {
         if (!neutral || neutral->destroyed) return;
+        if (neutral->id >= detail::count(neutrals_) || neutral != &detail::item(neutrals_, neutral->id))
+            return;
         detail::item(neutrals_, neutral->id).destroyed = true;
         routes_.openClearedLinks();
         refreshChokePoints();

@@ -1,7 +1,7 @@
 // ---- Cutting a file down to what the reader uses. ----
 
 namespace detail {
-// Parsing a whole file takes nlohmann/json over twice as long as copying the used keys and parsing those.
+// Parsing a whole file takes nlohmann/json nearly twice as long as copying the used keys and parsing those.
 // Deep nesting is refused on the way, because it overflows the stack in older versions of the library.
 class Pruner {
 public:
@@ -15,7 +15,8 @@ private:
     enum class Keep { Nothing, Parts, Used, Ids };
 
     explicit Pruner(std::string_view json)
-        : json_(json), hasRuntime_(json.find("\"nearest_area\"") != json.npos) {
+        : json_(json), hasRuntime_(json.find("nearest_area\":") != json.npos) {
+        kept_.reserve(json.size());
         if (json.substr(0, 3) == "\xEF\xBB\xBF") next_ = 3;  // Windows editors add this.
     }
 

@@ -1,6 +1,5 @@
 package mapkit;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** A site for a resource depot, and what it mines. */
@@ -39,7 +38,7 @@ public final class Base {
     public final Pixel mineralLineCenter;
     /** Where to send workers that are attacked. */
     public final Neutral fleeMineral;
-    private final List<Defenses> defenses = new ArrayList<>();
+    private final List<Defenses> defenses;
 
     Base(int id, Value entry, Value starts, Value spots, BWMap map) {
         this.id = id;
@@ -57,13 +56,11 @@ public final class Base {
         mineralLineCenter = spots.optionalAt("mineral_line_px").orNull(Value::pixel);
         Pixel flee = spots.optionalAt("flee_px").orNull(Value::pixel);
         fleeMineral = BWMap.first(minerals, mineral -> mineral.position.equals(flee));
-        for (Faction race : Faction.values()) {
-            defenses.add(
-                    new Defenses(spots.optionalAt("defenses").find("race", name -> name.race() == race)));
-        }
+        Value byRace = spots.optionalAt("defenses");
+        defenses = Faction.each(race -> new Defenses(byRace.find("race", name -> name.race() == race)));
     }
 
     public Defenses defenses(Faction race) {
-        return defenses.get(race.ordinal());
+        return defenses.get(Faction.indexOf(race));
     }
 }

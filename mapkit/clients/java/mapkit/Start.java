@@ -64,7 +64,7 @@ public final class Start {
     /** Against the player who starts here, as `overlordSpots` are. */
     public final List<ProxySite> proxySites;
     public final List<OverlordSpot> overlordSpots;
-    private final List<Slots> slots = new ArrayList<>();
+    private final List<Slots> slots;
 
     Start(Value entry, Value spots, BWMap map) {
         location = entry.at("tile").tile();
@@ -77,12 +77,11 @@ public final class Start {
         scoutOrder = spots.optionalAt("scout_order").each(Value::tile);
         proxySites = spots.optionalAt("proxy_sites").each(ProxySite::new);
         overlordSpots = spots.optionalAt("overlord_spots").each(OverlordSpot::new);
-        for (Faction race : Faction.values()) {
-            slots.add(new Slots(spots.optionalAt("slots").find("race", name -> name.race() == race)));
-        }
+        Value byRace = spots.optionalAt("slots");
+        slots = Faction.each(race -> new Slots(byRace.find("race", name -> name.race() == race)));
     }
 
     public Slots slots(Faction race) {
-        return slots.get(race.ordinal());
+        return slots.get(Faction.indexOf(race));
     }
 }
