@@ -1,13 +1,12 @@
 """Terrain and the objects on it: where units can stand and walk, and where buildings can go.
 
 Read `terrain` first (the grids), then `ground`, whose immutable `Ground` adds neutrals, buildings and units
-to them. `free_space` finds the exact pixels at which a unit fits. On those, `astar` says whether there is a
-way, `router` how long the shortest is, and `hops` which corners a gliding unit can jump. `placement`, `creep`
-and `spawn` are the game's rules for new buildings, creep and trained units. `grids` has the array operations
-that they share. `fingerprint` identifies a map by its ground.
+to them. `free_space` finds the exact pixels at which a unit fits. On those, `router` finds the shortest
+way, and `hops` the corners that a gliding unit can jump. `placement`, `creep` and `spawn` are the game's
+rules for new buildings, creep and trained units. `grids` has the array operations that they share.
+`fingerprint` identifies a map by its ground.
 """
 
-from mapkit.ground.astar import find_way
 from mapkit.ground.creep import within_creep_reach
 from mapkit.ground.fingerprint import fingerprint
 from mapkit.ground.free_space import FreeSpace
@@ -65,7 +64,6 @@ __all__ = [
     "decode_terrain",
     "expand_ranges",
     "find_hops",
-    "find_way",
     "fingerprint",
     "grow",
     "in_the_way",

@@ -14,7 +14,6 @@ import oracle
 from mapkit import Building, Pixel, Tile, unit_type
 from mapkit.game.geometry import Box
 from mapkit.game.objects import Neutral
-from mapkit.ground.astar import find_way
 from mapkit.ground.ground import Ground
 from mapkit.ground.hops import find_hops, with_hops
 from mapkit.ground.placement import legal_sites, placement_fault
@@ -66,7 +65,7 @@ def test_free_pixels_and_regions_are_exactly_the_rasters(seed, window):
 
 
 @pytest.mark.parametrize("seed", range(7))
-def test_a_star_finds_a_way_exactly_when_the_raster_has_one(seed):
+def test_two_pixels_share_a_region_exactly_when_the_raster_joins_them(seed):
     ground, unit = random_ground(seed, rocks=40), unit_type(UNITS[seed])
     labels, count = ndimage.label(raster(ground, unit))
     space = ground.free_space(unit)
@@ -78,9 +77,8 @@ def test_a_star_finds_a_way_exactly_when_the_raster_has_one(seed):
     assert count > 1
     for start in points[:8]:
         for goal in points:
-            way = find_way(space, [start], [space.run_at(goal)], goal)
-            assert (way is not None) == (labels[start.y, start.x] == labels[goal.y, goal.x])
-            assert all(labels[px.y, px.x] for px in way or ())
+            joined = labels[start.y, start.x] == labels[goal.y, goal.x]
+            assert (space.region_at(start) == space.region_at(goal)) == joined
 
 
 @pytest.mark.parametrize("unit", ["scv", "vulture"])

@@ -138,7 +138,7 @@ class _Planner:
     def _attempts(self, fewest_plugs: int) -> Iterator[tuple[Place, Tier, list[BuildingSet]]]:
         by_tier, tried = tiers(self.request, range(fewest_plugs, self.request.max_plugs + 1)), set()
         for place, best_only in places(self.request, self.location):
-            if place.main_exit_only and place not in self._finders:
+            if place.exits != "all" and place not in self._finders:
                 # Leaving the other exits open is what remains when the work has run out on them.
                 self._budget.left = max(self._budget.left, self._steps_per_tier)
             for tier, sets in by_tier.items():
@@ -153,7 +153,9 @@ class _Planner:
         if place not in self._finders:
             if place.tiles > NEAR_THE_CHOKE:
                 self._finders.clear()  # Their tables are large, and the search does not go back to them.
-            location = self.location.main_exit_only() if place.main_exit_only else self.location
+            location = self.location
+            if place.exits != "all":
+                location = location.main_exit(with_neighbours=place.exits == "main")
             self._finders[place] = Finder(location, self.request, place, self._budget)
         finder = self._finders[place]
         comparison = Comparison(finder, sets, self._steps_per_tier, self._is_different)

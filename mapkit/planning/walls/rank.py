@@ -9,8 +9,9 @@ To add a preference, give it a named weight here and a term in the method that h
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from mapkit.ground import Floats, Ground, Ints, addon_room, spawn_px
 from mapkit.planning.placement import distances
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.request import Request
-from mapkit.planning.walls.verify import OFF_ROUTE_PX, WallEvaluation
+from mapkit.planning.walls.verify import WallEvaluation
 
 #: How far from the choke a building's centre may be, in tiles. The last is for chokes with no building
 #: ground near them, such as long bridges.
@@ -53,7 +54,8 @@ BUILDER_CUT_OFF = 30
 SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 4, 0, 1), strict=True))
 ANY_SPAWN_OUTSIDE = 1
 POCKET = 100
-OFF_ROUTE = 20
+#: The game's pathfinder may miss a way out that is far off its usual route, or that has no pixel to spare.
+OFF_ROUTE, TIGHT_FIT = 20, 4
 LARVAE_IN_THE_WAY = 12
 NO_ADDON_ROOM = 3
 MISSING_DEFENSE = 8
@@ -75,29 +77,36 @@ Tier = tuple[int, ...]
 
 
 class Place(NamedTuple):
-    """Buildings within `tiles` of the chokes.
+    """Buildings within `tiles` of the chokes. `shelters` allows a further base behind the wall.
 
-    `shelters` allows a further base behind the wall, and `main_exit_only` leaves the other exits open.
+    `exits` are those that it closes: all, the main one with any that lie right beside it, or that one alone.
     """
 
     tiles: int
     shelters: bool = False
-    main_exit_only: bool = False
+    exits: Literal["all", "main", "one"] = "all"
 
 
-def places(request: Request, location: WallLocation) -> list[tuple[Place, bool]]:
+def places(request: Request, location: WallLocation) -> Iterator[tuple[Place, bool]]:
     """Where to look for a wall, best first, and whether only a wall of the best tier will do there."""
     near = [(Place(NEAR_THE_CHOKE), False)]
     if not request.own_pool:
         # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
         near = [(Place(tiles), best) for best in (True, False) for tiles in (AT_THE_CHOKE, NEAR_THE_CHOKE)]
     far = [(Place(FAR_FROM_THE_CHOKE, shelters), False) for shelters in (False, True)]
-    partial = [
-        (place._replace(main_exit_only=True), best) for place, best in near if len(location.chokes) > 1
-    ]
-    found = near + (partial + far if request.at == "front" and not request.own_pool else far + partial)
     limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
-    return [(place._replace(tiles=min(place.tiles, limit)), best) for place, best in found]
+    partial = (
+        (place._replace(exits=exits), best) for exits in _fewer_exits(location) for place, best in near
+    )
+    rest = (partial, far) if request.at == "front" and not request.own_pool else (far, partial)
+    return ((place._replace(tiles=min(place.tiles, limit)), best) for place, best in chain(near, *rest))
+
+
+def _fewer_exits(location: WallLocation) -> Iterator[Literal["main", "one"]]:
+    if len(location.chokes) > 1:
+        if 1 < len(location.main_exit(with_neighbours=True).chokes) < len(location.chokes):
+            yield "main"
+        yield "one"
 
 
 def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> Tier:
@@ -113,7 +122,7 @@ def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) ->
 
 def has_grave_fault(wall: WallEvaluation) -> bool:
     """Whether it fails in most games, so that a wall from a later tier is better if it does not."""
-    return not wall.holds_with_gas or bool(wall.builder_cut_off) or wall.off_route_px >= OFF_ROUTE_PX
+    return not wall.holds_with_gas or bool(wall.builder_cut_off) or wall.is_off_route()
 
 
 def may_replace(place: Place, tier: Tier, later_place: Place, later_tier: Tier) -> bool:
@@ -121,7 +130,7 @@ def may_replace(place: Place, tier: Tier, later_place: Place, later_tier: Tier) 
 
     That one has to be near the same chokes, have buildings, and in the tight style need no more plugs.
     """
-    same_chokes = later_place.main_exit_only == place.main_exit_only
+    same_chokes = later_place.exits == place.exits
     return same_chokes and later_place.tiles <= NEAR_THE_CHOKE and later_tier[0] == tier[0]
 
 
@@ -199,7 +208,7 @@ class Ranking:
         return cost + SPLIT_BETWEEN_EXITS * split
 
     def likely_spawn_cost(self, links: Sequence[Building]) -> float:
-        """An estimate of that part of `fault_cost`, cheap enough for every candidate.
+        """An estimate of that part of `standing_cost`, cheap enough for every candidate.
 
         A unit is taken to be outside if it appears further out, as seen from the choke, than its producer.
         """
@@ -224,26 +233,31 @@ class Ranking:
         area = self.location.analysis.partition.area_by_cell[px.y // WALK_PX, px.x // WALK_PX]
         return away if area in self.location.areas else -away
 
-    def fault_cost(self, wall: WallEvaluation, addons_without_room: int) -> float:
-        """The cost of what would go wrong in play; infinite for a wall that must not be offered."""
+    def standing_cost(self, wall: WallEvaluation) -> float:
+        """The cost of what goes wrong once the wall stands; infinite for one that must not be offered."""
         request, kept = self.request, {building.tile for building in self.request.keep}
         trapping = {wall.buildings[spawn.building].tile for spawn in wall.pocketed}
         outside = [(wall.buildings[spawn.building].type, spawn.type) for spawn in wall.spawns_outside]
         if trapping - kept or (request.spawn_inside and outside):
             return math.inf
-        defenses = sum(building.role == "defense" for building in wall.buildings)
+        usual_units_outside = (producer for producer, unit in outside if unit == TRAINS[producer][0])
         return (
             OPENS_WITH_GAS * (not wall.holds_with_gas)
-            + BUILDER_CUT_OFF * bool(wall.builder_cut_off)
-            + sum(
-                SPAWNS_OUTSIDE.get(producer, 0) for producer, unit in outside if unit == TRAINS[producer][0]
-            )
+            + sum(SPAWNS_OUTSIDE.get(producer, 0) for producer in usual_units_outside)
             + ANY_SPAWN_OUTSIDE * bool(outside)
             + POCKET * bool(trapping)
-            + OFF_ROUTE * (wall.off_route_px >= OFF_ROUTE_PX)
+            + OFF_ROUTE * wall.is_off_route()
+            + TIGHT_FIT * wall.is_tight_fit
+        )
+
+    def building_cost(self, wall: WallEvaluation, addons_without_room: int) -> float:
+        """The cost of what goes wrong in building the wall in its order, and what belongs behind it."""
+        defenses = sum(building.role == "defense" for building in wall.buildings)
+        return (
+            BUILDER_CUT_OFF * bool(wall.builder_cut_off)
             + LARVAE_IN_THE_WAY * bool(wall.larvae_in_the_way)
             + NO_ADDON_ROOM * addons_without_room
-            + MISSING_DEFENSE * (defenses < request.defenses) * (1 + (not defenses))
+            + MISSING_DEFENSE * (defenses < self.request.defenses) * (1 + (not defenses))
         )
 
     def support_cost(

@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, takewhile
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from mapkit.planning.walls.verify import WallEvaluation, addons_to_come
 #: many, and after each placing of plugs and each evaluation.
 PATIENCE = (0.8, 0.7, 2.5)
 # The steps of the search that each of those takes about as long as.
-_STEPS = (6, 80, 400)
+_STEPS = (6, 80, 150)
 # Few buildings can stand right on the choke, so a set is not opened before it could win with this per link.
 _USUAL_SITE_COST = 1.0
 
@@ -59,6 +59,8 @@ class _Candidate:
     support: Sequence[UnitType] = field(compare=False)
     plugs: Sequence[Unit] = field(compare=False, default=())
     wall: WallEvaluation | None = field(compare=False, default=None)
+    #: Set from the evaluation until the buildings have been put in order.
+    placer: SupportPlacer | None = field(compare=False, default=None)
 
 
 class Comparison:
@@ -77,7 +79,7 @@ class Comparison:
         self._work_until = self._list_until - steps // 2
         self._tickets = count()
         self._listings = sorted(map(self._listing, sets))
-        #: Those that wait for their plugs, those that wait for their evaluation, and those that are done.
+        #: Those that wait for their plugs, those that wait for their evaluation, and those that have had it.
         self._queues: tuple[list[_Candidate], ...] = ([], [], [])
         self._done = [0, 0]
         self._dropped_a_set = False
@@ -112,9 +114,11 @@ class Comparison:
                 return
             match priorities.index(min(priorities)):
                 case 0:
-                    wall = heappop(finished).wall
-                    assert wall is not None
-                    yield wall
+                    best = heappop(finished)
+                    if best.placer:
+                        self._put_in_order(best)
+                    elif best.wall:
+                        yield best.wall
                 case 1:
                     self._evaluate(heappop(unevaluated))
                 case 2:
@@ -166,38 +170,40 @@ class Comparison:
             heappush(self._queues[1], replace(candidate, cost=cost, priority=priority, plugs=plugs.units))
 
     def _evaluate(self, candidate: _Candidate) -> None:
-        finder, request = self._finder, self._finder.request
-        wall = self._with_gate(candidate.chain.links, candidate.plugs)
+        finder = self._finder
         finder.budget.spend(_STEPS[1])
-        if wall is None:
+        if (wall := self._with_gate(candidate.chain.links, candidate.plugs)) is None:
             return
-        finder.budget.spend(_STEPS[2] * (1 + request.defenses))
+        finder.budget.spend(_STEPS[2])
         placer = SupportPlacer(finder, wall)
-        buildings = placer.with_support(wall.buildings, candidate.support)
-        first = (
-            len(request.keep)
-            if buildings and set(buildings[: len(request.keep)]) == set(wall.buildings[: len(request.keep)])
-            else 0
-        )
-        ordered = placer.evaluated(buildings).in_best_order(first) if buildings else None
-        if buildings == ():
-            ordered = wall
-        if ordered is None:
+        if (buildings := placer.with_support(wall.buildings, candidate.support)) is None:
             return
-        self._done[1] += 1
-        if missing := max(request.defenses - sum(b.role == "defense" for b in ordered.buildings), 0):
-            ordered = placer.evaluated(placer.with_defenses(ordered.buildings, missing))
-        cramped = sum(
-            not placer.has_room(ordered.buildings, addon) for addon in addons_to_come(ordered.buildings)
-        )
-        cost = candidate.cost + finder.ranking.fault_cost(ordered, cramped)
-        if cost < math.inf:
-            heappush(self._queues[2], replace(candidate, priority=cost, wall=ordered))
+        wall = placer.evaluated(buildings)
+        if (cost := candidate.cost + finder.ranking.standing_cost(wall)) < math.inf:
+            self._done[1] += 1
+            heappush(self._queues[2], replace(candidate, priority=cost, wall=wall, placer=placer))
+
+    def _put_in_order(self, candidate: _Candidate) -> None:
+        """Find the order to build in and add the defences, which only a likely winner is worth."""
+        finder, wall, placer = self._finder, candidate.wall, candidate.placer
+        assert wall is not None and placer is not None
+        request, kept = finder.request, {building.tile for building in finder.request.keep}
+        finder.budget.spend(_STEPS[2] * (1 + 2 * request.defenses))
+        standing = sum(1 for _ in takewhile(lambda building: building.tile in kept, wall.buildings))
+        if (wall := wall.in_best_order(standing)) is None:
+            return
+        cost = candidate.priority
+        if missing := max(request.defenses - sum(b.role == "defense" for b in wall.buildings), 0):
+            wall = placer.evaluated(placer.with_defenses(wall.buildings, missing), standing)
+            cost = candidate.cost + finder.ranking.standing_cost(wall)
+        cramped = sum(not placer.has_room(wall.buildings, addon) for addon in addons_to_come(wall.buildings))
+        if (cost := cost + finder.ranking.building_cost(wall, cramped)) < math.inf:
+            heappush(self._queues[2], replace(candidate, priority=cost, wall=wall, placer=None))
 
     def _with_gate(self, links: Sequence[Building], plugs: Sequence[Unit]) -> WallEvaluation | None:
         """The wall with the first gate that lets the army out; None if it leaks or shelters too much."""
         finder, request = self._finder, self._finder.request
-        buildings = (*self._kept_in_their_roles(links, plugs), *links)
+        buildings = (*self._kept_in_their_roles(links, plugs), *usual_order(request.rules, links))
         lifters = [b for b in usual_order(request.rules, buildings) if b.type.lifts and b.role == "wall"]
         gates: list[Building | None] = [*lifters] or [None]
         for gate in gates:

@@ -21,7 +21,7 @@ from mapkit.ground import (
 from mapkit.planning.placement import best_first, distances, is_legal, usual_order
 from mapkit.planning.walls import rank
 from mapkit.planning.walls.search.finder import Finder
-from mapkit.planning.walls.verify import Reach, WallEvaluation
+from mapkit.planning.walls.verify import WallEvaluation
 
 _SUPPORT_SITES_TRIED, _DEFENSE_SITES_TRIED = 6, 12
 # Sites overlap one another, so it takes this many to be sure of room for two buildings.
@@ -39,9 +39,13 @@ class SupportPlacer:
         #: The boxes that the enemy meets.
         self._front = self._links + [plug.box for plug in wall.plugs]
 
-    def evaluated(self, buildings: Sequence[Building]) -> WallEvaluation:
+    def evaluated(self, buildings: Sequence[Building], standing: int = 0) -> WallEvaluation:
         wall = self._wall
-        return WallEvaluation(wall.reachability, wall.against, buildings, wall.plugs, wall.gate)
+        if (tuple(buildings), standing) == (wall.buildings, wall.first):
+            return wall
+        return WallEvaluation(
+            wall.reachability, wall.against, buildings, wall.plugs, wall.gate, first=standing
+        )
 
     def with_support(self, buildings: Buildings, kinds: Sequence[UnitType]) -> Buildings | None:
         """`buildings` and one of each of `kinds`, all in a legal order; None if that cannot be done."""
@@ -101,11 +105,6 @@ class SupportPlacer:
     def _settled(self) -> Ground:
         return self._finder.location.with_depots(self._wall.protected)
 
-    @cached_property
-    def _inside(self) -> Reach:
-        wall = self._wall
-        return wall.reachability.inside(wall.closed, wall.against)
-
     def _supports(
         self, buildings: Buildings, kind: UnitType, to_come: Sequence[UnitType]
     ) -> Iterator[Building]:
@@ -148,7 +147,7 @@ class SupportPlacer:
         """The centres of the legal sites that lie behind the wall."""
         x, y = self._finder.sites(kind)
         width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
-        left, top, right, bottom = self._inside.space.window
+        left, top, right, bottom = self._wall.inside.space.window
         free = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
         for box in (*(b.footprint for b in buildings), *(plug.box.grown(8) for plug in self._wall.plugs)):
             free &= (
@@ -164,7 +163,7 @@ class SupportPlacer:
             creep = self._finder.bare.adding(usual_order(self._rules, buildings)).creep
             free &= all_in_window(creep, *kind.size_tiles)[(y - height) // TILE_PX, (x - width) // TILE_PX]
         x, y = x[free], y[free]
-        behind = np.isin(self._inside.space.regions_at(x, y), list(self._inside.regions))
+        behind = np.isin(self._wall.inside.space.regions_at(x, y), list(self._wall.inside.regions))
         return x[behind], y[behind]
 
     def _cover(self, x: Ints, y: Ints) -> Floats:
