@@ -49,11 +49,12 @@ def each_page(pages):
 
 
 def run(command, folder):
+    tables = corpus.ROOT / "tilesets/remastered" if REAL_MAP.search(command[-1]) else folder / "tables"
     environment = os.environ | {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
         "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "sample_maps")]),
         "MAPKIT_DATA_DIR": str(folder / "no tables"),
-        "MAPKIT_TILESETS": str(corpus.ROOT / "tilesets/remastered") if corpus.ROOT else "",
+        "MAPKIT_TILESETS": str(tables),
     }
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=300)
     assert done.returncode == 0, f"{command[-1]}\n{done.stderr.decode()}"
@@ -78,10 +79,10 @@ def users_files(tmp_path_factory):
     """The files that the examples suppose the reader to have."""
     folder = tmp_path_factory.mktemp("reader")
     shutil.copytree(ROOT / "sample_maps", folder / "sample_maps")
-    for name in ("maps", "replays"):
+    for name in ("maps", "replays", "tables"):
         (folder / name).mkdir()
     shutil.copy(ROOT / "sample_maps/cinder_pass.scm", folder / "maps")
-    game = walled_game(cinder_pass(tmp_path_factory.mktemp("recording")))
+    game = walled_game(cinder_pass(folder / "tables"))
     shutil.copy(game.save(folder / "game.rep"), folder / "replays")
     return folder
 
@@ -98,8 +99,7 @@ def test_the_examples_run(page, users_files, tmp_path):
         for name in real_maps:
             shutil.copy(corpus.path(name), tmp_path / name)
         if language == "python":
-            (tmp_path / "example.py").write_text(code, "utf-8")
-            run([sys.executable, "example.py"], tmp_path)
+            run([sys.executable, "-c", code], tmp_path)
         elif language == "console":
             run_console(code, tmp_path)
         else:
