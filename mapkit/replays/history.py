@@ -71,9 +71,9 @@ class _History:
         #: Those whose order turned out not to have been carried out.
         self.failed: set[Placement] = set()
         self._size_tiles = size_tiles
-        self._covering: dict[tuple[int, int], Placement] = {}
+        # By tile: the latest placement that covered it, whether or not that still stands.
+        self._latest_on: dict[tuple[int, int], Placement] = {}
         self._standing_lifters: dict[Placement, None] = {}
-        self._latest_lifter_at: dict[Tile, Placement] = {}
         self._latest_by_worker: dict[int, Placement] = {}
         # By the building that got the order, or by its type where the selection is not known.
         self._latest_landing: dict[int | UnitType, Placement] = {}
@@ -107,7 +107,7 @@ class _History:
     def _add_on(self, order: Order, kind: UnitType) -> None:
         """A parent that is not beside the addon's site flies there, with no order to lift or land."""
         parent, tile = kind.requires[0], Tile(order.tile.x - ADDON_OFFSET.x, order.tile.y - ADDON_OFFSET.y)
-        there = self._covering.get(tile)
+        there = self._standing_on(tile)
         if not (there and (there.type, there.tile) == (parent, tile)) and self._is_on_map(parent, tile):
             latest = islice(reversed(self._standing_lifters), _MOST_LIFTERS)
             candidates = [placement for placement in latest if placement.type == parent]
@@ -118,12 +118,12 @@ class _History:
         self._place(kind, order.tile, order.frame)
 
     def _lift(self, order: Order) -> None:
-        lifted = self._latest_lifter_at.get(order.tile)
-        if lifted is None or lifted.end_frame is not None:
+        lifted = self._latest_on.get(order.tile)
+        if not (lifted and lifted.type.lifts and lifted.tile == order.tile and lifted.end_frame is None):
             return
         if lifted in self.failed:
             # Only a finished building lifts, so it was built after all, perhaps by a second SCV.
-            if any(tile in self._covering for tile in lifted.tiles()):
+            if any(self._latest_on[tile] is not lifted for tile in lifted.tiles()):
                 return
             self.failed.remove(lifted)
         landing = None if order.unit is None else self._latest_landing.get(order.unit)
@@ -151,35 +151,32 @@ class _History:
     def _place(self, kind: UnitType, tile: Tile, frame: int) -> Placement:
         placement = Placement(kind, tile, frame, frame)
         for covered in placement.tiles():
-            if earlier := self._covering.get(covered):
+            if earlier := self._standing_on(covered):
                 if frame - earlier.first_frame <= _RETRY_FRAMES and earlier is not self._start:
                     self._fail(earlier)
                 else:
                     self._end(earlier, frame)
-            self._covering[covered] = placement
+            self._latest_on[covered] = placement
         if kind.lifts:
             self._standing_lifters[placement] = None
-            self._latest_lifter_at[tile] = placement
         self.placements.append(placement)
         return placement
 
     def _end(self, placement: Placement, frame: int) -> None:
         placement.end_frame = frame
-        self._vacate(placement)
+        self._standing_lifters.pop(placement, None)
 
     def _fail(self, placement: Placement) -> None:
         if placement.end_frame is None:
             self.failed.add(placement)
-            self._vacate(placement)
+            self._standing_lifters.pop(placement, None)
 
-    def _vacate(self, placement: Placement) -> None:
-        self._standing_lifters.pop(placement, None)
-        for tile in placement.tiles():
-            if self._covering.get(tile) is placement:
-                del self._covering[tile]
+    def _standing_on(self, tile: tuple[int, int]) -> Placement | None:
+        latest = self._latest_on.get(tile)
+        return latest if latest and latest.end_frame is None and latest not in self.failed else None
 
     def _has_addon(self, parent: Placement) -> bool:
-        beside = self._covering.get((parent.tile.x + ADDON_OFFSET.x, parent.tile.y + ADDON_OFFSET.y))
+        beside = self._standing_on((parent.tile.x + ADDON_OFFSET.x, parent.tile.y + ADDON_OFFSET.y))
         return beside is not None and beside.type.is_addon
 
     def _is_on_map(self, kind: UnitType, tile: Tile) -> bool:

@@ -95,6 +95,11 @@ def test_a_lift_proves_that_a_doubted_building_stood():
     assert ("barracks", 5, 5, 100) not in standing(*orders[:2], at=2000)
 
 
+def test_a_lift_does_not_bring_back_a_building_whose_site_was_used_since():
+    orders = build(100, "barracks", 5, 5), build(200, "factory", 7, 5), lift(2000, 7, 5), lift(3000, 5, 5)
+    assert standing(*orders, at=1000) == [("factory", 7, 5, 200)]
+
+
 def test_the_first_depot_is_listed_only_where_it_lands():
     assert standing(order(900, "addon", "comsat", 54, 51)) == [("comsat_station", 54, 51, 900)]
     assert standing(lift(100, 50, 50), land(900, "cc", 9, 9)) == [("command_center", 9, 9, 900)]

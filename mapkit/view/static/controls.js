@@ -1,11 +1,11 @@
 // The choices that say which wall is wanted, the pieces to add, and undo.
 
 import { byId, html, setChoices } from "./dom.js";
-import { startPlacing } from "./edits.js";
+import { redo, startPlacing, undo } from "./edits.js";
 import { edited, emptyPlan, labelOf } from "./plan.js";
 import { planFrom, stopPlanning } from "./planner.js";
 import { showMoment } from "./replay.js";
-import { commit, redo, state, undo, watch } from "./state.js";
+import { commit, state, watch } from "./state.js";
 import { capitalized } from "./words.js";
 
 const QUICK_BUILDINGS = 6;

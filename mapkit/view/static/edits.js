@@ -1,8 +1,9 @@
 // The changes that a user can make to the plan, whether by pointer, key or button.
 
+import { showWall } from "./camera.js";
 import { byId } from "./dom.js";
 import { edited, moved, pieceAt, typeOf } from "./plan.js";
-import { commit, shownPlan, state, update } from "./state.js";
+import { commit, shownPlan, state, stepBack, stepForward, update } from "./state.js";
 import { currentVerdict } from "./verdict.js";
 
 export const pieceOf = (plan, { list, index }) => plan[list][index];
@@ -12,6 +13,17 @@ export function isPlacing() {
   const { draft, plan, selected } = state;
   return Boolean(draft && selected && draft[selected.list].length > plan[selected.list].length);
 }
+
+/** Take a step through the history, and follow it with the view if it leads to another wall. */
+function travel(step) {
+  const place = () => `${state.plan.start_tile} ${state.plan.at}`;
+  const before = place();
+  step();
+  if (place() !== before) showWall();
+}
+
+export const undo = () => travel(stepBack);
+export const redo = () => travel(stepForward);
 
 export function select(selected) {
   update({ selected, draft: null });

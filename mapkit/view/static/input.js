@@ -2,10 +2,12 @@
 
 import { pan, screenPoint, showMap, showWall, toMap, zoom } from "./camera.js";
 import { byId } from "./dom.js";
-import { drop, isPlacing, nudge, pieceOf, preview, remove, reorder, select, selectNext, toggleLift } from "./edits.js";
+import {
+  drop, isPlacing, nudge, pieceOf, preview, redo, remove, reorder, select, selectNext, toggleLift, undo,
+} from "./edits.js";
 import { saveJson } from "./files.js";
 import { TILE, moved, pieceAt } from "./plan.js";
-import { redo, state, undo, watch } from "./state.js";
+import { state, watch } from "./state.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PAN_STEP = 60;

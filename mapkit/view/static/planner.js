@@ -48,7 +48,7 @@ async function findWall(request, { amend = false } = {}) {
 
 /** Plan the wall of `plan`, which has no pieces yet, as one step to undo. */
 export function planFrom(plan) {
-  commit(plan);
+  commit(plan, { wantedMoment: null });
   findWall(plan, { amend: true });
 }
 

@@ -17,10 +17,10 @@ const momentPath = ({ slot, seconds, at }) => `maps/${state.number}/moment/${slo
 export const playersWithStarts = () => state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];
 
 const fetchMoment = oneAtATime(async () => {
-  const wanted = state.wantedMoment;
+  const { wantedMoment: wanted, scene } = state;
   if (!wanted) return;
   const found = await ask(momentPath(wanted)).catch(({ message }) => ({ error: message }));
-  if (!state.wantedMoment) return;
+  if (!state.wantedMoment || state.scene !== scene) return;
   const isLatest = state.wantedMoment === wanted;
   if (found.error) {
     if (isLatest) update({ wantedMoment: null, notice: found.error });

@@ -60,12 +60,12 @@ export function commit(plan, { amend = false, ...changes } = {}) {
 
 const settled = { draft: null, selected: null, notice: null, wantedMoment: null };
 
-export function undo() {
+export function stepBack() {
   const { plan, past, future } = state;
   if (past.length) update({ plan: past.at(-1), past: past.slice(0, -1), future: [...future, plan], ...settled });
 }
 
-export function redo() {
+export function stepForward() {
   const { plan, past, future } = state;
   if (future.length) update({ plan: future.at(-1), past: [...past, plan], future: future.slice(0, -1), ...settled });
 }
