@@ -75,7 +75,8 @@ export function showWall() {
 export function setUpCamera() {
   watch(
     () => [state.camera],
-    () => byId("world").setAttribute("transform", `translate(${toScreen([0, 0])}) scale(${state.camera.scale})`),
+    () =>
+      byId("world").setAttribute("transform", `translate(${toScreen([0, 0])}) scale(${state.camera.scale})`),
   );
   new ResizeObserver(() => state.scene && pan(0, 0)).observe(byId("stage"));
   const onWheel = (event) => {

@@ -15,11 +15,18 @@ const named = (types) => types.map((type) => [type, labelOf(type)]);
 function drawChoices() {
   const { plan, scene, catalog } = state;
   const races = Object.keys(catalog.buildings).map((race) => [race, capitalized(race)]);
-  const places = [["main", "Main"], ["front", "Front"]];
+  const places = [
+    ["main", "Main"],
+    ["front", "Front"],
+  ];
   if (plan.at === "choke") places.push(["choke", `Choke ${plan.chokes.join(", ")}`]);
   const unchosen = (value) => (value ? [] : [["", "As players do"]]);
   const walkers = named([...new Set([...catalog.walkers, plan.against ?? []].flat())]);
-  setChoices(byId("start"), scene.starts.map(({ tile, label }) => [`${tile}`, label]), `${plan.start_tile}`);
+  setChoices(
+    byId("start"),
+    scene.starts.map(({ tile, label }) => [`${tile}`, label]),
+    `${plan.start_tile}`,
+  );
   setChoices(byId("race"), races, plan.race);
   setChoices(byId("vs"), [["", "Any"], ...races], plan.vs ?? "");
   setChoices(byId("at"), [...unchosen(plan.at), ...places], plan.at ?? "");
@@ -43,7 +50,8 @@ function choosePlace(at) {
 }
 
 export function setUpControls() {
-  const onChoice = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target.value, state.plan));
+  const onChoice = (id, act) =>
+    byId(id).addEventListener("change", ({ target }) => act(target.value, state.plan));
   onChoice("start", (tile, { race, vs, at }) =>
     planFrom(emptyPlan(tile.split(",").map(Number), race, vs, at === "choke" ? null : at)),
   );
@@ -63,8 +71,14 @@ export function setUpControls() {
   byId("undo").addEventListener("click", undo);
   byId("redo").addEventListener("click", redo);
   const chosen = ({ start_tile, race, vs, at, against } = {}) => [`${start_tile}`, race, vs, at, against];
-  watch(() => chosen(state.plan ?? {}), () => state.plan && drawChoices());
-  watch(() => [state.plan?.race], () => state.plan && drawPalette());
+  watch(
+    () => chosen(state.plan ?? {}),
+    () => state.plan && drawChoices(),
+  );
+  watch(
+    () => [state.plan?.race],
+    () => state.plan && drawPalette(),
+  );
   watch(
     () => [state.past, state.future],
     () => {

@@ -32,7 +32,9 @@ export function select(selected) {
 
 export function selectNext() {
   const all = ["buildings", "plugs"].flatMap((list) => state.plan[list].map((_, index) => ({ list, index })));
-  const now = all.findIndex(({ list, index }) => list === state.selected?.list && index === state.selected.index);
+  const now = all.findIndex(
+    ({ list, index }) => list === state.selected?.list && index === state.selected.index,
+  );
   select(all[(now + 1) % all.length] ?? null);
 }
 

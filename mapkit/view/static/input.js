@@ -3,7 +3,18 @@
 import { pan, screenPoint, showMap, showWall, toMap, zoom } from "./camera.js";
 import { byId } from "./dom.js";
 import {
-  drop, isPlacing, nudge, pieceOf, preview, redo, remove, reorder, select, selectNext, toggleLift, undo,
+  drop,
+  isPlacing,
+  nudge,
+  pieceOf,
+  preview,
+  redo,
+  remove,
+  reorder,
+  select,
+  selectNext,
+  toggleLift,
+  undo,
 } from "./edits.js";
 import { saveJson } from "./files.js";
 import { TILE, moved, pieceAt } from "./plan.js";
@@ -33,7 +44,9 @@ function onPress(event) {
   }
   map.setPointerCapture(event.pointerId);
   if (event.button === 0) select(list ? { list, index: Number(index) } : null);
-  drag = list ? { piece: pieceOf(state.plan, state.selected), plan: state.plan, from: toMap(point) } : { last: point };
+  drag = list
+    ? { piece: pieceOf(state.plan, state.selected), plan: state.plan, from: toMap(point) }
+    : { last: point };
 }
 
 function onMove(event) {
@@ -45,7 +58,12 @@ function onMove(event) {
     drag.last = pointer;
   } else if (drag && state.selected && drag.plan === state.plan) {
     const unit = drag.piece.tile ? TILE : 1;
-    preview(moved(drag.piece, px.map((value, axis) => (value - drag.from[axis]) / unit)));
+    preview(
+      moved(
+        drag.piece,
+        px.map((value, axis) => (value - drag.from[axis]) / unit),
+      ),
+    );
   } else if (isPlacing()) {
     preview(pieceAt(pieceOf(state.draft, state.selected).type, px));
   }
@@ -66,7 +84,8 @@ function onArrow([dx, dy], far) {
 function actionOf({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
   const { selected, plan } = state;
   const letter = key.toLowerCase();
-  if ((ctrlKey || metaKey) && !altKey) return plan && { z: shiftKey ? redo : undo, y: redo, s: saveJson }[letter];
+  if ((ctrlKey || metaKey) && !altKey)
+    return plan && { z: shiftKey ? redo : undo, y: redo, s: saveJson }[letter];
   // Lists and sliders use plain keys themselves, and Alt with an arrow is the browser's.
   if (target.matches("select, input[type=range]") || (altKey && key in ARROWS)) return null;
   if (key in ARROWS) return () => onArrow(ARROWS[key], shiftKey);
@@ -100,5 +119,8 @@ export function setUpInput() {
     action();
   });
   watch(() => [state.camera], showPointer);
-  watch(() => [isPlacing()], () => map.classList.toggle("placing", isPlacing()));
+  watch(
+    () => [isPlacing()],
+    () => map.classList.toggle("placing", isPlacing()),
+  );
 }

@@ -31,7 +31,17 @@ function sharedArea(one, other) {
 
 /** The places to try, best first: right, left, above, below and the corners, and then the same further out. */
 function placesBeside([left, top, right, bottom], width, centered) {
-  const pairs = [[0, 0], [1, 0], [2, 0], [0, 1], [0, 2], [1, 1], [2, 1], [1, 2], [2, 2]].slice(centered ? 0 : 1);
+  const pairs = [
+    [0, 0],
+    [1, 0],
+    [2, 0],
+    [0, 1],
+    [0, 2],
+    [1, 1],
+    [2, 1],
+    [1, 2],
+    [2, 2],
+  ].slice(centered ? 0 : 1);
   return MARGINS.flatMap((margin) => {
     const xs = [(left + right - width) / 2, right + margin, left - margin - width];
     const ys = [(top + bottom - HEIGHT) / 2, top - margin - HEIGHT, bottom + margin];
@@ -44,7 +54,9 @@ function drawLabels() {
   const plan = shownPlan();
   const pieces = plan ? [...plan.buildings, ...plan.plugs].map((piece) => onScreen(boxOf(piece))) : [];
   // No label may hide a small mark, such as a gap or the place where a unit appears.
-  const taken = groups.marks.map(({ box }) => onScreen(box)).filter(([left, , right]) => right - left < 2 * HEIGHT);
+  const taken = groups.marks
+    .map(({ box }) => onScreen(box))
+    .filter(([left, , right]) => right - left < 2 * HEIGHT);
   const covered = (place, boxes) => boxes.reduce((sum, box) => sum + sharedArea(place, box), 0);
   const cost = (place) => 10 * covered(place, taken) + covered(place, pieces) - 10 * sharedArea(place, view);
   const drawn = [];
@@ -58,7 +70,9 @@ function drawLabels() {
     taken.push(place);
     const [x, y] = place.map(Math.round);
     const backing = svg("rect", { x, y, width, height: HEIGHT, rx: 4 });
-    drawn.push(svg("g", { class: classes }, backing, svg("text", { x: x + PADDING, y: y + HEIGHT / 2 }, text)));
+    drawn.push(
+      svg("g", { class: classes }, backing, svg("text", { x: x + PADDING, y: y + HEIGHT / 2 }, text)),
+    );
   }
   byId("labels").replaceChildren(...drawn);
 }

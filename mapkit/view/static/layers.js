@@ -20,7 +20,9 @@ function drawLayers() {
   byId("scenery").replaceChildren(
     ...(layers.buildable ? [region(scene.buildable, "buildable")] : []),
     ...bases.map(({ box }) => rectangle(box, "base")),
-    ...scene.neutrals.map(({ box, kind, blocks }) => rectangle(box, `neutral ${kind} ${blocks ? "" : "hollow"}`)),
+    ...scene.neutrals.map(({ box, kind, blocks }) =>
+      rectangle(box, `neutral ${kind} ${blocks ? "" : "hollow"}`),
+    ),
     ...chokes.map(({ ends_px }) => line(ends_px, "choke")),
     ...layout.map((piece) => building(piece, `faded layout ${piece.role}`)),
     ...features.filter(({ sides_px }) => sides_px).map(({ sides_px }) => line(sides_px, "feature")),
@@ -28,13 +30,22 @@ function drawLayers() {
   );
   setLabels("scenery", [
     ...features.map(({ px, name, summary }) => ({
-      box: boxAround(px, 24), text: `${name}: ${summary}`, classes: "feature",
+      box: boxAround(px, 24),
+      text: `${name}: ${summary}`,
+      classes: "feature",
     })),
     ...bases.map(({ box, label }) => ({
-      box, text: label, classes: "base", scale: label === "base" ? 0.3 : 0, centered: true,
+      box,
+      text: label,
+      classes: "base",
+      scale: label === "base" ? 0.3 : 0,
+      centered: true,
     })),
     ...chokes.map(({ id, ends_px, width_px }) => ({
-      box: boxAround(ends_px[0], 4), text: `choke ${id}: ${width_px} px`, classes: "choke", scale: 0.3,
+      box: boxAround(ends_px[0], 4),
+      text: `choke ${id}: ${width_px} px`,
+      classes: "choke",
+      scale: 0.3,
     })),
   ]);
 }
@@ -70,7 +81,13 @@ export function setUpLayers() {
     () => [state.layers],
     () => boxes.forEach((box) => (box.checked = state.layers[box.name])),
   );
-  watch(() => [state.layers.features], () => fetchLayer("features", "Finding features", "features"));
-  watch(() => [state.layers.layout, `${state.plan?.start_tile}`, state.plan?.race, state.plan?.vs], fetchLayout);
+  watch(
+    () => [state.layers.features],
+    () => fetchLayer("features", "Finding features", "features"),
+  );
+  watch(
+    () => [state.layers.layout, `${state.plan?.start_tile}`, state.plan?.race, state.plan?.vs],
+    fetchLayout,
+  );
   watch(() => [state.layers, state.features, state.layout], drawLayers);
 }

@@ -69,12 +69,26 @@ async function openMap() {
 }
 
 const parts = [
-  setUpCamera, setUpTerrain, setUpLabels, setUpLayers, setUpWall, setUpReport, setUpVerdict,
-  setUpControls, setUpPlanner, setUpReplay, setUpProgress, setUpFiles, setUpInput,
+  setUpCamera,
+  setUpTerrain,
+  setUpLabels,
+  setUpLayers,
+  setUpWall,
+  setUpReport,
+  setUpVerdict,
+  setUpControls,
+  setUpPlanner,
+  setUpReplay,
+  setUpProgress,
+  setUpFiles,
+  setUpInput,
 ];
 for (const setUp of parts) setUp();
 // Edits are kept at once, in case the browser dies. The view changes too often for that, and waits for the end.
-watch(() => [state.plan, state.options, state.layers], () => queueMicrotask(remember));
+watch(
+  () => [state.plan, state.options, state.layers],
+  () => queueMicrotask(remember),
+);
 addEventListener("pagehide", remember);
 
 try {

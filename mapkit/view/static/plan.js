@@ -34,7 +34,10 @@ export function planOf(wall, moment = null) {
     open_chokes: wall.open_chokes.length ? wall.open_chokes : null,
     against: wall.against,
     buildings: wall.buildings.map(({ type, tile, role }, index) => ({
-      type, tile, role, lifted: wall.lifted.includes(index) || undefined,
+      type,
+      tile,
+      role,
+      lifted: wall.lifted.includes(index) || undefined,
     })),
     plugs: wall.plugs.map(({ type, px }) => ({ type, px })),
     moment,
@@ -57,15 +60,24 @@ export function moved(piece, [dx, dy]) {
   const clamp = (value, most) => Math.max(0, Math.min(Math.round(value), most));
   const [columns, rows] = state.scene.map.size_tiles;
   if (piece.px) {
-    return { ...piece, px: [clamp(piece.px[0] + dx, columns * TILE - 1), clamp(piece.px[1] + dy, rows * TILE - 1)] };
+    return {
+      ...piece,
+      px: [clamp(piece.px[0] + dx, columns * TILE - 1), clamp(piece.px[1] + dy, rows * TILE - 1)],
+    };
   }
   const [width, height] = typeOf(piece).size_tiles;
-  return { ...piece, tile: [clamp(piece.tile[0] + dx, columns - width), clamp(piece.tile[1] + dy, rows - height)] };
+  return {
+    ...piece,
+    tile: [clamp(piece.tile[0] + dx, columns - width), clamp(piece.tile[1] + dy, rows - height)],
+  };
 }
 
 /** A new building or plug with its centre as near to the pixel as it can be. */
 export function pieceAt(type, [x, y]) {
-  const { size_tiles: [width, height], role } = state.catalog.types[type];
+  const {
+    size_tiles: [width, height],
+    role,
+  } = state.catalog.types[type];
   if (!width) return moved({ type, px: [0, 0] }, [x, y]);
   return moved({ type, tile: [0, 0], role }, [x / TILE - width / 2, y / TILE - height / 2]);
 }

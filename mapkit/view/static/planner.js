@@ -17,7 +17,10 @@ export function stopPlanning() {
 function optionsOf(wall, { moment }) {
   const option = (label, found) => ({ label, plan: edited(planOf(found, moment)) });
   if (wall.status === "none") return wall.closest ? [option("Closest wall", wall.closest)] : [];
-  return [option("Best", wall), ...wall.alternatives.map((other, index) => option(`Alt. ${index + 1}`, other))];
+  return [
+    option("Best", wall),
+    ...wall.alternatives.map((other, index) => option(`Alt. ${index + 1}`, other)),
+  ];
 }
 
 /** Find a wall that keeps the pieces of `request`. The best is shown at once, and the alternatives follow. */
@@ -42,7 +45,12 @@ async function findWall(request, { amend = false } = {}) {
   } else {
     update({ options, notice: "a wall was found while you were editing; click Best to take it" });
   }
-  const second = await search("Step 2 of 2: looking for alternatives", "walls?alternatives", body, controller);
+  const second = await search(
+    "Step 2 of 2: looking for alternatives",
+    "walls?alternatives",
+    body,
+    controller,
+  );
   if (second) update({ options: [options[0], ...optionsOf(second.wall, request).slice(1)] });
 }
 

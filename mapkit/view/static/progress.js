@@ -21,15 +21,24 @@ export async function search(text, path, body, controller = new AbortController(
 }
 
 function showTimes() {
-  byId("progress").querySelectorAll("time").forEach((time, index) => {
-    time.textContent = `${Math.floor((Date.now() - state.searches[index]?.began) / 1000) || 0} s`;
-  });
+  byId("progress")
+    .querySelectorAll("time")
+    .forEach((time, index) => {
+      time.textContent = `${Math.floor((Date.now() - state.searches[index]?.began) / 1000) || 0} s`;
+    });
 }
 
 function drawSearches() {
   const rows = state.searches.map(({ text, controller }) => {
     const cancel = html("button", { click: () => controller.abort() }, "Cancel");
-    return html("div", {}, html("progress"), text, html("time", { class: "faint", "aria-hidden": true }), cancel);
+    return html(
+      "div",
+      {},
+      html("progress"),
+      text,
+      html("time", { class: "faint", "aria-hidden": true }),
+      cancel,
+    );
   });
   byId("progress").replaceChildren(...rows);
   byId("progress").hidden = !rows.length;

@@ -12,9 +12,11 @@ import { commit, reporting, state, update, watch } from "./state.js";
 const FIRST_SECONDS = 300;
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
-const momentPath = ({ slot, seconds, at }) => `maps/${state.number}/moment/${slot}/${seconds}${at ? `/${at}` : ""}`;
+const momentPath = ({ slot, seconds, at }) =>
+  `maps/${state.number}/moment/${slot}/${seconds}${at ? `/${at}` : ""}`;
 
-export const playersWithStarts = () => state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];
+export const playersWithStarts = () =>
+  state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];
 
 const fetchMoment = oneAtATime(async () => {
   const { wantedMoment: wanted, scene } = state;
@@ -67,19 +69,22 @@ const fetchCrowd = oneAtATime(() =>
 function drawCrowd() {
   const { plan, crowd } = state;
   const players = plan?.moment && plan.moment.seconds === crowd?.seconds ? crowd.players : [];
-  const isInPlan = ({ type, tile }) => plan.buildings.some((b) => b.type === type && `${b.tile}` === `${tile}`);
+  const isInPlan = ({ type, tile }) =>
+    plan.buildings.some((b) => b.type === type && `${b.tile}` === `${tile}`);
   const shapes = players.flatMap(({ slot, buildings }) =>
-    buildings.filter((piece) => !isInPlan(piece)).map(({ type, tile }) => {
-      const isOwn = slot === plan.moment.slot;
-      const shape = building({ type, tile }, `faded ${isOwn ? "own supply" : "tech"}`);
-      // The map keeps the pointer while it is dragged, so a click would never arrive here.
-      shape.addEventListener("pointerdown", (event) => {
-        if (event.button !== 0 || state.draft) return;
-        event.stopPropagation();
-        add({ type, tile, role: "wall" });
-      });
-      return shape;
-    }),
+    buildings
+      .filter((piece) => !isInPlan(piece))
+      .map(({ type, tile }) => {
+        const isOwn = slot === plan.moment.slot;
+        const shape = building({ type, tile }, `faded ${isOwn ? "own supply" : "tech"}`);
+        // The map keeps the pointer while it is dragged, so a click would never arrive here.
+        shape.addEventListener("pointerdown", (event) => {
+          if (event.button !== 0 || state.draft) return;
+          event.stopPropagation();
+          add({ type, tile, role: "wall" });
+        });
+        return shape;
+      }),
   );
   byId("crowd").replaceChildren(...shapes);
 }
@@ -109,5 +114,8 @@ export function setUpReplay() {
   watch(() => [], drawControls);
   watch(() => [state.wantedMoment, state.plan?.moment], drawMoment);
   watch(() => [state.plan, state.crowd], drawCrowd);
-  watch(() => [state.plan?.moment?.seconds, !state.wantedMoment], () => queueMicrotask(fetchCrowd));
+  watch(
+    () => [state.plan?.moment?.seconds, !state.wantedMoment],
+    () => queueMicrotask(fetchCrowd),
+  );
 }

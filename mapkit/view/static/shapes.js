@@ -13,14 +13,24 @@ export function rectangle([left, top, right, bottom], classes) {
 
 /** Many boxes as one shape, which is no darker where they overlap. */
 export function region(boxes, classes) {
-  const outlines = boxes.map(([left, top, right, bottom]) => `M${left} ${top}H${right + 1}V${bottom + 1}H${left}z`);
+  const outlines = boxes.map(
+    ([left, top, right, bottom]) => `M${left} ${top}H${right + 1}V${bottom + 1}H${left}z`,
+  );
   return svg("path", { d: outlines.join(""), class: classes });
 }
 
 /** The edge of a shape that is given as one box for each row, from the top down. */
 export function outline(rows, classes) {
-  const down = rows.flatMap(([, top, right, bottom]) => [[right + 1, top], [right + 1, bottom + 1]]);
-  const up = rows.flatMap(([left, top, , bottom]) => [[left, top], [left, bottom + 1]]).reverse();
+  const down = rows.flatMap(([, top, right, bottom]) => [
+    [right + 1, top],
+    [right + 1, bottom + 1],
+  ]);
+  const up = rows
+    .flatMap(([left, top, , bottom]) => [
+      [left, top],
+      [left, bottom + 1],
+    ])
+    .reverse();
   return svg("polygon", { points: [...down, ...up].join(" "), class: classes });
 }
 
@@ -44,7 +54,8 @@ export function arrows(route, classes) {
 export const line = (points, classes) => svg("polyline", { points: points.join(" "), class: classes });
 
 /** A line of no length with round ends, which stays the same size on the screen at any zoom. */
-export const dot = (px, classes) => svg("g", {}, line([px, px], "dot casing"), line([px, px], `dot ${classes}`));
+export const dot = (px, classes) =>
+  svg("g", {}, line([px, px], "dot casing"), line([px, px], `dot ${classes}`));
 
 export const boxAround = ([x, y], reach) => [x - reach, y - reach, x + reach, y + reach];
 
@@ -54,7 +65,11 @@ export function building(piece, classes, number) {
   const [left, top, right, bottom] = box;
   const rows = [...(number === undefined ? [] : [`${number}`]), ...typeOf(piece).label.split(" ")];
   const longest = Math.max(...rows.map((row) => row.length));
-  const size = Math.min(LARGEST_LETTERS, (right - left) / longest / LETTER_WIDTH, (bottom - top) / rows.length / 1.2);
+  const size = Math.min(
+    LARGEST_LETTERS,
+    (right - left) / longest / LETTER_WIDTH,
+    (bottom - top) / rows.length / 1.2,
+  );
   const lettering = rows.map((row, index) => {
     const y = (top + bottom + 1) / 2 + (index - (rows.length - 1) / 2) * size * 1.15;
     return svg("text", { x: (left + right + 1) / 2, y, "font-size": size }, row);

@@ -27,7 +27,15 @@ export const state = {
   ...blank,
   catalog: null,
   number: 0,
-  layers: { bases: true, chokes: true, features: false, buildable: false, layout: false, power: true, enemy: true },
+  layers: {
+    bases: true,
+    chokes: true,
+    features: false,
+    buildable: false,
+    layout: false,
+    power: true,
+    enemy: true,
+  },
   searches: [], // Each {text, began, controller}.
 };
 
@@ -62,15 +70,18 @@ const settled = { draft: null, selected: null, notice: null, wantedMoment: null 
 
 export function stepBack() {
   const { plan, past, future } = state;
-  if (past.length) update({ plan: past.at(-1), past: past.slice(0, -1), future: [...future, plan], ...settled });
+  if (past.length)
+    update({ plan: past.at(-1), past: past.slice(0, -1), future: [...future, plan], ...settled });
 }
 
 export function stepForward() {
   const { plan, past, future } = state;
-  if (future.length) update({ plan: future.at(-1), past: [...past, plan], future: future.slice(0, -1), ...settled });
+  if (future.length)
+    update({ plan: future.at(-1), past: [...past, plan], future: future.slice(0, -1), ...settled });
 }
 
-const storageKey = ({ mapkit, map }) => JSON.stringify([mapkit, map.chk_hash, map.file, state.catalog.cleared]);
+const storageKey = ({ mapkit, map }) =>
+  JSON.stringify([mapkit, map.chk_hash, map.file, state.catalog.cleared]);
 
 export function remember() {
   if (!state.scene) return;

@@ -24,7 +24,8 @@ function drawPatches() {
   for (let y = 0; y < height; y += side) {
     for (let x = 0; x < width; x += side) {
       const path = `terrain/${x / side}/${y / side}`;
-      const shown = scale >= LEAST_PATCH_SCALE && x < right && left < x + side && y < bottom && top < y + side;
+      const shown =
+        scale >= LEAST_PATCH_SCALE && x < right && left < x + side && y < bottom && top < y + side;
       if (shown && !patches.has(path)) {
         patches.set(path, picture(path, x, y, Math.min(side, width - x), Math.min(side, height - y)));
         byId("terrain").append(patches.get(path));

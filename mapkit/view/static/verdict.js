@@ -21,7 +21,9 @@ export const currentEnemyGround = () => ifCurrent(state.enemy);
 async function answer(name, route) {
   const [question, { scene, number }] = [currentQuestion(), state];
   if (!question || state[name]?.question === question) return;
-  const found = await ask(`maps/${number}/${route}`, { body: question }).catch(({ message }) => ({ error: message }));
+  const found = await ask(`maps/${number}/${route}`, { body: question }).catch(({ message }) => ({
+    error: message,
+  }));
   if (state.scene === scene) update({ [name]: { question, ...found } });
 }
 

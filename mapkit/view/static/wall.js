@@ -46,7 +46,12 @@ function drawPieces() {
   byId("pieces").replaceChildren(...shapes);
   const pylons = plan.buildings.filter(({ type }) => state.layers.power && type in state.catalog.power);
   byId("power").replaceChildren(...pylons.map(powerField));
-  const label = (piece) => ({ box: boxOf(piece), text: labelOf(piece.type), classes: "plug", scale: CLOSE_UP });
+  const label = (piece) => ({
+    box: boxOf(piece),
+    text: labelOf(piece.type),
+    classes: "plug",
+    scale: CLOSE_UP,
+  });
   setLabels("pieces", plan.plugs.map(label));
 }
 
@@ -58,8 +63,18 @@ function gapShape({ px: [x, y], width_px, limits, span_px }, classes) {
     return rectangle([left, top, left + wide - 1, top + tall - 1], `corner ${classes}`);
   }
   const half = width_px / 2;
-  const points = [[-half, -TICK], [-half, TICK], [-half, 0], [half, 0], [half, -TICK], [half, TICK]];
-  return line(points.map(([along, off]) => (limits === "width" ? [x + along, y + off] : [x + off, y + along])), classes);
+  const points = [
+    [-half, -TICK],
+    [-half, TICK],
+    [-half, 0],
+    [half, 0],
+    [half, -TICK],
+    [half, TICK],
+  ];
+  return line(
+    points.map(([along, off]) => (limits === "width" ? [x + along, y + off] : [x + off, y + along])),
+    classes,
+  );
 }
 
 /** Where units appear, once for each building and side: they appear within a few pixels of each other. */
@@ -74,12 +89,21 @@ function drawMarks() {
   const [shapes, labels] = [[], []];
   for (const { building: index, message } of wall?.faults ?? []) {
     // The message begins with the building's name and tile, which its place on the map already says.
-    labels.push({ box: footprintOf(wall.buildings[index]), text: spoken(message.split(": ").at(-1)), classes: "bad" });
+    labels.push({
+      box: footprintOf(wall.buildings[index]),
+      text: spoken(message.split(": ").at(-1)),
+      classes: "bad",
+    });
   }
   if (wall?.leak) {
     const { type, px, route_px } = wall.leak;
     const box = boxOf({ type, px });
-    shapes.push(line(route_px, "casing"), line(route_px, "leak"), ...arrows(route_px, "leak"), rectangle(box, "body bad"));
+    shapes.push(
+      line(route_px, "casing"),
+      line(route_px, "leak"),
+      ...arrows(route_px, "leak"),
+      rectangle(box, "body bad"),
+    );
     labels.push({ box, text: `${labelOf(type)} gets in`, classes: "bad" });
   }
   for (const { px, width_px } of wall?.openings ?? []) {
@@ -99,9 +123,16 @@ function drawMarks() {
     labels.push({ box: boxAround(px, 5), text: `${labelOf(type)} ${side}`, classes, scale: CLOSE_UP });
   }
   // The plugs stand in the openings, so these go under the pieces.
-  const openings = wall?.openings.flatMap(({ ends_px }) => [line(ends_px, "casing"), line(ends_px, "opening")]);
+  const openings = wall?.openings.flatMap(({ ends_px }) => [
+    line(ends_px, "casing"),
+    line(ends_px, "opening"),
+  ]);
   const wayOut = wall?.way_out_px.length && !wall.leak ? wall.way_out_px : [];
-  byId("openings").replaceChildren(...(openings ?? []), line(wayOut, "good way-out"), ...arrows(wayOut, "good"));
+  byId("openings").replaceChildren(
+    ...(openings ?? []),
+    line(wayOut, "good way-out"),
+    ...arrows(wayOut, "good"),
+  );
   byId("marks").replaceChildren(...shapes);
   setLabels("marks", labels);
 }
