@@ -40,8 +40,12 @@ def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
 
     reachability = _reachability(location, plan)
     gate = _gate(reachability, list(_standing(plan).values()))
-    evaluation = WallEvaluation(reachability, against, plan.buildings, plan.plugs, gate, lifted=plan.lifted)
-    wall = evaluation.fill_in(blank)
+    # Whether a builder gets to them is not asked of buildings that cannot be placed.
+    first = len(plan.buildings) if faults else 0
+    evaluation = WallEvaluation(
+        reachability, against, plan.buildings, plan.plugs, gate, lifted=plan.lifted, first=first
+    )
+    wall = evaluation.fill_in(replace(blank, faults=faults))
     too_far = Notice("out_of_reach", "no builder can walk to it by then")
     faults = faults or tuple(
         _fault(index, plan.buildings[index], too_far)

@@ -26,6 +26,8 @@ _BARE_SLOT_FACTOR = 4
 _PLUGGED_SLOT_DIVISOR = 16
 # Buildings that stand in the open, away from the choke, may be this much further from the cliffs.
 _WIDER_TILES = 10
+# Among dozens of separate buildings only the narrowest slots are tried, since every two are compared.
+_MOST_SLOTS = 600
 _UNCUTTABLE = 1 << 20
 
 
@@ -61,6 +63,8 @@ def _openings_within(
     is_link[: len(obstacles)] = [box in links for box in map(tuple, obstacles.tolist())]
     one, other, is_mutual = _closest_pairs(grown, groups, is_link)
 
+    narrowest = np.sort(np.argsort(np.maximum(*spans(boxes[one], boxes[other])), kind="stable")[:_MOST_SLOTS])
+    one, other, is_mutual = one[narrowest], other[narrowest], is_mutual[narrowest]
     starts, ends = facing(grown[one], grown[other])
     line, row, column = _draw(space, starts, ends)
     met = group_by_cell[row, column]

@@ -17,19 +17,26 @@ if TYPE_CHECKING:
 
 # For a wall that has no plug of its own, stages count in the first fighter that the race holds a gap with.
 _USUAL_PLUGS = {"terran": "marine", "protoss": "zealot", "zerg": "hydralisk"}
+# More than any planned wall has. It bounds the time for a plan that lists a whole base.
+_MOST_SEARCHED = 24
 
 
 def find_stages(wall: WallEvaluation) -> Iterator[Stage]:
     """Every stage's plugs are proved to keep `against` out, as the finished wall's are."""
     slots: list[Slot] | None = None
     plugs: list[Unit] | None = None
+    searched = 0
     for index, building in enumerate(wall.buildings):
         standing = {earlier: other for earlier, other in wall.standing.items() if earlier <= index}
         ground, is_last = wall.bare.adding(standing.values()), index == len(wall.buildings) - 1
         # A gas building is smaller than its geyser. Any other building can only narrow the way in.
         may_open = building.type.is_gas_building
         is_near = index in standing and building.box.overlaps(wall.window.box)
-        if not index or is_last or may_open or (is_near and plugs != []):
+        has_changed = not index or may_open or (is_near and plugs != [])
+        searched += has_changed
+        if has_changed and searched > _MOST_SEARCHED and not is_last:
+            slots = plugs = None
+        elif has_changed or is_last:
             slots = (
                 wall.slots if is_last else find_openings(wall.reachability, wall.window, ground, wall.against)
             )

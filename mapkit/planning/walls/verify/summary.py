@@ -52,7 +52,8 @@ def summarise(wall: WallEvaluation, blank: Wall) -> Wall:
         opened_by=wall.opened_by,
         gaps=tuple(dict.fromkeys(gaps)),
         openings=tuple(slot.as_opening(standing) for slot in wall.slots or ()),
-        stages=tuple(find_stages(wall)),
+        # Buildings that the game refuses never go up.
+        stages=() if blank.faults else tuple(find_stages(wall)),
         spawns=wall.spawns,
         cost=_cost(wall.buildings),
         requires=_requires(wall.buildings),
