@@ -259,3 +259,22 @@ def test_cleared_opens_a_wall_that_leans_on_a_back_door():
     standing, cleared = (game_map.check(RAMP_WALL, cleared=flag) for flag in (False, True))
     assert (standing.status, standing.assumed_gone, cleared.status) == ("sealed", (), "open")
     assert set() < set(standing.relies_on) <= set(cleared.assumed_gone)
+
+
+def test_an_expansion_a_tile_off_its_site_is_legal_and_another_building_there_is_not():
+    game_map = sample("cinder_pass.scm")
+
+    def judged(*sites):
+        return game_map.check(WallPlan(Tile(8, 9), placed(*sites), at="front"))
+
+    assert judged(("hatchery", 9, 40), ("den", 16, 40)).status == "open"
+    assert [fault.code for fault in judged(("hatchery", 7, 40)).faults] == ["near_resources"]
+    assert "site of a resource depot" in judged(("depot", 9, 40)).reason.message
+
+
+def test_a_crowd_of_buildings_is_judged_with_a_bounded_number_of_stages():
+    turrets = [("turret", x, y) for x in range(15, 29, 3) for y in range(1, 37, 3)]
+    wall = check(valley((13, 3)), *turrets)
+    assert (wall.status, len(wall.stages)) == ("open", len(turrets))
+    assert wall.openings == wall.stages[-1].openings != ()
+    assert wall.stages[0].plugs_needed and wall.stages[-2].plugs_needed is None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mapkit.analysis import MapAnalysis, Start
+from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice, suggest
 from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, UnitType, WallPlan, rules_for
 from mapkit.ground import placement_fault
@@ -33,6 +33,7 @@ def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
     blank = replace(blank, open_chokes=plan.open_chokes, assumed_gone=analysis.assumed_gone)
     if isinstance(location, Notice):
         return replace(blank, chokes=plan.chokes or (), reason=location)
+    location = _with_own_depots(location, plan)
     blank = replace(blank, chokes=tuple(choke.id for choke in location.chokes))
     faults = tuple(_placement_faults(location, plan))
     if any(fault.code == "off_map" for fault in faults):
@@ -131,6 +132,17 @@ def _location(
     return at, replace(location, chokes=walled, open_chokes=left_open)
 
 
+def _with_own_depots(location: WallLocation, plan: WallPlan) -> WallLocation:
+    """If the plan has an expansion a little off mapkit's site, that is the depot to protect."""
+
+    def as_built(base: Base) -> Base:
+        site = location.depot(base).footprint
+        tiles = [b.tile for b in _standing(plan).values() if b.type.is_depot and b.footprint.overlaps(site)]
+        return base if base.start or not tiles or base.tile in tiles else replace(base, tile=tiles[0])
+
+    return replace(location, held=tuple(map(as_built, location.held)))
+
+
 def _at_chokes(
     analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan
 ) -> WallLocation | Notice:
@@ -175,11 +187,19 @@ def _reachability(location: WallLocation, plan: WallPlan) -> Reachability:
 def _placement_faults(location: WallLocation, plan: WallPlan) -> Iterator[Fault]:
     """In the order given. A held depot that the plan lists is taken as standing already."""
     ground, planned = location.settled, _standing(plan)
+    sites = {base.tile for base in location.analysis.bases}
     for depot in ground.buildings:
         listed = (index for index, b in planned.items() if b.type.is_depot and b.tile == depot.tile)
-        planned.pop(next(listed, -1), None)
+        if (index := next(listed, None)) is not None:
+            building = planned.pop(index)
+            if depot.tile not in sites and (fault := placement_fault(location.analysis.ground, building)):
+                yield _fault(index, building, fault)
     for index, building in planned.items():
-        if fault := placement_fault(ground, building):
+        fault = placement_fault(ground, building)
+        on_site = any(depot.footprint.overlaps(building.footprint) for depot in location.settled.buildings)
+        if fault and fault.code == "occupied" and on_site:
+            fault = Notice("occupied", "it stands on the site of a resource depot that the wall protects")
+        if fault:
             yield _fault(index, building, fault)
         if fault is None or fault.code != "off_map":
             ground = ground.adding([building])

@@ -114,9 +114,7 @@ class WallEvaluation:
     def protected(self) -> list[Base]:
         """The held bases, and any others behind a wall that holds."""
         location = self.location
-        others = tuple(
-            location.depot(base).box for base in location.analysis.bases if base not in location.held
-        )
+        others = tuple(location.depot(base).box for base in self.reachability.other_bases)
         if self.holds and self._attacker.joins(others, self.reachability.targets(self.closed)):
             return self.reachability.sheltered(self.inside)
         return list(location.held)

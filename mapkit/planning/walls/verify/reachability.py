@@ -171,14 +171,15 @@ class Reachability:
                 return Reach(space, regions, open=True)
         return Reach(space, regions, open=False)
 
+    @cached_property
+    def other_bases(self) -> list[Base]:
+        held = {base.id for base in self.location.held}
+        return [base for base in self.location.analysis.bases if base.id not in held]
+
     def sheltered(self, inside: Reach) -> list[Base]:
         """The held bases, then the others whose depots lie wholly within a sealed `inside`."""
         location, space = self.location, inside.space
-        others = (
-            base
-            for base in location.analysis.bases
-            if base not in location.held and space.window.contains(base.px)
-        )
+        others = (base for base in self.other_bases if space.window.contains(base.px))
         beside = (
             (base, space.regions_beside(location.depot(base).box)) for base in others if not inside.open
         )
