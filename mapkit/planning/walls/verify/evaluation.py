@@ -1,4 +1,4 @@
-"""What a set of buildings and plugs does, worked out from their boxes alone."""
+"""How well a wall works for its owner: the way out, where its units appear, and whether it can be built."""
 
 from __future__ import annotations
 
@@ -9,37 +9,30 @@ from functools import cached_property
 
 import numpy as np
 
-from mapkit.analysis import Base
-from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
-from mapkit.ground import Ground, find_hops, upscale
-from mapkit.planning.walls.model import Leak, Plug, Spawn, Wall
-from mapkit.planning.walls.verify.gaps import Slot
-from mapkit.planning.walls.verify.openings import find_openings
+from mapkit.game import TILE_PX, Box, Building, Pixel, Unit, UnitType
+from mapkit.ground import Ground
+from mapkit.planning.walls.model import Spawn, Wall
 from mapkit.planning.walls.verify.order import Construction, Step
-from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX, rows_of, slack_px
-from mapkit.planning.walls.verify.reachability import Reach, Reachability
-from mapkit.planning.walls.verify.required_neutrals import required_neutrals
+from mapkit.planning.walls.verify.proof import WallProof
+from mapkit.planning.walls.verify.reachability import Reachability
 from mapkit.planning.walls.verify.routes import (
     OFF_ROUTE_PX,
     Route,
     WayOut,
     distance_to_route,
     usual_routes,
-    way_in,
     ways_out,
 )
 from mapkit.planning.walls.verify.sides import find_spawns
-from mapkit.planning.walls.verify.sizes import those_that_fit, those_that_hop
+from mapkit.planning.walls.verify.sizes import those_that_fit
 from mapkit.planning.walls.verify.summary import summarise
-from mapkit.planning.walls.verify.window import Flood
 
 
-class WallEvaluation:
-    """The facts about one wall. Each is worked out when first asked for, so a verdict alone is cheap.
+class WallEvaluation(WallProof):
+    """All the facts about one wall: those of its proof, and those that concern its owner, each just as lazy.
 
-    `buildings` are in build order, and `gate` is the one that lifts to let the owner out. `lifted` are the
-    indices of those that are in the air, and the `first` few stand already, so that nobody has to build them.
-    Every fact takes the location's `open_chokes` to be shut.
+    `buildings` are in build order, and `gate` is the one that lifts to let the owner out. The `first` few
+    stand already, so that nobody has to build them.
     """
 
     def __init__(
@@ -53,165 +46,14 @@ class WallEvaluation:
         lifted: Collection[int] = (),
         first: int = 0,
     ) -> None:
-        self.reachability, self.location, self.against = reachability, reachability.location, against
-        self.buildings, self.plugs, self.gate, self.first = tuple(buildings), tuple(plugs), gate, first
-        self.standing = {index: building for index, building in enumerate(buildings) if index not in lifted}
-        self.window = reachability.window([*self.standing.values(), *plugs])
-        self.bare = self.location.analysis.ground
-        self.unplugged = self.bare.adding(self.standing.values())
-        self.closed = self.unplugged.adding(plugs)
+        super().__init__(reachability, against, buildings, plugs, lifted)
+        self.gate, self.first = gate, first
 
     def fill_in(self, blank: Wall) -> Wall:
         """`blank` with every fact that is reported, its status included."""
         return summarise(self, blank)
 
-    # Keeping the enemy out
-
-    def leaks(self, ground: Ground) -> bool:
-        return self.reachability.leaks(ground, self.against, self.window)
-
-    @cached_property
-    def holds(self) -> bool:
-        return not self.leaks(self.closed)
-
-    @cached_property
-    def inside(self) -> Reach:
-        """The ground that `against` reaches from the held bases."""
-        return self.reachability.inside(self.closed, self.against, hopping=True)
-
-    @cached_property
-    def is_proved(self) -> bool:
-        """Whether it `holds`, and a second flood, of the whole base and with no window, agrees."""
-        return self.holds and not self.inside.open
-
-    @cached_property
-    def _holds_without_neutrals(self) -> bool:
-        """Most walls do, which settles all that could be asked about neutrals with one flood."""
-        terrain_only = Ground(self.bare.terrain, (), self.closed.buildings, self.closed.units)
-        return self.holds and not self.leaks(terrain_only)
-
-    @cached_property
-    def holds_with_gas(self) -> bool:
-        return self._holds_without_neutrals or (
-            self.holds and not self.leaks(self.location.with_gas_taken(self.closed))
-        )
-
-    def holds_on_unknown_ground(self) -> bool:
-        """Whether the wall still holds if every tile that the tables lack turns out to be walkable."""
-        terrain = self.closed.terrain
-        if not terrain.unknown.any():
-            return True
-        worst = replace(terrain, walkable=terrain.walkable | upscale(terrain.unknown, WALKS_PER_TILE))
-        return not self.reachability.inside(
-            replace(self.closed, terrain=worst), self.against, hopping=True
-        ).open
-
-    @cached_property
-    def needs_plugs(self) -> bool:
-        return bool(self.plugs) and self.leaks(self.unplugged)
-
-    @cached_property
-    def protected(self) -> list[Base]:
-        """The held bases, and any others behind a wall that holds."""
-        location = self.location
-        others = tuple(location.depot(base).box for base in self.reachability.other_bases)
-        if self.holds and self._attacker.joins(others, self.reachability.targets(self.closed)):
-            return self.reachability.sheltered(self.inside)
-        return list(location.held)
-
-    @cached_property
-    def _attacker(self) -> Flood:
-        return self.reachability.flood(self.closed, self.against, self.window, hopping=True)
-
-    def _is_behind(self, px: Pixel) -> bool:
-        """Whether a point is on the base's side. Without a wall that holds, the chokes divide the sides."""
-        if not self.holds:
-            return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
-        spot = self._attacker.nearest(px, TILE_PX // 2)
-        return spot is not None and self._attacker.joins(
-            (Box.at(spot),), self.reachability.targets(self.closed)
-        )
-
-    @cached_property
-    def walks_in(self) -> tuple[UnitType, ...]:
-        targets, rivals = self.reachability.targets(self.closed), self.reachability.rivals
-        return those_that_fit(
-            lambda unit: self.reachability.flood(self.closed, unit, self.window).joins(targets, rivals),
-            stopped=[self.against] * self.holds,
-        )
-
-    @cached_property
-    def hops(self) -> tuple[UnitType, ...]:
-        """The units that cannot walk in but can jump a corner."""
-        stopped = [unit for unit in GROUND_UNITS if unit not in self.walks_in]
-        return those_that_hop(lambda unit: self.reachability.leaks(self.closed, unit, self.window), stopped)
-
-    @cached_property
-    def opened_by(self) -> tuple[int, ...]:
-        def leaks_without(lost: int) -> bool:
-            others = (building for index, building in self.standing.items() if index != lost)
-            return self.leaks(self.bare.adding([*others, *self.plugs]))
-
-        links = (i for i, b in self.standing.items() if b.role == "wall" and not b.type.is_gas_building)
-        return tuple(filter(leaks_without, links)) if self.holds else ()
-
-    @cached_property
-    def relies_on(self) -> tuple[Neutral, ...]:
-        if not self.holds or self._holds_without_neutrals:
-            return ()
-        return required_neutrals(
-            self.closed, self.inside.space.window, self.location.analysis.chokes, self.leaks
-        )
-
-    @cached_property
-    def plugs_with_slack(self) -> tuple[Plug, ...]:
-        def slack(index: int) -> int:
-            others = self.unplugged.adding(self.plugs[:index] + self.plugs[index + 1 :])
-            return slack_px(self.reachability, self.window, others, self.plugs[index], self.against)
-
-        return tuple(Plug(p.type, p.px, slack(i) if self.holds else 0) for i, p in enumerate(self.plugs))
-
-    @property
-    def least_slack_px(self) -> int:
-        return min((plug.slack_px for plug in self.plugs_with_slack), default=MOST_SLACK_PX)
-
-    # Where it is open
-
-    @cached_property
-    def slots(self) -> list[Slot] | None:
-        """The openings with the plugs aside, widest first; None if they cannot be told."""
-        if self.holds and not self.needs_plugs:
-            return []
-        return find_openings(self.reachability, self.window, self.unplugged, self.against, self._rows)
-
-    @cached_property
-    def leaking_slots(self) -> list[Slot]:
-        """The openings that remain with the plugs standing."""
-        if self.holds or not self.plugs:
-            return [] if self.holds else self.slots or []
-        return find_openings(self.reachability, self.window, self.closed, self.against) or []
-
-    @cached_property
-    def leak(self) -> Leak | None:
-        """A way in through the widest opening, or else over the corner that is nearest to a building."""
-        if self.holds:
-            return None
-        flood = self.reachability.flood(self.closed, self.against, self.window)
-        if not flood.joins(self.reachability.targets(self.closed), self.reachability.rivals):
-            corners = [
-                hop.px for hop in find_hops(self.inside.space) if hop.regions[0] in self.inside.regions
-            ]
-            boxes = [building.box for building in self.standing.values()]
-            hop = min(corners, key=lambda px: min(map(Box.at(px).distance, boxes), default=0), default=None)
-            return hop and Leak(self.against, hop, (hop,))
-        route = way_in(self.reachability, self.window, self.closed, self.against, self.leaking_slots)
-        places = [slot.px for slot in self.leaking_slots[:1]]
-        places += [choke.px for choke in self.location.chokes] or route[-1:]
-        if route and not self.leaking_slots:
-            places = [places[distance_to_route(np.array(places), route).argmin()]]
-        return Leak(self.against, places[0], route) if places else None
-
-    # Working for its owner
+    # Getting out
 
     @cached_property
     def _settled(self) -> Ground:
@@ -257,10 +99,6 @@ class WallEvaluation:
         return [*([self.gate.px] if self.gate else []), *(row.center for row in self._rows)]
 
     @cached_property
-    def _rows(self) -> list[Box]:
-        return rows_of(self.plugs, self.against)
-
-    @cached_property
     def _ways_out(self) -> list[WayOut]:
         """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
         built, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
@@ -299,6 +137,8 @@ class WallEvaluation:
         if len(self._ways_out) > 1 and self._off_route:
             return self._ways_out[int(np.sum(self._off_route, axis=0).argmin())].waypoints
         return self._ways_out[0].waypoints if self._ways_out else ()
+
+    # Trained units
 
     @cached_property
     def spawns(self) -> tuple[Spawn, ...]:

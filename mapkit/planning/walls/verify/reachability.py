@@ -15,13 +15,8 @@ from mapkit.errors import Notice
 from mapkit.game import TILE_PX, WALK_PX, Box, Building, Pixel, Unit, UnitType
 from mapkit.ground import FreeSpace, Ground, Ints, find_hops, line_cells, overlapping, with_hops
 from mapkit.planning.walls.location import WallLocation
-from mapkit.planning.walls.verify.window import (
-    Flood,
-    Targets,
-    Window,
-    regions_beside,
-    widened,
-)
+from mapkit.planning.walls.verify.flood import Flood
+from mapkit.planning.walls.verify.window import Targets, Window, regions_beside, widened
 
 UNKNOWN_TERRAIN = Notice(
     "unknown_terrain",

@@ -11,9 +11,10 @@ from mapkit.analysis import Base, chokes_crossed
 from mapkit.game import SCV, TILE_PX, Box, Building, Pixel, Unit, UnitType
 from mapkit.ground import Floats, FreeSpace, Ground, Ints, Mask, Router, overlapping
 from mapkit.planning.walls.location import WallLocation
+from mapkit.planning.walls.verify.flood import Flood
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability, cells_along
-from mapkit.planning.walls.verify.window import Flood, Window, runs_beside
+from mapkit.planning.walls.verify.window import Window, runs_beside
 
 #: In play, large units missed a way out that was under 300 px from their usual route at a few walls in a
 #: hundred, and one further off at half of them.
