@@ -153,6 +153,13 @@ def test_stages_count_the_plugs_that_close_what_is_left():
     assert faults(game_map, wall, thorough=True) == []
 
 
+def test_a_building_never_adds_to_the_plugs_that_are_needed():
+    """The second depot stands well behind the pass, where the openings beside it are wider than the pass."""
+    sites = [("depot", 5, 30), ("depot", 24, 14), ("depot", 31, 13)]
+    wall = checked(built(valley((13, 3))), *sites)
+    assert [stage.plugs_needed for stage in wall.stages] == [3, 3, 1]
+
+
 def test_the_tiles_inside_end_at_the_wall():
     wall = checked(built(valley((13, 5))), ("depot", 31, 13), ("barracks", 31, 15))
     tiles = {(x + step, y) for x, y, length in wall.inside_tiles for step in range(length)}

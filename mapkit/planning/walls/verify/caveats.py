@@ -58,7 +58,7 @@ def _weaknesses(wall: WallEvaluation) -> Iterator[Notice]:
 
 
 def _units(spawns: Iterable[Spawn]) -> str:
-    return ", ".join(dict.fromkeys(spawn.type.short_name for spawn in spawns))
+    return ", ".join(dict.fromkeys(spawn.type.short_name.removesuffix("_tank_mode") for spawn in spawns))
 
 
 def _named(building: Building) -> str:

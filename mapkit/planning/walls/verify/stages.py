@@ -36,11 +36,15 @@ def find_stages(wall: WallEvaluation) -> Iterator[Stage]:
         searched += has_changed
         if has_changed and searched > _MOST_SEARCHED and not is_last:
             slots = plugs = None
-        elif has_changed or is_last:
-            slots = (
-                wall.slots if is_last else find_openings(wall.reachability, wall.window, ground, wall.against)
-            )
-            plugs = _closing(wall, ground, slots or [], is_last)
+        elif is_last:
+            slots, plugs = wall.slots, _closing(wall, ground, wall.slots or [], is_last)
+        elif has_changed:
+            found = find_openings(wall.reachability, wall.window, ground, wall.against)
+            closing = _closing(wall, ground, found or [], is_last)
+            # Beside a first building in a wide front, the ramps behind may still be the easier place to hold.
+            were_fewer = plugs is not None and (closing is None or len(plugs) < len(closing))
+            if may_open or not were_fewer or not all(is_clear(ground, plug.box) for plug in plugs or ()):
+                slots, plugs = found, closing
         openings = tuple(slot.as_opening(standing) for slot in slots or ())
         count = None if plugs is None else len(plugs)
         yield Stage(index, openings, count, tuple(plugs or ()), wall.steps[index].needs_lift)
