@@ -2,8 +2,9 @@
 
 An area is a stretch of ground that a player would name, such as a main or a plateau, and a choke is a
 straight line across a narrow passage between two areas. `mask.py` decides which walk cells count as ground,
-`chokes.py` finds the narrow places in them, `twins.py` makes those agree across a symmetric map, and
-`partition.py` cuts the ground there and numbers the parts.
+`chokes.py` finds the narrow places in them, and `twins.py` makes those agree across a symmetric map.
+`partition.py` cuts the ground there and numbers the parts, and `barriers.py` adds the chokes that neutrals
+close. `label_runs.py` is a tool.
 """
 
 from mapkit.analysis.areas.chokes import measure_clearance

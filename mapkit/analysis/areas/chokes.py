@@ -7,7 +7,7 @@ that is left becomes a *cut*: the shortest straight line from obstacle to obstac
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,13 @@ class Cut(NamedTuple):
     one: Cell
     other: Cell
 
+    def offsets_to(self, cells: Iterable[Cell]) -> Iterator[complex]:
+        """For each of `cells` that lies abreast of the line, the step from the line to it, as x + yj."""
+        start, along = complex(*self.one), complex(*self.other) - complex(*self.one)
+        # Dividing by `along` gives a place along the line and to its side, as shares of the line's length.
+        places = ((complex(*cell) - start) / along for cell in cells)
+        return (1j * place.imag * along for place in places if 0 < place.real < 1)
+
 
 def measure_clearance(open_cells: Mask) -> Clearance:
     """`open_cells` must have a blocked border."""
@@ -95,10 +102,7 @@ def find_cuts(clearance: Clearance, depots: Sequence[Cell], starts: int) -> list
 
 def crosses_a_depot(cut: Cut, depots: Sequence[Cell]) -> bool:
     """Whether the line runs through the middle of a depot site, which would split that base in two."""
-    one, along = complex(*cut.one), complex(*cut.other) - complex(*cut.one)
-    # Dividing by `along` gives each depot's place along the cut and to its side, as shares of its length.
-    places = ((complex(*depot) - one) / along for depot in depots)
-    return any(0 < at.real < 1 and abs(at.imag * along) * WALK_PX <= _THROUGH_DEPOT_PX for at in places)
+    return any(abs(offset) * WALK_PX <= _THROUGH_DEPOT_PX for offset in cut.offsets_to(depots))
 
 
 def _basins(squared: Ints) -> tuple[Ints, Ints]:

@@ -156,10 +156,8 @@ def _separates(free: Mask, group: Mask, *, edge_counts: bool) -> bool:
         return False
     touched = set(sides[grow(group) & free].tolist())
     at_edge = set(_at_edge(sides).tolist()) if edge_counts else set()
-    return (
-        len(touched) > 1
-        and sum(side in at_edge or np.count_nonzero(sides == side) >= POCKET_CELLS for side in touched) > 1
-    )
+    large = [side for side in touched if side in at_edge or np.count_nonzero(sides == side) >= POCKET_CELLS]
+    return len(large) >= 2
 
 
 def _widened(mask: Mask, cells: int) -> Mask:

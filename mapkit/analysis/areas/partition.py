@@ -2,21 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
 
+from mapkit.analysis.areas.barriers import ChokeLine, chokes_across
 from mapkit.analysis.areas.chokes import Cut, cut_ends_px, find_cuts, measure_clearance
 from mapkit.analysis.areas.label_runs import LabelRuns
-from mapkit.analysis.areas.mask import AreaMask, Barrier
+from mapkit.analysis.areas.mask import AreaMask
 from mapkit.analysis.areas.twins import Image, slid_to, with_twins
 from mapkit.analysis.model import Area, Choke
-from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, ZERGLING, Box, Neutral, Pixel
-from mapkit.ground import Ground, Ints, grow, label_components, line_cells, overlapping
+from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Neutral, Pixel
+from mapkit.ground import Ground, Ints, label_components, line_cells, overlapping
 
 # Cliffs and doodads hide many specks of walkable ground. One under this size is no area.
 SMALLEST_AREA_CELLS = 64
@@ -87,14 +87,6 @@ def _area_at(area_by_cell: Ints, px: Pixel, slack_px: int) -> int | None:
     return None
 
 
-class _ChokeLine(NamedTuple):
-    """A choke before it is numbered. `sides` are area ids."""
-
-    ends: tuple[Pixel, Pixel]
-    sides: tuple[int, int]
-    blocked_by: tuple[Neutral, ...] = ()
-
-
 def find_partition(
     ground: Ground,
     mask: AreaMask,
@@ -117,7 +109,7 @@ def find_partition(
     borders = [border._replace(ends=_on_neutrals(ground, border.ends)) for border in borders]
     areas = _describe(ground, area_by_cell, clearance.squared[1:-1, 1:-1])
     for barrier in mask.barriers:
-        borders += _real_seams(list(_cross_barrier(ground, barrier, area_by_cell)), borders)
+        borders += chokes_across(ground, barrier, area_by_cell, borders)
     borders.sort(key=lambda border: (sorted(border.sides), border.ends))
     chokes = [_choke(index, border, ground, area_by_cell) for index, border in enumerate(borders)]
     area_by_cell.setflags(write=False)
@@ -129,7 +121,7 @@ def find_partition(
     )
 
 
-def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
+def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[ChokeLine]]:
     """Label the components between the cuts, and keep the cuts that really part two areas."""
     remaining = mask.open.copy()
     lines = [tuple(axis[1:-1] for axis in line_cells(*cut)) for cut in cuts]
@@ -161,7 +153,7 @@ def _cut_up(mask: AreaMask, cuts: list[Cut]) -> tuple[Ints, list[_ChokeLine]]:
     for cut, pair in zip(cuts, sides, strict=True):
         one, other = area_of_component[list(pair)].tolist()
         if one != other and min(one, other) >= 0:
-            borders.append(_ChokeLine(cut_ends_px(cut), (one, other)))
+            borders.append(ChokeLine(cut_ends_px(cut), (one, other)))
     return area_by_cell, borders
 
 
@@ -224,66 +216,7 @@ def _at_tile_centers(area_by_cell: Ints) -> Ints:
     return area_by_cell[WALKS_PER_TILE // 2 :: WALKS_PER_TILE, WALKS_PER_TILE // 2 :: WALKS_PER_TILE]
 
 
-def _cross_barrier(ground: Ground, barrier: Barrier, area_by_cell: Ints) -> Iterator[_ChokeLine]:
-    """Give each of a barrier's cells to the nearest area, and yield the seams where two areas then meet."""
-    window = area_by_cell[barrier.cells]
-    shore = grow(barrier.mask) & ~barrier.mask & (window >= 0)
-    if not shore.any():
-        return
-    y, x = ndimage.distance_transform_edt(~shore, return_distances=False, return_indices=True)
-    shares = np.where(barrier.mask | shore, window[y, x], -1)
-    window[barrier.mask] = shares[barrier.mask]
-    origin = np.array([barrier.cells[1].start, barrier.cells[0].start])
-    seams: dict[tuple[int, int], list[Ints]] = {}
-    for one, other in ((shares[:, :-1], shares[:, 1:]), (shares[:-1], shares[1:])):
-        for row, column in np.argwhere((one != other) & (one >= 0) & (other >= 0)).tolist():
-            low, high = sorted((int(one[row, column]), int(other[row, column])))
-            seams.setdefault((low, high), []).append(
-                (origin + np.array([column, row])) * WALK_PX + WALK_PX // 2
-            )
-    for sides, cells in seams.items():
-        seam = np.array(cells)
-        start = seam[((seam - seam.mean(axis=0)) ** 2).sum(axis=1).argmax()]
-        end = seam[((seam - start) ** 2).sum(axis=1).argmax()]
-        if len(seam) >= 2:
-            # The seam runs between cell centres. The passage reaches half a cell further at either end.
-            onwards = (end - start) / max(np.abs(end - start).max(), 1) * (WALK_PX + 1) / 2
-            ends = np.floor([start - onwards, end + onwards]).astype(int)
-            first, last = sorted(Pixel(*point) for point in ends.tolist())
-            leaks = _zergling_gets_through(ground, barrier, np.where(shore, window, -1), sides)
-            yield _ChokeLine((first, last), sides, () if leaks else barrier.neutrals)
-
-
-def _real_seams(seams: list[_ChokeLine], known: list[_ChokeLine]) -> list[_ChokeLine]:
-    """Where a barrier meets three areas, drop the very short seams and those that extend an open choke."""
-    longest = max((math.dist(*seam.ends) for seam in seams), default=0)
-    already_joined = {frozenset(border.sides) for border in known if not border.blocked_by}
-    return [
-        seam
-        for seam in seams
-        if math.dist(*seam.ends) >= min(longest, TILE_PX + WALK_PX)
-        and (seam.blocked_by or frozenset(seam.sides) not in already_joined)
-    ]
-
-
-def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides: tuple[int, int]) -> bool:
-    """Ask the exact free space, since a neutral off the grid only partly covers its outer walk cells."""
-    space = ground.free_space(ZERGLING, Box.around(n.box for n in barrier.neutrals).grown(2 * TILE_PX))
-    regions = []
-    for side in sides:
-        row, column = np.nonzero(shores == side)
-        x = (column + barrier.cells[1].start) * WALK_PX
-        y = (row + barrier.cells[0].start) * WALK_PX
-        # The four places where a zergling's box holds the whole cell.
-        x = np.concatenate([x, x, x + WALK_PX, x + WALK_PX]) + ZERGLING.left - WALK_PX
-        y = np.concatenate([y, y + WALK_PX, y, y + WALK_PX]) + ZERGLING.up - WALK_PX
-        left, top, right, bottom = space.window
-        within = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
-        regions.append(set(space.regions_at(x[within], y[within]).tolist()) - {-1})
-    return not regions[0].isdisjoint(regions[1])
-
-
-def _choke(index: int, border: _ChokeLine, ground: Ground, area_by_cell: Ints) -> Choke:
+def _choke(index: int, border: ChokeLine, ground: Ground, area_by_cell: Ints) -> Choke:
     one, other = border.ends
     px = Pixel((one.x + other.x) // 2, (one.y + other.y) // 2)
     low, high = sorted(border.sides)

@@ -54,18 +54,11 @@ def with_twins(
 
 def slid_to(cut: Cut, spots: Sequence[Cell], clearance: Clearance) -> Cut:
     """The cut moved along its passage to the nearest of `spots`, if the passage is no wider there."""
-    one, along = complex(*cut.one), complex(*cut.other) - complex(*cut.one)
-    # Dividing by `along` gives each spot's place along the cut and to its side, as shares of its length.
-    places = ((complex(*spot) - one) / along for spot in spots)
-    shift = min((1j * at.imag * along for at in places if 0 < at.real < 1), key=abs, default=math.inf)
+    shift, length = min(cut.offsets_to(spots), key=abs, default=complex(math.inf)), math.dist(*cut)
     if abs(shift) > SLIDE_CELLS:
         return cut
-    moved = _cut_near(np.add(cut, (shift.real, shift.imag)), abs(along), 1.5, clearance)
-    return (
-        moved
-        if moved and math.dist(*moved) <= abs(along) and _in_one_corridor(cut, moved, clearance)
-        else cut
-    )
+    moved = _cut_near(np.add(cut, (shift.real, shift.imag)), length, 1.5, clearance)
+    return moved if moved and math.dist(*moved) <= length and _in_one_corridor(cut, moved, clearance) else cut
 
 
 def _offsets(lines: Floats, cuts: list[Cut]) -> Floats:

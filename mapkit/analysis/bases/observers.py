@@ -77,7 +77,7 @@ class _Site:
         self.mined = self.trips <= MINING_RANGE_PX
         self.footprint = COMMAND_CENTER.footprint_at(marker.tile)
         self.legal = not overlapping(boxes, self.footprint.grown(DEPOT_DISTANCE_PX)).any()
-        mined = [resources[index] for index in np.flatnonzero(self.mined)]
+        mined = [resources[index] for index in np.flatnonzero(self.mined).tolist()]
         self.minerals = sum(resource.amount for resource in mined if resource.type.is_mineral)
         self.geysers = sum(not resource.type.is_mineral for resource in mined)
 

@@ -29,8 +29,9 @@ class RoughWalks:
             nodes = [*area.bases, *(len(bases) + choke for choke in area.chokes if choke in usable)]
             # A length of 0 would mean no link.
             links |= {(a, b): max(math.dist(points[a], points[b]), 1) for a, b in combinations(nodes, 2)}
-        ends = np.array(list(links), dtype=np.int32).reshape(-1, 2).T
-        graph = csr_array((np.array(list(links.values())), tuple(ends)), shape=(len(points),) * 2)
+        one, other = np.array(list(links), dtype=np.int32).reshape(-1, 2).T
+        link_px = np.fromiter(links.values(), dtype=np.float64)
+        graph = csr_array((link_px, (one, other)), shape=(len(points), len(points)))
         starts = [base.id for base in bases if base.start]
         lengths, previous = dijkstra(graph, directed=False, indices=starts, return_predecessors=True)
         self._lengths: dict[int, list[float]] = dict(zip(starts, lengths.tolist(), strict=True))
