@@ -8,7 +8,7 @@ import os
 import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ladder import corpus_from_arguments, expected, ladder_files, load, print_table
 
@@ -32,8 +32,26 @@ def compare_with_bwem(game_map: mapkit.Map, bwem: Any, count: Counter[str]) -> N
     count["our chokes"] += len(game_map.chokes)
 
 
+def is_at_its_chokes(wall: mapkit.Wall) -> bool:
+    return all(caveat.code != "beyond_chokes" for caveat in wall.caveats)
+
+
+def as_plan(known: Any) -> mapkit.WallPlan:
+    buildings = (
+        mapkit.Building(mapkit.unit_type(b["type"]), mapkit.Tile(*b["tile"])) for b in known["buildings"]
+    )
+    plugs = (
+        mapkit.Unit(mapkit.unit_type(plug["type"]), mapkit.Pixel(*plug["px"])) for plug in known["plugs"]
+    )
+    start, against = mapkit.Tile(*known["start_tile"]), mapkit.unit_type(known["against"])
+    at: Literal["main", "front"] = "main" if known["at"] == "main" else "front"
+    return mapkit.WallPlan(start, tuple(buildings), against, tuple(plugs), known["race"], at)
+
+
 def compare_walls(game_map: mapkit.Map, known_walls: Any, count: Counter[str]) -> None:
     for known in known_walls:
+        if not is_at_its_chokes(game_map.check(as_plan(known))):
+            continue
         options = {"at": known["at"], "against": known["against"], "buildings": known["pool"]}
         (wall,) = game_map.walls(known["race"], start=known["start_tile"], **options)
         small = len(wall.buildings) <= len(known["buildings"]) and len(wall.plugs) <= len(known["plugs"])
@@ -44,7 +62,7 @@ def compare_walls(game_map: mapkit.Map, known_walls: Any, count: Counter[str]) -
         ("naturals", game_map.walls("terran", at="front", max_plugs=0)),
     ):
         count[name] += sum(wall.reason is None or wall.reason.code != "unreachable" for wall in walls)
-        count[f"{name} sealed"] += sum(wall.status == "sealed" for wall in walls)
+        count[f"{name} sealed"] += sum(wall.status == "sealed" and is_at_its_chokes(wall) for wall in walls)
 
 
 def compare_without_tables(game_map: mapkit.Map, path: Path, count: Counter[str]) -> None:
@@ -73,9 +91,17 @@ def main() -> None:
         ("BWEM's depots with two or more minerals, matched within a tile", "depots matched", "depots"),
         ("BWEM's open chokes 1 to 6 tiles wide, with one of ours within 5 tiles", "narrow matched", "narrow"),
         ("our chokes, for BWEM's", "our chokes", "their chokes"),
-        ("known walls, matched with no more buildings or plugs", "known matched", "known"),
-        ("mains sealed against zerglings by a barracks and at most two depots", "mains sealed", "mains"),
-        ("fronts sealed against zerglings by terran buildings alone", "naturals sealed", "naturals"),
+        ("known walls at their own choke, matched with no more buildings or plugs", "known matched", "known"),
+        (
+            "mains sealed at their own choke against zerglings by a barracks and at most two depots",
+            "mains sealed",
+            "mains",
+        ),
+        (
+            "fronts sealed at their own choke against zerglings by terran buildings alone",
+            "naturals sealed",
+            "naturals",
+        ),
         ("depot sites that are the same without tile tables", "bases blind", "bases"),
         ("maps whose sites are all the same without tile tables", "maps blind", "maps"),
     ]

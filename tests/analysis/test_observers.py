@@ -36,6 +36,7 @@ def arena():
         pytest.param([(46, 44), (50, 44)], 0, id="crowded at an expansion"),
         pytest.param([(46, 44)], 1, id="own force, on a poor expansion"),
         pytest.param([(49, 45)], 0, id="off a poor expansion's site"),
+        pytest.param([(6, 44)], 0, id="on the minerals of a base like a main"),
         pytest.param([(8, 44)] * 2, 1, id="own force, sharing a site like a main"),
     ],
 )
@@ -65,6 +66,17 @@ def test_one_sign_alone_leaves_a_start_in(tile, force):
     assert tile in loaded(arena().start(*tile, force=force)).start_tiles
 
 
+def test_a_patch_under_a_start_does_not_make_it_an_observers():
+    assert (8, 44) in loaded(arena().start(8, 44).mineral(9, 45, 8)).start_tiles
+
+
+def test_a_legal_site_does_not_oust_a_money_maps_start():
+    builder = MapBuilder(96, 64)
+    for x, y in PLAYERS:
+        builder.start(x, y).mineral(x + 1, y - 1, 50000).mineral(x + 1, y + 3, 50000)
+    assert loaded(builder.start(14, 10)).start_tiles == PLAYERS
+
+
 @corpus.each(list(BROADCAST))
 def test_broadcast_editions_keep_their_players_starts_with_or_without_forces(name):
     game_map = corpus.load(name)
@@ -82,3 +94,8 @@ def test_broadcast_editions_keep_their_players_starts_with_or_without_forces(nam
 def test_money_maps_keep_all_their_starts(name):
     game_map = corpus.load(name)
     assert [bool(base.minerals) for base in game_map.bases if base.start] == [True] * 8
+
+
+@corpus.each(["crowded_64x64.chk"])
+def test_starts_with_one_patch_each_all_count(name):
+    assert len(corpus.load(name).start_tiles) == 5

@@ -20,6 +20,8 @@ UNLIKE_FACTOR = 1.3
 SIGNS_NEEDED = 2
 # Markers with less than this between their depots are crowded. No two players start so close together.
 CROWDED_PX = 4 * TILE_PX
+# Every main of a map stands as near to its nearest resource as the others do, give or take this.
+OFF_SITE_PX = 40
 
 
 def playable_starts(markers: Sequence[StartMarker], neutrals: Sequence[Neutral]) -> tuple[Tile, ...]:
@@ -28,7 +30,7 @@ def playable_starts(markers: Sequence[StartMarker], neutrals: Sequence[Neutral])
     A marker is an observer's if it has nothing to mine, if a better placed one mines the same resources, or
     if it shows several other signs. If no marker has anything to mine, all count.
     """
-    resources = [neutral for neutral in neutrals if neutral.type.is_resource]
+    resources = [neutral for neutral in neutrals if neutral.type.is_resource and not neutral.temporary]
     boxes = boxes_of(resources)
     sites = [_Site(marker, resources, boxes) for marker in sorted(markers, key=lambda marker: marker.slot)]
     sites = [site for site in sites if site.mined.any()]
@@ -37,17 +39,24 @@ def playable_starts(markers: Sequence[StartMarker], neutrals: Sequence[Neutral])
     rivals = {
         site: [other for other in sites if other is not site and site.competes_with(other)] for site in sites
     }
-    kept = [site for site in sites if not any(other.beats(site) for other in rivals[site])]
-    # Players have the first slots, unless those markers are crowded and later ones are not.
+    # On a money map the players' own depots stand nearer to the minerals than the game lets anyone build.
+    legal_first = 2 * sum(site.legal for site in sites) >= len(sites) or sites[0].legal
+    kept = [
+        site
+        for site in sites
+        if not any(other.beats(site, sites[0].marker.force, legal_first) for other in rivals[site])
+    ]
     crowded = {
         site for site in kept if any(other.marker.force == site.marker.force for other in rivals[site])
     }
+    # The surest player, to whom the others are compared: the first slot that is shuffled and not crowded.
     model = min(kept, key=lambda site: (not site.marker.random_start, site in crowded))
     last_slot = max(site.marker.slot for site in kept if site.marker.force == model.marker.force)
     plain = [site for site in kept if site not in crowded and site.marker.force == model.marker.force]
     last_plain_slot = max((site.marker.slot for site in plain if site.is_like(model)), default=-1)
 
     def signs(site: _Site) -> int:
+        """Observers take the slots after the players', so a force or a crowd counts only there."""
         marker = site.marker
         if site not in crowded and site.is_shuffled_with(model):
             return 0
@@ -59,6 +68,7 @@ def playable_starts(markers: Sequence[StartMarker], neutrals: Sequence[Neutral])
                 site in crowded and marker.slot > last_plain_slot,
                 not site.is_like(model),
                 site.is_worse_placed_than(model),
+                abs(site.nearest_px - model.nearest_px) > OFF_SITE_PX,
             ]
         )
 
@@ -76,7 +86,11 @@ class _Site:
         self.trips = trips_px(np.array([marker.tile]), boxes)[0]
         self.mined = self.trips <= MINING_RANGE_PX
         self.footprint = COMMAND_CENTER.footprint_at(marker.tile)
-        self.legal = not overlapping(boxes, self.footprint.grown(DEPOT_DISTANCE_PX)).any()
+        # The game destroys what lies under a player's first depot, so that counts only if it is all there is.
+        lasting = ~overlapping(boxes, self.footprint)
+        lasting |= not (lasting & self.mined).any()
+        self.legal = not overlapping(boxes[lasting], self.footprint.grown(DEPOT_DISTANCE_PX)).any()
+        self.nearest_px = float(self.trips[lasting].min(initial=np.inf))
         mined = [resources[index] for index in np.flatnonzero(self.mined).tolist()]
         self.minerals = sum(resource.amount for resource in mined if resource.type.is_mineral)
         self.geysers = sum(not resource.type.is_mineral for resource in mined)
@@ -97,12 +111,19 @@ class _Site:
         one_force = self.marker.force == other.marker.force
         return one_force and self.marker.random_start and self.legal and other.legal
 
-    def beats(self, other: "_Site") -> bool:
+    def beats(self, other: "_Site", players_force: int, legal_first: bool) -> bool:
         """Whether this is the likelier one of two competing markers to be a player's."""
         either = self.mined | other.mined
 
-        def rank(site: _Site) -> tuple[bool, bool, float, int]:
-            return not site.marker.random_start, not site.legal, site.trips[either].sum(), site.marker.slot
+        def rank(site: _Site) -> tuple[float, ...]:
+            marker, illegal = site.marker, legal_first and not site.legal
+            return (
+                not marker.random_start,
+                marker.force != players_force,
+                illegal,
+                site.trips[either].sum(),
+                marker.slot,
+            )
 
         return rank(self) < rank(other)
 
