@@ -11,6 +11,7 @@ from judging import HOME, RIVAL, SAMPLES, built, faults, sample, siege, valley, 
 from mapkit import unit_type
 from mapkit.game.units import GROUND_UNITS, RACES
 from mapkit.planning.walls import planner
+from mapkit.planning.walls.search import budget
 from mapmaker import CLIFF, LOW, ROUGH
 
 
@@ -147,8 +148,14 @@ def test_a_hopeless_request_is_exhausted_and_names_the_closest():
     assert "closest" in wall.reason.message
 
 
+def test_a_width_that_no_pool_can_span_is_refused_without_a_search(monkeypatch):
+    monkeypatch.setattr(planner, "Finder", None)
+    wall = wall_at_home(built(valley((3, 30))), "protoss", max_plugs=0, against="dragoon")
+    assert (wall.reason.code, wall.closest) == ("gave_up", None)
+
+
 def test_running_out_of_work_is_told_from_there_being_none(monkeypatch):
-    monkeypatch.setattr(planner, "STEPS_PER_TIER", 1)
+    monkeypatch.setattr(budget, "STEPS_PER_TIER", 1)
     assert wall_at_home(built(valley((13, 5)))).reason.code == "gave_up"
 
 

@@ -68,7 +68,8 @@ def test_every_start_that_can_be_walked_to_has_a_default_wall(name, race):
     game_map = corpus.load(name)
     walls = game_map.walls(race, defenses=2)
     for wall in walls:
-        assert wall.status in ("sealed", "plugged") or wall.reason.code == "unreachable"
+        assert wall.status != "none" or wall.reason.code == "unreachable"
+        assert wall.status != "partial" or len(wall.chokes + wall.open_chokes) > 1
         assert faults(game_map, wall, stops=wall is walls[0]) == []
 
 
@@ -135,12 +136,13 @@ def test_main_walls_stand_above_their_own_ramp(name):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("name", ["Rush Hour", "Nostalgia 1.3"])
+@pytest.mark.parametrize("name", ["Rush Hour", "Nostalgia 1.3", "Chupung"])
 def test_a_front_with_several_exits_is_walled_at_each_or_says_which_are_open(name):
     game_map = corpus.load(name)
     for start, wall in zip(game_map.starts, game_map.walls("protoss"), strict=True):
         assert wall.status == ("partial" if wall.open_chokes else "plugged")
         assert sorted(wall.chokes + wall.open_chokes) == sorted(start.front_chokes)
+        assert "opening_off_route" not in [caveat.code for caveat in wall.caveats]
 
 
 @corpus.needs_corpus

@@ -36,6 +36,10 @@ class WallLocation:
     def rivals(self) -> list[Base]:
         return [base for base in self.analysis.bases if base.start and base.id != self.start.base]
 
+    @property
+    def width_px(self) -> int:
+        return sum(choke.width_px for choke in self.chokes)
+
     def depot(self, base: Base) -> Building:
         return Building(self.rules.depot, base.tile, "support")
 

@@ -54,11 +54,11 @@ _MATCHUPS: dict[tuple[Race, Race | None], Matchup] = {
     ("zerg", "zerg"): _ZERG._replace(against=_ZERGLING),
 }
 
-#: What a race can add to a finished wall in order to free a plug.
+#: What a finished wall can grow to in order to free a plug, counting those of these that it has.
 LATER_BUILDINGS: dict[Race, Pool] = {
-    "terran": types("depot depot engineering_bay"),
-    "protoss": types("pylon core gateway"),
-    "zerg": types("evo evo"),
+    "terran": types("depot depot depot depot engineering_bay"),
+    "protoss": types("pylon pylon pylon core gateway gateway"),
+    "zerg": types("evo evo evo"),
 }
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,16 +24,12 @@ from mapkit.planning.walls.rank import (
     places,
 )
 from mapkit.planning.walls.request import MOST_PLUGS, Request
-from mapkit.planning.walls.search import Budget, BuildingSet, Comparison, Finder, tiers
+from mapkit.planning.walls.search import Budget, BuildingSet, Comparison, Finder, budget_for, tiers
 from mapkit.planning.walls.upgrade import find_upgrade
 from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation
 
-#: Bounds on work, in steps of the search, for one wall and for one tier at one place.
-STEPS_PER_WALL, STEPS_PER_TIER = 56_000, 14_000
-#: A caller who names the buildings is promised the smallest wall, and gets so many times the work.
-OWN_POOL_FACTOR = 4
-# Starts beyond this many share the work of this many, which bounds the work on a whole map.
-_STARTS_AT_FULL_WORK = 4
+# The shares of a wall's work that go to leaving some exits open, and to each try for `closest`.
+_PARTIAL_SHARE, _CLOSEST_SHARE = 0.4, 0.12
 
 
 def starts_to_wall(
@@ -110,55 +107,50 @@ class _Planner:
 
     def __init__(self, location: WallLocation, request: Request, blank: Wall, share: float = 1) -> None:
         self.location, self.request, self.blank = location, request, blank
-        share *= min(_STARTS_AT_FULL_WORK / len(location.analysis.start_tiles), 1)
-        share *= OWN_POOL_FACTOR if request.own_pool else 1
-        self._steps_per_tier = int(STEPS_PER_TIER * share)
-        self._budget = Budget(int(STEPS_PER_WALL * share))
+        self._share = share
+        self._searches: dict[str, tuple[WallLocation, Budget]] = {}
         self._gave_up = self._met_unknown = False
         self._finders: dict[Place, Finder] = {}
         self._taken: list[set[Tile]] = []
 
     def walls(self, fewest_plugs: int = 0) -> Iterator[Wall]:
-        """The walls, best first. One with a grave fault waits for as long as `may_replace` allows."""
+        """The walls, best first. Those with a grave fault come after all that may replace them."""
         waiting: _Found | None = None
         for place, tier, sets in self._attempts(fewest_plugs):
-            if waiting and not may_replace(waiting.finder.place, waiting.tier, place, tier):
-                yield self._reported(waiting)
-                waiting = None
+            if waiting and not may_replace(waiting.wall, waiting.finder.place, waiting.tier, place, tier):
+                continue
             while found := self._best_of(place, tier, sets):
                 if not self.request.own_pool and has_grave_fault(found.wall):
                     waiting = waiting or found
-                    self._budget.left = min(self._budget.left, self._steps_per_tier // 2)
+                    budget = found.finder.budget
+                    budget.left = min(budget.left, budget.per_tier // 2)
                     break
                 waiting = None
                 yield self._reported(found)
         if waiting:
             yield self._reported(waiting)
+            for attempt in self._attempts(fewest_plugs):
+                yield from map(self._reported, iter(partial(self._best_of, *attempt), None))
 
     def _attempts(self, fewest_plugs: int) -> Iterator[tuple[Place, Tier, list[BuildingSet]]]:
         by_tier, tried = tiers(self.request, range(fewest_plugs, self.request.max_plugs + 1)), set()
         for place, best_only in places(self.request, self.location):
-            if place.exits != "all" and place not in self._finders:
-                # Leaving the other exits open is what remains when the work has run out on them.
-                self._budget.left = max(self._budget.left, self._steps_per_tier)
             for tier, sets in by_tier.items():
                 if (place, tier) not in tried and not (best_only and any(tier)):
                     tried.add((place, tier))
                     yield place, tier, sets
 
     def _best_of(self, place: Place, tier: Tier, sets: Sequence[BuildingSet]) -> _Found | None:
-        if self._budget.left <= 0:
+        location, budget = self._search_at(place.exits)
+        if budget.left <= 0:
             self._gave_up = True
             return None
         if place not in self._finders:
             if place.tiles > NEAR_THE_CHOKE:
-                self._finders.clear()  # Their tables are large, and the search does not go back to them.
-            location = self.location
-            if place.exits != "all":
-                location = location.main_exit(with_neighbours=place.exits == "main")
-            self._finders[place] = Finder(location, self.request, place, self._budget)
+                self._finders.clear()  # Their tables are large, and the search seldom goes back to them.
+            self._finders[place] = Finder(location, self.request, place, budget)
         finder = self._finders[place]
-        comparison = Comparison(finder, sets, self._steps_per_tier, self._is_different)
+        comparison = Comparison(finder, sets, self._is_different)
         for wall in comparison.walls():
             if not wall.holds_on_unknown_ground():
                 self._met_unknown = True
@@ -166,6 +158,15 @@ class _Planner:
                 return _Found(finder, tier, wall, self._gave_up)
         self._gave_up |= comparison.gave_up
         return None
+
+    def _search_at(self, exits: str) -> tuple[WallLocation, Budget]:
+        """Leaving some exits open is what remains when work has run out on all, so it has work of its own."""
+        if exits not in self._searches:
+            location, share = self.location, self._share
+            if exits != "all":
+                location, share = location.main_exit(with_neighbours=exits == "main"), share * _PARTIAL_SHARE
+            self._searches[exits] = location, budget_for(self.request, location, share)
+        return self._searches[exits]
 
     def _new_links(self, buildings: Sequence[Building]) -> list[Building]:
         kept = {building.tile for building in self.request.keep}
@@ -180,7 +181,7 @@ class _Planner:
         """The wall with all its facts. The next one has to differ from it, and gets work of its own."""
         request, (finder, _, evaluation, after_giving_up) = self.request, found
         self._taken.append(_tiles(self._new_links(evaluation.buildings)))
-        self._budget.left = max(self._budget.left, 2 * self._steps_per_tier)
+        finder.budget.left = max(finder.budget.left, 2 * finder.budget.per_tier)
         chokes = tuple(choke.id for choke in finder.location.chokes)
         open_chokes = tuple(choke.id for choke in finder.location.open_chokes)
         wall = evaluation.fill_in(replace(self.blank, chokes=chokes, open_chokes=open_chokes))
@@ -203,7 +204,7 @@ class _Planner:
             f"{'gave up looking for a' if self._gave_up else 'there is no'} wall from {names}"
             f" with up to {_plugs(request.max_plugs)}{' and units appearing inside' * request.spawn_inside}"
             f" within {tiles} tiles of the chokes,"
-            f" which are {sum(choke.width_px for choke in self.location.chokes)} px wide in all"
+            f" which are {self.location.width_px} px wide in all"
         )
         closest = self._closest() if request.find_closest else None
         if closest:
@@ -221,8 +222,10 @@ class _Planner:
             (replace(request, max_plugs=MOST_PLUGS), request.max_plugs + 1),
             *((replace(request, against=unit), 0) for unit in larger),
         ):
-            planner = _Planner(self.location, easier, replace(self.blank, against=easier.against), 1 / 8)
-            if wall := next(planner.walls(fewest_plugs), None):
+            planner = _Planner(
+                self.location, easier, replace(self.blank, against=easier.against), _CLOSEST_SHARE
+            )
+            if (wall := next(planner.walls(fewest_plugs), None)) and not wall.open_chokes:
                 return wall
         return None
 

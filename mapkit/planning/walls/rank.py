@@ -56,6 +56,7 @@ ANY_SPAWN_OUTSIDE = 1
 POCKET = 100
 #: The game's pathfinder may miss a way out that is far off its usual route, or that has no pixel to spare.
 OFF_ROUTE, TIGHT_FIT = 20, 4
+BY_A_SIDE_EXIT_PX = 600
 LARVAE_IN_THE_WAY = 12
 NO_ADDON_ROOM = 3
 MISSING_DEFENSE = 8
@@ -125,13 +126,15 @@ def has_grave_fault(wall: WallEvaluation) -> bool:
     return not wall.holds_with_gas or bool(wall.builder_cut_off) or wall.is_off_route()
 
 
-def may_replace(place: Place, tier: Tier, later_place: Place, later_tier: Tier) -> bool:
-    """Whether to pass over a wall with a grave fault for one from this later place and tier.
+def may_replace(wall: WallEvaluation, place: Place, tier: Tier, later_place: Place, later_tier: Tier) -> bool:
+    """Whether to pass over `wall`, which has a grave fault, for one from this later place and tier.
 
-    That one has to be near the same chokes, have buildings, and in the tight style need no more plugs.
+    That one has to be near the chokes, have buildings, and in the tight style need no more plugs. It may
+    leave a side exit open only if `wall` sends the army out by one, where the pathfinder turns it back.
     """
-    same_chokes = later_place.exits == place.exits
-    return same_chokes and later_place.tiles <= NEAR_THE_CHOKE and later_tier[0] == tier[0]
+    same_exits = later_place.exits == place.exits
+    near = later_place.tiles <= NEAR_THE_CHOKE
+    return near and later_tier[0] == tier[0] and (same_exits or wall.is_off_route(BY_A_SIDE_EXIT_PX))
 
 
 def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:

@@ -24,13 +24,13 @@ def find_upgrade(finder: Finder, wall: WallEvaluation) -> Upgrade | None:
     if not plug_counts:
         return None
     keep = tuple(replace(building, role="wall") for building in wall.buildings)
-    pool = (*(building.type for building in keep), *LATER_BUILDINGS[request.rules.race])
+    pool = LATER_BUILDINGS[request.rules.race]
     later = replace(request, keep=keep, pools=(pool,), own_pool=True, always=(), defenses=0)
     beside = [plug.box.grown(_BESIDE_PLUG_TILES * TILE_PX) for plug in wall.plugs]
-    finder = Finder(finder.location, later, finder.place, Budget(_STEPS), beside)
+    finder = Finder(finder.location, later, finder.place, Budget(_STEPS, _STEPS), beside)
     for tier in tiers(later, plug_counts).values():
         sets = [found for found in tier if found.links and len(found.buildings) <= _MOST_BUILDINGS]
-        for better in Comparison(finder, sets, _STEPS, lambda links: True).walls():
+        for better in Comparison(finder, sets, lambda links: True).walls():
             if _is_no_worse(better, wall) and better.is_proved:
                 return Upgrade(better.buildings[len(keep) :], better.plugs_with_slack)
     return None

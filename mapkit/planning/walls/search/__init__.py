@@ -6,9 +6,9 @@ these together for one place. `plugs` and `support` add the units and the buildi
 `comparison` decides, by the costs in `rank`, which candidates are worth that work.
 """
 
-from mapkit.planning.walls.search.budget import Budget
+from mapkit.planning.walls.search.budget import Budget, budget_for
 from mapkit.planning.walls.search.building_sets import BuildingSet, tiers
 from mapkit.planning.walls.search.comparison import Comparison
 from mapkit.planning.walls.search.finder import Finder
 
-__all__ = ["Budget", "BuildingSet", "Comparison", "Finder", "tiers"]
+__all__ = ["Budget", "BuildingSet", "Comparison", "Finder", "budget_for", "tiers"]

@@ -18,7 +18,7 @@ from mapkit.ground import Floats, Ints, Mask, expand_ranges
 from mapkit.planning.walls.search.contacts import TIGHT, Contacts, Link
 
 # One step of work takes about as long as following this many contacts in a table.
-CONTACTS_PER_STEP = 600
+CONTACTS_PER_STEP = 500
 
 
 class SearchState(NamedTuple):

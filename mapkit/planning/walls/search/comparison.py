@@ -64,19 +64,19 @@ class _Candidate:
 
 
 class Comparison:
-    """Compares the chains of some building sets whose links are `wanted`, in at most about `steps`."""
+    """Compares the chains of some building sets whose links are `wanted`."""
 
     def __init__(
         self,
         finder: Finder,
         sets: Sequence[BuildingSet],
-        steps: int,
         wanted: Callable[[Sequence[Building]], bool],
     ) -> None:
         self._finder, self._wanted = finder, wanted
+        steps = min(finder.budget.per_tier, finder.budget.left)
         # Once listing has to stop, the chains in hand still get their turn.
-        self._list_until = max(finder.budget.left - steps, 0)
-        self._work_until = self._list_until - steps // 2
+        self._list_until = finder.budget.left - steps
+        self._work_until = self._list_until - finder.budget.per_tier // 4
         self._tickets = count()
         self._listings = sorted(map(self._listing, sets))
         #: Those that wait for their plugs, those that wait for their evaluation, and those that have had it.

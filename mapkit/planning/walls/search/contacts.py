@@ -14,7 +14,7 @@ from mapkit.planning.walls.search.budget import Budget
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
 
 # One step of work takes about as long as trying this many places for a neighbour.
-_OFFSETS_PER_STEP = 800
+_OFFSETS_PER_STEP = 500
 
 
 class Link(NamedTuple):
