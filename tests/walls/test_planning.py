@@ -150,7 +150,7 @@ def test_a_hopeless_request_is_exhausted_and_names_the_closest():
 
 def test_a_width_that_no_pool_can_span_is_refused_without_a_search(monkeypatch):
     monkeypatch.setattr(planner, "Finder", None)
-    wall = wall_at_home(built(valley((3, 30))), "protoss", max_plugs=0, against="dragoon")
+    wall = wall_at_home(built(valley((3, 30))), "protoss")
     assert (wall.reason.code, wall.closest) == ("gave_up", None)
 
 
