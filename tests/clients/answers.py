@@ -1,7 +1,7 @@
 """Folders for the readers to load, and checks of their answers against mapkit's own."""
 
 import json
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 from scipy import ndimage
@@ -85,8 +85,19 @@ def route_scores(reader, game_map, points, gone=()):
             continue
         near.append(abs(distance - length) <= max(64, length / 10))
         same.append(tuple(chokes) == chokes_crossed(router.route(one, other), game_map.chokes))
-        assert all(one != other for one, other in pairwise(chokes))
+        check_chain(game_map, points[one], points[other], chokes)
     return np.mean(near), np.mean(same)
+
+
+def check_chain(game_map, start, end, chokes):
+    """The chokes lead from the start's area to the end's, each into the area that the next one leaves."""
+    first, last = game_map.area_at(start), game_map.area_at(end)
+    if first and last:
+        area = first.id
+        for choke in chokes:
+            assert area in game_map.chokes[choke].areas, (start, end, chokes)
+            area = game_map.chokes[choke].beyond(area)
+        assert area == last.id, (start, end, chokes)
 
 
 def sizes_passing(game_map, choke, gone):

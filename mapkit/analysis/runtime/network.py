@@ -21,6 +21,8 @@ _ROUTED_PER_BATCH = 64
 _WORTHWHILE_PX = 48
 # A route that the links miss, through a gap too narrow to hold a cell's centre, shows as this large a detour.
 _MISSED_FACTOR = 1.5
+# Where three areas meet among neutrals, the choke between two of them may end this far from a link.
+_CHOKE_REACH_PX = 192
 
 
 class Link(NamedTuple):
@@ -29,7 +31,7 @@ class Link(NamedTuple):
     one: int
     other: int
     length_px: int
-    choke: int | None
+    chokes: tuple[int, ...]
     neutrals: frozenset[int]
 
 
@@ -50,9 +52,8 @@ def find_network(ground: Ground, zones: Zones, nearest_area: Ints, chokes: Seque
     areas = zones.at_waypoints(nearest_area).tolist()
 
     def link(one: int, other: int, length_px: float, px: Pixel, neutrals: frozenset[int]) -> Link:
-        between = [choke for choke in chokes if set(choke.areas) == {areas[one], areas[other]}]
-        nearest = min(between, key=lambda choke: _distance_to(choke, px), default=None)
-        return Link(one, other, round(length_px), nearest and nearest.id, neutrals)
+        crossed = _chokes_between(chokes, areas[one], areas[other], px, length_px)
+        return Link(one, other, round(length_px), crossed, neutrals)
 
     ground_px = shortest_path(routed, directed=False)
     links, linked = [], np.full_like(routed, np.inf)
@@ -127,7 +128,28 @@ def _missed(routed: Floats, linked: Floats) -> Iterator[tuple[int, int]]:
             yield one, other
 
 
-def _distance_to(choke: Choke, px: Pixel) -> float:
-    """Zero on the choke's line, and growing with the distance from it."""
+def _chokes_between(
+    chokes: Sequence[Choke], one: int, other: int, px: Pixel, length_px: float
+) -> tuple[int, ...]:
+    """The chokes by which a link that passes `px` leads from one area to another.
+
+    There are two where it cuts the corner of a third area, and none on a speck of ground between areas.
+    """
+    if one == other:
+        return ()
+    detour = {choke: _detour_px(choke, px) for choke in chokes if {one, other}.intersection(choke.areas)}
+    near = [choke for choke, extra_px in detour.items() if extra_px <= 2 * (length_px + _CHOKE_REACH_PX)]
+    leaving = [choke for choke in near if one in choke.areas]
+    chains = [[choke] for choke in leaving if choke.beyond(one) == other]
+    chains += [
+        [first, last] for first in leaving for last in near if set(last.areas) == {first.beyond(one), other}
+    ]
+    return tuple(
+        choke.id for choke in min(chains, key=lambda chain: sum(detour[c] for c in chain), default=[])
+    )
+
+
+def _detour_px(choke: Choke, px: Pixel) -> float:
+    """What going by way of `px` adds to the line between a choke's ends, which is 0 if it lies on it."""
     one, other = choke.ends_px
     return math.dist(one, px) + math.dist(px, other) - math.dist(one, other)

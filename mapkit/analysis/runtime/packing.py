@@ -22,7 +22,7 @@ def pack(numbers: ArrayLike) -> str:
     written = rest > 0
     written[:, 0] = True
     groups = rest[written]
-    return _ALPHABET[groups % 32 + 32 * (groups >= 32)].tobytes().decode("ascii")
+    return bytes(_ALPHABET[groups % 32 + 32 * (groups >= 32)]).decode("ascii")
 
 
 def pack_runs(grid: Ints) -> str:

@@ -113,8 +113,8 @@ def _waypoint_order(network: Network) -> tuple[Ints, int]:
 
 
 def _link_numbers(link: Link, number: Ints) -> list[int]:
-    choke = 0 if link.choke is None else link.choke + 1
-    return [number[link.one], number[link.other], link.length_px, choke, *_counted(link.neutrals)]
+    ends = number[[link.one, link.other]].tolist()
+    return [*ends, link.length_px, len(link.chokes), *link.chokes, *_counted(link.neutrals)]
 
 
 def _counted(neutrals: Collection[int]) -> list[int]:

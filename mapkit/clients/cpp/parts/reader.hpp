@@ -111,7 +111,7 @@ private:
         // Without the runtime part, only one way of opening the choke point is known.
         const int now = sizesWithin(entry.at("largest_unit_id"));
         for (int size = 0; size < sizesWithin(entry.at("largest_unit_cleared_id")); ++size) {
-            const Link link{0, 1, 0, nullptr, neutrals(size < now ? Json() : entry.at("to_clear"))};
+            const Link link{0, 1, 0, {}, neutrals(size < now ? Json() : entry.at("to_clear"))};
             item(item(map_.openings_, id), size).links.push_back(link);
         }
     }
@@ -304,10 +304,11 @@ private:
         readRoutes(tables, std::move(waypoints));
     }
 
-    std::vector<const Neutral*> neutrals(Packed& numbers) {
-        std::vector<const Neutral*> found(static_cast<std::size_t>(numbers.below(count(map_.neutrals_) + 1)));
-        for (const Neutral*& neutral : found)
-            neutral = &item(map_.neutrals_, numbers.below(count(map_.neutrals_)));
+    // A count, and then that many ids.
+    template <class Thing>
+    static std::vector<const Thing*> counted(Packed& numbers, const std::vector<Thing>& things) {
+        std::vector<const Thing*> found(static_cast<std::size_t>(numbers.below(count(things) + 1)));
+        for (const Thing*& thing : found) thing = &item(things, numbers.below(count(things)));
         return found;
     }
 
@@ -317,7 +318,7 @@ private:
             Link link;
             link.one = numbers.below(1 << 16);
             link.other = numbers.below(1 << 16);
-            link.neutrals = neutrals(numbers);
+            link.neutrals = counted(numbers, map_.neutrals_);
             openings.nodes = (std::max)({openings.nodes, link.one + 1, link.other + 1});
             openings.links.push_back(std::move(link));
         }
@@ -335,9 +336,8 @@ private:
             link.one = numbers.below(mostLinked);
             link.other = numbers.below(mostLinked);
             link.length = numbers.below(1 << 24);
-            if (const int choke = numbers.below(count(map_.chokePoints_) + 1))
-                link.choke = &item(map_.chokePoints_, choke - 1);
-            link.neutrals = neutrals(numbers);
+            link.chokes = counted(numbers, map_.chokePoints_);
+            link.neutrals = counted(numbers, map_.neutrals_);
             side = (std::max)({side, link.one + 1, link.other + 1});
             links.push_back(std::move(link));
         }

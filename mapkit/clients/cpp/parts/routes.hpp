@@ -5,9 +5,10 @@ namespace detail {
 // A connection between two nodes, which is open once all of `neutrals` have gone.
 struct Link {
     int one = 0, other = 0, length = 0;
-    const ChokePoint* choke = nullptr;
+    std::vector<const ChokePoint*> chokes;  // in order from `one` to `other`
     std::vector<const Neutral*> neutrals;
 
+    int beyond(int end) const { return end == one ? other : one; }
     bool isOpen() const {
         return std::all_of(neutrals.begin(), neutrals.end(), [](const Neutral* n) { return n->destroyed; });
     }
@@ -45,7 +46,10 @@ public:
 
     // `table` is `side` rows of `side` distances. The later waypoints have no links, whatever is cleared.
     Routes(std::vector<Position> waypoints, int side, std::vector<int> table, std::vector<Link> links)
-        : waypoints_(std::move(waypoints)), side_(side), table_(std::move(table)), steps_(waypoints_.size()) {
+        : waypoints_(std::move(waypoints)),
+          side_(side),
+          table_(std::move(table)),
+          linksAt_(waypoints_.size()) {
         for (int waypoint = 0; waypoint < count(waypoints_); ++waypoint) inSight_.push_back({waypoint});
         for (Link& link : links) {
             if (link.neutrals.empty())
@@ -94,40 +98,39 @@ public:
         return (most + least) / 2;
     }
 
-    // The chokes on the links from one waypoint to another, by A*. Crossing one and straight back cancels.
+    // The chokes on the links from one waypoint to another. Crossing one and straight back cancels.
     std::vector<const ChokePoint*> chokesBetween(int from, int to) const {
+        // Searching from the far end leaves each waypoint with the link to the next. The search prefers the
+        // waypoints that lie on the shortest walk, and of those the ones that are nearer to its goal.
         using Entry = std::pair<int, int>;
         std::priority_queue<Entry, std::vector<Entry>, std::greater<>> frontier;
-        std::vector<Step> onward(steps_.size(), Step{-1, noWay, nullptr});
-        // Searching from the far end leaves each waypoint pointing at the next.
-        item(onward, to).length = 0;
-        for (frontier.push({0, to}); !frontier.empty() && frontier.top().second != from;) {
+        std::vector<const Link*> onward(linksAt_.size());
+        for (frontier.push({0, to}); !frontier.empty() && from != to && !item(onward, from);) {
             const int here = frontier.top().second;
             frontier.pop();
-            for (const Step& step : item(steps_, here)) {
-                const int length = item(onward, here).length + step.length;
-                if (length >= item(onward, step.to).length) continue;
-                item(onward, step.to) = {here, length, step.choke};
-                frontier.push({length + between(from, step.to), step.to});
+            for (const int index : item(linksAt_, here)) {
+                const int there = item(open_, index).beyond(here);
+                if (there == to || item(onward, there)) continue;
+                item(onward, there) = &item(open_, index);
+                frontier.push({between(to, there) + between(from, there) + between(from, there) / 16, there});
             }
         }
         std::vector<const ChokePoint*> chokes;
-        for (const Step* step = &item(onward, from); step->to >= 0; step = &item(onward, step->to)) {
-            if (!step->choke) continue;
-            if (!chokes.empty() && chokes.back() == step->choke)
-                chokes.pop_back();
-            else
-                chokes.push_back(step->choke);
+        for (int here = from; item(onward, here); here = item(onward, here)->beyond(here)) {
+            const Link& link = *item(onward, here);
+            for (int index = 0; index < count(link.chokes); ++index) {
+                const ChokePoint* choke =
+                    item(link.chokes, here == link.one ? index : count(link.chokes) - 1 - index);
+                if (!chokes.empty() && chokes.back() == choke)
+                    chokes.pop_back();
+                else
+                    chokes.push_back(choke);
+            }
         }
         return chokes;
     }
 
 private:
-    struct Step {
-        int to, length;
-        const ChokePoint* choke;
-    };
-
     static constexpr int mostInSight = 16;
     // The table is rounded to 16 px, and its routes bend a little even across open ground.
     static constexpr int straightWithin = 16;
@@ -142,20 +145,20 @@ private:
     }
 
     void connect(const Link& link) {
-        for (const auto& ends : {std::pair(link.one, link.other), std::pair(link.other, link.one)}) {
-            item(steps_, ends.first).push_back({ends.second, link.length, link.choke});
-            std::vector<int>& seen = item(inSight_, ends.first);
+        for (const int end : {link.one, link.other}) {
+            item(linksAt_, end).push_back(count(open_));
+            std::vector<int>& seen = item(inSight_, end);
             if (count(seen) < mostInSight && bend(link.one, link.other, link.length) <= inSightWithin)
-                seen.push_back(ends.second);
+                seen.push_back(link.beyond(end));
         }
+        open_.push_back(link);
     }
 
     // Lets every route in the table use a link that has just opened.
     void shorten(const Link& link) {
         for (int from = 0; from < side_; ++from) {
-            const bool oneFirst = between(from, link.one) < between(from, link.other);
-            const int exit = oneFirst ? link.other : link.one;
-            const int across = between(from, oneFirst ? link.one : link.other) + link.length;
+            const int entry = between(from, link.one) < between(from, link.other) ? link.one : link.other;
+            const int exit = link.beyond(entry), across = between(from, entry) + link.length;
             if (across >= between(from, exit)) continue;
             for (int to = 0; to < side_; ++to) {
                 int& length = item(table_, from * side_ + to);
@@ -167,8 +170,8 @@ private:
     std::vector<Position> waypoints_;
     int side_ = 0;
     std::vector<int> table_;
-    std::vector<std::vector<Step>> steps_;
+    std::vector<std::vector<int>> linksAt_;  // indices into open_
     std::vector<std::vector<int>> inSight_;  // each waypoint itself, and its neighbours that are in sight
-    std::vector<Link> closed_;
+    std::vector<Link> open_, closed_;
 };
 }  // namespace detail

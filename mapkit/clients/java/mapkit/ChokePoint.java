@@ -89,8 +89,8 @@ public final class ChokePoint {
     private static List<Link> links(Value packed, BWMap map) {
         List<Link> links = new ArrayList<>();
         for (Packed numbers = new Packed(packed); !numbers.atEnd();) {
-            links.add(new Link(
-                    numbers.below(1 << 16), numbers.below(1 << 16), 0, null, numbers.neutrals(map.neutrals)));
+            links.add(new Link(numbers.below(1 << 16), numbers.below(1 << 16), 0, Collections.emptyList(),
+                    numbers.counted(map.neutrals)));
         }
         return links;
     }
@@ -102,7 +102,7 @@ public final class ChokePoint {
         }
         boolean open = size < sizesWithin(entry.at("largest_unit_id"));
         List<Neutral> inTheWay = open ? Collections.emptyList() : entry.at("to_clear").neutrals(map);
-        return Collections.singletonList(new Link(0, 1, 0, null, inTheWay));
+        return Collections.singletonList(new Link(0, 1, 0, Collections.emptyList(), inTheWay));
     }
 
     /** How many of zergling, worker, dragoon and ultralisk go where this largest unit does. */

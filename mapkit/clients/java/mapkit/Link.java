@@ -7,14 +7,15 @@ final class Link {
     final int one;
     final int other;
     final int length;
-    final ChokePoint choke;
+    /** In order from `one` to `other`. */
+    final List<ChokePoint> chokes;
     final List<Neutral> neutrals;
 
-    Link(int one, int other, int length, ChokePoint choke, List<Neutral> neutrals) {
+    Link(int one, int other, int length, List<ChokePoint> chokes, List<Neutral> neutrals) {
         this.one = one;
         this.other = other;
         this.length = length;
-        this.choke = choke;
+        this.chokes = chokes;
         this.neutrals = neutrals;
     }
 

@@ -46,8 +46,8 @@ final class Packed {
     }
 
     /** A count, and then that many ids. */
-    List<Neutral> neutrals(List<Neutral> all) {
-        List<Neutral> found = new ArrayList<>();
+    <T> List<T> counted(List<T> all) {
+        List<T> found = new ArrayList<>();
         for (int left = below(all.size() + 1); left > 0; left--) {
             found.add(all.get(below(all.size())));
         }

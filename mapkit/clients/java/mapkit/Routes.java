@@ -41,9 +41,8 @@ final class Routes {
             int one = numbers.below(mostLinked);
             int other = numbers.below(mostLinked);
             int length = numbers.below(1 << 24);
-            int chokeId = numbers.below(map.chokePoints.size() + 1) - 1;
-            ChokePoint choke = chokeId < 0 ? null : map.chokePoints.get(chokeId);
-            Link link = new Link(one, other, length, choke, numbers.neutrals(map.neutrals));
+            List<ChokePoint> chokes = numbers.counted(map.chokePoints);
+            Link link = new Link(one, other, length, chokes, numbers.counted(map.neutrals));
             side = Math.max(side, Math.max(one, other) + 1);
             if (link.isOpen()) {
                 connect(link);
@@ -105,35 +104,36 @@ final class Routes {
         return (most + least) / 2;
     }
 
-    /**
-     * The chokes on the links from one waypoint to another, by A*. Crossing one and straight back cancels.
-     */
+    /** The chokes on the links from one waypoint to another. Crossing one and straight back cancels. */
     List<ChokePoint> chokesBetween(int from, int to) {
-        // Searching from the far end leaves each waypoint with the link to the next.
+        // Searching from the far end leaves each waypoint with the link to the next. The search prefers the
+        // waypoints that lie on the shortest walk, and of those the ones that are nearer to its goal.
         Link[] onward = new Link[waypoints.size()];
-        int[] lengths = new int[waypoints.size()];
-        Arrays.fill(lengths, NO_WAY);
-        lengths[to] = 0;
-        // An entry is an estimate in the upper half and a waypoint in the lower.
+        // An entry is a rank in the upper half and a waypoint in the lower.
         PriorityQueue<Long> frontier = new PriorityQueue<>(Collections.singleton((long) to));
-        while (!frontier.isEmpty() && frontier.peek().intValue() != from) {
+        while (!frontier.isEmpty() && from != to && onward[from] == null) {
             int here = frontier.poll().intValue();
             for (Link link : linksAt.get(here)) {
                 int there = link.beyond(here);
-                if (lengths[here] + link.length < lengths[there]) {
-                    lengths[there] = lengths[here] + link.length;
+                if (there != to && onward[there] == null) {
                     onward[there] = link;
-                    frontier.add((long) (lengths[there] + table[from][there]) << 32 | there);
+                    long rank = table[to][there] + table[from][there] + table[from][there] / 16;
+                    frontier.add(rank << 32 | there);
                 }
             }
         }
         LinkedList<ChokePoint> chokes = new LinkedList<>();
         for (int here = from; onward[here] != null; here = onward[here].beyond(here)) {
-            ChokePoint choke = onward[here].choke;
-            if (choke != null && chokes.peekLast() == choke) {
-                chokes.removeLast();
-            } else if (choke != null) {
-                chokes.add(choke);
+            List<ChokePoint> crossed = new ArrayList<>(onward[here].chokes);
+            if (here != onward[here].one) {
+                Collections.reverse(crossed);
+            }
+            for (ChokePoint choke : crossed) {
+                if (chokes.peekLast() == choke) {
+                    chokes.removeLast();
+                } else {
+                    chokes.add(choke);
+                }
             }
         }
         return new ArrayList<>(chokes);
