@@ -63,7 +63,7 @@ def distances(kind: UnitType, x: Ints, y: Ints, boxes: Sequence[Box]) -> Ints:
     """From each box (rows) to `kind` at each centre (columns), edge to edge, as the game measures range."""
     left, top, right, bottom = np.array([kind.centers_hitting(box) for box in boxes]).T[..., None]
     across, down = np.maximum(left - x, x - right) - 1, np.maximum(top - y, y - bottom) - 1
-    return game_distance(np.maximum(across, 0), np.maximum(down, 0))
+    return np.asarray(game_distance(np.maximum(across, 0), np.maximum(down, 0)))
 
 
 def best_first(kind: UnitType, x: Ints, y: Ints, cost: Floats, role: Role) -> Iterator[Building]:

@@ -83,11 +83,17 @@ class WallLocation:
         along = along.clip(0, 1)
         return np.asarray(np.hypot(x - x0 - along * across, y - y0 - along * down))
 
-    def main_exit(self, *, with_neighbours: bool) -> "WallLocation":
-        """This location with only the exit that most enemies come by, and perhaps those right beside it."""
+    @cached_property
+    def _busiest_choke(self) -> Choke:
         distances, home = self.analysis.distances, self.held[-1].id
         routes = [distances.chokes(rival.id, home) or () for rival in self.rivals]
-        main = max(self.chokes, key=lambda c: (sum(c.id in route for route in routes), c.width_px))
+        return max(
+            self.chokes, key=lambda choke: (sum(choke.id in route for route in routes), choke.width_px)
+        )
+
+    def main_exit(self, *, with_neighbours: bool) -> "WallLocation":
+        """This location with only the exit that most enemies come by, and perhaps those right beside it."""
+        main = self._busiest_choke
         walled = tuple(c for c in self.chokes if math.dist(c.px, main.px) <= _BESIDE_PX * with_neighbours)
         return replace(self, chokes=walled, open_chokes=tuple(c for c in self.chokes if c not in walled))
 

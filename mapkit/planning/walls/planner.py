@@ -30,6 +30,8 @@ from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation
 
 # The shares of a wall's work that go to leaving some exits open, and to each try for `closest`.
 _PARTIAL_SHARE, _CLOSEST_SHARE = 0.4, 0.12
+# Plugs alone come last and are quick to try, so they get their turn even when the work has run out.
+_STEPS_FOR_PLUGS_ALONE = 600
 
 
 def starts_to_wall(
@@ -134,14 +136,16 @@ class _Planner:
 
     def _attempts(self, fewest_plugs: int) -> Iterator[tuple[Place, Tier, list[BuildingSet]]]:
         by_tier, tried = tiers(self.request, range(fewest_plugs, self.request.max_plugs + 1)), set()
-        for place, best_only in places(self.request, self.location):
+        for place, will_do in places(self.request, self.location):
             for tier, sets in by_tier.items():
-                if (place, tier) not in tried and not (best_only and any(tier)):
+                if (place, tier) not in tried and will_do(tier):
                     tried.add((place, tier))
                     yield place, tier, sets
 
     def _best_of(self, place: Place, tier: Tier, sets: Sequence[BuildingSet]) -> _Found | None:
         location, budget = self._search_at(place.exits)
+        if place in self._finders and not any(found.links for found in sets):
+            budget.left = max(budget.left, _STEPS_FOR_PLUGS_ALONE)
         if budget.left <= 0:
             self._gave_up = True
             return None

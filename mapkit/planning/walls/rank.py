@@ -9,8 +9,7 @@ To add a preference, give it a named weight here and a term in the method that h
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -55,9 +54,9 @@ SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 4, 0,
 ANY_SPAWN_OUTSIDE = 1
 POCKET = 100
 #: The game's pathfinder may miss a way out that is far off its usual route, or that has no pixel to spare.
-OFF_ROUTE, TIGHT_FIT = 20, 4
+OFF_ROUTE, TIGHT_FIT = 20, 8
 BY_A_SIDE_EXIT_PX = 600
-LARVAE_IN_THE_WAY = 12
+LARVAE_IN_THE_WAY = 30
 NO_ADDON_ROOM = 3
 MISSING_DEFENSE = 8
 PER_PIXEL_OF_SLACK, ENOUGH_SLACK_PX = 1, 4
@@ -88,19 +87,44 @@ class Place(NamedTuple):
     exits: Literal["all", "main", "one"] = "all"
 
 
-def places(request: Request, location: WallLocation) -> Iterator[tuple[Place, bool]]:
-    """Where to look for a wall, best first, and whether only a wall of the best tier will do there."""
-    near = [(Place(NEAR_THE_CHOKE), False)]
+def places(request: Request, location: WallLocation) -> Iterator[tuple[Place, Callable[[Tier], bool]]]:
+    """Where to look for a wall, best first, each with a test for the tiers that will do there so far."""
+    near = [(Place(NEAR_THE_CHOKE), _any_tier)]
     if not request.own_pool:
         # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
-        near = [(Place(tiles), best) for best in (True, False) for tiles in (AT_THE_CHOKE, NEAR_THE_CHOKE)]
-    far = [(Place(FAR_FROM_THE_CHOKE, shelters), False) for shelters in (False, True)]
+        tests = (_is_best, _has_buildings, _any_tier)
+        near = [(Place(tiles), test) for test in tests for tiles in (AT_THE_CHOKE, NEAR_THE_CHOKE)]
+    far = [(Place(FAR_FROM_THE_CHOKE, shelters), _any_tier) for shelters in (False, True)]
+    partial = [
+        (place._replace(exits=exits), test) for exits in _fewer_exits(location) for place, test in near
+    ]
+    found = near + (partial + far if request.at == "front" and not request.own_pool else far + partial)
+    if request.at == "front" and request.style == "opening" and not request.own_pool and _are_apart(location):
+        # Players wall the main exit with their opening, and do not wait minutes to close a far one as well.
+        found = near[:2] + [(place, _is_early) for place, _ in near[:2]] + partial[:2] + found
     limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
-    partial = (
-        (place._replace(exits=exits), best) for exits in _fewer_exits(location) for place, best in near
-    )
-    rest = (partial, far) if request.at == "front" and not request.own_pool else (far, partial)
-    return ((place._replace(tiles=min(place.tiles, limit)), best) for place, best in chain(near, *rest))
+    return ((place._replace(tiles=min(place.tiles, limit)), test) for place, test in found)
+
+
+def _is_best(tier: Tier) -> bool:
+    return not any(tier)
+
+
+def _is_early(tier: Tier) -> bool:
+    """In the opening style: with at most one more building of the opening's kinds."""
+    return tier <= (0, 0, 1)
+
+
+def _has_buildings(tier: Tier) -> bool:
+    return not tier[0]
+
+
+def _any_tier(tier: Tier) -> bool:
+    return True
+
+
+def _are_apart(location: WallLocation) -> bool:
+    return len(location.chokes) > 1 and bool(location.main_exit(with_neighbours=True).open_chokes)
 
 
 def _fewer_exits(location: WallLocation) -> Iterator[Literal["main", "one"]]:
@@ -118,12 +142,13 @@ def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) ->
     plugs_alone = not links and not request.keep
     if request.own_pool:
         return plugs, plugs_alone, buildings
-    return (plugs, plugs_alone) if request.style == "tight" else (plugs_alone, pool)
+    return (plugs_alone, plugs, 0) if request.style == "tight" else (plugs_alone, 0, pool)
 
 
 def has_grave_fault(wall: WallEvaluation) -> bool:
     """Whether it fails in most games, so that a wall from a later tier is better if it does not."""
-    return not wall.holds_with_gas or bool(wall.builder_cut_off) or wall.is_off_route()
+    stalls = bool(wall.builder_cut_off or wall.larvae_in_the_way)
+    return stalls or not wall.holds_with_gas or wall.is_off_route()
 
 
 def may_replace(wall: WallEvaluation, place: Place, tier: Tier, later_place: Place, later_tier: Tier) -> bool:
@@ -134,7 +159,7 @@ def may_replace(wall: WallEvaluation, place: Place, tier: Tier, later_place: Pla
     """
     same_exits = later_place.exits == place.exits
     near = later_place.tiles <= NEAR_THE_CHOKE
-    return near and later_tier[0] == tier[0] and (same_exits or wall.is_off_route(BY_A_SIDE_EXIT_PX))
+    return near and later_tier[:2] == tier[:2] and (same_exits or wall.is_off_route(BY_A_SIDE_EXIT_PX))
 
 
 def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:

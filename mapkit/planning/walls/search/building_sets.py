@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -35,34 +36,41 @@ def tiers(request: Request, plug_counts: Iterable[int]) -> dict[Tier, list[Build
     def key(found: BuildingSet) -> Tier:
         return tier(request, found.pool, found.plugs, len(found.links), len(found.buildings))
 
-    unplugged: dict[tuple[Pool, Pool], BuildingSet] = {}
-    for pool in range(len(request.pools)):
-        for found in _sets(request, pool):
-            unplugged.setdefault((found.links, found.support), found)
+    kept = tuple(building.type for building in request.keep)
+    gates = () if request.own_pool else tuple(kind for kind in request.pools[0] if kind.lifts)
+    unplugged = _unplugged_sets(request.pools, kept, request.always, gates, request.spawn_inside)
     # Without a gate or a plug, the owner can leave only if the enemy is larger than the owner's own units.
     fewest_for_exit = request.against.fits_within(DRAGOON)
     every = (
         found._replace(plugs=plugs)
         for plugs in plug_counts
-        for found in unplugged.values()
+        for found in unplugged
         if plugs >= fewest_for_exit or not found.needs_exit
     )
     return {rank: list(sets) for rank, sets in groupby(sorted(every, key=key), key=key)}
 
 
-def _sets(request: Request, pool: int) -> Iterator[BuildingSet]:
-    kept = tuple(building.type for building in request.keep)
-    stock = Counter(request.pools[pool]) - Counter(kept)
-    # The first pool's lifter is the gate that players expect, and a prerequisite of the later buildings.
-    gates = () if request.own_pool else tuple(kind for kind in request.pools[0] if kind.lifts and stock[kind])
-    always = (*(kind for kind in request.always if stock[kind]), *gates)
-    for links in _subsets(kind for kind in stock.elements() if not kind.is_addon):
-        needs_exit = not any(kind.lifts for kind in links + kept)
-        if gates and links and (needs_exit or (gates[0] not in links and not request.spawn_inside)):
-            continue
-        fixed = tuple(kind for kind in always if kind not in links and (links or kind not in gates))
-        for support in _supports(stock - Counter(links), links, kept, fixed):
-            yield BuildingSet(links, 0, support, needs_exit, pool)
+@lru_cache(maxsize=16)
+def _unplugged_sets(
+    pools: tuple[Pool, ...], kept: Pool, always: Pool, gates: Pool, any_gate: bool
+) -> tuple[BuildingSet, ...]:
+    """Each set once, for the first pool that has it.
+
+    The first of `gates` is the one that players expect, and a prerequisite of the later buildings. It has to
+    be in the wall, unless `any_gate` lets it stand behind one that another building opens.
+    """
+    found: dict[tuple[Pool, Pool], BuildingSet] = {}
+    for index, pool in enumerate(pools):
+        stock = Counter(pool) - Counter(kept)
+        gate = tuple(kind for kind in gates[:1] if stock[kind])
+        for links in _subsets(kind for kind in stock.elements() if not kind.is_addon):
+            needs_exit = not any(kind.lifts for kind in links + kept)
+            if gate and links and (needs_exit or (gate[0] not in links and not any_gate)):
+                continue
+            fixed = tuple(kind for kind in always + gate * bool(links) if stock[kind] and kind not in links)
+            for support in _supports(stock - Counter(links), links, kept, fixed):
+                found.setdefault((links, support), BuildingSet(links, 0, support, needs_exit, index))
+    return tuple(found.values())
 
 
 def _subsets(kinds: Iterable[UnitType]) -> Iterator[Pool]:

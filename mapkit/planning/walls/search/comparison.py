@@ -201,20 +201,22 @@ class Comparison:
             heappush(self._queues[2], replace(candidate, priority=cost, wall=wall, placer=None))
 
     def _with_gate(self, links: Sequence[Building], plugs: Sequence[Unit]) -> WallEvaluation | None:
-        """The wall with the first gate that lets the army out; None if it leaks or shelters too much."""
+        """The wall with a gate that lets the army out the usual way, or None if it will not do."""
         finder, request = self._finder, self._finder.request
         buildings = (*self._kept_in_their_roles(links, plugs), *usual_order(request.rules, links))
         lifters = [b for b in usual_order(request.rules, buildings) if b.type.lifts and b.role == "wall"]
         gates: list[Building | None] = [*lifters] or [None]
-        for gate in gates:
-            wall = WallEvaluation(finder.reachability, request.against, buildings, plugs, gate)
-            if not wall.holds:
-                return None
-            if not finder.place.shelters and any(b.area not in finder.location.areas for b in wall.protected):
-                return None
-            if wall.can_leave(finder.leaver):
-                return wall
-        return None
+        walls = [
+            WallEvaluation(finder.reachability, request.against, buildings, plugs, gate) for gate in gates
+        ]
+        if not walls[0].holds:
+            return None
+        if not finder.place.shelters and any(b.area not in finder.location.areas for b in walls[0].protected):
+            return None
+        usable = (wall for wall in walls if wall.can_leave(finder.leaver))
+        if len(walls) > 1 and len(finder.location.chokes) > 1:
+            return min(usable, key=WallEvaluation.is_off_route, default=None)
+        return next(usable, None)
 
     def _kept_in_their_roles(self, links: Sequence[Building], plugs: Sequence[Unit]) -> Iterator[Building]:
         """A kept building is part of the wall if the wall would leak without it."""
