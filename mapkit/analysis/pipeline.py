@@ -148,6 +148,8 @@ class MapAnalysis:
 
         None where the cause may be tiles that the tile tables lack.
         """
+        if self.partition.is_connected([self._area_of(cluster) for cluster in self._clusters]):
+            return [False] * len(self._clusters)
         land = label_components(self.area_mask.passable)[0]
         on = [land[COMMAND_CENTER.footprint_at(c.tile).cells(WALK_PX)].max(initial=0) for c in self._clusters]
         starts = on[: len(self.start_tiles)]

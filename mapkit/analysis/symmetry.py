@@ -87,12 +87,12 @@ class Motions:
         self.axes: tuple[Axis, ...] = ()
         self.order = 1
         for axis, factor in _MIRRORS.items():
-            if fit := shape.fit(_mirror(factor), _CLOSE):
+            if fit := shape.fit(partial(_mirrored, factor), _CLOSE):
                 self.axes += (axis,)
-                self.holding.append((_mirror(factor), fit))
+                self.holding.append((partial(_mirrored, factor), fit))
         square = terrain.size_tiles[0] == terrain.size_tiles[1]
         turns: dict[int, _Motion | None] = {
-            4: (lambda points: 1j * points) if square else None,
+            4: partial(np.multiply, 1j) if square else None,
             3: _third_turn(shape.starts),
             2: np.negative,
         }
@@ -115,8 +115,8 @@ class Motions:
         ]
 
 
-def _mirror(factor: complex) -> _Motion:
-    return lambda points: factor * points.conj()
+def _mirrored(factor: complex, points: _Points) -> _Points:
+    return factor * points.conj()
 
 
 def _third_turn(starts: _Points) -> _Motion | None:
@@ -129,14 +129,15 @@ def _third_turn(starts: _Points) -> _Motion | None:
     laps = np.concatenate([angles + 2 * np.pi * lap for lap in range(-1, 3)])
     if len(starts) != 3 or np.abs(np.degrees(np.diff(laps)) - 120).max() > 30:
         return None
+    return partial(_turned_to_next, laps)
 
-    def turn(points: _Points) -> _Points:
-        before = np.exp(1j * np.angle(points))
-        after = np.exp(1j * np.interp(np.angle(points), laps[:-1], laps[1:]))
-        inside = [np.maximum(np.abs(heading.real), np.abs(heading.imag)) for heading in (before, after)]
-        return np.asarray(after * np.abs(points) * np.sqrt(inside[0] / inside[1]))
 
-    return turn
+def _turned_to_next(angles: Floats, points: _Points) -> _Points:
+    """The points turned about the centre so that each of the rising `angles` goes to the next."""
+    before = np.exp(1j * np.angle(points))
+    after = np.exp(1j * np.interp(np.angle(points), angles[:-1], angles[1:]))
+    inside = [np.maximum(np.abs(heading.real), np.abs(heading.imag)) for heading in (before, after)]
+    return np.asarray(after * np.abs(points) * np.sqrt(inside[0] / inside[1]))
 
 
 class _MapShape:

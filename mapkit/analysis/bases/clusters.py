@@ -64,7 +64,7 @@ def find_clusters(ground: Ground, mask: AreaMask, start_tiles: Sequence[Tile]) -
     resources = _Resources(ground, mask)
     starts = resources.claim_starts(start_tiles)
     others = []
-    pending = resources.clusters(np.flatnonzero(resources.unclaimed & resources.is_mineral))
+    pending = resources.unclaimed_lines()
     while pending:
         cluster = pending.pop()
         if base := resources.claim_cluster(cluster[resources.unclaimed[cluster]]):
@@ -94,6 +94,7 @@ class _Resources:
         self.in_barrier = np.array([stack[0].id in barring for stack in self.stacks], dtype=bool)
         # An empty geyser still yields gas.
         self.unclaimed = (self.amounts > TOKEN_AMOUNT) | ~self.is_mineral
+        self._all_lines = self._lines(np.flatnonzero(self.is_mineral & self.unclaimed))
         self.loose = self._loose_patches()
         fixed = [n for n in ground.neutrals if not n.removable]
         fixed += [stack[0] for stack, loose in zip(self.stacks, self.loose, strict=True) if not loose]
@@ -105,7 +106,7 @@ class _Resources:
     def _loose_patches(self) -> Mask:
         """The patches that belong to no mineral line, and so may be there to block a site or a path."""
         loose = self.is_mineral.copy()
-        for line in self._lines(np.flatnonzero(self.is_mineral & self.unclaimed)):
+        for line in self._all_lines:
             loose[line] = len(line) < 2 or self.amounts[line].sum() < LEAST_WORTH
         return loose
 
@@ -127,6 +128,14 @@ class _Resources:
     def clusters(self, stacks: Ints) -> list[Ints]:
         """The mineral lines among `stacks`, the longest last."""
         return sorted(self._lines(stacks), key=len)
+
+    def unclaimed_lines(self) -> list[Ints]:
+        """The mineral lines, or the parts of them, that no base has claimed. The longest come last."""
+        parts = (
+            [line] if self.unclaimed[line].all() else self._lines(line[self.unclaimed[line]])
+            for line in self._all_lines
+        )
+        return sorted((part for some in parts for part in some), key=lambda part: (len(part), part[0]))
 
     def claim_starts(self, start_tiles: Sequence[Tile]) -> list[ResourceCluster]:
         if not start_tiles:
