@@ -24,7 +24,26 @@ if TYPE_CHECKING:
         Symmetry,
         Wealth,
     )
-    from mapkit.analysis.features import Feature
+    from mapkit.analysis.features import (
+        AssimilatorGate,
+        AsymmetricStarts,
+        BackDoor,
+        BackNatural,
+        CliffableNatural,
+        Difference,
+        ExposedMain,
+        Feature,
+        Ferry,
+        GatePost,
+        IslandBase,
+        IslandStart,
+        MineralWalk,
+        NarrowEntrance,
+        NeutralSpell,
+        NoNaturalGas,
+        OpenablePath,
+        Walk,
+    )
     from mapkit.batch import Outcome, analyze
     from mapkit.game import (
         Box,
@@ -44,76 +63,53 @@ if TYPE_CHECKING:
     from mapkit.ground import Terrain
     from mapkit.map import Map, load
     from mapkit.planning.layout import Layout, Position, Unplaced
-    from mapkit.planning.spots import Spots
+    from mapkit.planning.spots import (
+        BaseSpots,
+        ChokeBlock,
+        ChokeSpots,
+        DefenseSites,
+        OverlordSpot,
+        ProxySite,
+        Slot,
+        SlotPool,
+        Spots,
+        StartSpots,
+    )
     from mapkit.planning.threat import Contour, Threat, ThreatRoute
     from mapkit.planning.walls import Fault, Gap, Leak, Opening, Plug, Spawn, Stage, Upgrade, Wall
-    from mapkit.replays import Replay
+    from mapkit.replays import OrderedBuilding, Player, Replay
 
 __all__ = [
-    "Area",
-    "Balance",
-    "Base",
-    "Box",
-    "Building",
-    "Choke",
-    "Contour",
-    "Cost",
-    "DepotSite",
-    "Distances",
-    "Enemy",
-    "Fault",
-    "Feature",
-    "Gap",
-    "Layout",
-    "Leak",
-    "Map",
-    "MapError",
-    "Neutral",
-    "Notice",
-    "Opening",
-    "Outcome",
-    "Passage",
-    "Pixel",
-    "Plug",
-    "Position",
-    "Race",
-    "Replay",
-    "Route",
-    "Spawn",
-    "Spots",
-    "Stage",
-    "Start",
-    "Symmetry",
-    "Terrain",
-    "Threat",
-    "ThreatRoute",
-    "Tile",
-    "Unit",
-    "UnitType",
-    "Unplaced",
-    "Upgrade",
-    "Wall",
-    "WallPlan",
-    "Wealth",
-    "Weapon",
-    "__version__",
-    "analyze",
-    "load",
+    "Area", "AssimilatorGate", "AsymmetricStarts", "BackDoor", "BackNatural", "Balance", "Base",
+    "BaseSpots", "Box", "Building", "Choke", "ChokeBlock", "ChokeSpots", "CliffableNatural", "Contour",
+    "Cost", "DefenseSites", "DepotSite", "Difference", "Distances", "Enemy", "ExposedMain", "Fault",
+    "Feature", "Ferry", "Gap", "GatePost", "IslandBase", "IslandStart", "Layout", "Leak", "Map", "MapError",
+    "MineralWalk", "NarrowEntrance", "Neutral", "NeutralSpell", "NoNaturalGas", "Notice", "OpenablePath",
+    "Opening", "OrderedBuilding", "Outcome", "OverlordSpot", "Passage", "Pixel", "Player", "Plug",
+    "Position", "ProxySite", "Race", "Replay", "Route", "Slot", "SlotPool", "Spawn", "Spots", "Stage",
+    "Start", "StartSpots", "Symmetry", "Terrain", "Threat", "ThreatRoute", "Tile", "Unit", "UnitType",
+    "Unplaced", "Upgrade", "Walk", "Wall", "WallPlan", "Wealth", "Weapon", "__version__", "analyze", "load",
     "unit_type",
-]
+]  # fmt: skip
 
 _NAMES_BY_MODULE = {
     "analysis": "Area Balance Base Choke DepotSite Distances Passage Route Start Symmetry Wealth",
-    "analysis.features": "Feature",
+    "analysis.features": (
+        "AssimilatorGate AsymmetricStarts BackDoor BackNatural CliffableNatural Difference ExposedMain "
+        "Feature Ferry GatePost IslandBase IslandStart MineralWalk NarrowEntrance NeutralSpell "
+        "NoNaturalGas OpenablePath Walk"
+    ),
     "batch": "Outcome analyze",
-    "game": "Box Building Cost Enemy Neutral Pixel Race Tile Unit UnitType WallPlan Weapon unit_type",
+    "game": ("Box Building Cost Enemy Neutral Pixel Race Tile Unit UnitType WallPlan Weapon unit_type"),
     "ground": "Terrain",
     "map": "Map load",
     "planning.layout": "Layout Position Unplaced",
-    "planning.spots": "Spots",
+    "planning.spots": (
+        "BaseSpots ChokeBlock ChokeSpots DefenseSites OverlordSpot ProxySite Slot SlotPool Spots StartSpots"
+    ),
     "planning.threat": "Contour Threat ThreatRoute",
     "planning.walls": "Fault Gap Leak Opening Plug Spawn Stage Upgrade Wall",
-    "replays": "Replay",
+    "replays": "OrderedBuilding Player Replay",
 }
 
 

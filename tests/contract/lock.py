@@ -24,8 +24,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 sys.path.insert(0, str(Path(__file__).parents[2] / "sample_maps"))
 
 import mapkit
+from cli.harness import arena, snapshot_of
 from contract import surface
-from mapmaker import CLIFF, HIGH, RAMP, MapBuilder
+from replay import recorder
 
 RUNS = {
     "info.json": "info cinder_pass.scm",
@@ -39,6 +40,10 @@ RUNS = {
     "layout.json": "layout cinder_pass.scm --race terran --start 8,9 --buildings factory:2,academy",
     "threat.json": "threat cinder_pass.scm enemies.json --from 900,1300 --to 2700,400 --levels 0,10",
     "analyze.json": "analyze cinder_pass.scm arena.scx --out-dir analyzed --jobs 1",
+    "named.json": "analyze arena.scx --config bot.toml --include runtime",
+    "cleared.json": "wall cinder_pass.scm --race P --vs Z --start 11 --against zergling,zealot --cleared",
+    "spots.json": "spots arena.snapshot.json",
+    "replay.json": "replay game.rep --tilesets tables --until 3:00",
     "tilesets.json": "tilesets import arena.scx",
     "bare.json": "bases arena.chk",
 }
@@ -47,6 +52,10 @@ INPUTS = {
     "plan.json": {"walls": [{"start_tile": [8, 9], "buildings": WALL[skip:]} for skip in (0, 1)]},
     "enemies.json": {"units": [{"type": "sieged_tank", "px": [900, 1400]}]},
 }
+CONFIG = """\
+walls.ramp = {race = "terran", buildings = {barracks = 1, depot = 2}, max-plugs = 0}
+layouts.small = {race = "terran", buildings = ["academy"], no-wall = true}
+"""
 
 
 def run(line):
@@ -58,11 +67,14 @@ def run(line):
 
 def write_files():
     shutil.copy(surface.SAMPLES / "cinder_pass.scm", ".")
-    arena = MapBuilder(48, 40, name="Arena")
-    arena.fill(HIGH, 0, 0, 22, 40).fill(CLIFF, 22, 0, 2, 40).fill(RAMP, 22, 20, 2, 2)
-    arena.base(8, 18, "left", start=True).base(36, 18, "right", start=True)
-    arena.save("arena.scx")
-    arena.save("arena.chk")
+    arena().save("arena.scx")
+    arena().save("arena.chk")
+    Path("arena.snapshot.json").write_text(
+        json.dumps(snapshot_of(mapkit.load("arena.scx"))), encoding="utf-8"
+    )
+    Path("bot.toml").write_text(CONFIG, encoding="utf-8")
+    Path("tables").mkdir()
+    recorder.walled_game(recorder.cinder_pass(Path("tables"))).save(Path("game.rep"))
     for name, content in INPUTS.items():
         Path(name).write_text(json.dumps(content), encoding="utf-8")
     for name, line in RUNS.items():

@@ -1,6 +1,6 @@
 """Describe what programs can rely on in the installed mapkit: its command options and its Python names.
 
-Only public names and the `mapkit` entry point are used, so this runs against any release.
+Only public names and the `mapkit` entry point are used, so modules can move without a change here.
 """
 
 import inspect
@@ -15,10 +15,12 @@ import numpy as np
 
 import mapkit
 from mapkit.cli import cli
+from replay import recorder
 
 SAMPLES = Path(__file__).parents[2] / "sample_maps"
 # Documented as being for mapkit's own use.
 INTERNAL = {"Map.analysis"}
+MADE_BY_USERS = ("Building", "Enemy", "MapError", "Pixel", "Tile", "Unit", "WallPlan")
 SCALARS = (bool, int, float, str, bytes, Path, np.ndarray)
 
 
@@ -60,7 +62,7 @@ def library(scratch):
     for name in mapkit.__all__:
         value = getattr(mapkit, name)
         member = recorder.classes["mapkit"][name]
-        if name in ("Building", "Unit", "WallPlan", "Pixel", "Tile", "MapError") or inspect.isfunction(value):
+        if name in MADE_BY_USERS or inspect.isfunction(value):
             member["parameters"] = _parameters(value)  # The constructors of results are not public.
     for owner, name, result in _calls(scratch):
         recorder.note("mapkit" if owner is mapkit else recorder.visit(owner), name, result)
@@ -81,7 +83,13 @@ def _calls(scratch):
     threat = game_map.threat([tank])
     maps = [SAMPLES / "cinder_pass.scm", scratch / "missing.scx"]
 
+    recorded = recorder.walled_game(recorder.cinder_pass(scratch)).to_bytes()
+    replayed = mapkit.load(recorded, tilesets=scratch)
+
     yield mapkit, "load", game_map
+    yield game_map, "replay", replayed.replay
+    yield replayed.replay, "players", replayed.replay.players()
+    yield replayed.replay, "wall", replayed.replay.wall(0, "main")
     yield mapkit, "unit_type", tank.type
     yield mapkit, "WallPlan", leaky
     yield mapkit, "analyze", mapkit.analyze(maps, scratch / "analyzed", parts=["info"])

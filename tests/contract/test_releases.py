@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
+import mapkit
 from contract import changes, surface
 from mapkit.cli import cli
 
@@ -53,6 +54,10 @@ def test_commands_and_options(release):
 
 def test_python_names(release, library):
     assert set(changes.in_library(read(release / "library.json"), library)) == set()
+
+
+def test_every_class_that_is_returned_is_exported(library):
+    assert library.keys() - {"mapkit", *mapkit.__all__} == set()
 
 
 def test_schemas(release):
