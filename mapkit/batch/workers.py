@@ -31,7 +31,7 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError:
-        raise MapError("no_cluster", "--scheduler needs Dask: pip install 'bw-mapkit[dask]'") from None
+        raise MapError("no_cluster", "--scheduler needs Dask: pip install distributed") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
