@@ -11,11 +11,9 @@ import re
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
-
-import numpy as np
 
 from mapkit.errors import MapError
 from mapkit.game import (
@@ -65,8 +63,8 @@ def whole(value: Any, what: str) -> int:
 
 
 def flag(value: Any, what: str) -> bool:
-    """Text is refused, because "false" would count as true."""
-    if not (value is None or isinstance(value, int | np.integer | np.bool_)):
+    """Text and lists are refused, because "false" would count as true."""
+    if isinstance(value, Iterable):
         refuse(what, "True or False", value)
     return bool(value)
 
@@ -177,7 +175,7 @@ def _hour_of(start: Tile, size_tiles: tuple[int, int]) -> float:
 
 def size(value: Any, what: str) -> tuple[int, int]:
     """A width and a height. One number stands for a square."""
-    width, height = (value, value) if isinstance(value, Real) else pair(value, what)
+    width, height = pair((value, value) if isinstance(value, Real) else value, what)
     if max(width, height) > _LARGEST_SIZE_TILES:
         refuse(what, f"at most {_LARGEST_SIZE_TILES} tiles a side", value)
     return whole(width, what), whole(height, what)
@@ -197,9 +195,9 @@ def place(value: Any, what: str) -> str | int | None:
 
 
 def kind(value: Any, what: str) -> UnitType:
-    if isinstance(value, bool) or not isinstance(value, str | UnitType | int | np.integer):
+    if isinstance(value, bool) or not isinstance(value, str | UnitType | Integral):
         refuse(what, "a unit type, or its name or number", value)
-    return unit_type(int(value) if isinstance(value, np.integer) else value)
+    return unit_type(int(value) if isinstance(value, Integral) else value)
 
 
 def attackers(values: Any) -> tuple[UnitType, ...]:

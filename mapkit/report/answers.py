@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -69,21 +70,22 @@ def _maker(subject: Any) -> Callable[..., Answer]:
     if isinstance(subject, str) and subject in _WHOLE_MAP:
         with_options: dict[str, Callable[..., Answer]] = {"bases": _bases, "spots": _spots}
         return with_options.get(subject, _whole_map)
-    from mapkit.analysis import Route
-
-    if isinstance(subject, Route):
+    if _is_a(subject, "analysis", "Route"):
         return _path
-    from mapkit.planning.layout import Layout
-    from mapkit.planning.threat import Threat
-    from mapkit.planning.walls import Wall
-
-    if isinstance(subject, Threat):
+    if _is_a(subject, "planning.threat", "Threat"):
         return _threat
-    for kind, make in ((Wall, _walls), (Layout, _layouts)):
-        if all(isinstance(item, kind) for item in _results(subject)):
-            return make
+    if all(_is_a(item, "planning.walls", "Wall") for item in _results(subject)):
+        return _walls
+    if all(_is_a(item, "planning.layout", "Layout") for item in _results(subject)):
+        return _layouts
     choices = f"{', '.join(map(repr, _WHOLE_MAP))}, or what walls, check, layouts, path or threat returned"
     raise MapError("bad_argument", f"the subject must be {choices}")
+
+
+def _is_a(value: object, package: str, class_name: str) -> bool:
+    """`isinstance` without the slow import. No object has a class whose package was never imported."""
+    module = sys.modules.get(f"mapkit.{package}")
+    return module is not None and isinstance(value, getattr(module, class_name))
 
 
 def _results(subject: Any) -> tuple[Any, ...]:

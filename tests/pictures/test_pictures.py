@@ -8,7 +8,7 @@ from PIL import Image
 
 import corpus
 import mapkit
-from mapkit import Building, Pixel, Tile, Unit, unit_type
+from mapkit import Building, Pixel, Plug, Tile, unit_type
 from mapkit.errors import Notice
 from mapkit.formats.map_file import read_map
 from mapkit.game.geometry import Box
@@ -107,7 +107,7 @@ def test_a_korean_title_and_file_name_get_a_korean_font_or_else_the_hash(tmp_pat
 @pytest.mark.parametrize(
     ("change", "color"),
     [
-        ({"plugs": (Unit(unit_type("zealot"), Pixel(760, 280)),)}, style.ORANGE),
+        ({"plugs": (Plug(unit_type("zealot"), Pixel(760, 280), 0),)}, style.ORANGE),
         ({"gaps": (Gap(Pixel(720, 280), 40, "height", (0, 40), (1,), (ZERGLING,)),)}, style.ORANGE),
         ({"spawns": (Spawn(0, unit_type("marine"), Pixel(650, 210), False),)}, style.RED),
         ({"faults": (Fault(1, "unbuildable", "the ground is unbuildable"),)}, style.RED),
@@ -122,7 +122,7 @@ def test_each_part_of_a_wall_shows(change, color):
 
 def test_the_ground_that_the_enemy_reaches_is_tinted():
     shut = replace(SEALED, buildings=(Building(unit_type("nydus_canal"), Tile(24, 4)),), gate=None)
-    shut = replace(shut, plugs=(Unit(unit_type("dragoon"), Pixel(800, 207)),))
+    shut = replace(shut, plugs=(Plug(unit_type("dragoon"), Pixel(800, 207), 0),))
     plain = [
         where(pictures.draw_walls(ARENA, [wall]), style.LEVELS[2]).sum()
         for wall in (shut, replace(shut, plugs=()))
