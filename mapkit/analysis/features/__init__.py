@@ -13,7 +13,26 @@ from mapkit.analysis.balance import Balance
 from mapkit.analysis.features.doors import door_features
 from mapkit.analysis.features.gaps import assimilator_gates, narrow_entrances
 from mapkit.analysis.features.islands import islands
-from mapkit.analysis.features.model import Feature
+from mapkit.analysis.features.model import (
+    AssimilatorGate,
+    AsymmetricStarts,
+    BackDoor,
+    BackNatural,
+    CliffableNatural,
+    Difference,
+    ExposedMain,
+    Feature,
+    Ferry,
+    GatePost,
+    IslandBase,
+    IslandStart,
+    MineralWalk,
+    NarrowEntrance,
+    NeutralSpell,
+    NoNaturalGas,
+    OpenablePath,
+    Walk,
+)
 from mapkit.analysis.features.ranges import TANK_RANGE_PX, cliffable_naturals, exposed_mains
 from mapkit.analysis.features.spells import neutral_spells
 from mapkit.analysis.features.starts import asymmetric_starts, odd_naturals
@@ -21,7 +40,29 @@ from mapkit.analysis.passages import Passage
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.analysis.symmetry import Symmetry
 
-__all__ = ["TANK_RANGE_PX", "Feature", "find_features", "model"]
+__all__ = [
+    "TANK_RANGE_PX",
+    "AssimilatorGate",
+    "AsymmetricStarts",
+    "BackDoor",
+    "BackNatural",
+    "CliffableNatural",
+    "Difference",
+    "ExposedMain",
+    "Feature",
+    "Ferry",
+    "GatePost",
+    "IslandBase",
+    "IslandStart",
+    "MineralWalk",
+    "NarrowEntrance",
+    "NeutralSpell",
+    "NoNaturalGas",
+    "OpenablePath",
+    "Walk",
+    "find_features",
+    "model",
+]
 
 
 def find_features(
