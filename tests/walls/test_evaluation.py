@@ -1,9 +1,12 @@
 """What `WallEvaluation` says of a wall's use to its owner, on maps built for one fault each."""
 
+import math
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
+import corpus
 from judging import HOME, built, faults, placed, siege, valley
 from mapkit import Pixel, Tile, Unit, WallPlan, unit_type
 from mapkit.game import Box, rules_for
@@ -64,7 +67,7 @@ def test_a_way_out_far_from_the_usual_route_gets_a_caveat_and_waypoints():
         solid = [("depot", 31, other_y), ("armory", 31, other_y + 2), ("armory", 28, other_y + 3)]
         wall = checked(game_map, *solid, ("depot", 31, gate_y), ("barracks", 31, gate_y + 2), against=ZEALOT)
         assert (wall.status, "opening_off_route" in codes(wall)) == ("sealed", off_route)
-        before, middle, after = wall.way_out_px
+        before, middle, after = wall.way_out_px[:3]
         assert middle == wall.buildings[wall.gate].px
         assert before.x < middle.x - 64 and after.x > middle.x + 64
 
@@ -72,6 +75,23 @@ def test_a_way_out_far_from_the_usual_route_gets_a_caveat_and_waypoints():
 @pytest.mark.parametrize(("rows", "is_tight"), [(1, True), (2, False)])
 def test_a_way_out_of_exactly_a_dragoons_size_is_a_tight_fit(rows, is_tight):
     assert evaluated(built(valley((13, rows))), "protoss", ("pylon", 20, 20)).is_tight_fit == is_tight
+
+
+def test_waypoints_lead_on_where_the_pathfinder_would_turn_back_through_the_base():
+    """Outside the lower pass, a ridge forces a long way round. The upper pass is shut for good."""
+    game_map = built(valley((13, 4), (32, 5)).fill(CLIFF, 36, 24, 38, 2))
+    wall = checked(game_map, ("depot", 31, 32), ("barracks", 31, 34), ("depot", 31, 13), ("depot", 31, 15))
+    assert wall.status == "sealed" and wall.way_out_px[-1].tile.x > 45
+    assert max(math.dist(*leg) for leg in pairwise(wall.way_out_px)) <= 301
+    assert faults(game_map, wall) == []
+
+
+def test_a_narrow_way_out_with_a_bend_gets_a_caveat():
+    builder = valley().fill(LOW, 30, 13, 3, 1).fill(LOW, 32, 14, 4, 1)
+    wall = checked(built(builder), ("pylon", 20, 20), plugs=[(1040, 448)])
+    assert wall.status == "plugged" and "narrow_way_out" in codes(wall)
+    straight = checked(built(valley((13, 1))), ("pylon", 20, 20), plugs=[(1040, 428)])
+    assert straight.status == "plugged" and "narrow_way_out" not in codes(straight)
 
 
 def test_larvae_below_a_hatchery_block_a_later_chamber_unless_it_goes_first():
@@ -105,6 +125,58 @@ def test_a_gate_saves_a_builder_that_ends_outside():
     wall = checked(built(valley((13, 5))), ("depot", 31, 13), ("barracks", 31, 15), ("depot", 24, 20))
     assert "builder_cut_off" not in codes(wall)
     assert [stage.lift_first for stage in wall.stages] == [False, False, True]
+
+
+def test_a_way_round_by_another_exit_does_not_save_a_builder():
+    game_map, sites = built(valley((5, 4), (30, 4))), [("depot", 31, 5), ("depot", 31, 7), ("depot", 31, 30)]
+    wall = evaluated(game_map, "terran", *sites)
+    assert (wall.builder_cut_off, wall.in_best_order().builder_cut_off) == ((2,), ())
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize(
+    ("name", "start", "at", "sites", "plugs", "fault"),
+    [
+        (
+            "BlueStorm",
+            (116, 8),
+            "main",
+            "pylon 106 19, forge 101 21, gateway 101 18",
+            [(3223, 580)],
+            "spawns_trapped",
+        ),
+        (
+            "Fighting Spirit.",
+            (117, 7),
+            "main",
+            "depot 93 12, barracks 92 16, depot 93 14",
+            [],
+            "spawns_outside",
+        ),
+        (
+            "Neo Moon Glaive.",
+            (7, 90),
+            "front",
+            "depot 35 102, barracks 37 104, depot 37 110",
+            [],
+            "lift_first",
+        ),
+        (
+            "Alchemist",
+            (8, 7),
+            "main",
+            "depot 19 34, barracks 32 6, depot 22 34, depot 21 36, factory 36 3",
+            [],
+            "builder_cut_off",
+        ),
+    ],
+)
+def test_walls_that_failed_their_owner_in_openbw_say_so(name, start, at, sites, plugs, fault):
+    buildings = placed(*((kind, int(x), int(y)) for kind, x, y in map(str.split, sites.split(","))))
+    units = tuple(Unit(ZEALOT, Pixel(*px)) for px in plugs)
+    wall = corpus.load(name).check(WallPlan(Tile(*start), buildings, plugs=units, at=at))
+    assert wall.status in ("sealed", "plugged")
+    assert fault in codes(wall) + ["lift_first" for stage in wall.stages if stage.lift_first]
 
 
 def test_a_site_that_no_order_reaches_has_no_best_order():

@@ -28,6 +28,11 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
             f"the way out is {wall.off_route_px} px from the route that units take; send them by way_out_px"
         )
         yield Notice("opening_off_route", message)
+    if wall.has_awkward_way_out:
+        unit = wall.location.rules.large_unit.name
+        yield Notice(
+            "narrow_way_out", f"the way out bends and only just fits a {unit}, which may not find it"
+        )
     for index in wall.larvae_in_the_way:
         yield Notice("larvae_in_the_way", f"larvae may lie on the site of {_named(wall.buildings[index])}")
     for index in wall.builder_cut_off:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from mapkit.game import TILE_PX, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import Ground
+from mapkit.ground import FreeSpace, Ground
 from mapkit.planning.walls.model import Spawn, Wall
 from mapkit.planning.walls.verify.order import Construction, Step
 from mapkit.planning.walls.verify.proof import WallProof
@@ -20,6 +20,7 @@ from mapkit.planning.walls.verify.routes import (
     Route,
     WayOut,
     distance_to_route,
+    onward,
     usual_routes,
     ways_out,
 )
@@ -60,6 +61,10 @@ class WallEvaluation(WallProof):
         return self.location.with_depots(self.protected)
 
     @cached_property
+    def _shut(self) -> Ground:
+        return self._settled.adding([*self.standing.values(), *self.plugs])
+
+    @cached_property
     def opened(self) -> Ground:
         """The ground as the owner's army finds it: depots standing, the gate lifted and the plugs aside."""
         return self._settled.adding(building for building in self.standing.values() if building != self.gate)
@@ -69,9 +74,9 @@ class WallEvaluation(WallProof):
 
     @cached_property
     def is_tight_fit(self) -> bool:
-        """Whether the large unit leaves with no pixel to spare, which the pathfinder may not manage."""
+        """Whether the large unit leaves with under 4 px to spare, which the pathfinder may not manage."""
         unit = self.location.rules.large_unit
-        return self.can_leave(unit) and not self.can_leave(replace(unit, left=unit.left + 1, up=unit.up + 1))
+        return self.can_leave(unit) and not self.can_leave(replace(unit, left=unit.left + 4, up=unit.up + 4))
 
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:
@@ -101,10 +106,10 @@ class WallEvaluation(WallProof):
     @cached_property
     def _ways_out(self) -> list[WayOut]:
         """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
-        built, rules = self._settled.adding([*self.standing.values(), *self.plugs]), self.location.rules
+        rules = self.location.rules
         for unit in (rules.large_unit, rules.worker) if self._doors and self.holds else ():
             shut, opened = (
-                self.reachability.flood(ground, unit, self.window) for ground in (built, self.opened)
+                self.reachability.flood(ground, unit, self.window) for ground in (self._shut, self.opened)
             )
             if ways := ways_out(self.reachability, shut, opened.space, self._is_behind, self._doors):
                 return ways
@@ -132,11 +137,27 @@ class WallEvaluation(WallProof):
             return False
         return self.off_route_px >= by_px
 
-    @property
-    def way_out_px(self) -> Route:
+    @cached_property
+    def _way_out(self) -> WayOut | None:
+        """The way out that is nearest to the usual routes."""
         if len(self._ways_out) > 1 and self._off_route:
-            return self._ways_out[int(np.sum(self._off_route, axis=0).argmin())].waypoints
-        return self._ways_out[0].waypoints if self._ways_out else ()
+            return self._ways_out[int(np.sum(self._off_route, axis=0).argmin())]
+        return self._ways_out[0] if self._ways_out else None
+
+    @cached_property
+    def way_out_px(self) -> Route:
+        way, location = self._way_out, self.location
+        if way is None or len(location.chokes) < 2 or not self.is_off_route():
+            return way.waypoints if way else ()
+        rules, obstacles = location.rules, self.reachability.obstacles(self._shut)
+        unit = rules.large_unit if self.can_leave(rules.large_unit) else rules.worker
+        space = FreeSpace(self.window.walkable, obstacles, unit, self.window.bounds)
+        return way.waypoints + onward(location, space, way)
+
+    @property
+    def has_awkward_way_out(self) -> bool:
+        """Whether the way out is a tight fit and has a bend too."""
+        return self._way_out is not None and not self._way_out.is_straight and self.is_tight_fit
 
     # Trained units
 

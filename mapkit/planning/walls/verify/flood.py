@@ -83,6 +83,18 @@ class Flood:
         row, column = np.divmod(first[regions > 0], max(near.shape[1], 1))
         return list(map(Pixel, self.space.xs[columns][column].tolist(), self.space.ys[rows][row].tolist()))
 
+    def sides_of(self, box: Box, within: Box, other: Box) -> list[bool]:
+        """For each region beside `box`, when only ground `within` counts, whether it touches `other`."""
+        regions, cells = np.zeros_like(self.regions), self._cells(within)
+        if not regions[cells].size:
+            return []
+        regions[cells] = label_components(self.space.free[cells])[0]
+        sides, others = (
+            set(regions[self._cells(self.unit.centers_hitting(target).grown(1))].ravel().tolist()) - {0}
+            for target in (box, other)
+        )
+        return [side in others for side in sorted(sides)]
+
     def joins(self, starts: Targets, ends: Targets) -> bool:
         """Whether the unit can walk from one of `starts` to one of `ends`."""
         if not _spread(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):

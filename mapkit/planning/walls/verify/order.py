@@ -13,6 +13,8 @@ from mapkit.planning.walls.verify.window import Window
 
 # A bound on the search for a better order. Four buildings have 64 steps in all their orders.
 _MOST_STEPS = 64
+# How far from some buildings a worker is trusted to stray in finding its way round them.
+_STEPS_ROUND_PX = 2 * TILE_PX
 
 
 class Step(NamedTuple):
@@ -20,7 +22,7 @@ class Step(NamedTuple):
 
     #: No worker from home can walk to the site, even with every building lifted that can be.
     out_of_reach: bool
-    #: The builder of the building before may end on a side from which it cannot walk to the site.
+    #: The builder of the building before may end on a side from which it does not get to the site.
     cut_off: bool
     #: One of those two would be true unless a building is lifted.
     needs_lift: bool
@@ -41,17 +43,23 @@ class Construction:
         """With `alone`, no builder is left over from the building before."""
         if building.type.is_addon or self._is_standing(building):
             return Step(False, False, False)
-        site, flood = (building.box,), self._flood(built)
         # A drone becomes its building. An SCV or a probe may end on any side of what it has made.
         last = next((earlier for earlier in reversed(built) if not earlier.type.is_addon), None)
-        builders = flood.spots_beside(last.box) if last and not alone and self._rules.race != "zerg" else []
-        starts = [self.reachability.home(self.ground.adding(built)), *((Box.at(px),) for px in builders)]
-        stuck = [start for start in starts if not flood.joins(start, site)]
-        if not stuck:
+        if alone or self._rules.race == "zerg":
+            last = None
+        flood, home = self._flood(built), self.reachability.home(self.ground.adding(built))
+        builders = [(Box.at(px),) for px in flood.spots_beside(last.box)] if last else []
+
+        def troubles(flood: Flood) -> tuple[bool, bool]:
+            site = (building.box,)
+            is_cut_off = not all(flood.joins(builder, site) for builder in builders)
+            is_cut_off = is_cut_off or bool(last and _shuts_a_passage(flood, built, last, building))
+            return not flood.joins(home, site), is_cut_off
+
+        if not any(with_gate_down := troubles(flood)):
             return Step(False, False, False)
-        lifted = self._flood([earlier for earlier in built if not earlier.type.lifts])
-        still = [start for start in stuck if not lifted.joins(start, site)]
-        return Step(starts[0] in still, any(start != starts[0] for start in still), len(still) < len(stuck))
+        with_gate_up = troubles(self._flood([earlier for earlier in built if not earlier.type.lifts]))
+        return Step(*with_gate_up, needs_lift=with_gate_up != with_gate_down)
 
     def meets_larvae(self, built: Sequence[Building], building: Building) -> bool:
         """Whether larvae may lie on the site. They stay on their side when a building turns new ones away."""
@@ -105,3 +113,14 @@ class Construction:
     def _flood(self, built: Sequence[Building]) -> Flood:
         ground = self.ground.adding(sorted(built, key=lambda building: building.tile))
         return self._walks.flood(ground, self._rules.worker, self.window)
+
+
+def _shuts_a_passage(flood: Flood, built: Sequence[Building], last: Building, following: Building) -> bool:
+    """Whether the builder of `last` may be left on a side from which only a detour leads to the next site.
+
+    The game plans a long walk as if there were no buildings, and steps round them only as it meets them. A
+    builder behind a shut passage therefore stalls there, even if another exit is still open.
+    """
+    near = [earlier.box for earlier in built if max(earlier.box.gap(last.box)) < _STEPS_ROUND_PX * 2]
+    sides = flood.sides_of(last.box, Box.around(near).grown(_STEPS_ROUND_PX), following.box)
+    return len(sides) > 1 and not all(sides)

@@ -27,6 +27,8 @@ _HEADINGS = np.column_stack([np.cos(_ANGLE * math.tau / 24), np.sin(_ANGLE * mat
 _AROUND = np.rint(_HEADINGS * np.array(_RADII_PX)[_CIRCLE, None]).astype(np.intp)
 # A waypoint should have room at these offsets, so that a unit that stops a little off still sees the next.
 _ROOM = np.array([(x, y) for x in (-12, 12) for y in (-12, 12)])
+# The longest walk between two waypoints that lead on from a wall.
+_LEG_PX = 300
 
 Route = tuple[Pixel, ...]
 
@@ -36,6 +38,7 @@ class WayOut(NamedTuple):
 
     door: Pixel
     waypoints: Route
+    is_straight: bool
 
 
 def usual_routes(location: WallLocation, base: Base) -> list[Route]:
@@ -75,16 +78,53 @@ def ways_out(
         in_sight = _free(opened, sight_lines.astype(np.intp)).all(axis=1)
         if pair := _best_pair(np.flatnonzero(inner & in_sight), np.flatnonzero(outer & in_sight), cramped):
             before, after = (Pixel(*points[index].tolist()) for index in pair)
-            straight.append(WayOut(door, (before, door, after)))
+            straight.append(WayOut(door, (before, door, after), True))
         elif inner.any() and outer.any():
             bent.append(
                 (door, [Pixel(*points[side][cramped[side].argmin()].tolist()) for side in (inner, outer)])
             )
     if straight:
         return straight
-    ways = [WayOut(door, route) for door, ends in bent if (route := _shortest(opened, *ends))]
+    ways = [WayOut(door, route, False) for door, ends in bent if (route := _shortest(opened, *ends))]
     # A door that is too narrow also gets a route, round by another door.
     return sorted(ways, key=lambda way: float(distance_to_route(np.array([way.door]), way.waypoints)[0]))[:1]
+
+
+def onward(location: WallLocation, space: FreeSpace, way: WayOut) -> Route:
+    """More waypoints for a way out by another exit than the usual one. `space` has the wall shut.
+
+    The game plans as if there were no buildings, so from just outside it would send the unit back through the
+    base to the usual exit. These lead on until the way round the outside is the shorter one.
+    """
+    start, routes = way.waypoints[-1], usual_routes(location, location.held[0])
+    ends = [space.nearest(route[-1]) or start for route in routes]
+    router = Router(space, [start, *ends])
+    furthest_px, chosen = 0.0, [start]
+    for index, usual in enumerate(routes, 1):
+        if (route := router.route(0, index)) is None:
+            continue
+        crossed = (location.analysis.chokes[choke].px for choke in chokes_crossed(usual, location.chokes))
+        usual_exit = next(crossed, usual[0])
+        joined = min(range(len(usual)), key=lambda at: math.dist(usual[at], usual_exit))
+        through_base_px = _walked([start, usual_exit, *usual[joined + 1 :]])[-1]
+        # Each step along the route shortens the way round, and lengthens the way back by as much.
+        if (needed_px := (_walked(route)[-1] - through_base_px) / 2) > furthest_px:
+            furthest_px, chosen = needed_px, router.straightened(route)
+    walked = _walked(chosen)
+    last_px = min(furthest_px + _LEG_PX, walked[-1])
+    marks = np.union1d(walked[walked < last_px], np.linspace(0, last_px, math.ceil(last_px / _LEG_PX) + 1))
+    points = (space.nearest(Pixel(*point)) for point in _points_at(chosen, marks[1:]).tolist())
+    return tuple(dict.fromkeys(filter(None, points)))
+
+
+def _walked(route: Sequence[Pixel]) -> Floats:
+    """The length of a route up to each of its points."""
+    return np.cumsum([0.0, *(math.dist(*leg) for leg in pairwise(route))])
+
+
+def _points_at(route: Sequence[Pixel], lengths_px: Floats) -> Ints:
+    walked = _walked(route)
+    return np.rint([np.interp(lengths_px, walked, axis) for axis in np.array(route).T]).astype(np.intp).T
 
 
 def _best_pair(before: Ints, after: Ints, cramped: Ints) -> tuple[int, int] | None:
@@ -168,9 +208,9 @@ def _detours(location: WallLocation, ground: Ground, space: FreeSpace, via: list
     for base in location.held if unit.fits_within(SCV) else ():
         for usual in usual_routes(location, base):
             corners = np.array(usual[::-1]) + shift
-            walked = np.concatenate([[0], np.cumsum([math.dist(*leg) for leg in pairwise(usual[::-1])])])
+            walked = _walked(usual[::-1])
             marks = np.union1d(walked, np.arange(0, walked[-1], TILE_PX // 4))
-            steps = np.rint([np.interp(marks, walked, axis) for axis in corners.T]).astype(np.intp).T
+            steps = _points_at(usual[::-1], marks) + shift
             within = np.flatnonzero(_free(space, steps))
             if not len(within):
                 continue
