@@ -79,9 +79,10 @@ def test_a_way_out_of_exactly_a_dragoons_size_is_a_tight_fit(rows, is_tight):
 
 def test_waypoints_lead_on_where_the_pathfinder_would_turn_back_through_the_base():
     """Outside the lower pass, a ridge forces a long way round. The upper pass is shut for good."""
-    game_map = built(valley((13, 4), (32, 5)).fill(CLIFF, 36, 24, 38, 2))
-    wall = checked(game_map, ("depot", 31, 32), ("barracks", 31, 34), ("depot", 31, 13), ("depot", 31, 15))
+    game_map = built(valley((13, 4), (22, 5)).fill(CLIFF, 36, 20, 36, 1).fill(CLIFF, 60, 20, 2, 16))
+    wall = checked(game_map, ("depot", 31, 22), ("barracks", 31, 24), ("depot", 31, 13), ("depot", 31, 15))
     assert wall.status == "sealed" and wall.way_out_px[-1].tile.x > 45
+    assert "opening_off_route" in codes(wall)
     assert max(math.dist(*leg) for leg in pairwise(wall.way_out_px)) <= 301
     assert faults(game_map, wall) == []
 

@@ -23,7 +23,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
     if wall.pocketed:
         message = f"units are born where they cannot get out, or find no room: {_units(wall.pocketed)}"
         yield Notice("spawns_trapped", message)
-    if wall.is_off_route():
+    if wall.is_off_route() or wall.onward_px:
         message = (
             f"the way out is {wall.off_route_px} px from the route that units take; send them by way_out_px"
         )

@@ -28,6 +28,9 @@ from mapkit.planning.walls.verify.sides import find_spawns
 from mapkit.planning.walls.verify.sizes import those_that_fit
 from mapkit.planning.walls.verify.summary import summarise
 
+# Two exits are at least this far apart, so a route that comes nearer to a way out goes through that one.
+_ANOTHER_EXIT_PX = 100
+
 
 class WallEvaluation(WallProof):
     """All the facts about one wall: those of its proof, and those that concern its owner, each just as lazy.
@@ -100,8 +103,11 @@ class WallEvaluation(WallProof):
 
     @cached_property
     def _doors(self) -> list[Pixel]:
-        """The middle of the gate and of each row of plugs."""
-        return [*([self.gate.px] if self.gate else []), *(row.center for row in self._rows)]
+        """The middle of the gate and of each row of plugs. A row beside the gate is part of the same door."""
+        if self.gate is None:
+            return [row.center for row in self._rows]
+        beside = self.gate.box.grown(TILE_PX)
+        return [self.gate.px, *(row.center for row in self._rows if not row.overlaps(beside))]
 
     @cached_property
     def _ways_out(self) -> list[WayOut]:
@@ -145,14 +151,18 @@ class WallEvaluation(WallProof):
         return self._ways_out[0] if self._ways_out else None
 
     @cached_property
-    def way_out_px(self) -> Route:
+    def onward_px(self) -> Route:
+        """The waypoints that keep a unit from turning back through the base to another exit."""
         way, location = self._way_out, self.location
-        if way is None or len(location.chokes) < 2 or not self.is_off_route():
-            return way.waypoints if way else ()
+        if way is None or len(location.chokes) < 2 or not self.is_off_route(_ANOTHER_EXIT_PX):
+            return ()
         rules, obstacles = location.rules, self.reachability.obstacles(self._shut)
         unit = rules.large_unit if self.can_leave(rules.large_unit) else rules.worker
-        space = FreeSpace(self.window.walkable, obstacles, unit, self.window.bounds)
-        return way.waypoints + onward(location, space, way)
+        return onward(location, FreeSpace(self.window.walkable, obstacles, unit, self.window.bounds), way)
+
+    @property
+    def way_out_px(self) -> Route:
+        return self._way_out.waypoints + self.onward_px if self._way_out else ()
 
     @property
     def has_awkward_way_out(self) -> bool:

@@ -121,6 +121,8 @@ def _shuts_a_passage(flood: Flood, built: Sequence[Building], last: Building, fo
     The game plans a long walk as if there were no buildings, and steps round them only as it meets them. A
     builder behind a shut passage therefore stalls there, even if another exit is still open.
     """
-    near = [earlier.box for earlier in built if max(earlier.box.gap(last.box)) < _STEPS_ROUND_PX * 2]
+    near = [last.box]
+    for box in near:
+        near += [b.box for b in built if b.box not in near and max(b.box.gap(box)) < _STEPS_ROUND_PX]
     sides = flood.sides_of(last.box, Box.around(near).grown(_STEPS_ROUND_PX), following.box)
     return len(sides) > 1 and not all(sides)
