@@ -40,7 +40,7 @@ def test_the_oracle_finds_no_fault_on_real_maps(name):
     game_map = corpus.load(name)
     assert list(all_faults(Judge(game_map), game_map, game_map.starts[:1])) == []
     assert len(json.dumps(to_json(game_map.spots), separators=(",", ":"))) < 100_000
-    assert all(len(pool.large) >= 2 for start in game_map.spots.starts for pool in start.slots)
+    assert all(pool.medium and pool.small for start in game_map.spots.starts for pool in start.slots)
 
 
 def test_a_main_has_more_slots_than_a_late_game_needs():

@@ -56,7 +56,8 @@ _QUOTAS: dict[Race, tuple[_Quota, ...]] = {
 }
 # Pylons are supply too, so protoss get this many sites for them even if fewer would power every slot.
 _PYLONS = 16
-_COLONIES = 3
+# Where the first creep is scarce, as in a narrow main, a colony that adds little is not worth its own tiles.
+_COLONIES, _LEAST_NEW_CREEP_TILES = 3, 12
 # A main with fewer usable tiles than this cannot hold all that is needed. Each size then first gets its
 # share, so that the large slots do not take all the room.
 _ROOMY_TILES = 450
@@ -217,7 +218,7 @@ class _Pool:
                 (tiles[:, None] - sites) * TILE_PX - TILE_PX // 2 for tiles, sites in ((across, x), (down, y))
             )
             gained = within_creep_reach(dx, dy).sum(axis=0)
-            if not gained.any():
+            if gained.max(initial=0) < _LEAST_NEW_CREEP_TILES:
                 return
             self._add_source(Building(CREEP_COLONY, Tile(int(x[gained.argmax()]), int(y[gained.argmax()]))))
 
