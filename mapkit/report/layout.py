@@ -35,6 +35,8 @@ def _notes(layout: Layout) -> Iterator[str]:
         yield f"unplaced: {tally(e for e in layout.unplaced if e.reason == reason)}: {reason.message}"
     for plug in layout.plugs:
         yield f"plug: {cell(plug.type)} at pixel {cell(plug.px)}"
+    for index in layout.lift_first:
+        yield f"lift the gate if the builder cannot reach the site of building {index}"
     if layout.way_out_px:
         yield f"way out: pixels {' '.join(map(cell, layout.way_out_px))}"
     if layout.assumed_gone:

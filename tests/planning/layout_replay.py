@@ -40,7 +40,7 @@ ADDON = _by_type(
 )
 GROWS_FROM = _by_type(lair="hatchery", hive="lair", greater_spire="spire")
 RANGES = {"Terran_Siege_Tank_Siege_Mode": (64, 384), "Protoss_Reaver": (0, 256), "Zerg_Lurker": (0, 192)}
-ARMY = {"terran": "tank", "protoss": "dragoon", "zerg": "lurker"}
+ARMY = {"terran": "tank", "protoss": "dragoon"}
 STAND_INS = [unit_type(name) for name in ("scv", "tank", "dragoon")]
 COLONY, CAVERN = unit_type("creep_colony"), unit_type("ultralisk_cavern")
 
@@ -167,6 +167,8 @@ class _Replay:
         if step.kind.is_addon:
             return
         site = step.footprint if step.kind.is_gas_building else step.box
+        if self.steps.index(step) in self.layout.get("lift_first", ()):
+            world = world.without(*(thing for thing in self.wall_things if thing.kind.lifts))
         if not self.gets_to(world, self.worker, touching(site, self.worker)):
             yield f"{step} is out of its builder's reach"
         if step.kind.is_gas_building:
@@ -226,7 +228,7 @@ class _Replay:
 
     def way_out_faults(self):
         """The army's unit walks to the first waypoint, straight on to each next one, and from there away."""
-        waypoints, unit = self.layout.get("way_out_px"), ARMY[self.layout["race"]]
+        waypoints, unit = self.layout.get("way_out_px"), ARMY.get(self.layout["race"], self.hatchling)
         kept_in = any(caveat["code"] == "kept_in" for caveat in self.layout.get("caveats", ()))
         if self.layout["wall_status"] == "none" or kept_in:
             return

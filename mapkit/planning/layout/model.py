@@ -34,6 +34,7 @@ class Layout:
     A lair, hive or greater spire has the tile of the building that turns into it. `positions` are best first
     for the main, then for the front, and all inside the wall. The fields that a wall has too are the wall's,
     with `at` None if no wall was asked for. `way_out_px` stays clear however much of the base stands.
+    `lift_first` are the indices of the buildings whose builder may need the gate lifted to reach the site.
     """
 
     start_tile: Tile
@@ -52,3 +53,4 @@ class Layout:
     open_chokes: tuple[int, ...] = ()
     way_out_px: tuple[Pixel, ...] = ()
     assumed_gone: tuple[Neutral, ...] = ()
+    lift_first: tuple[int, ...] = ()

@@ -79,6 +79,7 @@ def _plan(
         open_chokes=wall.open_chokes,
         way_out_px=wall.way_out_px,
         assumed_gone=analysis.assumed_gone,
+        lift_first=tuple(built.index(wall.buildings[s.building]) for s in wall.stages if s.lift_first),
     )
 
 

@@ -72,7 +72,7 @@ class OverlordSpot:
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """A site for any building of its size.
+    """A site for a building of its size. Of resource depots, only hatcheries are provided for.
 
     `sources` are indices into the pool's `source_tiles`. Any one of them gives the slot power or creep, and
     a slot without any needs none. `addon` means that room for an addon is kept too.

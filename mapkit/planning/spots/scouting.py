@@ -91,17 +91,14 @@ def _hidden_sites(analysis: MapAnalysis, start: Start, roomy: Mask) -> Iterator[
     others = [base for base in others if analysis.distances.between(start.base, base) is not None]
     if not others:
         return
-    visited = np.zeros_like(roomy)
+    taken = [area for player in analysis.starts for area in player.main_areas + player.front_areas]
+    outside = ~np.isin(analysis.partition.area_by_tile, taken)
     own = [base for base in (start.natural, start.front) if base is not None]
-    for ends in [*combinations([start.base, *others], 2), *((start.base, base) for base in own)]:
-        for one, other in pairwise(analysis.distances.waypoints_px(*ends) or ()):
-            visited[line_cells(one.tile, other.tile)] = True
-    unseen = ndimage.distance_transform_edt(~visited) >= _HIDDEN_TILES
-    for player in analysis.starts:
-        unseen &= ~np.isin(analysis.partition.area_by_tile, player.main_areas + player.front_areas)
-    pylon_width, (width, height) = PYLON.size_tiles[0], _GATEWAY.size_tiles
-    hidden = np.roll(all_in_window(unseen, pylon_width + width, height), pylon_width, axis=1)
-    y, x = np.nonzero(roomy & hidden & _walked_tiles(analysis, start))
+    first_trips = [(start.base, base) for base in (*others, *own)]
+    sites = roomy & _walked_tiles(analysis, start) & _out_of_sight(analysis, first_trips, outside)
+    # A scout walks between the other starts later. Where those routes cover the whole middle, risk them.
+    never_seen = sites & _out_of_sight(analysis, list(combinations(others, 2)), outside)
+    y, x = np.nonzero(never_seen if never_seen.any() else sites)
     away = np.hypot(x - start.tile.x, y - start.tile.y)
     for _ in range(_PROXIES_MEASURED):
         if not np.isfinite(away).any():
@@ -109,6 +106,18 @@ def _hidden_sites(analysis: MapAnalysis, start: Start, roomy: Mask) -> Iterator[
         nearest = away.argmin()
         yield Tile(int(x[nearest]), int(y[nearest]))
         away[np.hypot(x - x[nearest], y - y[nearest]) < _PROXY_SPACING_TILES] = np.inf
+
+
+def _out_of_sight(analysis: MapAnalysis, trips: list[tuple[int, int]], allowed: Mask) -> Mask:
+    """Gateway sites that lie, with their pylon, on `allowed` tiles far from the routes between bases."""
+    visited = np.zeros_like(allowed)
+    for ends in trips:
+        for one, other in pairwise(analysis.distances.waypoints_px(*ends) or ()):
+            visited[line_cells(one.tile, other.tile)] = True
+    if visited.any():
+        allowed = allowed & (ndimage.distance_transform_edt(~visited) >= _HIDDEN_TILES)
+    pylon_width, (width, height) = PYLON.size_tiles[0], _GATEWAY.size_tiles
+    return np.roll(all_in_window(allowed, pylon_width + width, height), pylon_width, axis=1)
 
 
 def _walked_tiles(analysis: MapAnalysis, start: Start) -> Mask:
