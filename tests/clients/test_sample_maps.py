@@ -103,6 +103,14 @@ def test_a_wall_that_does_not_hold_is_not_handed_out(reader, document, cinder, t
     assert wall[0][3:5] == layout[0][3:5] == [status == "partial", False]
 
 
+def test_a_wall_on_the_cleared_map_names_none_of_the_standing_chokes(reader, document, cinder, tmp_path):
+    (wall,) = cinder.to_json(cinder.walls("terran", start=cinder.start_tiles[0], cleared=True))["walls"]
+    assert reader.load(answers.store(tmp_path, document | {"walls": [wall]}), "map") is None
+    ((plan, _, chokes, *_),) = reader.ask("describe")[-2]
+    assert wall["chokes"] and chokes == []
+    assert plan[-2] == expected.ids(wall["assumed_gone"]) != []
+
+
 def covered(tile, width, height):
     return {(tile[0] + x, tile[1] + y) for x in range(width) for y in range(height)}
 

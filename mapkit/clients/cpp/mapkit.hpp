@@ -43,6 +43,7 @@ inline namespace plain_types {
 #include "parts/placement.hpp"
 #include "parts/map.hpp"
 #include "parts/values.hpp"
+#include "parts/building.hpp"
 #include "parts/reader.hpp"
 #include "parts/pruner.hpp"
 #include "parts/load.hpp"

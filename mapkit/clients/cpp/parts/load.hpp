@@ -1,6 +1,6 @@
 // ---- Finding and loading a map's file. ----
 
-enum class Error {
+enum class LoadError {
     None,
     UnknownMap,   // the folder has no file for this map
     MissingFile,  // index.json, or the file that it names, cannot be opened
@@ -12,7 +12,7 @@ enum class Error {
 // Either `map`, or an `error` and a `message` for the bot's log.
 struct Loaded {
     std::unique_ptr<Map> map;
-    Error error = Error::None;
+    LoadError error = LoadError::None;
     std::string message;
     std::string snapshotPath;  // set if a snapshot was written
 
@@ -21,14 +21,14 @@ struct Loaded {
 
 namespace detail {
 struct Failure {
-    Error error;
+    LoadError error;
     std::string message;
 };
 
 inline Json readDocument(const std::string& path) {
     constexpr std::streamoff mostBytes = 64 << 20;
     std::ifstream file(path, std::ios::binary | std::ios::ate);
-    if (!file) throw Failure{Error::MissingFile, "cannot open " + path};
+    if (!file) throw Failure{LoadError::MissingFile, "cannot open " + path};
     const std::streamoff size = file.tellg();
     require(size >= 0 && size <= mostBytes, "it is no file of at most 64 MB");
     std::string json(static_cast<std::size_t>(size), ' ');
@@ -36,7 +36,8 @@ inline Json readDocument(const std::string& path) {
 
     Json document = Json::parse(Pruner::pruned(json));
     if (integer(document.at("format"), 1) > 1)
-        throw Failure{Error::NewerFormat, path + " is from a newer mapkit; run `mapkit client cpp` again"};
+        throw Failure{LoadError::NewerFormat,
+                      path + " is from a newer mapkit; run `mapkit client cpp` again"};
     return document;
 }
 
@@ -49,14 +50,14 @@ Loaded loadFrom(const std::string& folder, FindFile findFile) {
         const Json index = readDocument(path);
         require(index.at("files").is_object(), "it lists no files");
         const Json& name = findFile(index.at("files"));
-        if (name.is_null()) throw Failure{Error::UnknownMap, "this map is not in " + folder};
+        if (name.is_null()) throw Failure{LoadError::UnknownMap, "this map is not in " + folder};
         require(text(name).find_first_of("/\\:") == std::string::npos, "it names a file outside its folder");
         path = folder + "/" + text(name);
         const Json document = readDocument(path);
         const Json& parts = list(document.at("parts"));
         for (const char* part : {"info", "bases", "chokes"}) {
             if (std::find(parts.begin(), parts.end(), part) == parts.end())
-                throw Failure{Error::MissingPart,
+                throw Failure{LoadError::MissingPart,
                               path + " lacks " + part + "; analyze with --include default,runtime"};
         }
         loaded.map = Reader::read(document);
@@ -64,7 +65,7 @@ Loaded loadFrom(const std::string& folder, FindFile findFile) {
         loaded.error = failure.error;
         loaded.message = failure.message;
     } catch (const std::exception& cause) {
-        loaded.error = Error::Damaged;
+        loaded.error = LoadError::Damaged;
         loaded.message = path + " is damaged: " + asAscii(std::string(cause.what()).substr(0, 200));
     }
     return loaded;
@@ -87,7 +88,8 @@ inline Loaded load(const std::string& folder, const Snapshot& snapshot, const st
         return byHash.is_null() ? detail::optionalAt(files, fingerprint(snapshot).c_str()) : byHash;
     });
     if (loaded) detail::Reader::findUnits(*loaded.map, snapshot.neutrals);
-    if ((loaded.error == Error::UnknownMap || loaded.error == Error::MissingFile) && !writeFolder.empty()) {
+    if ((loaded.error == LoadError::UnknownMap || loaded.error == LoadError::MissingFile) &&
+        !writeFolder.empty()) {
         loaded.snapshotPath = writeSnapshot(snapshot, writeFolder);
         loaded.message += loaded.snapshotPath.empty()
                               ? "; cannot write a snapshot in " + writeFolder

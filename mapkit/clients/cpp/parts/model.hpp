@@ -204,8 +204,8 @@ struct Wall : Plan {
         int x, y, length;
     };
 
-    std::string at;  // "main", "front" or "choke"
-    std::vector<const ChokePoint*> chokePoints, openChokePoints;
+    std::string at;                                               // "main", "front" or "choke"
+    std::vector<const ChokePoint*> chokePoints, openChokePoints;  // empty if planned with `cleared`
     std::vector<BuildStep> upgradeSteps;  // later buildings that replace a plug, if any do
     std::vector<Plug> upgradePlugs;       // the plugs that remain then
     std::vector<Run> inside;              // rows of tiles

@@ -63,18 +63,6 @@ private:
             read(entries.at(index), static_cast<int>(index), things[index]);
     }
 
-    template <class Thing>
-    static Thing* byId(std::vector<Thing>& things, const Json& id) {
-        return &item(things, integer(id, 0, count(things) - 1));
-    }
-    template <class Thing>
-    static Thing* byIdOrNull(std::vector<Thing>& things, const Json& id) {
-        return id.is_null() ? nullptr : byId(things, id);
-    }
-    template <class Thing>
-    static std::vector<const Thing*> byIds(std::vector<Thing>& things, const Json& ids) {
-        return each(ids, [&](const Json& id) -> const Thing* { return byId(things, id); });
-    }
     std::vector<const Neutral*> neutrals(const Json& entries) {
         return each(entries, [&](const Json& entry) -> const Neutral* {
             return byId(map_.neutrals_, entry.at("id"));
@@ -142,14 +130,18 @@ private:
         start.mainChokes = byIds(map_.chokePoints_, entry.at("main_chokes"));
         start.frontChokes = byIds(map_.chokePoints_, entry.at("front_chokes"));
         start.expansions = byIds(map_.bases_, entry.at("expansions"));
+        goneInOpening_ = optionalAt(entry, "assumed_gone").size();
         if (start.natural) byId(map_.bases_, entry.at("natural"))->natural = true;
     }
 
     void read(const Json& entry, int, Wall& wall) {
         readPlan(entry, entry.at("status"), wall);
         wall.at = text(entry.at("at"));
-        wall.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
-        wall.openChokePoints = byIds(map_.chokePoints_, optionalAt(entry, "open_chokes"));
+        // A wall that was planned on the cleared map has the ids of that map's chokes.
+        if (wall.assumedGone.size() == goneInOpening_) {
+            wall.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
+            wall.openChokePoints = byIds(map_.chokePoints_, optionalAt(entry, "open_chokes"));
+        }
         wall.upgradeSteps = readSteps(optionalAt(entry, "upgrade"));
         wall.upgradePlugs = each(optionalAt(optionalAt(entry, "upgrade"), "plugs"), readPlug);
         wall.inside = each(optionalAt(entry, "inside_tiles"), [](const Json& run) {
@@ -179,47 +171,6 @@ private:
         plan.caveats = each(entry.at("caveats"), [](const Json& caveat) { return text(caveat.at("code")); });
     }
 
-    static Plug readPlug(const Json& plug) {
-        const Json& slack = optionalAt(plug, "slack_px");
-        return {unitType(plug.at("type_id")), pixel(plug.at("px")), slack.is_null() ? 0 : integer(slack)};
-    }
-
-    static std::vector<BuildStep> readSteps(const Json& plan) {
-        std::vector<BuildStep> steps;
-        for (std::size_t index = 0; !plan.is_null() && index < list(plan.at("buildings")).size(); ++index) {
-            BuildStep order;
-            order.gate = optionalAt(plan, "gate") == index;
-            for (const Json& stage : optionalAt(plan, "stages"))
-                if (stage.at("building") == index) order.liftFirst = stage.at("lift_first") == true;
-            addSteps(plan.at("buildings").at(index), order, steps);
-        }
-        return steps;
-    }
-
-    static void addSteps(const Json& building, BuildStep step, std::vector<BuildStep>& steps) {
-        constexpr int creepColony = 143, sporeColony = 144, sunkenColony = 146;
-        constexpr int lair = 132, hive = 133, greaterSpire = 137;
-        constexpr int addons[] = {107, 108, 115, 117, 118, 120};
-        step.tile = step.builderTile = tile(building.at("tile"));
-        const Position center = pixel(building.at("px"));
-        step.width = center.x / 16 - 2 * step.tile.x;
-        step.height = center.y / 16 - 2 * step.tile.y;
-        step.role = text(building.at("role"));
-        const int type = unitType(building.at("type_id"));
-        if (type == sporeColony || type == sunkenColony) {
-            step.type = UnitType(creepColony);
-            steps.push_back(step);
-            step.command = Command::Morph;
-        } else if (type == lair || type == hive || type == greaterSpire) {
-            step.command = Command::Morph;
-        } else if (std::count(std::begin(addons), std::end(addons), type)) {
-            step.command = Command::BuildAddon;
-            step.builderTile = TilePosition(step.tile.x - 4, step.tile.y - 1);
-        }
-        step.type = UnitType(type);
-        steps.push_back(step);
-    }
-
     void readSpots(const Json& spots) {
         for (const Json& entry : list(spots.at("bases")))
             readBaseSpots(entry, *byId(map_.bases_, entry.at("base")));
@@ -247,30 +198,6 @@ private:
             Defenses& defenses = base.defenses[race(sites.at("race"))];
             defenses.tiles = each(sites.at("tiles"), tile);
             if (const Json& pylon = sites.at("pylon_tile"); !pylon.is_null()) defenses.pylon = tile(pylon);
-        }
-    }
-
-    static void readStartSpots(const Json& entry, Start& start) {
-        start.scoutOrder = each(entry.at("scout_order"), tile);
-        start.proxySites = each(entry.at("proxy_sites"), [](const Json& site) {
-            return ProxySite{tile(site.at("tile")), tile(site.at("pylon_tile")),
-                             integer(site.at("ground_px"))};
-        });
-        start.overlordSpots = each(entry.at("overlord_spots"), [](const Json& spot) {
-            return OverlordSpot{pixel(spot.at("px")), text(spot.at("watches"))};
-        });
-        for (const Json& pool : list(entry.at("slots"))) {
-            Slots& slots = start.slots[race(pool.at("race"))];
-            slots.sources = each(pool.at("source_tiles"), tile);
-            const auto source = [&](const Json& index) { return *byId(slots.sources, index); };
-            int size = 0;
-            for (const char* key : {"large", "medium", "small"}) {
-                for (const Json& slot : list(pool.at(key))) {
-                    slots.slots.push_back({tile(slot.at("tile")), static_cast<SlotSize>(size),
-                                           slot.at("addon") == true, each(slot.at("sources"), source)});
-                }
-                ++size;
-            }
         }
     }
 
@@ -357,5 +284,6 @@ private:
     }
 
     Map& map_;
+    std::size_t goneInOpening_ = 0;
 };
 }  // namespace detail

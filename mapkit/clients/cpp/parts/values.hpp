@@ -39,6 +39,19 @@ auto each(const Json& values, Convert convert) {
     return converted;
 }
 
+template <class Thing>
+Thing* byId(std::vector<Thing>& things, const Json& id) {
+    return &item(things, integer(id, 0, count(things) - 1));
+}
+template <class Thing>
+Thing* byIdOrNull(std::vector<Thing>& things, const Json& id) {
+    return id.is_null() ? nullptr : byId(things, id);
+}
+template <class Thing>
+std::vector<const Thing*> byIds(std::vector<Thing>& things, const Json& ids) {
+    return each(ids, [&](const Json& id) -> const Thing* { return byId(things, id); });
+}
+
 template <class AnyPoint>
 AnyPoint point(const Json& pair) {
     return AnyPoint(integer(pair.at(0), -1024, 16384), integer(pair.at(1), -1024, 16384));

@@ -53,7 +53,7 @@ public final class BWMap {
                 (id, entry) -> new Base(id, entry, document.at("starts"), entryOf(spots, "bases", id), this));
         starts = numbered(
                 document.at("starts"), (id, entry) -> new Start(entry, entryOf(spots, "starts", id), this));
-        walls = part(document, "walls").each(entry -> new Wall(entry, this));
+        walls = part(document, "walls").each(entry -> new Wall(entry, document.at("starts").at(0), this));
         layouts = part(document, "layouts").each(entry -> new Layout(entry, this));
         areas.forEach(area -> area.link(document.at("areas").at(area.id), this));
 

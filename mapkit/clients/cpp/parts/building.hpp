@@ -1,0 +1,68 @@
+// ---- Reading what a bot builds: the steps of a plan, and the sites at a start. ----
+
+namespace detail {
+inline Plug readPlug(const Json& plug) {
+    const Json& slack = optionalAt(plug, "slack_px");
+    return {unitType(plug.at("type_id")), pixel(plug.at("px")), slack.is_null() ? 0 : integer(slack)};
+}
+
+// A building is one order, or two if it is a colony that grows from a creep colony.
+inline void addSteps(const Json& building, BuildStep step, std::vector<BuildStep>& steps) {
+    constexpr int creepColony = 143, sporeColony = 144, sunkenColony = 146;
+    constexpr int lair = 132, hive = 133, greaterSpire = 137;
+    constexpr int addons[] = {107, 108, 115, 117, 118, 120};
+    step.tile = step.builderTile = tile(building.at("tile"));
+    const Position center = pixel(building.at("px"));
+    step.width = center.x / 16 - 2 * step.tile.x;
+    step.height = center.y / 16 - 2 * step.tile.y;
+    step.role = text(building.at("role"));
+    const int type = unitType(building.at("type_id"));
+    if (type == sporeColony || type == sunkenColony) {
+        step.type = UnitType(creepColony);
+        steps.push_back(step);
+        step.command = Command::Morph;
+    } else if (type == lair || type == hive || type == greaterSpire) {
+        step.command = Command::Morph;
+    } else if (std::count(std::begin(addons), std::end(addons), type)) {
+        step.command = Command::BuildAddon;
+        step.builderTile = TilePosition(step.tile.x - 4, step.tile.y - 1);
+    }
+    step.type = UnitType(type);
+    steps.push_back(step);
+}
+
+inline std::vector<BuildStep> readSteps(const Json& plan) {
+    std::vector<BuildStep> steps;
+    for (std::size_t index = 0; !plan.is_null() && index < list(plan.at("buildings")).size(); ++index) {
+        BuildStep order;
+        order.gate = optionalAt(plan, "gate") == index;
+        for (const Json& stage : optionalAt(plan, "stages"))
+            if (stage.at("building") == index) order.liftFirst = stage.at("lift_first") == true;
+        addSteps(plan.at("buildings").at(index), order, steps);
+    }
+    return steps;
+}
+
+inline void readStartSpots(const Json& entry, Start& start) {
+    start.scoutOrder = each(entry.at("scout_order"), tile);
+    start.proxySites = each(entry.at("proxy_sites"), [](const Json& site) {
+        return ProxySite{tile(site.at("tile")), tile(site.at("pylon_tile")), integer(site.at("ground_px"))};
+    });
+    start.overlordSpots = each(entry.at("overlord_spots"), [](const Json& spot) {
+        return OverlordSpot{pixel(spot.at("px")), text(spot.at("watches"))};
+    });
+    for (const Json& pool : list(entry.at("slots"))) {
+        Slots& slots = start.slots[race(pool.at("race"))];
+        slots.sources = each(pool.at("source_tiles"), tile);
+        const auto source = [&](const Json& index) { return *byId(slots.sources, index); };
+        int size = 0;
+        for (const char* key : {"large", "medium", "small"}) {
+            for (const Json& slot : list(pool.at(key))) {
+                slots.slots.push_back({tile(slot.at("tile")), static_cast<SlotSize>(size),
+                                       slot.at("addon") == true, each(slot.at("sources"), source)});
+            }
+            ++size;
+        }
+    }
+}
+}  // namespace detail
