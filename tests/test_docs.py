@@ -24,11 +24,11 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "sample_maps/README.md"]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 REAL_MAP = re.compile(r'"(\(\d\)[^"/]+\.sc[xm])"')
+NEVER_ENDS = re.compile(r"^mapkit view .*\n", re.MULTILINE)  # tests/view starts and stops it.
 NOT_RUN_HERE = re.compile(
     r"""
       pip\ install | \.ci/run | pytest   # .ci/run does these
     | tilesets\ (download|import)        # needs the network or the game
-    | mapkit\ view                       # never ends; tests/view starts it
     | CORPUS | benchmarks/ | long_run    # takes minutes
     | \$MAP | g\+\+ | javac              # the tests of docs/bots.md and of the clients run these
     """,
@@ -37,10 +37,11 @@ NOT_RUN_HERE = re.compile(
 
 
 def examples(page):
+    text = NEVER_ENDS.sub("", page.read_text("utf-8"))
     return [
         (language, code)
-        for language, code in BLOCK.findall(page.read_text("utf-8"))
-        if language in ("sh", "console", "python") and not NOT_RUN_HERE.search(code)
+        for language, code in BLOCK.findall(text)
+        if language in ("sh", "console", "python") and code and not NOT_RUN_HERE.search(code)
     ]
 
 
