@@ -1,7 +1,7 @@
 """What stands behind a wall: pylons, creep, addons, the opening's other buildings, and static defence."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -50,14 +50,7 @@ class SupportPlacer:
     def with_support(self, buildings: Buildings, kinds: Sequence[UnitType]) -> Buildings | None:
         """`buildings` and one of each of `kinds`, all in a legal order; None if that cannot be done."""
         if not kinds:
-            return next(
-                (
-                    order
-                    for order in dict.fromkeys(self._orders(buildings))
-                    if is_legal(self._finder.bare, order)
-                ),
-                None,
-            )
+            return next(filter(partial(is_legal, self._finder.bare), self._orders(buildings)), None)
         kind, *rest = sorted(kinds, key=lambda kind: not is_source(kind))
         options = self._supports(buildings, kind, rest)
         for building in islice(options, _SUPPORT_SITES_TRIED // len(kinds) + 1):
@@ -93,8 +86,10 @@ class SupportPlacer:
         """What is kept comes first, unless it lacks the power or the creep that a new building brings."""
         kept = len(self._finder.request.keep)
         standing = usual_order(self._rules, buildings[:kept])
-        for sources_first in (False, True):
-            yield (*standing, *usual_order(self._rules, buildings[kept:], sources_first=sources_first))
+        new = usual_order(self._rules, buildings[kept:], sources_first=False)
+        yield (*standing, *new)
+        yield (*standing, *_sources_when_needed(self._finder.bare.adding(standing), new))
+        yield (*standing, *usual_order(self._rules, new))
         yield tuple(usual_order(self._rules, buildings))
 
     def _can_leave(self, buildings: Buildings) -> bool:
@@ -200,3 +195,15 @@ class SupportPlacer:
                 ):
                     return more
         return None
+
+
+def _sources_when_needed(ground: Ground, buildings: Sequence[Building]) -> list[Building]:
+    """The same order, but with each source of power or creep just before the first building that needs it."""
+    sources = [building for building in buildings if is_source(building.type)]
+    order: list[Building] = []
+    for building in buildings:
+        if building not in sources:
+            if placement_fault(ground.adding(order), building):
+                order += [s for s in sources if not placement_fault(ground.adding([*order, s]), building)][:1]
+            order.append(building)
+    return [*order, *(source for source in sources if source not in order)]
