@@ -25,7 +25,7 @@ _RELEASED_NAMES = {"DepotSite": "Site"}
 ADDED_KEYS = {
     "Contents": "build",
     "IndexedMap": "fingerprint snapshot",
-    "Layout": "at vs open_chokes way_out_px assumed_gone",
+    "Layout": "at vs open_chokes way_out_px assumed_gone lift_first",
     "MapHeader": "fingerprint",
     "Plug": "slack_px",
     "Spawn": "trapped",

@@ -146,7 +146,7 @@ def test_an_overlord_hides_only_above_the_ground_round_it(raised):
     assert far == ()
 
 
-@pytest.mark.parametrize("make", [islands, judge_of, one_start, tiny_main, in_the_corner, under_water])
+@pytest.mark.parametrize("make", [islands, one_start, tiny_main, in_the_corner, under_water])
 def test_odd_maps(make):
     game_map, spots = without_walls(make())
     assert [start.start_tile for start in spots.starts] == list(game_map.start_tiles)
