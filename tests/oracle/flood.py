@@ -6,9 +6,10 @@ squares which a wall does not touch are labelled once for all the walls of a map
 
 import math
 from collections import defaultdict, namedtuple
-from functools import lru_cache
+from functools import lru_cache, reduce
 from heapq import heappop, heappush
 from itertools import product
+from operator import and_
 
 import numpy as np
 from scipy import ndimage
@@ -25,22 +26,32 @@ _FOUR_NEIGHBOURS = ndimage.generate_binary_structure(2, 1)
 _Extents = namedtuple("_Extents", "left up right down")
 
 
+def _extents(kind):
+    return _Extents(kind.left, kind.up, kind.right, kind.down)
+
+
+@lru_cache(maxsize=64)
+def _on_walkable_ground(floor, extents):
+    """For each pixel of the map, whether a box centred there is on walkable ground. Rows are packed bits."""
+    left, up, right, down = extents
+    # Probes at most 8 px apart, from one edge of the box to the other, meet every walk cell under it.
+    # The padding is the ground beyond the map's edge, which is unwalkable.
+    ground = np.pad(floor.walkable.repeat(8, axis=1), ((0, 0), (left, right)))
+    across = [ground[:, x : x + floor.width_px] for x in (*range(0, left + right, 8), left + right)]
+    rows = np.pad(np.packbits(reduce(and_, across), axis=1).repeat(8, axis=0), ((up, down), (0, 0)))
+    return reduce(and_, [rows[y : y + floor.height_px] for y in (*range(0, up + down, 8), up + down)])
+
+
 def legal_centres(floor, boxes, kind, rect):
     """A [y, x] raster of `rect`: true where the unit's box is on walkable ground and hits no box."""
     left, top, right, bottom = rect
-    xs, ys = np.arange(left, right + 1), np.arange(top, bottom + 1)
-    legal = np.ones((len(ys), len(xs)), bool)
-    legal[(ys < kind.up) | (ys + kind.down >= floor.height_px)] = False
-    legal[:, (xs < kind.left) | (xs + kind.right >= floor.width_px)] = False
-    # Probes at most 8 px apart, from one edge of the box to the other, meet every walk cell under it.
-    rows = len(floor.walkable)
-    first_row, last_row = (min(max(y // 8, 0), rows - 1) for y in (top - kind.up, bottom + kind.down))
-    band = floor.walkable[first_row : last_row + 1]
-    across = np.add.outer((*range(-kind.left, kind.right, 8), kind.right), xs) // 8
-    down = np.add.outer((*range(-kind.up, kind.down, 8), kind.down), ys) // 8
-    clear_across = band.take(across, axis=1, mode="clip").all(axis=1)
-    for probed in down - first_row:
-        legal &= clear_across.take(probed, axis=0, mode="clip")
+    legal = np.zeros((bottom - top + 1, right - left + 1), bool)
+    x0, y0 = max(left, 0), max(top, 0)
+    x1, y1 = min(right + 1, floor.width_px), min(bottom + 1, floor.height_px)
+    if x0 < x1 and y0 < y1:
+        packed = _on_walkable_ground(floor, _extents(kind))[y0:y1, x0 // 8 : (x1 + 7) // 8]
+        on_ground = np.unpackbits(packed, axis=1).view(bool)[:, x0 % 8 : x0 % 8 + x1 - x0]
+        legal[y0 - top : y1 - top, x0 - left : x1 - left] = on_ground
 
     for box in boxes:
         x0, x1 = box[0] - kind.right - left, box[2] + kind.left - left
@@ -75,17 +86,21 @@ class _Square:
         short, self._rows = _without_repeats(legal)
         small, self._columns = _without_repeats(short.T)
         labels, count = ndimage.label(small.T, _FOUR_NEIGHBOURS)
-        self._labels = labels.astype(np.min_scalar_type(count))
+        self._labels = labels = labels.astype(np.min_scalar_type(count))
+        sides = {(-1, 0): labels[:, 0], (1, 0): labels[:, -1], (0, -1): labels[0], (0, 1): labels[-1]}
+        self.edge_labels = {side: set(edge.tolist()) for side, edge in sides.items()}
         self.edges = {
-            (-1, 0): self._labels[self._rows, 0],
-            (1, 0): self._labels[self._rows, -1],
-            (0, -1): self._labels[0, self._columns],
-            (0, 1): self._labels[-1, self._columns],
+            side: edge.take(self._rows if side[0] else self._columns) for side, edge in sides.items()
         }
-        self.edge_labels = {side: set(edge.tolist()) for side, edge in self.edges.items()}
 
-    def labels(self, rows=slice(None), columns=slice(None)):
-        return self._labels[self._rows[rows]][..., self._columns[columns]]
+    def labels(self):
+        return self._labels[self._rows][:, self._columns]
+
+    def labels_within(self, left, top, right, bottom):
+        """The parts with a pixel in this rectangle, which may reach beyond the square."""
+        rows, columns = self._rows[max(top, 0) : bottom + 1], self._columns[max(left, 0) : right + 1]
+        block = self._labels[int(rows[0]) : int(rows[-1]) + 1, int(columns[0]) : int(columns[-1]) + 1]
+        return set(block.ravel().tolist()) - {0}
 
 
 @lru_cache(maxsize=16384)
@@ -129,7 +144,7 @@ class Flood:
 
     def __init__(self, world, unit, sources, hops=False):
         self.floor, self.kind = world.floor, unit_type(unit)
-        self._extents = _Extents(self.kind.left, self.kind.up, self.kind.right, self.kind.down)
+        self._extents = _extents(self.kind)
         self._hopping = hops and self.kind.id in HOP_PX
         near = defaultdict(list)
         margin = max(self.kind.width, self.kind.height) + _HOP_MARGIN
@@ -183,10 +198,8 @@ class Flood:
     def _patches(self, rect):
         for square in _squares_under(*rect):
             x, y = SQUARE * square[0], SQUARE * square[1]
-            rows = slice(max(rect[1] - y, 0), rect[3] - y + 1)
-            columns = slice(max(rect[0] - x, 0), rect[2] - x + 1)
-            counts = np.bincount(self._square(square).labels(rows, columns).ravel())
-            yield from ((square, label) for label in np.flatnonzero(counts).tolist() if label)
+            labels = self._square(square).labels_within(rect[0] - x, rect[1] - y, rect[2] - x, rect[3] - y)
+            yield from ((square, label) for label in labels)
 
     def _next_to(self, square, label):
         ours = self._square(square)
@@ -196,7 +209,7 @@ class Flood:
                 yield from ((beyond, other) for other in _met(ours, label, side, self._square(beyond)))
         if self._hopping and square in self._boxes:
             for (x, y), landing in _hops(self.floor, self._boxes[square], self.kind, square):
-                if ours.labels(y % SQUARE, x % SQUARE) == label:
+                if (square, label) in self._patches((x, y, x, y)):
                     yield from self._patches((*landing, *landing))
 
 

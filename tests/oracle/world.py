@@ -1,7 +1,7 @@
 """The terrain and what stands on it. Rectangles are (left, top, right, bottom), both ends included."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import ndimage
@@ -99,6 +99,10 @@ class Floor:
         return self.contains(box) and bool(self.walkable[top : bottom + 1, left : right + 1].all())
 
 
+# Floods keep their work by floor, so all the worlds of one map must have the same one.
+_floor_of = lru_cache(maxsize=8)(Floor)
+
+
 @dataclass(frozen=True, eq=False)
 class World:
     """Immutable: `plus` and `without` give a new world. `old_creep` is what has spread before now."""
@@ -109,7 +113,7 @@ class World:
 
     @classmethod
     def of(cls, terrain, neutrals=()):
-        """`terrain` needs only its arrays; `neutrals` are JSON entries, or objects with those fields.
+        """Only the arrays of `terrain` are read. `neutrals` are JSON entries, or objects with those fields.
 
         Temporary neutrals, critters and whatever does not collide are left out.
         """
@@ -122,7 +126,7 @@ class World:
             if not (entry.get("temporary") or kind.flies or kind.is_critter or kind.id in GHOSTS):
                 x, y = map(int, entry["px"])
                 things.append(Thing(kind, x, y, neutral=True, disabled=entry.get("disabled", False)))
-        floor = Floor(terrain)
+        floor = _floor_of(terrain)
         return cls(floor, tuple(things), floor.creep)
 
     def plus(self, *things):

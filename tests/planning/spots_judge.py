@@ -8,7 +8,7 @@ import numpy as np
 
 from mapkit.game import unit_type
 from oracle import Flood, Thing, World, depot_site, larva_px, placement_faults, powers, spawn_px, touching
-from oracle.world import grown, overlap
+from oracle.world import Floor, grown, overlap
 from planning.layout_replay import LARGEST, game_distance
 
 # What is put on large, medium and small slots in turn: the producers, and the types with the largest boxes.
@@ -45,7 +45,7 @@ def cropped(world, rect):
     walkable = np.zeros_like(floor.walkable)
     walkable[top:bottom, left:right] = floor.walkable[top:bottom, left:right]
     grids = {name: getattr(floor, name) for name in ("buildable", "takes_creep", "creep")}
-    return World.of(SimpleNamespace(walkable=walkable, **grids)).plus(*world.things)
+    return World(Floor(SimpleNamespace(walkable=walkable, **grids)), world.things, floor.creep)
 
 
 def with_depot(judge, base, race):
