@@ -1,6 +1,7 @@
 """The C++ reader: how near its ground distances are to `mapkit path`, its speed, and the size of its files.
 
-    python benchmarks/clients.py CORPUS
+    python benchmarks/clients.py CORPUS --data DIR             # analyses the maps, which takes minutes
+    python benchmarks/clients.py CORPUS --data DIR --pairs 0   # only times the reader again
 
 It needs g++ and nlohmann/json. D is one `scipy.ndimage.distance_transform_edt` of the walk grid of a 128x128
 map, timed again for each map. Each time is the least of five. The files hold every part, which is the most
@@ -69,7 +70,7 @@ def samples(game_map: mapkit.Map, count: int) -> Iterator[tuple[str, list[int], 
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--pairs", type=int, default=25, help="of each kind, on each map")
-    parser.add_argument("--data", type=Path, help="keep the analysed maps in this folder, for the next run")
+    parser.add_argument("--data", type=Path, help="keep the maps' files here, and use any that are there")
     arguments = parser.parse_args()
     figures, errors = defaultdict(list), defaultdict(list)
     walkable = mapkit.load(Path(__file__).parents[1] / "sample_maps/four_winds.scx").terrain.walkable
@@ -77,9 +78,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         program, data = build(Path(scratch)), arguments.data or Path(scratch, "data")
         for path in ladder_files(arguments.corpus):
-            (outcome,) = mapkit.analyze([path], data, parts=PARTS, tilesets=tables(arguments.corpus))
             game_map = load(arguments.corpus, path)
-            kinds = list(samples(game_map, arguments.pairs))
+            stored = data / f"{game_map.chk_hash}.json"
+            if not stored.exists():
+                mapkit.analyze([path], data, parts=PARTS, tilesets=tables(arguments.corpus))
+            kinds = list(samples(game_map, arguments.pairs)) if arguments.pairs else []
             lines = []
             for _, gone, pairs in kinds:
                 lines += [f"gone {neutral}" for neutral in gone]
@@ -97,7 +100,12 @@ def main() -> None:
             d = min(transform.repeat(5, 1))
             for work, seconds in zip(TIMED, numbers, strict=True):
                 figures[f"{work}, in D"].append(seconds / d)
-            figures["file size, in MB"].append(outcome.out_file.stat().st_size / 1e6)
+            figures["file size, in MB"].append(stored.stat().st_size / 1e6)
+    print_results(errors, figures)
+
+
+def print_results(errors: dict[str, list[tuple[float, int]]], figures: dict[str, list[float]]) -> None:
+    """`errors` has, for each kind of pair, how far off each distance was and its true length."""
     print_table(
         ["Pairs", "Count", "Within 10% or 64 px", "Median error"],
         (
