@@ -172,11 +172,16 @@ def block_faults(judge, game_map, choke, block):
         yield f"{units[0]} is not needed"
 
 
-def proxy_faults(judge, start, site):
+def proxy_faults(judge, spots, start, site):
     pylon, gateway = Thing.on_tile("pylon", site.pylon_tile), Thing.on_tile("gateway", site.tile)
     yield from placement_faults(judge.world, pylon)
     yield from placement_faults(judge.world.plus(pylon), gateway)
     yield from site_faults(judge, [pylon, gateway])
+    for defense in (
+        d for base in spots.bases for race in ("terran", "protoss") for d in defenses_of(base, race)
+    ):
+        if overlap(defense.footprint, gateway.footprint) or overlap(defense.footprint, pylon.footprint):
+            yield f"the proxy {gateway} takes the site of {defense}"
     world = judge.world.plus(pylon, gateway)
     px = spawn_px(world, gateway, "zealot")
     if px is None or not Flood(world, "zealot", [(*px, *px)]).reaches(depot_site(start.tile)):
@@ -195,6 +200,6 @@ def all_faults(judge, game_map, starts):
     for start in starts:
         start_spots = spots.starts[game_map.starts.index(start)]
         for site in start_spots.proxy_sites:
-            yield from proxy_faults(judge, start, site)
+            yield from proxy_faults(judge, spots, start, site)
         for pool in start_spots.slots:
             yield from pool_faults(judge, game_map, start, pool)

@@ -10,6 +10,7 @@ import pytest
 import mapkit
 from cli.harness import CINDER, SAMPLES, document
 from cli.harness import mapkit as run
+from mapkit.game import Box
 from mapkit.game.units import RACES, UNIT_TYPES, unit_type
 from mapkit.planning.layout.build_list import LATE_GAME
 from mapmaker import CLIFF, HIGH, LOW, RAMP, WATER, MapBuilder
@@ -77,6 +78,16 @@ def test_production_stands_in_rows_nearer_the_exit(race):
     rest = [b for b in layout.buildings if b.role in ("supply", "tech") and not b.type.is_addon]
     assert mean(math.dist(b.px, ramp) for b in production) < mean(math.dist(b.px, ramp) for b in rest)
     assert len({building.tile.y for building in production}) <= 2 * len(production) / 3
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_nothing_stands_between_the_depot_and_its_geyser(race):
+    builder = MapBuilder(40, 40).start(7, 6).geyser(7, 1)
+    for index in range(9):
+        builder.mineral(1 + index % 2, 4 + index)
+    layout = sound_layout(mapkit.load(builder.archive()), race, wall=False)
+    between = Box(7 * 32, 3 * 32, 11 * 32 - 1, 6 * 32 - 1)
+    assert [building for building in layout.buildings if building.footprint.overlaps(between)] == []
 
 
 def test_the_main_is_held_from_high_ground():

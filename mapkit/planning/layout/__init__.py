@@ -12,7 +12,7 @@ from mapkit.planning.layout.blocks import best_block
 from mapkit.planning.layout.build_list import CREEP_COLONY, check_buildings, range_px
 from mapkit.planning.layout.model import Layout, Position, Unplaced
 from mapkit.planning.layout.planner import plan_layouts
-from mapkit.planning.layout.walking import road_to_exit, share_blocked, steps_from
+from mapkit.planning.layout.walking import mineral_line, road_to_exit, share_blocked, steps_from
 from mapkit.planning.layout.walled_base import main_box
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "holds_each",
     "home_reach",
     "main_box",
+    "mineral_line",
     "plan_layouts",
     "range_px",
     "road_to_exit",

@@ -20,7 +20,7 @@ from mapkit.ground import (
 )
 from mapkit.planning.layout.access import Access, aligned_center, holds_each, spawn_offset
 from mapkit.planning.layout.build_list import CREEP_COLONY, range_px
-from mapkit.planning.layout.walking import road_to_exit, share_blocked, steps_from
+from mapkit.planning.layout.walking import mineral_line, road_to_exit, share_blocked, steps_from
 from mapkit.planning.layout.walled_base import WalledBase
 
 
@@ -67,6 +67,9 @@ class BuildGrid:
         self.army = army.requiring(filter(None, (army.reach.space.nearest(px) for _, px in spawns)))
         targets = [resource.box for resource in base.home.resources]
         targets += [b.box for b in base.buildings] + [plug.box for plug in base.wall.plugs]
+        # Some mains hold further bases, which are not at any exit.
+        sites = (depot.type.footprint_at(other.tile) for other in base.analysis.bases if other != base.home)
+        targets += [site for site in sites if site.overlaps(works)]
         self.workers = Access.from_depot(base.wall_closed.adding(room), worker, works, depot).requiring(
             (aligned_center(unit, px, worker) for unit, px in spawns), targets
         )
@@ -86,6 +89,9 @@ class BuildGrid:
         self.reserved_tiles |= self._under([site._replace(bottom=site.bottom + TILE_PX)])
         self.reserved_tiles |= self._under(self._spawn_boxes, 1) | self._under(base.way_out_boxes)
         self.reserved_tiles |= self._under(addon.footprint for addon in addon_room(base.depot))
+        # Gas workers take turns at one geyser, so any detour costs income.
+        for tile in mineral_line(base.analysis, base.home, base.home.geysers):
+            self.reserved_tiles[tile.y, tile.x] = True
         # A building within two tiles of the wall could change where the wall's producers put their units.
         self.reserved_tiles |= self._under((building.footprint for building in base.buildings), 2)
         self.reserved_tiles |= self._under((plug.box for plug in base.wall.plugs), 2)

@@ -100,4 +100,4 @@ def build_list(race: Race, wanted: Sequence[UnitType], in_wall: Iterable[UnitTyp
         return len(usual), nth - len(turns), tech_depth(kind), kind.id
 
     to_build = [(kind, nth) for kind, count in counts.items() for nth in range(count)]
-    return [kind for kind, _ in sorted(to_build, key=lambda wish: turn(*wish))]
+    return [kind for kind, _ in sorted(to_build, key=lambda numbered: turn(*numbered))]

@@ -46,7 +46,7 @@ _COLONIES_TRIED = 4
 def find_sites(
     grid: BuildGrid, to_build: Sequence[UnitType], *, cover: bool, basics_first: bool
 ) -> list[Step]:
-    """`wishes` with a site for each that fits. Those of one block can be built in the order given.
+    """The types in `to_build`, each with a site if it fits. Those of one block can be built in this order.
 
     `cover` adds static defence until it reaches every mineral field. `basics_first` is for a small main: one
     of each type gets a site, in build order, before any block does.

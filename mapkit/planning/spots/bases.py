@@ -1,4 +1,4 @@
-"""A base's mineral line, its own chokes, and the mineral field that its workers flee to."""
+"""The middle of a base's mineral line, its own chokes, and the mineral field that its workers flee to."""
 
 import math
 from collections import Counter
@@ -7,38 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from mapkit.analysis import Base, MapAnalysis
-from mapkit.game import COMMAND_CENTER, SCV, TILE_PX, WALK_PX, Box, Building, Neutral, Pixel, Tile
-from mapkit.ground import as_rows
-from mapkit.planning.layout import home_reach
+from mapkit.game import COMMAND_CENTER, SCV, TILE_PX, Box, Building, Pixel
+from mapkit.planning.layout import home_reach, mineral_line
 
-# A resource is at most about 12 tiles from its depot, so steps of this share skip no tile.
-_ALONG_TRIP = np.linspace(0, 1, 25)[:, None, None]
 # An area with more chokes than this is open ground, such as the map's middle. A base there owns only the
 # chokes near it, and may have none.
 _MOST_CHOKES_OF_OWN_AREA, _NEAR_PX = 3, 20 * TILE_PX
-
-
-def mineral_line(analysis: MapAnalysis, base: Base, resources: Sequence[Neutral]) -> tuple[Tile, ...]:
-    """The walkable tiles that workers cross between the resource depot and `resources`, row by row."""
-    if not resources:
-        return ()
-    site = COMMAND_CENTER.footprint_at(base.tile)
-    boxes = as_rows({resource.box for resource in resources})
-    window = Box.around([site, *(resource.box for resource in resources)]).clipped(analysis.terrain.bounds)
-    rows, columns = window.cells(TILE_PX)
-    y, x = (np.arange(axis.start, axis.stop) * TILE_PX + TILE_PX // 2 for axis in (rows, columns))
-    # Slide a box from the middle of the depot to each resource, and take the tile centres that it covers.
-    slid = np.array(site.grown(-TILE_PX // 2)) * (1 - _ALONG_TRIP) + boxes * _ALONG_TRIP
-    left, top, right, bottom = slid.reshape(-1, 4).T[..., None]
-    line = ((top <= y) & (y <= bottom)).T @ ((left <= x) & (x <= right))
-    line &= analysis.terrain.walkable[np.ix_(y // WALK_PX, x // WALK_PX)]
-    taken = np.zeros_like(analysis.terrain.buildable)
-    for box in (site, *(resource.footprint for resource in base.resources)):
-        taken[box.cells(TILE_PX)] = True
-    line &= ~taken[rows, columns]
-    return tuple(
-        Tile(columns.start + across, rows.start + down) for down, across in np.argwhere(line).tolist()
-    )
 
 
 def mineral_line_px(analysis: MapAnalysis, base: Base) -> Pixel | None:

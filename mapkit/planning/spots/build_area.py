@@ -60,7 +60,9 @@ class BuildArea:
         addons = [addon for addon in addons if not placement_fault(neutral.adding(depots), addon)]
         #: Everything of the owner's that may stand nearby, apart from the walls.
         self.standing = [*depots, *addons, *chosen]
-        targets = [resource.box for resource in base.resources] + [building.box for building in chosen]
+        targets = [resource.box for resource in base.resources] + [
+            building.box for building in (*depots, *chosen)
+        ]
         targets += [building.box for wall in self.walls for building in wall.buildings]
         self._workers, self._army = self._accesses(chosen, targets)
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mapkit.analysis import MapAnalysis
-from mapkit.game import RACES, Building, Race
-from mapkit.planning.spots.bases import flee_px, mineral_line, mineral_line_px, own_chokes
+from mapkit.game import RACES, TILE_PX, Building, Race
+from mapkit.planning.layout import mineral_line
+from mapkit.planning.spots.bases import flee_px, mineral_line_px, own_chokes
 from mapkit.planning.spots.build_area import Commitments
 from mapkit.planning.spots.chokes import find_choke_spots
 from mapkit.planning.spots.defenses import find_defenses
@@ -44,7 +45,11 @@ def find_spots(analysis: MapAnalysis, walls: Sequence[Wall]) -> Spots:
             BaseSpots(base.id, chokes, line, middle, flee_px(analysis, base, chokes), tuple(defenses))
         )
 
-    proxy_sites = find_proxy_sites(analysis, kept_clear | mineral_lines)
+    # Zerg build no proxy barracks or gateway, so a proxy may overlap their colonies' sites.
+    taken = kept_clear | mineral_lines
+    for building in (*commitments["terran"].buildings, *commitments["protoss"].buildings):
+        taken[building.footprint.cells(TILE_PX)] = True
+    proxy_sites = find_proxy_sites(analysis, taken)
     starts = tuple(
         StartSpots(
             start_tile=start.tile,
