@@ -180,6 +180,15 @@ def test_walls_that_failed_their_owner_in_openbw_say_so(name, start, at, sites, 
     assert fault in codes(wall) + ["lift_first" for stage in wall.stages if stage.lift_first]
 
 
+@corpus.needs_corpus
+def test_the_corners_of_a_way_out_keep_clear_of_buildings():
+    """In OpenBW a tank stops short of a waypoint at which it would touch one."""
+    buildings = placed(("depot", 118, 98), ("barracks", 112, 101), ("factory", 116, 100))
+    wall = corpus.load("Fighting Spirit.").check(WallPlan(Tile(117, 117), buildings))
+    tanks = [unit_type("tank").box_at(px).grown(2) for px in wall.way_out_px]
+    assert len(tanks) > 3 and not any(map(buildings[2].box.overlaps, tanks))
+
+
 def test_a_site_that_no_order_reaches_has_no_best_order():
     game_map = built(valley((13, 4)).fill(CLIFF, 14, 26, 9, 8).fill(LOW, 16, 28, 5, 4))
     assert evaluated(game_map, "terran", ("depot", 31, 13), ("depot", 17, 29)).in_best_order() is None

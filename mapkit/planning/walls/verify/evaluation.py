@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -25,7 +24,7 @@ from mapkit.planning.walls.verify.routes import (
     ways_out,
 )
 from mapkit.planning.walls.verify.sides import find_spawns
-from mapkit.planning.walls.verify.sizes import those_that_fit
+from mapkit.planning.walls.verify.sizes import enlarged, those_that_fit
 from mapkit.planning.walls.verify.summary import summarise
 
 # Two exits are at least this far apart, so a route that comes nearer to a way out goes through that one.
@@ -79,7 +78,7 @@ class WallEvaluation(WallProof):
     def is_tight_fit(self) -> bool:
         """Whether the large unit leaves with under 4 px to spare, which the pathfinder may not manage."""
         unit = self.location.rules.large_unit
-        return self.can_leave(unit) and not self.can_leave(replace(unit, left=unit.left + 4, up=unit.up + 4))
+        return self.can_leave(unit) and not self.can_leave(enlarged(unit, 2))
 
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:
@@ -117,7 +116,7 @@ class WallEvaluation(WallProof):
             shut, opened = (
                 self.reachability.flood(ground, unit, self.window) for ground in (self._shut, self.opened)
             )
-            if ways := ways_out(self.reachability, shut, opened.space, self._is_behind, self._doors):
+            if ways := ways_out(self.reachability, shut, opened, self._is_behind, self._doors):
                 return ways
         return []
 

@@ -14,6 +14,7 @@ from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.verify.flood import Flood
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability, cells_along
+from mapkit.planning.walls.verify.sizes import enlarged
 from mapkit.planning.walls.verify.window import Window, runs_beside
 
 #: In play, large units missed a way out that was under 300 px from their usual route at a few walls in a
@@ -27,6 +28,9 @@ _HEADINGS = np.column_stack([np.cos(_ANGLE * math.tau / 24), np.sin(_ANGLE * mat
 _AROUND = np.rint(_HEADINGS * np.array(_RADII_PX)[_CIRCLE, None]).astype(np.intp)
 # A waypoint should have room at these offsets, so that a unit that stops a little off still sees the next.
 _ROOM = np.array([(x, y) for x in (-12, 12) for y in (-12, 12)])
+# The game stops a unit as soon as it touches a building that its waypoint touches too. A way with bends
+# therefore keeps the first of these distances from everything that it can.
+_CLEARANCES_PX = (8, 2)
 # The longest walk between two waypoints that lead on from a wall.
 _LEG_PX = 300
 
@@ -60,7 +64,7 @@ def distance_to_route(points: Ints, route: Sequence[Pixel]) -> Floats:
 def ways_out(
     reachability: Reachability,
     shut: Flood,
-    opened: FreeSpace,
+    opened: Flood,
     is_behind: Callable[[Pixel], bool],
     doors: Sequence[Pixel],
 ) -> list[WayOut]:
@@ -69,13 +73,13 @@ def ways_out(
     The waypoints before and after a door are straight ahead of it, have room round them and are in sight of
     it. Only if no door allows that is there one way with bends.
     """
-    straight, bent = [], []
-    for door in filter(None, map(opened.nearest, doors)):
+    space, straight, bent = opened.space, [], []
+    for door in filter(None, map(space.nearest, doors)):
         points = _AROUND + door
         inner, outer = _sides(reachability, shut, is_behind, points)
-        cramped = (~_free(opened, points[:, None] + _ROOM)).sum(axis=1)
+        cramped = (~_free(space, points[:, None] + _ROOM)).sum(axis=1)
         sight_lines = np.rint(door + _AROUND[:, None] * np.linspace(0, 1, max(_RADII_PX))[:, None])
-        in_sight = _free(opened, sight_lines.astype(np.intp)).all(axis=1)
+        in_sight = _free(space, sight_lines.astype(np.intp)).all(axis=1)
         if pair := _best_pair(np.flatnonzero(inner & in_sight), np.flatnonzero(outer & in_sight), cramped):
             before, after = (Pixel(*points[index].tolist()) for index in pair)
             straight.append(WayOut(door, (before, door, after), True))
@@ -85,9 +89,19 @@ def ways_out(
             )
     if straight:
         return straight
-    ways = [WayOut(door, route, False) for door, ends in bent if (route := _shortest(opened, *ends))]
+    ways = [WayOut(door, route, False) for door, ends in bent if (route := _clear_route(opened, *ends))]
     # A door that is too narrow also gets a route, round by another door.
     return sorted(ways, key=lambda way: float(distance_to_route(np.array([way.door]), way.waypoints)[0]))[:1]
+
+
+def _clear_route(flood: Flood, start: Pixel, end: Pixel) -> Route | None:
+    """A short walk within the window whose corners touch nothing, or else the shortest walk."""
+    window = flood.window
+    for clearance_px in _CLEARANCES_PX:
+        space = FreeSpace(window.walkable, flood.obstacles, enlarged(flood.unit, clearance_px), window.box)
+        if space.fits(start) and (route := _shortest(space, start, end)):
+            return route
+    return _shortest(flood.space, start, end)
 
 
 def onward(location: WallLocation, space: FreeSpace, way: WayOut) -> Route:
