@@ -11,6 +11,8 @@ STEPS_PER_WALL, STEPS_PER_TIER = 48_000, 18_000
 OWN_POOL_FACTOR = 4
 # With more starts than this each gets less, so that the work on a whole map is bounded too.
 _STARTS_AT_FULL_WORK = 4
+# A step takes longer on a larger map, since some floods cover all of it.
+_SIDE_AT_FULL_WORK_TILES = 128
 # Chokes that are wider than the second share of `span_px` get no work: walls seldom run corner to corner.
 # From the first share on, several exits get less and less, since the main one can be walled instead.
 _LIKELY_SPAN, _HOPELESS_SPAN = 0.5, 0.85
@@ -46,6 +48,7 @@ def span_px(request: Request) -> int:
 def budget_for(request: Request, location: WallLocation, share: float = 1) -> Budget:
     """`share` of the usual work on a wall at this location."""
     share *= min(_STARTS_AT_FULL_WORK / len(location.analysis.start_tiles), 1)
+    share *= min(math.sqrt(_SIDE_AT_FULL_WORK_TILES / max(location.analysis.terrain.size_tiles)), 1)
     if request.own_pool:
         return Budget(int(STEPS_PER_WALL * OWN_POOL_FACTOR * share), STEPS_PER_TIER * OWN_POOL_FACTOR)
     width = location.width_px / span_px(request)
