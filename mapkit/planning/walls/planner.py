@@ -119,7 +119,9 @@ class _Planner:
         """The walls, best first. Those with a grave fault come after all that may replace them."""
         waiting: _Found | None = None
         for place, tier, sets in self._attempts(fewest_plugs):
-            if waiting and not may_replace(waiting.wall, waiting.finder.place, waiting.tier, place, tier):
+            if waiting and not may_replace(
+                self.request, waiting.wall, (waiting.finder.place, waiting.tier), (place, tier)
+            ):
                 continue
             while found := self._best_of(place, tier, sets):
                 if not self.request.own_pool and has_grave_fault(found.wall):

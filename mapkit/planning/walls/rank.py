@@ -99,11 +99,15 @@ def places(request: Request, location: WallLocation) -> Iterator[tuple[Place, Ca
         (place._replace(exits=exits), test) for exits in _fewer_exits(location) for place, test in near
     ]
     found = near + (partial + far if request.at == "front" and not request.own_pool else far + partial)
-    if request.at == "front" and request.style == "opening" and not request.own_pool and _are_apart(location):
+    if _is_opening_front(request) and _are_apart(location):
         # Players wall the main exit with their opening, and do not wait minutes to close a far one as well.
         found = near[:2] + [(place, _is_early) for place, _ in near[:2]] + partial[:2] + found
     limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
     return ((place._replace(tiles=min(place.tiles, limit)), test) for place, test in found)
+
+
+def _is_opening_front(request: Request) -> bool:
+    return request.at == "front" and request.style == "opening" and not request.own_pool
 
 
 def _is_best(tier: Tier) -> bool:
@@ -151,15 +155,21 @@ def has_grave_fault(wall: WallEvaluation) -> bool:
     return stalls or not wall.holds_with_gas or wall.is_off_route()
 
 
-def may_replace(wall: WallEvaluation, place: Place, tier: Tier, later_place: Place, later_tier: Tier) -> bool:
-    """Whether to pass over `wall`, which has a grave fault, for one from this later place and tier.
+def may_replace(
+    request: Request, wall: WallEvaluation, found_at: tuple[Place, Tier], later: tuple[Place, Tier]
+) -> bool:
+    """Whether to pass over `wall`, which has a grave fault, for one from a later place and tier.
 
-    That one has to be near the chokes, have buildings, and in the tight style need no more plugs. It may
-    leave a side exit open only if `wall` sends the army out by one, where the pathfinder turns it back.
+    That one has to be near the chokes, have buildings, and in the tight style need no more plugs. Only an
+    opening's front may leave a side exit open instead, and only if `wall` sends the army out by one, where
+    the pathfinder turns it back. A main or a tight wall is there to close every way in.
     """
-    same_exits = later_place.exits == place.exits
-    near = later_place.tiles <= NEAR_THE_CHOKE
-    return near and later_tier[:2] == tier[:2] and (same_exits or wall.is_off_route(BY_A_SIDE_EXIT_PX))
+    (place, tier), (later_place, later_tier) = found_at, later
+    if later_place.tiles > NEAR_THE_CHOKE or later_tier[:2] != tier[:2]:
+        return False
+    return later_place.exits == place.exits or (
+        _is_opening_front(request) and wall.is_off_route(BY_A_SIDE_EXIT_PX)
+    )
 
 
 def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:
