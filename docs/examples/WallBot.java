@@ -67,12 +67,11 @@ public final class WallBot extends DefaultBWListener {
     }
 
     private Unit ownBuildingAt(Tile tile) {
-        return game.self()
-                .getUnits()
-                .stream()
-                .filter(unit
-                        -> unit.getType().isBuilding() && unit.getTilePosition().equals(Mapkit.toBwapi(tile)))
-                .findFirst()
-                .orElse(null);
+        for (Unit unit : game.self().getUnits()) {
+            if (unit.getType().isBuilding() && unit.getTilePosition().equals(Mapkit.toBwapi(tile))) {
+                return unit;
+            }
+        }
+        return null;
     }
 }

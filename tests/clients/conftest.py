@@ -23,3 +23,9 @@ def running(pytestconfig, tmp_path_factory):
 @pytest.fixture(params=["cpp", "java"])
 def reader(request, running):
     return running(request.param)
+
+
+@pytest.fixture
+def both_readers(running):
+    """For tests whose expected answers are slow to work out, so that it is done once for both languages."""
+    return probes.Pair(running("cpp"), running("java"))

@@ -119,6 +119,7 @@ def _plugs(plan):
 
 def _steps(plan):
     lifts = {stage["building"] for stage in plan.get("stages", []) if stage["lift_first"]}
+    lifts.update(plan.get("lift_first", []))
     return [
         [*step, index == plan.get("gate"), index in lifts]
         for index, building in enumerate(plan["buildings"])

@@ -65,6 +65,21 @@ class Probe:
         assert self._process.returncode == 0, "the reader crashed or leaked"
 
 
+class Pair:
+    """Two probes that are asked as one, and must give the same answers."""
+
+    def __init__(self, one, other):
+        self._probes = one, other
+
+    def __getattr__(self, method):
+        def call(*arguments):
+            one, other = (getattr(probe, method)(*arguments) for probe in self._probes)
+            assert one == other, f"the readers disagree on {str(arguments)[:100]}"
+            return one
+
+        return call
+
+
 def cpp_compiler():
     compiler = shutil.which(os.environ.get("CXX", "g++"))
     need(compiler, "g++")

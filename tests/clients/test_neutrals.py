@@ -49,8 +49,8 @@ def door_of(game_map):
     return door
 
 
-def test_every_set_of_minerals_opens_the_door_as_far_as_it_should(reader, mineral_door):
-    game_map, folder = mineral_door
+def test_every_set_of_minerals_opens_the_door_as_far_as_it_should(both_readers, mineral_door):
+    reader, (game_map, folder) = both_readers, mineral_door
     door, seen = door_of(game_map), set()
     assert len(door.blocked_by) == 5
     for gone in (gone for count in range(4) for gone in combinations(door.blocked_by, count)):
@@ -76,8 +76,8 @@ def test_a_stack_opens_only_when_each_of_its_units_has_gone(reader, mineral_door
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_way_through_a_field_of_eggs_is_found_as_soon_as_there_is_one(reader, egg_field, seed):
-    game_map, folder = egg_field
+def test_a_way_through_a_field_of_eggs_is_found_as_soon_as_there_is_one(both_readers, egg_field, seed):
+    reader, (game_map, folder) = both_readers, egg_field
     door = door_of(game_map)
     eggs = [door.blocked_by[index] for index in np.random.default_rng(seed).permutation(16)]
     assert reader.load(folder, "map") is None

@@ -1,16 +1,10 @@
 """The readers in games on the tournament maps, as the retail game reports them."""
 
 import json
-from functools import lru_cache
 from pathlib import Path
 
 import corpus
 from clients import answers, expected
-
-
-@lru_cache(maxsize=1)
-def tables_of(name):
-    return answers.tables_of(corpus.load(name))
 
 
 def check_answers(reader, game_map):
@@ -24,16 +18,18 @@ def check_answers(reader, game_map):
 
 
 @corpus.each(corpus.SSCAIT)
-def test_a_game_finds_its_map_by_fingerprint_and_gets_its_answers(reader, name, tmp_path):
-    game_map = corpus.load(name)
+def test_a_game_finds_its_map_by_fingerprint_and_gets_its_answers(both_readers, name, tmp_path):
+    reader, game_map = both_readers, corpus.load(name)
+    document = answers.tables_of(game_map)
     snapshot = json.loads((corpus.ROOT / "snapshots" / f"{Path(name).stem}.json").read_bytes())
-    assert reader.play(answers.store(tmp_path, tables_of(name)), snapshot, tmp_path) is None
-    assert reader.ask("describe") == expected.description(tables_of(name))
+    assert reader.play(answers.store(tmp_path, document), snapshot, tmp_path) is None
+    assert reader.ask("describe") == expected.description(document)
     answers.check_units(reader, game_map, snapshot)
     check_answers(reader, game_map)
 
 
 @corpus.each(["Plasma", "Outsider"])
-def test_maps_with_many_blocked_chokes(reader, name, tmp_path):
-    assert reader.load(answers.store(tmp_path, tables_of(name)), "map") is None
-    check_answers(reader, corpus.load(name))
+def test_maps_with_many_blocked_chokes(both_readers, name, tmp_path):
+    game_map = corpus.load(name)
+    assert both_readers.load(answers.store(tmp_path, answers.tables_of(game_map)), "map") is None
+    check_answers(both_readers, game_map)

@@ -44,14 +44,10 @@ def playing(reader, folder, cinder, tmp_path):
     return reader
 
 
-@pytest.fixture(scope="module", params=["cinder_pass.scm", "twin_mesas.scx", "four_winds.scx"])
-def sample(request, tmp_path_factory):
-    game_map = mapkit.load(ROOT / "sample_maps" / request.param)
-    return game_map, answers.store(tmp_path_factory.mktemp("sample"), answers.tables_of(game_map))
-
-
-def test_the_tables_agree_with_python(reader, sample):
-    game_map, folder = sample
+@pytest.mark.parametrize("file", ["cinder_pass.scm", "twin_mesas.scx", "four_winds.scx"])
+def test_the_tables_agree_with_python(both_readers, file, tmp_path):
+    reader, game_map = both_readers, mapkit.load(ROOT / "sample_maps" / file)
+    folder = answers.store(tmp_path, answers.tables_of(game_map))
     assert reader.load(folder, "map") is None
     answers.check_grids(reader, game_map, 300)
     points = answers.worker_spots(game_map, 25)
@@ -69,6 +65,14 @@ def test_everything_in_the_file_is_read(playing, document):
     assert described == expected.description(document)
     orders = {step[0].split()[0] for layout in described[-1] for step in layout[0][6]}
     assert orders == {"build", "buildAddon", "morph"}
+
+
+def test_a_layout_says_which_builders_need_the_gate_lifted(reader, document, tmp_path):
+    layout = next(layout for layout in document["layouts"] if layout["race"] == "terran")
+    answers.store(tmp_path, document | {"layouts": [layout | {"lift_first": [2]}]})
+    assert reader.load(tmp_path, "map") is None
+    ((plan, _),) = reader.ask("describe")[-1]
+    assert [index for index, (*_, lift_first) in enumerate(plan[6]) if lift_first] == [2]
 
 
 @pytest.mark.parametrize("px", [(-1, 0), (0, -1), (96 * 32, 5), (32000, 32032), (2**31 - 1, -(2**31))])
@@ -134,11 +138,19 @@ def test_slots_are_offered_in_order_and_keep_off_a_reserved_wall(reader, documen
         reserved = reserved.union(
             *(covered(tile, 2, 2) for tile in [*sites["tiles"], sites["pylon_tile"]] if tile)
         )
-    # A wall of one barracks, which lies partly on the first slot.
+    # A wall whose barracks lies partly on the first slot, and whose other parts lie anywhere.
     x, y = slots[0][0]
     barracks = {"type_id": 111, "tile": [x - 3, y - 2], "px": [32 * x - 32, 32 * y - 16], "role": "wall"}
-    wall = covered(barracks["tile"], 4, 3)
-    answers.store(tmp_path, document | {"walls": [document["walls"][0] | {"buildings": [barracks]}]})
+    depot = {"type_id": 109, "tile": [50, 50], "px": [1648, 1632], "role": "wall"}
+    parts = {
+        "buildings": [barracks],
+        "plugs": [{"type_id": 0, "px": [40 * 32, 40 * 32 + 16]}],
+        "way_out_px": [[44 * 32 + 16, 44 * 32 + 16], [48 * 32 + 16, 44 * 32 + 16]],
+        "upgrade": {"buildings": [depot], "plugs": []},
+    }
+    wall = covered(barracks["tile"], 4, 3) | covered(depot["tile"], 3, 2)
+    wall |= covered((39, 40), 2, 1) | covered((44, 44), 5, 1)
+    answers.store(tmp_path, document | {"walls": [document["walls"][0] | parts]})
     assert reader.load(tmp_path, "map") is None
     for index, planned in ((None, set()), (0, wall)):
         offered, tiles = reader.ask("place", start["start_tile"], RACES.index(race), index)

@@ -71,8 +71,7 @@ public final class Probe {
             case "inside":
                 return tilesWhere(map.walls.get(a.get(0).getAsInt())::isInside);
             case "place":
-                return place(map.getStart(tile(a.get(0))),
-                        Mapkit.fromBwapi(Race.values()[a.get(1).getAsInt()]), a.get(2));
+                return place(map.getStart(tile(a.get(0))), Race.values()[a.get(1).getAsInt()], a.get(2));
             case "units":
                 return each(
                         map.neutrals, neutral -> neutral.unitId() < 0 ? null : adapter.getUnit(neutral).id);
@@ -122,8 +121,10 @@ public final class Probe {
                 map.layouts);
     }
 
-    private static Object place(Start start, Faction race, JsonElement wall) {
-        Placement placement = map.getPlacement(start, race);
+    private static Object place(Start start, Race race, JsonElement wall) {
+        Placement placement = adapter == null
+                ? map.getPlacement(start, Mapkit.fromBwapi(race))
+                : adapter.getPlacement(start, race);
         if (!wall.isJsonNull()) {
             placement.reserve(map.walls.get(wall.getAsInt()));
         }
@@ -146,11 +147,8 @@ public final class Probe {
                 each(map.areas, a -> row(a.id, a.top, a.groundHeight, a.chokePoints, a.bases)),
                 each(map.chokePoints, Probe::describe), each(map.bases, Probe::describe),
                 each(map.starts, Probe::describe),
-                each(map.walls,
-                        w
-                        -> row(describe(w), w.at, w.chokePoints, w.openChokePoints,
-                                each(w.upgradeSteps, Probe::describe),
-                                each(w.upgradePlugs, Probe::describe))),
+                each(map.walls, w -> row(describe(w), w.at, w.chokePoints, w.openChokePoints,
+                        each(w.upgradeSteps, Probe::describe), each(w.upgradePlugs, Probe::describe))),
                 each(map.layouts, l -> row(describe(l), l.positions)));
     }
 

@@ -10,6 +10,7 @@ inline Plug readPlug(const Json& plug) {
 inline void addSteps(const Json& building, BuildStep step, std::vector<BuildStep>& steps) {
     constexpr int creepColony = 143, sporeColony = 144, sunkenColony = 146;
     constexpr int lair = 132, hive = 133, greaterSpire = 137;
+    // Comsat station, nuclear silo, control tower, covert ops, physics lab and machine shop.
     constexpr int addons[] = {107, 108, 115, 117, 118, 120};
     step.tile = step.builderTile = tile(building.at("tile"));
     const Position center = pixel(building.at("px"));
@@ -36,8 +37,11 @@ inline std::vector<BuildStep> readSteps(const Json& plan) {
     for (std::size_t index = 0; !plan.is_null() && index < list(plan.at("buildings")).size(); ++index) {
         BuildStep order;
         order.gate = optionalAt(plan, "gate") == index;
+        // A wall says this in its stages, and a layout in a list of indices.
         for (const Json& stage : optionalAt(plan, "stages"))
             if (stage.at("building") == index) order.liftFirst = stage.at("lift_first") == true;
+        for (const Json& building : optionalAt(plan, "lift_first"))
+            if (building == index) order.liftFirst = true;
         addSteps(plan.at("buildings").at(index), order, steps);
     }
     return steps;

@@ -115,8 +115,7 @@ public:
                    : first(neutrals_, [&](const Neutral& neutral) { return neutral.unitId == unitId; });
     }
 
-    // Brings choke points, distances and paths up to date. Null, or a neutral that has already gone, is
-    // ignored.
+    // Brings choke points, distances and paths up to date. Ignores null, and a neutral that has gone.
     void onNeutralDestroyed(const Neutral* neutral) {
         if (!neutral || neutral->destroyed) return;
         if (neutral->id >= detail::count(neutrals_) || neutral != &detail::item(neutrals_, neutral->id))

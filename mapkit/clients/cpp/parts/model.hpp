@@ -160,8 +160,7 @@ struct Start {
 
 enum class Command { Build, BuildAddon, Morph };
 
-// One order. A worker carries out a Build. The others go to the building whose top-left tile is
-// `builderTile`.
+// One order. A worker carries out a Build. The others go to the building at `builderTile`.
 struct BuildStep {
     Command command = Command::Build;
     UnitType type{};

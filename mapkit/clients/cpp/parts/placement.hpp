@@ -2,9 +2,19 @@
 
 class Placement {
 public:
-    // Keeps a wall's or a layout's tiles for it: they count as reserved, and no slot on them is offered.
+    // Keeps the tiles of a plan's buildings, plugs and way out: they count as reserved, and no slot on them
+    // is offered.
     void reserve(const Plan& plan) {
         for (const BuildStep& step : plan.steps) mark(step.tile, step.width, step.height, planned);
+        for (const Plug& plug : plan.plugs) markWalk(plug.position, plug.position);
+        for (std::size_t end = 1; end < plan.wayOut.size(); ++end)
+            markWalk(plan.wayOut[end - 1], plan.wayOut[end]);
+    }
+
+    // The same, and the tiles of the wall's upgrade.
+    void reserve(const Wall& wall) {
+        reserve(static_cast<const Plan&>(wall));
+        for (const BuildStep& step : wall.upgradeSteps) mark(step.tile, step.width, step.height, planned);
     }
 
     // Whether any of these tiles is kept for a depot, a mineral line, a defence, a slot or a reserved plan.
@@ -66,6 +76,15 @@ private:
 
     void mark(TilePosition tile, int width, int height, std::uint8_t use) {
         eachOnMap(tile, width, height, [&](int index) { detail::item(tiles_, index) |= use; });
+    }
+
+    // Marks the tiles that a tank, which is 32 px square, touches on a straight walk.
+    void markWalk(Position from, Position to) {
+        const int dx = to.x - from.x, dy = to.y - from.y, steps = (std::abs(dx) + std::abs(dy)) / 8 + 1;
+        for (int step = 0; step <= steps; ++step) {
+            const int left = from.x + dx * step / steps - 16, top = from.y + dy * step / steps - 16;
+            mark({left / 32, top / 32}, left % 32 ? 2 : 1, top % 32 ? 2 : 1, planned);
+        }
     }
 
     bool any(TilePosition tile, int width, int height, int uses) const {

@@ -106,8 +106,12 @@ private:
 
     // How many of zergling, worker, dragoon and ultralisk go where this largest unit does.
     static int sizesWithin(const Json& type) {
+        constexpr int ultralisk = 39, dragoon = 66;
+        constexpr int atLeastWorkers[] = {7, 46, 61, 67};  // SCV, defiler, dark templar and high templar
         if (type.is_null()) return 0;
-        return type == 39 ? 4 : type == 66 ? 3 : type == 46 || type == 61 || type == 67 || type == 7 ? 2 : 1;
+        if (type == ultralisk) return 4;
+        if (type == dragoon) return 3;
+        return std::count(std::begin(atLeastWorkers), std::end(atLeastWorkers), integer(type)) ? 2 : 1;
     }
 
     void read(const Json& entry, int id, Base& base) {
@@ -137,7 +141,8 @@ private:
     void read(const Json& entry, int, Wall& wall) {
         readPlan(entry, entry.at("status"), wall);
         wall.at = text(entry.at("at"));
-        // A wall that was planned on the cleared map has the ids of that map's chokes.
+        // A wall planned with `cleared` assumes more neutrals gone than the starts do. Its choke ids are
+        // those of the cleared map, and would name the wrong chokes here.
         if (wall.assumedGone.size() == goneInOpening_) {
             wall.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
             wall.openChokePoints = byIds(map_.chokePoints_, optionalAt(entry, "open_chokes"));

@@ -1,5 +1,4 @@
-// ---- Ground distances, from a table between waypoints. Each walk tile lies in the zone of one waypoint.
-// ----
+// ---- Ground distances, from a table between waypoints. Each walk tile is in one waypoint's zone. ----
 
 namespace detail {
 // A connection between two nodes, which is open once all of `neutrals` have gone.

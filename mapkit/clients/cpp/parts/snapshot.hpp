@@ -22,7 +22,7 @@ struct Snapshot {
 };
 
 namespace detail {
-constexpr int mineralField = 176, geyser = 188, startLocation = 214;
+constexpr int mapRevealer = 101, mineralField = 176, geyser = 188, startLocation = 214;
 
 // BWAPI reports all three mineral fields as the first.
 inline int asReported(int type) { return type == 177 || type == 178 ? mineralField : type; }
@@ -84,15 +84,17 @@ inline std::string objectsDigest(const Snapshot& snapshot) {
     for (const Snapshot::Unit& unit : snapshot.neutrals) {
         const int type = asReported(unit.type);
         const bool isCritter = type == 89 || type == 90 || (type >= 93 && type <= 96);
-        if (isCritter || type == 101 || type == startLocation) continue;
+        if (isCritter || type == mapRevealer || type == startLocation) continue;
         const int amount = isResource(type) ? unit.amount & 0xFFFF : 0;
         const Record record{{type, unit.position.x & 0xFFFF, unit.position.y & 0xFFFF, amount}};
-        // The game destroys what stands on a start that is played, so that must not count.
+        // The game destroys what stands on a start that is played, so that must not count. `dx` and `dy`
+        // are half the neutral's size, taken to be the largest if it is no resource.
         const int dx = type == mineralField ? 32 : type == geyser ? 64 : 112;
         const int dy = type == mineralField ? 16 : type == geyser ? 32 : 64;
         const auto covers = [&](const Record& start) { return within(record, start, 63 + dx, 47 + dy); };
         if (std::none_of(starts.begin(), starts.end(), covers)) records.push_back(record);
     }
+    // A start with no resource within ten tiles is an observer's, and does not count.
     for (const Record& start : starts) {
         const auto feeds = [&](const Record& other) {
             return isResource(other[0]) && within(other, start, 320, 320);
@@ -126,8 +128,7 @@ inline std::string fingerprint(const Snapshot& snapshot) {
     return snapshot.isComplete() ? detail::terrainDigest(snapshot) + detail::objectsDigest(snapshot) : "";
 }
 
-// Writes FINGERPRINT.snapshot.json, which `mapkit analyze` takes for a map. Returns its path, or "" on
-// failure.
+// Writes FINGERPRINT.snapshot.json, which `mapkit analyze` takes for a map. Returns its path, or else "".
 inline std::string writeSnapshot(const Snapshot& snapshot, const std::string& folder) {
     using nlohmann::json;
     if (!snapshot.isComplete()) return "";

@@ -65,8 +65,7 @@ inline Race race(const Json& name) {
     return Race(name == "zerg" ? 0 : name == "terran" ? 1 : 2);
 }
 
-// The numbers in a packed string: five bits to a Base64 digit, lowest first, with 32 added to all but the
-// last.
+// The numbers in a packed string: five bits to a Base64 digit, lowest first, plus 32 if more digits follow.
 class Packed {
 public:
     explicit Packed(const Json& value) : digits_(text(value)) {
@@ -78,6 +77,7 @@ public:
 
     bool atEnd() const { return next_ == digits_.size(); }
 
+    // The next number, which must be less than `limit`.
     int below(int limit) {
         int number = 0;
         for (int shift = 0;; shift += 5) {
@@ -107,7 +107,8 @@ public:
     // A grid stored as changes of -1, 0 or 1, three to a number. From 27 up, a number repeats the last three.
     std::vector<std::int16_t> slopes(int cells) {
         std::vector<std::int16_t> grid(static_cast<std::size_t>(cells + 2));
-        for (int cell = 0, value = 0, changes = 13; cell < cells;) {
+        constexpr int threeZeros = 13;
+        for (int cell = 0, value = 0, changes = threeZeros; cell < cells;) {
             const int number = below(27 + (cells - cell + 2) / 3);
             if (number < 27) changes = number;
             for (int repeats = (std::max)(number - 26, 1); repeats > 0; --repeats) {

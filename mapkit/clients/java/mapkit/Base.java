@@ -4,10 +4,7 @@ import java.util.List;
 
 /** A site for a resource depot, and what it mines. */
 public final class Base {
-    /**
-     * 2x2 sites for static defence, best first. A pylon at `pylon`, which is null for other races, powers
-     * all.
-     */
+    /** 2x2 sites for static defence, best first. For protoss, a pylon at `pylon` powers them all. */
     public static final class Defenses {
         public final List<Tile> tiles;
         public final Tile pylon;

@@ -5,16 +5,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
-/**
- * One order. A worker carries out a Build. The others go to the building whose top-left tile is
- * `builderTile`.
- */
+/** One order. A worker carries out a Build. The others go to the building at `builderTile`. */
 public final class BuildStep {
     public enum Command { Build, BuildAddon, Morph }
 
     private static final int CREEP_COLONY = 143;
     private static final List<Integer> SPORE_AND_SUNKEN = Arrays.asList(144, 146);
     private static final List<Integer> LAIR_HIVE_AND_GREATER_SPIRE = Arrays.asList(132, 133, 137);
+    /** Comsat station, nuclear silo, control tower, covert ops, physics lab and machine shop. */
     private static final List<Integer> ADDONS = Arrays.asList(107, 108, 115, 117, 118, 120);
 
     public final Command command;
@@ -35,8 +33,10 @@ public final class BuildStep {
         this.command = command;
         this.type = type;
         gate = !plan.optionalAt("gate").isNull() && plan.at("gate").integer() == index;
+        // A wall says this in its stages, and a layout in a list of indices.
         Value stage = plan.optionalAt("stages").find("building", one -> one.integer() == index);
-        liftFirst = stage.optionalAt("lift_first").isTrue();
+        liftFirst = stage.optionalAt("lift_first").isTrue()
+                || plan.optionalAt("lift_first").each(Value::integer).contains(index);
         Value building = plan.at("buildings").at(index);
         tile = building.at("tile").tile();
         builderTile = command == Command.BuildAddon ? new Tile(tile.x - 4, tile.y - 1) : tile;

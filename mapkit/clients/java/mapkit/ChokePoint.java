@@ -23,6 +23,11 @@ public final class ChokePoint {
         }
     }
 
+    private static final int ULTRALISK = 39;
+    private static final int DRAGOON = 66;
+    /** SCV, defiler, dark templar and high templar. */
+    private static final List<Integer> AT_LEAST_WORKERS = Arrays.asList(7, 46, 61, 67);
+
     public final int id;
     public final Pixel center;
     public final List<Pixel> ends;
@@ -111,6 +116,6 @@ public final class ChokePoint {
             return 0;
         }
         int type = largest.unitType();
-        return type == 39 ? 4 : type == 66 ? 3 : Arrays.asList(46, 61, 67, 7).contains(type) ? 2 : 1;
+        return type == ULTRALISK ? 4 : type == DRAGOON ? 3 : AT_LEAST_WORKERS.contains(type) ? 2 : 1;
     }
 }

@@ -4,10 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * The numbers in a packed string: five bits to a Base64 digit, lowest first, with 32 added to all but the
- * last.
- */
+/** The numbers in a packed string: five bits to a Base64 digit, lowest first, plus 32 if more follow. */
 final class Packed {
     private static final int[] DIGITS = new int[128];
 
@@ -33,6 +30,7 @@ final class Packed {
         Value.require(atEnd(), "a packed table is too long");
     }
 
+    /** The next number, which must be less than `limit`. */
     int below(int limit) {
         int number = 0;
         for (int shift = 0, digit = 32; digit >= 32; shift += 5) {
@@ -73,7 +71,8 @@ final class Packed {
      */
     short[] slopes(int cells) {
         short[] grid = new short[cells + 2];
-        for (int cell = 0, value = 0, changes = 13; cell < cells;) {
+        int threeZeros = 13;
+        for (int cell = 0, value = 0, changes = threeZeros; cell < cells;) {
             int number = below(27 + (cells - cell + 2) / 3);
             changes = number < 27 ? number : changes;
             for (int repeats = Math.max(number - 26, 1); repeats > 0; repeats--) {

@@ -29,9 +29,19 @@ public final class Placement {
         slots.forEach(slot -> kept.or(tiles(slot)));
     }
 
-    /** Keeps a wall's or a layout's tiles for it: they count as reserved, and no slot on them is offered. */
+    /**
+     * Keeps the tiles of a plan's buildings, plugs, way out and upgrade: they count as reserved, and no slot
+     * on them is offered.
+     */
     public void reserve(Plan plan) {
-        plan.steps.forEach(step -> planned.or(tiles(step.tile, step.width, step.height)));
+        plan.steps.forEach(this::reserve);
+        plan.plugs.forEach(plug -> reserveWalk(plug.position, plug.position));
+        for (int end = 1; end < plan.wayOut.size(); end++) {
+            reserveWalk(plan.wayOut.get(end - 1), plan.wayOut.get(end));
+        }
+        if (plan instanceof Wall) {
+            ((Wall) plan).upgradeSteps.forEach(this::reserve);
+        }
     }
 
     public boolean isReserved(Tile tile) {
@@ -55,6 +65,22 @@ public final class Placement {
     /** Likewise the best 2x2 site for a pylon or a creep colony. Those that the slots need come first. */
     public Tile nextSource(Predicate<Tile> isUsable) {
         return BWMap.first(sources, tile -> !tiles(tile, 2, 2).intersects(planned) && isUsable.test(tile));
+    }
+
+    private void reserve(BuildStep step) {
+        planned.or(tiles(step.tile, step.width, step.height));
+    }
+
+    /** Reserves the tiles that a tank, which is 32 px square, touches on a straight walk. */
+    private void reserveWalk(Pixel from, Pixel to) {
+        int dx = to.x - from.x;
+        int dy = to.y - from.y;
+        int steps = (Math.abs(dx) + Math.abs(dy)) / 8 + 1;
+        for (int step = 0; step <= steps; step++) {
+            int left = from.x + dx * step / steps - 16;
+            int top = from.y + dy * step / steps - 16;
+            planned.or(tiles(new Tile(left / 32, top / 32), left % 32 == 0 ? 1 : 2, top % 32 == 0 ? 1 : 2));
+        }
     }
 
     private BitSet tiles(Slot slot) {

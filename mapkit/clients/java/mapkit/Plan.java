@@ -43,8 +43,8 @@ public abstract class Plan {
         start = entry.at("start_tile").tile();
         race = entry.at("race").race();
         // A status that a later version adds counts as None.
-        status = Status.values()[1
-                + Arrays.asList("partial", "plugged", "sealed").indexOf(entry.at(statusKey).text())];
+        int known = Arrays.asList("none", "partial", "plugged", "sealed").indexOf(entry.at(statusKey).text());
+        status = known < 0 ? Status.None : Status.values()[known];
         against = entry.at("against_id").unitType();
         steps = BuildStep.readAll(entry);
         plugs = entry.at("plugs").each(Plug::new);

@@ -36,8 +36,8 @@ public final class Snapshot {
     private static final int MINERAL_FIELD = 176;
     private static final int GEYSER = 188;
     private static final int START_LOCATION = 214;
-    /** Critters, and the markers that vanish. */
-    private static final List<Integer> PASSING = Arrays.asList(89, 90, 93, 94, 95, 96, 101, START_LOCATION);
+    /** The critters, the map revealer and the start marker, which are no part of a fingerprint. */
+    private static final List<Integer> IGNORED = Arrays.asList(89, 90, 93, 94, 95, 96, 101, START_LOCATION);
 
     public final String name;
     public final String hash;
@@ -100,11 +100,9 @@ public final class Snapshot {
         List<Unit> left = new ArrayList<>(neutrals);
         for (boolean anyAmount : new boolean[] {false, true}) {
             for (Neutral neutral : map.neutrals) {
-                Unit unit = BWMap.first(left,
-                        one
-                        -> one.position.equals(neutral.position)
-                                && asReported(one.type) == asReported(neutral.type)
-                                && (anyAmount || one.amount == neutral.initialAmount));
+                Unit unit = BWMap.first(left, one -> one.position.equals(neutral.position)
+                        && asReported(one.type) == asReported(neutral.type)
+                        && (anyAmount || one.amount == neutral.initialAmount));
                 if (unit != null && neutral.unitId < 0) {
                     neutral.unitId = unit.unitId;
                     left.remove(unit);
@@ -141,16 +139,18 @@ public final class Snapshot {
             int type = asReported(unit.type);
             int[] record = {
                     type, unit.position.x, unit.position.y, isResource(type) ? unit.amount & 0xFFFF : 0};
-            // The game destroys what stands on a start that is played, so that must not count.
+            // The game destroys what stands on a start that is played, so that must not count. `dx` and
+            // `dy` are half the neutral's size, taken to be the largest if it is no resource.
             int dx = type == MINERAL_FIELD ? 32 : type == GEYSER ? 64 : 112;
             int dy = type == MINERAL_FIELD ? 16 : type == GEYSER ? 32 : 64;
-            if (!PASSING.contains(type)
+            if (!IGNORED.contains(type)
                     && starts.stream().noneMatch(start -> within(record, start, 63 + dx, 47 + dy))) {
                 records.add(record);
             }
         }
-        starts.removeIf(start
-                -> records.stream().noneMatch(one -> isResource(one[0]) && within(one, start, 320, 320)));
+        // A start with no resource within ten tiles is an observer's, and does not count.
+        starts.removeIf(start -> records.stream()
+                .noneMatch(one -> isResource(one[0]) && within(one, start, 320, 320)));
         records.addAll(starts);
         records.sort(Comparator.<int[]>comparingInt(one -> one[0])
                         .thenComparingInt(one -> one[1])

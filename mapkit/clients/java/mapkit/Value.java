@@ -93,11 +93,16 @@ final class Value {
     }
 
     Pixel pixel() {
-        return new Pixel(at(0).integer(), at(1).integer());
+        return new Pixel(at(0).coordinate(), at(1).coordinate());
     }
 
     Tile tile() {
-        return new Tile(at(0).integer(), at(1).integer());
+        return new Tile(at(0).coordinate(), at(1).coordinate());
+    }
+
+    /** Bounded, so that no arithmetic on a damaged number overflows. */
+    private int coordinate() {
+        return integer(-1024, 16384);
     }
 
     /** The thing whose id this is. */

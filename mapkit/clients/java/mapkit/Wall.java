@@ -7,7 +7,7 @@ import java.util.List;
 public final class Wall extends Plan {
     /** "main", "front" or "choke". */
     public final String at;
-    /** Empty if the wall was planned with `cleared`, as `openChokePoints` is. */
+    /** Those that it closes, and those that it leaves open. Both are empty if planned with `cleared`. */
     public final List<ChokePoint> chokePoints;
     public final List<ChokePoint> openChokePoints;
     /** Later buildings that replace a plug, if any do, and the plugs that remain then. */
@@ -19,17 +19,19 @@ public final class Wall extends Plan {
     Wall(Value entry, Value firstStart, BWMap map) {
         super(entry, "status", map);
         at = entry.at("at").text();
-        // A wall that was planned on the cleared map has the ids of that map's chokes.
+        // A wall planned with `cleared` assumes more neutrals gone than the starts do. Its choke ids are
+        // those of the cleared map, and would name the wrong chokes here.
         boolean sameChokes = assumedGone.size() == firstStart.optionalAt("assumed_gone").neutrals(map).size();
         chokePoints = sameChokes ? entry.at("chokes").allIn(map.chokePoints) : Collections.emptyList();
         openChokePoints =
                 sameChokes ? entry.optionalAt("open_chokes").allIn(map.chokePoints) : Collections.emptyList();
         upgradeSteps = BuildStep.readAll(entry.optionalAt("upgrade"));
         upgradePlugs = entry.optionalAt("upgrade").optionalAt("plugs").each(Plug::new);
-        inside =
-                entry.optionalAt("inside_tiles")
-                        .each(run
-                                -> new int[] {run.at(0).integer(), run.at(1).integer(), run.at(2).integer()});
+        inside = entry.optionalAt("inside_tiles").each(Wall::run);
+    }
+
+    private static int[] run(Value entry) {
+        return new int[] {entry.at(0).integer(), entry.at(1).integer(), entry.at(2).integer()};
     }
 
     public boolean isInside(Tile tile) {

@@ -21,6 +21,7 @@ import mapkit.Layout;
 import mapkit.Loaded;
 import mapkit.Neutral;
 import mapkit.Pixel;
+import mapkit.Placement;
 import mapkit.Snapshot;
 import mapkit.Start;
 import mapkit.Tile;
@@ -102,6 +103,10 @@ public final class Mapkit {
 
     public Layout getLayout(TilePosition start, Race race, String name) {
         return map == null ? null : map.getLayout(fromBwapi(start), fromBwapi(race), name);
+    }
+
+    public Placement getPlacement(Start start, Race race) {
+        return map == null ? null : map.getPlacement(start, fromBwapi(race));
     }
 
     public Area getArea(Position position) {
