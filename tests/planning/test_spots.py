@@ -12,7 +12,9 @@ import corpus
 import mapkit
 from cli.harness import document
 from mapkit.game import Pixel, Tile
-from mapkit.planning.spots import Slot, find_spots
+from mapkit.planning.spots import Slot, Spots, find_spots
+from mapkit.planning.spots.chokes import find_choke_spots
+from mapkit.planning.spots.scouting import find_overlord_spots, scout_order
 from mapkit.report.encode import to_json
 from mapkit.report.spots import Report
 from mapmaker import CLIFF, HIGH, LOW, WATER, MapBuilder
@@ -29,6 +31,13 @@ def without_walls(builder):
     game_map = mapkit.load(builder.archive())
     vars(game_map)["default_walls"] = ()
     return game_map, game_map.spots
+
+
+def with_one_choke(builder):
+    """The map and the spots of its choke alone, since building slots take far longer."""
+    game_map = mapkit.load(builder.archive())
+    [choke] = find_choke_spots(game_map.analysis)
+    return game_map, choke
 
 
 def test_the_oracle_finds_no_fault_on_a_sample():
@@ -88,8 +97,7 @@ def corridor(width_px, length_tiles=6):
 @pytest.mark.parametrize(("width_px", "zealots"), [(48, 1), (56, 2), (80, 2), (88, 3), (144, 4)])
 def test_the_fewest_units_block_a_corridor(width_px, zealots):
     # Zealots are 19 px tall, and leave gaps of up to 15: n of them close 34 n + 15 px.
-    game_map, spots = without_walls(corridor(width_px))
-    [choke] = spots.chokes
+    game_map, choke = with_one_choke(corridor(width_px))
     blocks = {(block.type.short_name, block.against.short_name): block for block in choke.blocks}
     assert len(blocks["zealot", "zergling"].px) == zealots
     judge = Judge(game_map)
@@ -97,16 +105,15 @@ def test_the_fewest_units_block_a_corridor(width_px, zealots):
 
 
 def test_the_oracle_finds_a_block_that_leaks():
-    game_map, spots = without_walls(corridor(80))
-    block = next(block for block in spots.chokes[0].blocks if block.type.short_name == "zealot")
+    game_map, choke = with_one_choke(corridor(80))
+    block = next(block for block in choke.blocks if block.type.short_name == "zealot")
     moved = replace(block, px=(Pixel(block.px[0].x + 40, block.px[0].y), *block.px[1:]))
     assert "gets past" in next(block_faults(Judge(game_map), game_map, game_map.chokes[0], moved))
 
 
 @pytest.mark.parametrize("length_tiles", [3, 8])
 def test_the_mouths_are_at_the_ends_of_a_corridor(length_tiles):
-    game_map, spots = without_walls(corridor(64, length_tiles))
-    [choke] = spots.chokes
+    game_map, choke = with_one_choke(corridor(64, length_tiles))
     assert [game_map.area_at(px).id for px in choke.mouths_px] == list(game_map.chokes[0].areas)
     left, right = sorted(px.x for px in choke.mouths_px)
     assert 0 <= 896 - left <= 48 and 0 <= right - 896 - 32 * length_tiles <= 48
@@ -117,7 +124,8 @@ def test_scouts_go_round_the_map_and_not_across_it():
     builder = MapBuilder(96, 64)
     for x, y, side in [(8, 8, "left"), (84, 8, "right"), (8, 52, "left"), (84, 52, "right")]:
         builder.base(x, y, side, start=True)
-    orders = {start.start_tile: start.scout_order for start in without_walls(builder)[1].starts}
+    analysis = mapkit.load(builder.archive()).analysis
+    orders = {start.tile: scout_order(analysis, start) for start in analysis.starts}
     assert orders[8, 8] == ((8, 52), (84, 52), (84, 8))
     assert orders[84, 52] == ((84, 8), (8, 8), (8, 52))
 
@@ -140,7 +148,8 @@ def test_proxies_are_out_of_a_scouts_sight():
 def test_an_overlord_hides_only_above_the_ground_round_it(raised):
     builder = MapBuilder(64, 44).base(8, 18, "left", start=True).base(52, 18, "right", start=True)
     builder.fill(CLIFF if raised else WATER, 15, 21, 6, 6).fill(HIGH if raised else LOW, 16, 22, 4, 4)
-    near, far = (start.overlord_spots for start in without_walls(builder)[1].starts)
+    analysis = mapkit.load(builder.archive()).analysis
+    near, far = (find_overlord_spots(analysis, start) for start in analysis.starts)
     assert [spot.watches for spot in near] == ["main"] * raised
     assert all(15 <= spot.px.tile.x <= 20 and 21 <= spot.px.tile.y <= 26 for spot in near)
     assert far == ()
@@ -167,5 +176,5 @@ def test_the_command(tmp_path):
 
 
 def test_the_table_and_the_whole_map():
-    assert "2 zealot" in Report(without_walls(corridor(64))[1]).table()
+    assert "2 zealot" in Report(Spots((), (with_one_choke(corridor(64))[1],), ())).table()
     assert sample().picture("spots").size != sample().picture("spots", race="terran").size
