@@ -2,10 +2,13 @@
 
 Twin terrain is never quite equal, so a narrowing that only just counts as a choke on one side may only just
 fail on another. Each cut is therefore copied to its images, wherever the ground there has the same passage.
+A corridor of even width may have been cut at one end here and at the other end there. Then the shorter cut is
+copied, and replaces the longer one.
 """
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +19,8 @@ from mapkit.ground import Floats, Ints, line_cells
 
 # Twin passages differ in width by up to this factor, plus a tile for their ragged edges.
 WIDTH_FACTOR, WIDTH_SLACK_CELLS = 1.15, 4
+# A narrower passage is all the more a choke, so a copy may be as short as this share of its original.
+NARROWER_SHARE = 0.75
 # Twin cuts are rarely at the very same place. A cut this near to an image is that image's twin, and so is one
 # within this share of its own length.
 SLIDE_CELLS, SLIDE_SHARE = 20, 0.5
@@ -36,20 +41,37 @@ def with_twins(
     cuts: list[Cut], images: Sequence[Image], clearance: Clearance, depots: Sequence[Cell]
 ) -> list[Cut]:
     """`cuts` and the twins that they lacked. Cells are those of `clearance`, which has a border of one."""
-    if not 0 < len(cuts) <= MOST_CUTS:
+    if not (images and 0 < len(cuts) <= MOST_CUTS):
         return cuts
-    cuts = sorted(cuts, key=lambda cut: math.dist(*cut))
-    originals = np.array(cuts, dtype=np.float64)
-    lengths = np.hypot(*(originals[:, 0] - originals[:, 1]).T)
-    slides = np.maximum(SLIDE_SHARE * lengths, SLIDE_CELLS)
-    for image in images:
-        moved = image.move((originals.reshape(-1, 2) - 0.5) * WALK_PX).reshape(-1, 2, 2) / WALK_PX + 0.5
-        error = image.error_px / WALK_PX
-        for index in np.flatnonzero(_offsets(moved, cuts) > slides).tolist():
-            twin = _cut_near(moved[index], lengths[index], error, clearance)
-            if twin and _is_new(twin, cuts, slides[index], clearance) and _is_clear_of(twin, depots):
-                cuts.append(twin)
+    originals = cuts = sorted(cuts, key=lambda cut: math.dist(*cut))
+    ends_px = (np.array(cuts, dtype=np.float64).reshape(-1, 2) - 0.5) * WALK_PX
+    # Where each cut's twins belong, indexed by cut, image, end and axis.
+    places = np.stack([image.move(ends_px).reshape(-1, 2, 2) for image in images], axis=1) / WALK_PX + 0.5
+    offsets = _offsets(places.reshape(-1, 2, 2), cuts).reshape(len(cuts), len(images))
+    lacks_twin = offsets > np.array([_slide(cut) for cut in cuts])[:, None]
+    # These have yet to be copied. Until then, the copy of a shorter cut may take their place.
+    waiting = {cuts[index] for index in np.flatnonzero(lacks_twin.any(axis=1)).tolist()}
+    copies: list[Cut] = []
+    for cut, lines, lacking in zip(originals, places, lacks_twin, strict=True):
+        if cut not in waiting:
+            continue
+        waiting.remove(cut)
+        for line, image in compress(zip(lines, images, strict=True), lacking):
+            twin = _cut_near(line, math.dist(*cut), image.error_px / WALK_PX, clearance)
+            if not twin or _is_among(twin, cuts, _slide(cut)) or not _is_clear_of(twin, depots):
+                continue
+            rivals = _crossed_by(twin, cuts)
+            rivals |= {other for other in (*waiting, *copies) if _in_one_corridor(twin, other, clearance)}
+            if rivals <= waiting:
+                waiting -= rivals
+                copies.append(twin)
+                cuts = [other for other in cuts if other not in rivals] + [twin]
     return cuts
+
+
+def _slide(cut: Cut) -> float:
+    """How far from the image of a cut its twin may lie."""
+    return max(SLIDE_SHARE * math.dist(*cut), SLIDE_CELLS)
 
 
 def slid_to(cut: Cut, spots: Sequence[Cell], clearance: Clearance) -> Cut:
@@ -75,13 +97,13 @@ def _cut_near(line: Floats, length: float, error: float, clearance: Clearance) -
         return None
     spans = np.hypot(*(ones[:, None] - others).transpose(2, 0, 1))
     one, other = np.unravel_index(spans.argmin(), spans.shape)
-    shorter, longer = sorted((float(spans[one, other]), length))
-    if longer > WIDTH_FACTOR * shorter + WIDTH_SLACK_CELLS:
+    span = float(spans[one, other])
+    if not NARROWER_SHARE * length - WIDTH_SLACK_CELLS <= span <= WIDTH_FACTOR * length + WIDTH_SLACK_CELLS:
         return None
     cut = Cut(*sorted((x, y) for x, y in (ones[one].tolist(), others[other].tolist())))
     levels = clearance.squared[line_cells(*cut)][1:-1]
     # A line that runs along a cliff instead of across a passage has little clearance in its middle.
-    across = len(levels) and levels.all() and math.sqrt(levels[len(levels) // 2]) >= shorter / 3
+    across = len(levels) and levels.all() and math.sqrt(levels[len(levels) // 2]) >= min(span, length) / 3
     return cut if across else None
 
 
@@ -93,21 +115,22 @@ def _obstacles_near(point: Floats, reach: float, clearance: Clearance) -> Ints:
     return np.asarray(found[np.hypot(*(found - point).T) <= reach])
 
 
-def _is_new(twin: Cut, cuts: list[Cut], tolerance: float, clearance: Clearance) -> bool:
-    """Whether it neither repeats nor crosses another cut."""
-    if _offsets(np.array([twin], dtype=np.float64), cuts)[0] <= tolerance:
-        return False
-    (a, b), (c, d) = np.array(twin) @ (1, 1j), (np.array(cuts) @ (1, 1j)).T
-    near = np.flatnonzero(np.abs(a + b - c - d) / 2 <= CORRIDOR_CELLS).tolist()
-    if any(_in_one_corridor(twin, cuts[index], clearance) for index in near):
-        return False
+def _is_among(cut: Cut, cuts: list[Cut], tolerance: float) -> bool:
+    return bool(_offsets(np.array([cut], dtype=np.float64), cuts)[0] <= tolerance)
+
+
+def _crossed_by(cut: Cut, cuts: list[Cut]) -> set[Cut]:
+    """Two lines cross if the ends of each lie on opposite sides of the other."""
+    (a, b), (c, d) = np.array(cut) @ (1, 1j), (np.array(cuts) @ (1, 1j)).T
     straddled = ((c - a) * np.conj(b - a)).imag * ((d - a) * np.conj(b - a)).imag < 0
     straddles = ((a - c) * np.conj(d - c)).imag * ((b - c) * np.conj(d - c)).imag < 0
-    return not (straddled & straddles).any()
+    return {cuts[index] for index in np.flatnonzero(straddled & straddles).tolist()}
 
 
 def _in_one_corridor(one: Cut, other: Cut, clearance: Clearance) -> bool:
-    """Whether the ground keeps one width all the way between the middles of the two cuts."""
+    """Whether the two cuts are near, and the ground keeps one width all the way between their middles."""
+    if math.dist(_middle(one), _middle(other)) > CORRIDOR_CELLS:
+        return False
     widths = 2 * np.sqrt(clearance.squared[line_cells(_middle(one), _middle(other))])
     return bool(widths.max() <= WIDTH_FACTOR * widths.min() + WIDTH_SLACK_CELLS / 2)
 
