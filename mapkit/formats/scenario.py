@@ -17,6 +17,7 @@ from mapkit.game import Neutral, StartMarker, Tile
 
 _REQUIRED = (b"DIM ", b"ERA ", b"OWNR", b"MTXM")
 _OBJECTS = (b"UNIT", b"THG2")
+_SPRP_BYTES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +74,12 @@ def _signs_of_a_cut(sections: Sections, unfinished: bytes | None) -> tuple[Notic
     """Refuse or warn of a bare scenario that may have lost its end, which no archive is there to rule out.
 
     A last section that claims more bytes than there are proves nothing, since map protectors write those on
-    purpose. But editors write SPRP after the terrain and the objects, so a file without it was cut.
+    purpose. But editors write SPRP after the terrain and the objects, so a file that also lacks that was cut.
     """
-    if b"SPRP" not in sections or (unfinished == b"SPRP" and max(map(len, sections[b"SPRP"])) < 4):
-        raise limits.cut_short("the scenario has no whole SPRP section")
+    if unfinished and max(map(len, sections.get(b"SPRP", [])), default=0) < _SPRP_BYTES:
+        raise limits.cut_short("the scenario ends within a section, and has no whole SPRP section")
     doubtful = [tag for tag in (*_REQUIRED, *_OBJECTS) if tag == unfinished or tag not in sections]
+    doubtful += [] if b"SPRP" in sections else [b"SPRP"]
     if not doubtful:
         return ()
     tag = doubtful[0].decode().strip()

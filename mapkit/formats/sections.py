@@ -21,8 +21,8 @@ Sections = dict[bytes, list[memoryview]]
 def split_sections(data: bytes) -> tuple[Sections, bytes | None]:
     """The bodies of the known sections by tag, in the order in which the game meets them.
 
-    A negative length jumps backwards, as in Remastered. A section that runs past the end of the data keeps
-    what is there, and its tag is the second result.
+    A negative length jumps backwards, as in Remastered. If the data ends within a section, that keeps what
+    is there, and its tag is the second result.
     """
     sections: Sections = defaultdict(list)
     view = memoryview(data)
@@ -38,11 +38,11 @@ def split_sections(data: bytes) -> tuple[Sections, bytes | None]:
         at += _HEADER.size
         if length >= 0 and tag in KNOWN_TAGS:
             sections[tag].append(view[at : at + length])
-            if at + length > len(data):
-                return dict(sections), tag
+        if at + length > len(data):
+            return dict(sections), tag
         if at + length >= 0:
             at += length
-    return dict(sections), None
+    return dict(sections), None if at in visited else data[at : at + 4] or None
 
 
 def overlaid(bodies: list[memoryview], size: int) -> bytes:

@@ -33,9 +33,14 @@ def test_content_decides_and_not_the_name(kind, tmp_path):
 
 
 @pytest.mark.parametrize("kind", CONTAINERS)
-def test_a_file_cut_anywhere_is_refused(kind):
+def test_a_file_cut_anywhere_is_noticed(kind):
     data = CONTAINERS[kind]
     for length in range(16, len(data)):
+        # Cut between its last sections, a scenario looks like a whole one that never had them.
+        if kind == "bare" and data[length : length + 4] in (b"UNIT", b"THG2", b"STR ", b"SPRP"):
+            (warning,) = read_map(data[:length]).scenario.warnings
+            assert warning.code == "maybe_truncated"
+            continue
         with refused("truncated", "cut short"):
             read_map(data[:length])
 
@@ -64,7 +69,9 @@ def test_a_bare_scenario_may_end_in_a_protectors_false_section(ending):
 
 
 @pytest.mark.parametrize(
-    "data", [CHK + b"MTXM\0\0\1\0\x10\0", CHK + b"UNIT\x48\0\0\0", chk(THG2=None)], ids=range(3)
+    "data",
+    [CHK + b"MTXM\0\0\1\0\x10\0", CHK + b"UNIT\x48\0\0\0", chk(THG2=None), chk(SPRP=None)],
+    ids=range(4),
 )
 def test_a_bare_scenario_that_may_have_lost_terrain_or_objects_opens_with_a_warning(data):
     bare, archived = read_map(data).scenario, read_map(write_mpq({SCENARIO: data})).scenario
