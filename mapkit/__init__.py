@@ -116,7 +116,9 @@ _NAMES_BY_MODULE = {
 def __getattr__(name: str) -> Any:
     for module, names in _NAMES_BY_MODULE.items():
         if name in names.split():
-            return getattr(import_module(f"mapkit.{module}"), name)
+            # Once it is a global, Python finds it without calling this function.
+            globals()[name] = getattr(import_module(f"mapkit.{module}"), name)
+            return globals()[name]
     raise AttributeError(f"module 'mapkit' has no attribute {name!r}")
 
 

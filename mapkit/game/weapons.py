@@ -1,5 +1,6 @@
 """How hard and how far one unit type hits another, without damage upgrades, armour, splash or spells."""
 
+from functools import cache
 from typing import NamedTuple
 
 from mapkit.game.units import UnitType, Weapon, unit_type
@@ -47,6 +48,7 @@ def speed_px_per_second(kind: UnitType) -> float:
     return 0.0 if kind.is_building or kind == _MINE else kind.speed_px_per_frame / FRAME_SECONDS
 
 
+@cache
 def attack(attacker: UnitType, target: UnitType, *, range_upgrade: bool = False) -> Attack | None:
     """What `attacker` does to `target`, or None if it cannot hit it.
 

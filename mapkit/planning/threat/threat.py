@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
+from typing import NoReturn
 
 import numpy as np
 
 from mapkit import arguments
 from mapkit.errors import MapError
-from mapkit.game import TILE_PX, WALK_PX, Enemy, Pixel, Unit, UnitType, speed_px_per_second
+from mapkit.game import TILE_PX, WALK_PX, Box, Enemy, Pixel, Unit, UnitType, speed_px_per_second
 from mapkit.ground import Floats, FreeSpace, Ground
 from mapkit.planning.threat.contours import Contour, tile_centers, trace_contours
 from mapkit.planning.threat.field import Field
@@ -26,8 +26,13 @@ _MOST_CAUTION = 1e9
 
 def map_threat(ground: Ground, enemies: Sequence[Unit], unit: UnitType, seconds: float) -> "Threat":
     """The threat to `unit` if each enemy first moves straight towards it for `seconds`."""
-    seconds = _amount(seconds, "seconds")
-    return Threat(ground, tuple(_checked(ground, enemy, i) for i, enemy in enumerate(enemies)), unit, seconds)
+    seconds, bounds = _amount(seconds, "seconds"), ground.terrain.bounds
+    for index, enemy in enumerate(enemies):
+        if not bounds.contains(enemy.px):
+            _refuse_off_map(enemy.px, bounds, f"enemy {index}")
+        if isinstance(enemy, Enemy):
+            arguments.flag(enemy.range_upgrade, f"the range_upgrade of enemy {index}")
+    return Threat(ground, tuple(enemies), unit, seconds)
 
 
 class Threat:
@@ -101,18 +106,14 @@ class Threat:
         return spot if spot and math.dist(px, spot) <= SNAP_PX else None
 
 
-def _checked(ground: Ground, enemy: Unit, index: int) -> Unit:
-    if isinstance(enemy, Enemy):
-        arguments.flag(enemy.range_upgrade, f"the range_upgrade of enemy {index}")
-    return replace(enemy, px=_on_map(ground, enemy.px, f"enemy {index}"))
-
-
 def _on_map(ground: Ground, point: Point, what: str) -> Pixel:
     px, bounds = arguments.pixel(point, what), ground.terrain.bounds
-    if not bounds.contains(px):
-        size = f"{bounds.right + 1}x{bounds.bottom + 1}"
-        raise MapError("off_map", f"{what} at {px.x},{px.y} is off the map, which is {size} pixels")
-    return px
+    return px if bounds.contains(px) else _refuse_off_map(px, bounds, what)
+
+
+def _refuse_off_map(px: Pixel, bounds: Box, what: str) -> NoReturn:
+    size = f"{bounds.right + 1}x{bounds.bottom + 1}"
+    raise MapError("off_map", f"{what} at {px.x},{px.y} is off the map, which is {size} pixels")
 
 
 def _amount(value: float, what: str) -> float:
