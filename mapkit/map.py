@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from mapkit import arguments
-from mapkit.analysis import MapAnalysis, playable_starts
+from mapkit.analysis import MapAnalysis, judge_starts
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file
 from mapkit.game import RACES, Tile
@@ -98,7 +98,9 @@ class Map:
         self.tileset: str = scenario.tileset
         self.tile_tables: str | None = tables.digest if tables else None
         self.neutrals: tuple[Neutral, ...] = scenario.neutrals
-        self.start_tiles: tuple[Tile, ...] = playable_starts(scenario.start_markers, scenario.neutrals)
+        starts = judge_starts(scenario.start_markers, scenario.neutrals)
+        self.start_tiles: tuple[Tile, ...] = starts.players
+        self._start_warnings = starts.warnings
 
     def __repr__(self) -> str:
         return f"<Map {self.name!r} {self.size_tiles[0]}x{self.size_tiles[1]}>"
@@ -141,11 +143,7 @@ class Map:
     @cached_property
     def file_warnings(self) -> tuple[Notice, ...]:
         """Those of `warnings` that are known without analysing the map."""
-        found = list(self._scenario.warnings)
-        if observers := sorted(set(self._scenario.start_tiles) - set(self.start_tiles)):
-            tiles = " ".join(f"{x},{y}" for x, y in observers[:8]) + " ..." * (len(observers) > 8)
-            message = f"start locations left out as observers': {len(observers)} ({tiles})"
-            found.append(Notice("observer_starts", message))
+        found = [*self._scenario.warnings, *self._start_warnings]
         if not self.has_terrain:
             message = f"no {self.tileset} tile tables, so the terrain is unknown; {HOW_TO_GET_TABLES}"
             found.append(Notice("no_tile_tables", message))

@@ -8,7 +8,7 @@ passes a choke. `crossing.py` and `clearing.py` are their tools.
 """
 
 from mapkit.analysis.balance import Balance, Wealth, find_balance
-from mapkit.analysis.bases import Encloser, Enclosure, is_nearest_start, mining_lanes, playable_starts
+from mapkit.analysis.bases import Encloser, Enclosure, is_nearest_start, judge_starts, mining_lanes
 from mapkit.analysis.depot_sites import DepotSite, other_sites
 from mapkit.analysis.distances import Distances, chokes_crossed
 from mapkit.analysis.model import Area, Base, Choke, Start
@@ -40,8 +40,8 @@ __all__ = [
     "find_path",
     "find_symmetry",
     "is_nearest_start",
+    "judge_starts",
     "make_planes",
     "mining_lanes",
     "other_sites",
-    "playable_starts",
 ]

@@ -65,7 +65,7 @@ def read_snapshot(data: bytes) -> Snapshot:
         _grid(document["height"], width, height, highest=5),
     )
     starts = sorted(Tile(*entry.point()) for entry in document["start_tiles"].items(PLAYER_SLOTS))
-    markers, warnings = markers_on_map([StartMarker(tile, slot) for slot, tile in enumerate(starts)], size)
+    markers, warnings = markers_on_map([StartMarker(tile) for tile in starts], size)
     neutrals = _neutrals(document["neutrals"], size)
     if any(neutral.disabled for neutral in neutrals):
         warnings += (_UNSURE_DOORS,)

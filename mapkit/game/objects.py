@@ -14,10 +14,11 @@ class StartMarker(NamedTuple):
     """The start location of a slot that a player can be dealt. `tile` is its first resource depot's.
 
     `force` is the slot's team in the scenario, and `random_start` whether that team's starts are shuffled.
+    A snapshot gives only the tile.
     """
 
     tile: Tile
-    slot: int
+    slot: int | None = None
     force: int = 0
     random_start: bool = False
 

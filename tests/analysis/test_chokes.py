@@ -89,6 +89,22 @@ def test_a_choke_is_not_copied_to_ground_that_has_none():
     assert (game_map.symmetry.kind, waists(game_map)) == ("mirror", [11])
 
 
+def test_twin_corridors_are_cut_at_the_same_end():
+    builder = MapBuilder(64, 64, ground=CLIFF).fill(LOW, 2, 2, 20, 22).fill(LOW, 42, 2, 20, 22)
+    builder.fill(LOW, 2, 34, 60, 26).fill(LOW, 10, 24, 4, 10).fill(LOW, 50, 24, 4, 10)
+    # A bump of one walk cell, at the top of one corridor and at the bottom of the other.
+    builder.fill_walk(CLIFF, 40, 98, 1, 1).fill_walk(CLIFF, 215, 133, 1, 1)
+    west, east = loaded(builder.base(10, 8, "left", start=True).base(50, 8, "right", start=True)).chokes
+    assert west.px.y == pytest.approx(east.px.y, abs=64)
+
+
+@corpus.each(["Vampire 1.0_iCCup.scx"])
+def test_every_front_of_a_mirrored_map_is_one_choke(name):
+    game_map = corpus.load(name)
+    for start in game_map.starts:
+        assert [game_map.chokes[c].width_px for c in start.front_chokes] == [pytest.approx(450, abs=40)]
+
+
 @corpus.each(["(2)Destination.scx"])
 def test_a_wide_ramp_is_a_choke_on_both_sides(name):
     assert sum(abs(choke.width_px - 551) < 32 for choke in corpus.load(name).chokes) == 2

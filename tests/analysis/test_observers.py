@@ -4,8 +4,9 @@ import pytest
 
 import corpus
 from duels import loaded
-from mapkit.analysis import playable_starts
+from mapkit.analysis import judge_starts
 from mapkit.formats import read_map_file
+from mapkit.game import StartMarker, Tile
 from mapmaker import MapBuilder
 
 PLAYERS = ((8, 10), (84, 10))
@@ -62,8 +63,29 @@ def test_an_observer_on_a_players_very_tile_costs_no_start():
 @pytest.mark.parametrize(
     ("tile", "force"), [((8, 44), 1), ((46, 44), 0)], ids=["another team", "a poorer start"]
 )
-def test_one_sign_alone_leaves_a_start_in(tile, force):
-    assert tile in loaded(arena().start(*tile, force=force)).start_tiles
+def test_one_sign_alone_leaves_a_start_in_with_a_warning(tile, force):
+    game_map = loaded(arena().start(*tile, force=force))
+    assert tile in game_map.start_tiles
+    (warning,) = game_map.warnings
+    assert warning.code == "doubtful_starts"
+    assert warning.message.endswith(f"1 ({tile[0]},{tile[1]})")
+
+
+def test_two_equal_teams_raise_no_doubt():
+    game_map = loaded(arena().start(8, 44, force=1).base(84, 44, "right", start=True, force=1))
+    assert (len(game_map.start_tiles), game_map.warnings) == (4, ())
+
+
+def test_a_crowd_on_a_base_with_one_patch_less_than_the_mains_is_observers():
+    builder = arena().base(84, 44, "right", minerals=7).start(84, 44).start(84, 44)
+    assert loaded(builder).start_tiles == PLAYERS
+
+
+def test_without_slots_the_mains_are_known_by_being_alike():
+    """The observers' tile sorts first, as a snapshot lists it."""
+    neutrals = loaded(arena().base(7, 28, minerals=6)).neutrals
+    markers = [StartMarker(Tile(*tile)) for tile in [(7, 28), (7, 28), *PLAYERS]]
+    assert judge_starts(markers, neutrals).players == PLAYERS
 
 
 def test_a_patch_under_a_start_does_not_make_it_an_observers():
@@ -87,7 +109,9 @@ def test_broadcast_editions_keep_their_players_starts_with_or_without_forces(nam
         markers = read_map_file(corpus.path(name)).scenario.start_markers
         for shuffled in (False, True):
             alike = [marker._replace(force=0, random_start=shuffled) for marker in markers]
-            assert playable_starts(alike, game_map.neutrals) == BROADCAST[name]
+            assert judge_starts(alike, game_map.neutrals).players == BROADCAST[name]
+        as_snapshot = [StartMarker(tile) for tile in sorted(marker.tile for marker in markers)]
+        assert judge_starts(as_snapshot, game_map.neutrals).players == BROADCAST[name]
 
 
 @corpus.each(["fastest.chk", "(8)Big Game Hunters.scm"])
@@ -99,3 +123,8 @@ def test_money_maps_keep_all_their_starts(name):
 @corpus.each(["crowded_64x64.chk"])
 def test_starts_with_one_patch_each_all_count(name):
     assert len(corpus.load(name).start_tiles) == 5
+
+
+@corpus.each(corpus.LADDER + corpus.PLAYED)
+def test_no_start_of_a_ladder_map_is_in_doubt(name):
+    assert "doubtful_starts" not in [warning.code for warning in corpus.load(name).file_warnings]

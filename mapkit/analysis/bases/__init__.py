@@ -8,7 +8,7 @@ distances in `walks.py`. In this package a depot is always a resource depot, suc
 
 from mapkit.analysis.bases.clusters import MINING_RANGE_PX, ResourceCluster, find_clusters
 from mapkit.analysis.bases.mining import boxes_of, kept_clear, mining_lanes, trips_are_clear, trips_px
-from mapkit.analysis.bases.observers import playable_starts
+from mapkit.analysis.bases.observers import judge_starts
 from mapkit.analysis.bases.pockets import is_across
 from mapkit.analysis.bases.starts import Encloser, Enclosure, find_starts, is_nearest_start
 
@@ -22,9 +22,9 @@ __all__ = [
     "find_starts",
     "is_across",
     "is_nearest_start",
+    "judge_starts",
     "kept_clear",
     "mining_lanes",
-    "playable_starts",
     "trips_are_clear",
     "trips_px",
 ]
