@@ -186,7 +186,7 @@ class SupportPlacer:
         before = self.evaluated(buildings)
         for building in islice(options, _DEFENSE_SITES_TRIED):
             more = (*buildings, building)
-            if builder.touches(building.box) and self._can_leave(more):
+            if builder.holds(building.px) and self._can_leave(more):
                 after = self.evaluated(more)
                 if (
                     len(after.spawns_outside) <= len(before.spawns_outside)
