@@ -1,5 +1,6 @@
 """Plans made on an analysed map, each in a package of its own.
 
-`walls` closes a choke, `layout` fills a main round its wall, and `threat` maps the damage that enemy units
-can do. `placement` holds what walls and layouts share. Start with `walls`, on which layouts build.
+`walls` closes a choke, `layout` fills a main round its wall, `spots` lists the places that bots need in a
+game, and `threat` maps the damage that enemy units can do. `placement` holds what they share. Start with
+`walls`, on which layouts and spots build.
 """

@@ -2,7 +2,8 @@
 
 Read `model` for what a wall is, then `request` and `matchups` for what can be asked and `location` for where
 it stands. `planner` runs the rest: it takes candidates from `search`, orders them by `rank`, which holds
-every preference, and reports the first that `verify` proves.
+every preference, and reports the first that `verify` proves. `upgrade` then looks for later buildings that
+replace a plug, and `several_units` wraps planning and checking for a wall that must stop more than one unit.
 """
 
 from mapkit.planning.walls.location import WallLocation, find_location

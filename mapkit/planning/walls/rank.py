@@ -16,7 +16,7 @@ import numpy as np
 
 from mapkit.analysis import Choke
 from mapkit.game import TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Unit, UnitType, tech_depth, types
-from mapkit.ground import Floats, Ground, Ints, addon_room, spawn_px
+from mapkit.ground import Floats, Ground, Ints, Mask, addon_room, spawn_px
 from mapkit.planning.placement import distances
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.request import Request
@@ -25,6 +25,7 @@ from mapkit.planning.walls.verify import WallEvaluation
 #: How far from the choke a building's centre may be, in tiles. The last is for chokes with no building
 #: ground near them, such as long bridges.
 AT_THE_CHOKE, NEAR_THE_CHOKE, FAR_FROM_THE_CHOKE = 7, 14, 22
+_NEAR_TILES = (AT_THE_CHOKE, NEAR_THE_CHOKE)
 
 # What the wall is made of.
 PER_BUILDING, PER_MINERAL, PER_GAS, PER_TECH_STEP = 3, 0.03, 0.06, 3
@@ -58,11 +59,17 @@ OFF_ROUTE, TIGHT_FIT = 20, 8
 BY_A_SIDE_EXIT_PX = 600
 LARVAE_IN_THE_WAY = 30
 NO_ADDON_ROOM = 3
-MISSING_DEFENSE = 8
+FEW_DEFENSES, NO_DEFENSE = 8, 16
 PER_PIXEL_OF_SLACK, ENOUGH_SLACK_PX = 1, 4
 
 # Behind the wall. A pylon stands out of melee reach and leaves room for a cannon before it.
 SUPPORT_DEPTH_PX = 80
+SUPPORT_PER_TILE_FROM_MIDDLE = 0.25
+#: Beside a plug, a building narrows the army's way out.
+SUPPORT_IN_THE_DOORWAY, DEFENSE_IN_THE_DOORWAY, DOORWAY_PX = 1, 2, 2 * TILE_PX
+SUPPORT_CROWDS_THE_EXPANSION, DEFENSE_CROWDS_THE_EXPANSION = 1.25, 0.625
+#: Within a tile of the wall, melee units can hit a cannon through a gap.
+CANNON_EXPOSED = 2
 #: For what belongs to a front wall, the main is the wrong place however near it is as the crow flies.
 UP_IN_THE_MAIN = 10
 #: From the middle of the wall, as players place their first one.
@@ -71,9 +78,6 @@ DEFENSE_DEPTH_TILES = dict(zip(types("cannon bunker sunken"), (3.8, 2.5, 3), str
 COVERS_PLUG, COVERS_GATE, COVERS_BUILDING = 4.0, 3.0, 1.0
 #: Covering something a second time is worth this share of the first.
 COVERED_AGAIN = 0.6
-
-
-Tier = tuple[int, ...]
 
 
 class Place(NamedTuple):
@@ -87,23 +91,57 @@ class Place(NamedTuple):
     exits: Literal["all", "main", "one"] = "all"
 
 
-def places(request: Request, location: WallLocation) -> Iterator[tuple[Place, Callable[[Tier], bool]]]:
-    """Where to look for a wall, best first, each with a test for the tiers that will do there so far."""
-    near = [(Place(NEAR_THE_CHOKE), _any_tier)]
-    if not request.own_pool:
-        # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
-        tests = (_is_best, _has_buildings, _any_tier)
-        near = [(Place(tiles), test) for test in tests for tiles in (AT_THE_CHOKE, NEAR_THE_CHOKE)]
+class Tier(NamedTuple):
+    """At one place, a wall of a lower tier wins whatever its cost. Tiers compare field by field.
+
+    A request fills in only the fields that it never trades away, and leaves the rest to the costs.
+    """
+
+    #: Plugs with no building are hardly a wall, so they come last.
+    plugs_alone: bool = False
+    plugs: int = 0
+    #: 0 for the opening's buildings, and more for each later addition to them.
+    pool: int = 0
+    buildings: float = 0
+
+
+def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> Tier:
+    plugs_alone = not links and not request.keep
+    if request.own_pool:
+        return Tier(plugs=plugs, buildings=math.inf if plugs_alone else buildings)
+    return Tier(plugs_alone, plugs=plugs) if request.style == "tight" else Tier(plugs_alone, pool=pool)
+
+
+#: A place to search, and a test for the tiers that are good enough there. A place can come up again later,
+#: with a milder test.
+Attempt = tuple[Place, Callable[[Tier], bool]]
+
+
+def places(request: Request, location: WallLocation) -> Iterator[Attempt]:
+    """Where to look for a wall, best first."""
+    near = _near_the_chokes(request)
     far = [(Place(FAR_FROM_THE_CHOKE, shelters), _any_tier) for shelters in (False, True)]
     partial = [
         (place._replace(exits=exits), test) for exits in _fewer_exits(location) for place, test in near
     ]
-    found = near + (partial + far if request.at == "front" and not request.own_pool else far + partial)
-    if _is_opening_front(request) and _are_apart(location):
+    if request.at != "front" or request.own_pool:
+        attempts = near + far + partial
+    elif _is_opening_front(request) and _are_apart(location):
         # Players wall the main exit with their opening, and do not wait minutes to close a far one as well.
-        found = near[:2] + [(place, _is_early) for place, _ in near[:2]] + partial[:2] + found
+        early = [(Place(tiles), test) for test in (_is_best, _is_early) for tiles in _NEAR_TILES]
+        main_exit = [(Place(tiles, exits=partial[0][0].exits), _is_best) for tiles in _NEAR_TILES]
+        attempts = early + main_exit + near + partial + far
+    else:
+        attempts = near + partial + far
     limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
-    return ((place._replace(tiles=min(place.tiles, limit)), test) for place, test in found)
+    return ((place._replace(tiles=min(place.tiles, limit)), test) for place, test in attempts)
+
+
+def _near_the_chokes(request: Request) -> list[Attempt]:
+    if request.own_pool:
+        return [(Place(NEAR_THE_CHOKE), _any_tier)]
+    # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
+    return [(Place(tiles), test) for test in (_is_best, _has_buildings, _any_tier) for tiles in _NEAR_TILES]
 
 
 def _is_opening_front(request: Request) -> bool:
@@ -111,16 +149,16 @@ def _is_opening_front(request: Request) -> bool:
 
 
 def _is_best(tier: Tier) -> bool:
-    return not any(tier)
+    return tier == Tier()
 
 
 def _is_early(tier: Tier) -> bool:
     """In the opening style: with at most one more building of the opening's kinds."""
-    return tier <= (0, 0, 1)
+    return tier <= Tier(pool=1)
 
 
 def _has_buildings(tier: Tier) -> bool:
-    return not tier[0]
+    return not tier.plugs_alone
 
 
 def _any_tier(tier: Tier) -> bool:
@@ -128,6 +166,7 @@ def _any_tier(tier: Tier) -> bool:
 
 
 def _are_apart(location: WallLocation) -> bool:
+    """Whether some exit lies far from the main one."""
     return len(location.chokes) > 1 and bool(location.main_exit(with_neighbours=True).open_chokes)
 
 
@@ -136,17 +175,6 @@ def _fewer_exits(location: WallLocation) -> Iterator[Literal["main", "one"]]:
         if 1 < len(location.main_exit(with_neighbours=True).chokes) < len(location.chokes):
             yield "main"
         yield "one"
-
-
-def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> Tier:
-    """A wall of a lower tier wins whatever its cost, and the best tier is all zeros.
-
-    Plugs with no building are hardly a wall, so they come last.
-    """
-    plugs_alone = not links and not request.keep
-    if request.own_pool:
-        return plugs, plugs_alone, buildings
-    return (plugs_alone, plugs, 0) if request.style == "tight" else (plugs_alone, 0, pool)
 
 
 def has_grave_fault(wall: WallEvaluation) -> bool:
@@ -165,7 +193,8 @@ def may_replace(
     the pathfinder turns it back. A main or a tight wall is there to close every way in.
     """
     (place, tier), (later_place, later_tier) = found_at, later
-    if later_place.tiles > NEAR_THE_CHOKE or later_tier[:2] != tier[:2]:
+    same_plugs = (later_tier.plugs_alone, later_tier.plugs) == (tier.plugs_alone, tier.plugs)
+    if later_place.tiles > NEAR_THE_CHOKE or not same_plugs:
         return False
     return later_place.exits == place.exits or (
         _is_opening_front(request) and wall.is_off_route(BY_A_SIDE_EXIT_PX)
@@ -203,7 +232,7 @@ class Ranking:
         outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(location.areas))
         low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._high_levels, nearest)
         tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
-        return np.asarray(tiles + LOW_GROUND * low + self._crowding(kind, x, y))
+        return np.asarray(tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * self._crowds(kind, x, y))
 
     def _high_level(self, choke: Choke) -> int:
         """A front is held from its own side, and a main's ramp from the top, whichever side that is."""
@@ -211,17 +240,15 @@ class Ranking:
         areas = own if own and (self.request.at == "front" or choke.high_area is None) else choke.areas
         return max(self.location.analysis.areas[area].height for area in areas) // 2
 
-    def _crowding(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
-        """Workers and the depot's own units need the ground round an expansion."""
-        if not self._expansions:
-            return np.zeros(len(x))
+    def _crowds(self, kind: UnitType, x: Ints, y: Ints) -> Mask:
+        """Whether each site is on the ground round an expansion, which its workers and new units need."""
         width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
         crowded = np.zeros(len(x), dtype=bool)
         for depot in self._expansions:
             for room in (depot.footprint.grown(EXPANSION_ROOM_PX), *(a.footprint for a in addon_room(depot))):
                 left, top, right, bottom = room.grown(width, height)
                 crowded |= (x > left) & (x <= right) & (y > top) & (y <= bottom)
-        return np.asarray(CROWDS_THE_EXPANSION * crowded, dtype=np.float64)
+        return crowded
 
     def shape_cost(self, links: Sequence[Building], gaps: int) -> float:
         """Players build straight across the choke and on its middle, and keep their buildings together."""
@@ -291,11 +318,12 @@ class Ranking:
     def building_cost(self, wall: WallEvaluation, addons_without_room: int) -> float:
         """The cost of what goes wrong in building the wall in its order, and what belongs behind it."""
         defenses = sum(building.role == "defense" for building in wall.buildings)
+        too_few = defenses < self.request.defenses
         return (
             BUILDER_CUT_OFF * bool(wall.builder_cut_off)
             + LARVAE_IN_THE_WAY * bool(wall.larvae_in_the_way)
             + NO_ADDON_ROOM * addons_without_room
-            + MISSING_DEFENSE * (defenses < self.request.defenses) * (1 + (not defenses))
+            + (FEW_DEFENSES if defenses else NO_DEFENSE) * too_few
         )
 
     def support_cost(
@@ -304,11 +332,12 @@ class Ranking:
         """Behind the wall's middle, and off the way through it. `front` are the boxes that enemies meet."""
         middle = Box.around(front).center
         cost = np.abs(distances(kind, x, y, front).min(axis=0) - SUPPORT_DEPTH_PX)
-        cost = (cost + np.hypot(x - middle.x, y - middle.y) / 4) / TILE_PX
+        cost = (cost + SUPPORT_PER_TILE_FROM_MIDDLE * np.hypot(x - middle.x, y - middle.y)) / TILE_PX
         if self._expansions:
             areas = self.location.analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX]
             cost += UP_IN_THE_MAIN * np.isin(areas, self.location.start.main_areas)
-        return np.asarray(cost + (self._crowding(kind, x, y) + _in_the_doorway(kind, x, y, plugs)) / 4)
+        cost += SUPPORT_CROWDS_THE_EXPANSION * self._crowds(kind, x, y)
+        return np.asarray(cost + SUPPORT_IN_THE_DOORWAY * _in_the_doorway(kind, x, y, plugs))
 
     def defense_cost(
         self, kind: UnitType, x: Ints, y: Ints, links: Sequence[Box], plugs: Sequence[Unit], worth: Floats
@@ -317,14 +346,15 @@ class Ranking:
         middle = Box.around(links or [plug.box for plug in plugs]).center
         depth = np.hypot(x - middle.x, y - middle.y) / TILE_PX
         exposed = distances(kind, x, y, [*links, *(plug.box for plug in plugs)]).min(axis=0) < TILE_PX
-        cost = np.abs(depth - DEFENSE_DEPTH_TILES[kind]) + exposed * kind.needs_power * 2 - worth
-        return np.asarray(cost + (self._crowding(kind, x, y) / 4 + _in_the_doorway(kind, x, y, plugs)) / 2)
+        cost = np.abs(depth - DEFENSE_DEPTH_TILES[kind]) + CANNON_EXPOSED * exposed * kind.needs_power - worth
+        cost += DEFENSE_CROWDS_THE_EXPANSION * self._crowds(kind, x, y)
+        return np.asarray(cost + DEFENSE_IN_THE_DOORWAY * _in_the_doorway(kind, x, y, plugs))
 
 
-def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> Floats:
+def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> Mask:
     if not plugs:
-        return np.zeros(len(x))
-    return np.asarray(4.0 * (distances(kind, x, y, [plug.box for plug in plugs]).min(axis=0) < 2 * TILE_PX))
+        return np.zeros(len(x), dtype=bool)
+    return np.asarray(distances(kind, x, y, [plug.box for plug in plugs]).min(axis=0) < DOORWAY_PX)
 
 
 def _from_line(px: Pixel, ends: tuple[Pixel, Pixel]) -> float:

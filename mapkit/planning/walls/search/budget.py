@@ -13,9 +13,10 @@ OWN_POOL_FACTOR = 4
 _STARTS_AT_FULL_WORK = 4
 # A step takes longer on a larger map, since some floods cover all of it.
 _SIDE_AT_FULL_WORK_TILES = 128
-# Chokes that are wider than the second share of `span_px` get no work: walls seldom run corner to corner.
-# From the first share on, several exits get less and less, since the main one can be walled instead.
-_LIKELY_SPAN, _HOPELESS_SPAN = 0.5, 0.85
+# Chokes that are wider than this share of `span_px` are not searched: walls seldom run corner to corner.
+_HOPELESS_SPAN = 0.85
+# Several exits that are together wider than this share get less work, as the main one can be walled instead.
+_LIKELY_SPAN = 0.5
 
 
 class OutOfWorkError(Exception):

@@ -46,7 +46,7 @@ _Option = tuple[float, int, Link, int, SearchState]
 
 
 class _Costs(NamedTuple):
-    """The finite costs of a table. A key numbers a root, a parity and a node."""
+    """The entries of a table from which the loop can be closed. See `ChainSearch._key` for the keys."""
 
     keys: Ints
     costs: Floats
@@ -109,6 +109,7 @@ class ChainSearch:
                 yield total, [*path, step]
 
     def _key(self, root: int, parity: int, node: int) -> int:
+        """One number for being at `node` with this parity, on a loop that began at the root of that index."""
         return (root * self.contacts.groups.parities + parity) * self.contacts.nodes + node
 
     def _may_follow(self, path: list[Step], step: Step, root: int) -> bool:

@@ -5,7 +5,8 @@ support and its faults. Costs grow from step to step, so the cheapest candidate 
 step, and the first that is finished and still the cheapest is the best.
 
 Taken to the end, that would try every chain whenever some fault cannot be avoided. So each piece of work done
-makes the next of its kind seem a little dearer, and a large fault gets a long search and a small one a short.
+adds a little to the cost of the candidates that still wait for such work. The search for a way to avoid a
+large fault is then long, and for a small fault short.
 """
 
 import math
@@ -27,12 +28,14 @@ from mapkit.planning.walls.search.plugs import place_plugs
 from mapkit.planning.walls.search.support import SupportPlacer
 from mapkit.planning.walls.verify import WallEvaluation, addons_to_come
 
-#: How much dearer the next seems: by the root of the number of one set's chains so far, which are cheap and
-#: many, and after each placing of plugs and each evaluation.
-PATIENCE = (0.8, 0.7, 2.5)
-# The steps of the search that each of those takes about as long as.
-_STEPS = (6, 80, 150)
-# Few buildings can stand right on the choke, so a set is not opened before it could win with this per link.
+# The cost that is added to waiting candidates for each placing of plugs and each evaluation done so far.
+_PER_PLUGGING, _PER_EVALUATION = 0.7, 2.5
+# Chains are cheap and many, so what is added to a set grows only with the square root of their number.
+_PER_CHAIN = 0.8
+# What each piece of work is charged to the budget.
+_CHAIN_STEPS, _GAP_STEPS, _GATE_STEPS, _EVALUATION_STEPS = 6, 80, 80, 150
+# A site seldom costs less than this. Counting it for each building puts off making the tables for a set of
+# buildings that is unlikely to win.
 _USUAL_SITE_COST = 1.0
 
 
@@ -74,14 +77,14 @@ class Comparison:
     ) -> None:
         self._finder, self._wanted = finder, wanted
         steps = min(finder.budget.per_tier, finder.budget.left)
-        # Once listing has to stop, the chains in hand still get their turn.
+        # No new chains are sought below the first mark. Those found already may use a little more work.
         self._list_until = finder.budget.left - steps
         self._work_until = self._list_until - finder.budget.per_tier // 4
         self._tickets = count()
         self._listings = sorted(map(self._listing, sets))
         #: Those that wait for their plugs, those that wait for their evaluation, and those that have had it.
         self._queues: tuple[list[_Candidate], ...] = ([], [], [])
-        self._done = [0, 0]
+        self._plugging_extra = self._evaluation_extra = 0.0
         self._dropped_a_set = False
 
     @property
@@ -104,10 +107,8 @@ class Comparison:
             can_work = budget.left > self._work_until
             priorities = [
                 finished[0].priority if finished else math.inf,
-                unevaluated[0].priority + PATIENCE[2] * self._done[1]
-                if unevaluated and can_work
-                else math.inf,
-                unplugged[0].priority + PATIENCE[1] * self._done[0] if unplugged and can_work else math.inf,
+                unevaluated[0].priority + self._evaluation_extra if unevaluated and can_work else math.inf,
+                unplugged[0].priority + self._plugging_extra if unplugged and can_work else math.inf,
                 self._listings[0].priority if self._listings and budget.left > self._list_until else math.inf,
             ]
             if min(priorities) == math.inf:
@@ -137,13 +138,13 @@ class Comparison:
         (site_cost, chain), finder = found, self._finder
         cost, support = listing.cost + site_cost, listing.buildings.support
         if chain and self._wanted(chain.links) and self._has_sources(chain.links, support):
-            finder.budget.spend(_STEPS[0])
+            finder.budget.spend(_CHAIN_STEPS)
             listing.listed += 1
             gaps = sum(bool(step.link.plugs) for step in chain.steps)
             total = cost + finder.ranking.shape_cost(chain.links, gaps)
             priority = total + finder.ranking.likely_spawn_cost(chain.links)
             heappush(self._queues[not gaps], _Candidate(priority, next(self._tickets), total, chain, support))
-        listing.priority = cost + PATIENCE[0] * math.sqrt(listing.listed)
+        listing.priority = cost + _PER_CHAIN * math.sqrt(listing.listed)
         heappush(self._listings, listing)
 
     def _has_sources(self, links: Sequence[Building], support: Sequence[UnitType]) -> bool:
@@ -161,26 +162,26 @@ class Comparison:
     def _plug(self, candidate: _Candidate) -> None:
         finder, (links, steps, contacts) = self._finder, candidate.chain
         assert contacts is not None
-        finder.budget.spend(_STEPS[1] * sum(bool(step.link.plugs) for step in steps))
+        finder.budget.spend(_GAP_STEPS * sum(bool(step.link.plugs) for step in steps))
         plugs = place_plugs(contacts, steps, finder.ground.adding(links))
         if plugs and finder.is_within(*np.array([plug.px for plug in plugs.units]).T).all():
-            self._done[0] += 1
+            self._plugging_extra += _PER_PLUGGING
             more = slack_cost(plugs.slack_px)
             cost, priority = candidate.cost + more, candidate.priority + more
             heappush(self._queues[1], replace(candidate, cost=cost, priority=priority, plugs=plugs.units))
 
     def _evaluate(self, candidate: _Candidate) -> None:
         finder = self._finder
-        finder.budget.spend(_STEPS[1])
+        finder.budget.spend(_GATE_STEPS)
         if (wall := self._with_gate(candidate.chain.links, candidate.plugs)) is None:
             return
-        finder.budget.spend(_STEPS[2])
+        finder.budget.spend(_EVALUATION_STEPS)
         placer = SupportPlacer(finder, wall)
         if (buildings := placer.with_support(wall.buildings, candidate.support)) is None:
             return
         wall = placer.evaluated(buildings)
         if (cost := candidate.cost + finder.ranking.standing_cost(wall)) < math.inf:
-            self._done[1] += 1
+            self._evaluation_extra += _PER_EVALUATION
             heappush(self._queues[2], replace(candidate, priority=cost, wall=wall, placer=placer))
 
     def _put_in_order(self, candidate: _Candidate) -> None:
@@ -188,7 +189,7 @@ class Comparison:
         finder, wall, placer = self._finder, candidate.wall, candidate.placer
         assert wall is not None and placer is not None
         request, kept = finder.request, {building.tile for building in finder.request.keep}
-        finder.budget.spend(_STEPS[2] * (1 + 2 * request.defenses))
+        finder.budget.spend(_EVALUATION_STEPS * (1 + 2 * request.defenses))
         standing = sum(1 for _ in takewhile(lambda building: building.tile in kept, wall.buildings))
         if (wall := wall.in_best_order(standing)) is None:
             return

@@ -174,8 +174,8 @@ class Contacts:
         one, other = np.concatenate(ones), np.concatenate(others)
         if not self.groups.has_rays:
             return one, other, np.zeros(len(one), dtype=np.int8)
-        # From one centre level to where the boxes meet, up or down, and level again to the other centre.
-        # That place is the same from both ends, so that both directions get the same parity.
+        # A contact's parity counts the rays crossed on a path between the two centres: sideways to the x at
+        # which the boxes meet, then up or down, then sideways again. The path is the same in both directions.
         left, top, right, bottom = self.grown.T.astype(np.int16)
         x, y = (left + right) // 2, (top + bottom) // 2
         meet = (np.maximum(left[one], left[other]) + np.minimum(right[one], right[other])) // 2

@@ -152,7 +152,8 @@ class Finder:
             near = space.nearest(px) if space.window.contains(px) else None
             return near if near and {space.region_at(near)} == regions else None
 
-        # Rivals that can meet without coming past the chokes share one ray, that of the furthest.
+        # Rivals that can walk to each other outside the chokes are on the same side of any wall, so one ray
+        # serves them all. The furthest is chosen, since its ray is the least likely to cross the window.
         rivals: list[Pixel] = []
         covered: set[int | None] = set()
         for rival in sorted(location.rivals, key=lambda base: -self._window.distance(Box.at(base.px))):

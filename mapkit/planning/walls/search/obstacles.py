@@ -63,7 +63,7 @@ class ObstacleGroups:
         self._meetings: dict[tuple[int, int], tuple[Ints, tuple[Ints, Ints, Ints, Ints]]] = {}
         points = np.array([*held, *enemies[1:], *enemies[:1]])
         bits = len(points) - (not enemy_beyond)
-        #: How many parities there are, and the one that a wall has.
+        #: How many parities there are, and that of a loop which parts every held base from every enemy.
         self.parities, self.goal = 1 << bits, (1 << len(held)) - 1
         rows, columns = space.cells_of(points[:, 0], points[:, 1])
         flips = [1 << bit if bit < bits else self.parities - 1 for bit in range(len(points))]
@@ -180,7 +180,7 @@ class ObstacleGroups:
         if not any(extra):
             return _NONE, _NONE, _NONE, _NONE.reshape(0, 2)
         if extra not in self._meetings:
-            # Only the corners that meet something across a wider gap can do so across this one.
+            # If a wider gap has been asked about, only the corners found then need to be tried again.
             wider = (rows for (x, y), (rows, _) in self._meetings.items() if x >= extra[0] and y >= extra[1])
             boxes, own_group, own_parity = self._shore
             rows = min(wider, key=len, default=np.arange(len(boxes)))
