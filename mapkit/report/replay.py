@@ -1,7 +1,8 @@
 """What `mapkit replay` prints."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from mapkit.errors import MapError
 from mapkit.game import Place
@@ -25,11 +26,12 @@ class Report:
     _planned: Planned = field(default_factory=dict)
 
     def table(self) -> str:
-        heading = f"orders until {clock_time(self.until_frame)} of {clock_time(self.frames)}"
-        return "\n\n".join([heading, *map(self._describe, self.players)])
+        until, length = clock_time(self.until_frame), clock_time(self.frames)
+        heading = f"buildings ordered by {until} of {length}; units that stood in a wall are not known"
+        return "\n\n".join([heading, self._summary(), *map(self._describe, self.players)])
 
     def compared(self) -> list[tuple[Player, Wall, Wall]]:
-        """Each wall that has a building, with its player and mapkit's own wall."""
+        """Each player's wall that mapkit has planned its own for, as the player and the two walls."""
         return [
             (player, wall, self._planned[player.slot, wall.at])
             for player in self.players
@@ -37,12 +39,28 @@ class Report:
             if (player.slot, wall.at) in self._planned
         ]
 
+    def _summary(self) -> str:
+        rows = [
+            (
+                printable(player.name),
+                played.at,
+                played.against,
+                played.status,
+                tuple(opening.width_px for opening in played.openings),
+                played.leak and played.leak.px.tile,
+                planned.status,
+            )
+            for player, played, planned in self.compared()
+        ]
+        headings = ["player", "place", "against", "played", "openings, px", "gets in at tile", "mapkit"]
+        return columns(headings, rows) if rows else "no walls"
+
     def _describe(self, player: Player) -> str:
         match_up = f"{player.race} vs {player.vs}" if player.vs else player.race
         start = f"start {cell(player.start_tile)}" if player.start_tile else "no start"
         rows = [(clock_time(b.frame), b.type, b.tile) for b in player.buildings]
-        parts = [columns(["ordered", "building", "tile"], rows) if rows else "no buildings"]
-        for wall in player.walls:
+        parts = [columns(["ordered", "building", "tile"], rows) if rows else "no buildings ordered"]
+        for wall in player.walls if rows else ():
             parts.append(
                 f"played: {describe(wall)}" if wall.buildings else f"played: nothing at the {wall.at}"
             )
@@ -59,15 +77,17 @@ def replay_of(game_map: Map) -> Replay:
 
 
 def report(game_map: Map, until_seconds: float, *, compare: bool) -> Report:
-    """`compare` also plans mapkit's wall wherever a player built, which only tables and pictures show."""
+    """`compare` also plans mapkit's own walls, which only tables and pictures show."""
     replay = replay_of(game_map)
     players = replay.players(until_seconds)
-    planned = {
-        (player.slot, wall.at): game_map.walls(player.race, start=wall.start_tile, at=wall.at, vs=player.vs)[
-            0
-        ]
-        for player in players
-        for wall in player.walls
-        if compare and wall.buildings
-    }
+    planned = {(p.slot, wall.at): wall for p in players if compare for wall in _own_walls(game_map, p)}
     return Report(replay.frames, replay.frame_at(until_seconds), players, planned)
+
+
+def _own_walls(game_map: Map, player: Player) -> list[Wall]:
+    """mapkit's wall at each place where the player built, or else at the usual place for the match-up."""
+    if not player.buildings or player.start_tile is None:
+        return []
+    places: Sequence[Place | None] = [wall.at for wall in player.walls if wall.buildings]
+    plan = partial(game_map.walls, player.race, start=player.start_tile, vs=player.vs)
+    return [wall for at in places or [None] for wall in plan(at=at)]

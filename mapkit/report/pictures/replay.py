@@ -21,17 +21,16 @@ if TYPE_CHECKING:
 def draw_replay(game_map: Map, frame: int, compared: Sequence[tuple[Player, Wall, Wall]]) -> Image.Image:
     """A row for each of `compared`: a player, that player's wall at `frame`, and mapkit's wall."""
     if not compared:
-        return page(
-            game_map, f"no buildings at any main or front by {clock_time(frame)}", [overview(game_map)]
-        )
+        return page(game_map, f"no buildings were ordered by {clock_time(frame)}", [overview(game_map)])
     panels = []
     for player, played, planned in compared:
         name = style.lettering(player.name, f"Slot {player.slot}")
         panels += [_panel(game_map, played, f"{name}, {player.race}"), _panel(game_map, planned, "mapkit")]
-    return page(game_map, f"as ordered by {clock_time(frame)}, beside mapkit's walls", panels, columns=2)
+    subject = f"the buildings ordered by {clock_time(frame)}, without units, beside mapkit's walls"
+    return page(game_map, subject, panels, columns=2)
 
 
 def _panel(game_map: Map, wall: Wall, builder: str) -> Panel:
-    verdict = "no wall" if wall.status == "none" else wall.status
-    heading = f"{builder} at the {wall.at}: {verdict} against {spoken(wall.against)}"
+    verdict = {"none": "no wall against", "open": "open to"}.get(wall.status, f"{wall.status} against")
+    heading = f"{builder} at the {wall.at}: {verdict} {spoken(wall.against)}"
     return wall_panel(game_map, wall)._replace(heading=heading)
