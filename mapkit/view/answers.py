@@ -12,6 +12,7 @@ from mapkit.report import encode, features, replay
 from mapkit.view.scene import tile_boxes
 
 _ALTERNATIVES = 3
+_HOLDING = ("sealed", "plugged", "partial")
 
 
 def read_plans(game_map: Map, data: bytes) -> tuple[tuple[WallPlan, ...], tuple[Notice, ...]]:
@@ -28,7 +29,7 @@ def read_plan(game_map: Map, data: bytes) -> WallPlan:
 
 
 def creep(game_map: Map, plan: WallPlan) -> dict[str, Any]:
-    """With the depots of the bases behind the wall standing, as they are for a verdict."""
+    """The tiles that have creep. As in a verdict, the depots of the bases behind the wall are standing."""
     start, bounds = game_map.start_at(plan.start_tile), game_map.terrain.bounds
     held = [start.base, *([start.front] if plan.at == "front" and start.front is not None else [])]
     depots = [Building(rules_for(plan.race or "terran").depot, game_map.bases[base].tile) for base in held]
@@ -47,6 +48,8 @@ def open_plans(game_map: Map, data: bytes) -> dict[str, Any]:
 
 def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, Any]:
     """The planned wall that keeps the plan's buildings, and its plugs too if the wall holds with them."""
+    if plan.buildings and (plugged := _plugged_if_walled_in(game_map, plan)):
+        return {"wall": encode.to_json(plugged)}
     at = plan.chokes[0] if plan.at == "choke" and plan.chokes else plan.at
     [wall] = game_map.walls(
         plan.race or "terran",
@@ -61,9 +64,22 @@ def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, A
         kept = game_map.check(
             replace(plan, buildings=wall.buildings, open_chokes=wall.open_chokes, lifted=())
         )
-        if kept.status in ("sealed", "plugged", "partial"):
+        if kept.status in _HOLDING:
             wall = replace(kept, alternatives=wall.alternatives)
     return {"wall": encode.to_json(wall)}
+
+
+def _plugged_if_walled_in(game_map: Map, plan: WallPlan) -> Wall | None:
+    """The plan with its openings plugged, if it shuts its owner's larger units in and the plugs hold.
+
+    The search refuses every such wall, but players do build them.
+    """
+    wall = game_map.check(plan)
+    if not wall.walled_in:
+        return None
+    if wall.status not in _HOLDING and wall.stages and wall.stages[-1].plugs:
+        wall = game_map.check(replace(plan, plugs=wall.stages[-1].plugs))
+    return wall if wall.status in _HOLDING else None
 
 
 def find_layout(game_map: Map, plan: WallPlan) -> dict[str, Any]:
@@ -86,14 +102,18 @@ def find_features(game_map: Map) -> dict[str, Any]:
 
 
 def moment(game_map: Map, slot: int, at: Place | None, seconds: float) -> dict[str, Any]:
-    """One player's wall at a time of a replay, and everybody's buildings. Without `at`, the likelier wall."""
+    """One player's wall at a time of a replay, and everybody's buildings.
+
+    Without `at`, the place is the one that the player had walled better at 5:00.
+    """
     game = replay.replay_of(game_map)
     places = game.places(slot)
     if not places:
         raise MapError("unknown_place", f"no player in slot {slot} has a start")
-    walls = [game.wall(slot, place, seconds) for place in places if place == at or at not in places]
+    if at is None or at not in places:
+        at = max(places, key=lambda place: _strength(game.wall(slot, place)))
     return {
-        "wall": encode.to_json(max(walls, key=_strength)),
+        "wall": encode.to_json(game.wall(slot, at, seconds)),
         "players": encode.to_json(game.players(seconds, walls=False)),
     }
 

@@ -145,6 +145,7 @@ def _start_label(tile: Tile, size_tiles: tuple[int, int]) -> str:
 
 def _describe_replay(replay: Replay) -> dict[str, Any]:
     return {
+        "frames": replay.frames,
         "seconds": int(replay.frames * SECONDS_PER_FRAME),
         "players": encode.to_json(replay.players(0, walls=False)),
     }

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+#: How long a test waits for anything. Only a failing test waits that long, so it allows for a busy machine.
+PATIENCE_SECONDS = 120
 INSTALLED = os.environ.get("MAPKIT_COMMAND")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "mapkit"]
 
@@ -25,6 +27,6 @@ def serving(*arguments):
         finally:
             server.terminate()
             # The search processes share the pipes, so this also waits for them.
-            complaints = server.communicate(timeout=60)[1]
+            complaints = server.communicate(timeout=PATIENCE_SECONDS)[1]
     assert complaints == "serving; Ctrl-C stops\n"
     assert server.returncode == 0 or sys.platform == "win32"

@@ -9,20 +9,20 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from cli.harness import arena
 from mapmaker import MapBuilder
-from replay.recorder import CINDER, cinder_pass, walled_game
+from replay.recorder import CINDER, Game, cinder_pass, walled_game
 from tools import need
-from view.running import COMMAND, serving
+from view.running import COMMAND, PATIENCE_SECONDS, serving
 
 MARKUP = "<img src=x onerror=a()>"
-CINDER_PASS, REPLAY, MARKED_UP, BROKEN, NO_STARTS = range(5)
+CINDER_PASS, REPLAY, MARKED_UP, BROKEN, NO_STARTS, NEXT_REPLAY = range(6)
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 WALL = {
     "start_tile": [8, 9],
     "buildings": [{"type": "depot", "tile": [19, 27]}, {"type": "rax", "tile": [21, 29]}],
 }
-PATIENCE_MS = 30_000
+TERRAIN, ALTERNATIVES = re.compile("/api/.*/terrain"), re.compile("alternatives$")
+PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -42,12 +42,18 @@ def browser():
 def address(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("maps")
     (folder / "broken.scx").write_bytes(b"not a map")
+    scenario = cinder_pass(folder)
+    next_game = Game(scenario)
+    next_game.player(0, "protoss").build(900, "pylon", 19, 27)
+    lone_start = MapBuilder(32, 32, name=MARKUP)
+    lone_start.base(12, 12, "left", start=True)
     files = [
         CINDER,
-        walled_game(cinder_pass(folder), name=MARKUP).save(folder / "game.rep"),
-        arena(MARKUP).save(folder / "arena.scx"),
+        walled_game(scenario, name=MARKUP).save(folder / "game.rep"),
+        lone_start.save(folder / "alone.scx"),
         folder / "broken.scx",
         MapBuilder(32, 32).save(folder / "empty.scx"),
+        next_game.save(tmp_path_factory.mktemp("later") / "game.rep"),
     ]
     with serving(*files, "--tilesets", folder) as found:
         yield found
@@ -55,12 +61,17 @@ def address(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, address):
-    """A page with nothing remembered. It must raise no error, and ask nothing of any other server."""
+    """A page with nothing remembered. It must raise no error, and ask nothing of any other server.
+
+    To save time it gets no terrain and no alternatives, unless a test takes those routes away.
+    """
     with browser.new_context(base_url=address, viewport={"width": 1366, "height": 768}) as context:
         opened, errors, asked = context.new_page(), [], []
         opened.set_default_timeout(PATIENCE_MS)
         opened.on("pageerror", lambda error: errors.append(error))
         opened.on("request", lambda request: asked.append(request.url))
+        opened.route(TERRAIN, lambda route: route.abort())
+        opened.route(ALTERNATIVES, lambda route: None)
         yield opened
     assert errors == []
     assert all(url.removeprefix("blob:").startswith(address) for url in asked)
@@ -77,16 +88,15 @@ def upload(page, text):
 
 
 def open_wall(page):
-    """The page with a known wall. Its own first search and the sharp terrain are left out, to save time."""
-    page.route("**/terrain/**", lambda route: route.abort())
+    """The page with a known wall. Its own first search is left out, to save time."""
     page.route("**/walls", lambda route: route.abort(), times=1)
     page.goto(f"/#{CINDER_PASS}")
     expect(page.locator("#notice")).to_contain_text("does not answer")
-    with page.expect_response("**/open"):
-        upload(page, json.dumps(WALL))
-    expect(page.locator("#progress")).to_be_hidden()
+    upload(page, json.dumps(WALL))
     expect(page.locator("#order .pick")).to_have_text(["0 depottile 19,27", "1 barrackstile 21,29"])
     expect_status(page, "sealed")
+    # The enemy's side is asked for last, so after it no request is under way.
+    expect(page.locator("#shading .enemy")).to_be_visible()
 
 
 def piece(page, name):
@@ -206,7 +216,7 @@ def test_an_old_verdict_is_never_shown_for_a_new_plan(page):
 
 def test_a_long_search_shows_progress_and_leaves_the_wall_editable(page):
     open_wall(page)
-    next_search = hold(page, "**/walls*")
+    next_search = hold(page, "**/walls")
     page.get_by_role("button", name="Plan anew").click()
     expect(page.locator("#progress")).to_contain_text("searching for a wall")
     drag(page, "Depot", -2, 4)
@@ -259,9 +269,17 @@ def test_races_alternatives_layers_and_the_pointer(page):
     page.select_option("#race", "zerg")
     expect_status(page, "plugged", "sealed")
     expect(page.locator("#shading .creep")).to_be_visible()
+    # These two searches never arrive. The reload takes up the second again.
+    page.route("**/walls", lambda route: None)
     page.select_option("#race", "protoss")
     page.select_option("#vs", "zerg")
+    expect_status(page, "planning")
+    page.unroute_all()
+    with page.expect_response(re.compile(r"/terrain/\d")) as patch:
+        page.reload()
+    assert patch.value.ok
     expect_status(page, "plugged")
+    assert (page.input_value("#race"), page.input_value("#vs")) == ("protoss", "zerg")
     expect(page.locator("#power .power").first).to_be_visible()
     best = order(page)
     page.get_by_role("button", name="Alt. 1").click()
@@ -299,10 +317,11 @@ def test_a_replay_slides_through_time_and_can_be_edited(page):
     page.goto(f"/#{REPLAY}")
     expect_status(page, "sealed")
     assert page.text_content("#player option") == f"{MARKUP} (terran)"
+    page.select_option("#against", "Protoss_Zealot")
     for seconds, status in [("10", "empty"), ("100", "sealed"), ("220", "open")]:
         page.fill("#time", seconds)
         expect_status(page, status)
-    assert order(page) == ["0 depottile 19,27"]
+    assert (order(page), page.input_value("#against")) == (["0 depottile 19,27"], "Protoss_Zealot")
     expect(page.locator("#crowd .piece")).to_have_count(2)
     page.get_by_role("button", name="Complete this wall").click()
     expect_status(page, "sealed", "plugged")
@@ -314,6 +333,10 @@ def test_a_replay_slides_through_time_and_can_be_edited(page):
     page.get_by_role("button", name="Undo").click()
     expect_status(page, "sealed", "plugged")
 
+    # Another game on the same map, in a file of the same name, does not inherit this one's wall.
+    page.select_option("#file", str(NEXT_REPLAY))
+    expect(page.locator("#order .pick")).to_have_text(["0 pylontile 19,27"])
+
 
 def test_names_stay_text_and_a_bad_map_costs_only_itself(page):
     page.goto(f"/#{BROKEN}")
@@ -322,5 +345,7 @@ def test_names_stay_text_and_a_bad_map_costs_only_itself(page):
     expect(page.locator("#status")).to_contain_text("No starts")
     page.select_option("#file", str(MARKED_UP))
     expect(page.locator("h1")).to_have_text(MARKUP)
-    expect_status(page, "sealed", "plugged")
+    expect(page.locator("#status")).to_contain_text("No wall")
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("No wall")
     assert page.locator("img").count() == 0

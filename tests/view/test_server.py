@@ -21,7 +21,7 @@ from formats.crafted import refused
 from mapkit.formats import JSON_BYTES
 from mapkit.view import OpenMaps, Searches, make_app
 from mapkit.view.searches import MOST_WAITING
-from view.running import serving, start
+from view.running import PATIENCE_SECONDS, serving, start
 
 DEPOT, BARRACKS = {"type": "depot", "tile": [19, 27]}, {"type": "barracks", "tile": [21, 29]}
 
@@ -159,6 +159,13 @@ def test_completing_keeps_what_is_placed(client):
     assert [building["tile"] for building in wall["buildings"][:2]] == [[12, 18], [19, 27]]
 
 
+def test_completing_plugs_a_wall_that_shuts_its_owner_in(client):
+    placed = [{"type": "pylon", "tile": [19, 27]}, {"type": "gateway", "tile": [21, 29]}]
+    wall = client.post("/api/maps/0/walls", data=plan(*placed, race="protoss", at="main")).json["wall"]
+    assert (wall["status"], wall["walled_in"]) == ("plugged", True)
+    assert [building["tile"] for building in wall["buildings"]] == [[19, 27], [21, 29]]
+
+
 class Job:
     """Runs `code` in the search's process, which cannot import a function from this file."""
 
@@ -216,7 +223,7 @@ def test_the_real_server_is_on_loopback_and_refuses_a_huge_body_unread():
     with serving(CINDER) as address:
         url = urlsplit(address)
         assert url.hostname == "127.0.0.1"
-        with closing(HTTPConnection(url.hostname, url.port, timeout=30)) as connection:
+        with closing(HTTPConnection(url.hostname, url.port, timeout=PATIENCE_SECONDS)) as connection:
             connection.request("POST", "/api/maps/0/check", headers={"Content-Length": str(10 * JSON_BYTES)})
             assert connection.getresponse().status == 413
 
@@ -224,7 +231,9 @@ def test_the_real_server_is_on_loopback_and_refuses_a_huge_body_unread():
 def test_the_server_stops_cleanly_in_the_middle_of_a_search():
     with serving(CINDER) as address:
         url = urlsplit(address)
-        searching, checking = (HTTPConnection(url.hostname, url.port, timeout=30) for _ in range(2))
+        searching, checking = (
+            HTTPConnection(url.hostname, url.port, timeout=PATIENCE_SECONDS) for _ in range(2)
+        )
         searching.request("POST", "/api/maps/0/layout", plan(race="terran"))
         with closing(checking):
             checking.request("POST", "/api/maps/0/check", plan(DEPOT))
@@ -237,7 +246,7 @@ def test_a_port_in_use_is_one_line():
         socket.create_server(("127.0.0.1", 0)) as taken,
         start(CINDER, "--port", taken.getsockname()[1]) as server,
     ):
-        printed, complaint = server.communicate(timeout=60)
+        printed, complaint = server.communicate(timeout=PATIENCE_SECONDS)
     assert (server.returncode, printed) == (1, "")
     assert complaint.count("\n") == 1 and "--port" in complaint
 

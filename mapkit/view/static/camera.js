@@ -56,7 +56,13 @@ export function showMap() {
   lookAt(width / 2, height / 2, 0.97 * scaleToFit(width, height));
 }
 
-/** Show the plan's pieces, or the chokes that it should close if it has none. */
+/** The nearest centre for the view along one axis at which it shows nothing beyond the map. */
+function keptOnMap(center, axis, scale) {
+  const [half, length] = [viewSize()[axis] / scale / 2, mapSize()[axis]];
+  return 2 * half > length ? length / 2 : Math.min(Math.max(center, half), length - half);
+}
+
+/** Show the plan's pieces, or else the chokes that it should close, or else the whole map. */
 export function showWall() {
   const { plan, scene } = state;
   if (!plan) return showMap();
@@ -64,12 +70,13 @@ export function showWall() {
   const chokes = plan.chokes ?? start.chokes[plan.at ?? "main"];
   let boxes = [...plan.buildings, ...plan.plugs].map(boxOf);
   if (!boxes.length) boxes = chokes.map((id) => scene.chokes[id].ends_px.flat());
-  if (!boxes.length) boxes = [[...start.tile, ...start.tile].map((tile) => tile * TILE)];
+  if (!boxes.length) return showMap();
   const xs = boxes.flatMap(([left, , right]) => [left, right]);
   const ys = boxes.flatMap(([, top, , bottom]) => [top, bottom]);
   const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;
   const side = (values) => Math.max(Math.max(...values) - Math.min(...values) + 6 * TILE, 18 * TILE);
-  return lookAt(middle(xs), middle(ys), scaleToFit(side(xs), side(ys)));
+  const scale = scaleToFit(side(xs), side(ys));
+  return lookAt(keptOnMap(middle(xs), 0, scale), keptOnMap(middle(ys), 1, scale), scale);
 }
 
 export function setUpCamera() {

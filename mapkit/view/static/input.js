@@ -30,7 +30,7 @@ function showPointer() {
   const px = pointer && toMap(pointer).map(Math.floor);
   const onMap = px?.every((value, axis) => value >= 0 && value < state.scene.map.size_tiles[axis] * TILE);
   const [tile, pixel] = onMap ? [px.map((value) => Math.floor(value / TILE)), px] : ["–", "–"];
-  byId("pointer").textContent = `tile ${tile} · pixel ${pixel}`;
+  byId("pointer").textContent = `tile ${tile}\npixel ${pixel}`;
 }
 
 function onPress(event) {

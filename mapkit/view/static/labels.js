@@ -3,7 +3,7 @@
 import { toScreen, viewSize } from "./camera.js";
 import { byId, svg } from "./dom.js";
 import { boxOf } from "./plan.js";
-import { shownPlan, state, watch } from "./state.js";
+import { state, watch } from "./state.js";
 
 const HEIGHT = 18;
 const PADDING = 5;
@@ -12,12 +12,19 @@ const MARGINS = [3, 14];
 const TOLERANCE = 60;
 // Earlier groups get the better places.
 const groups = { marks: [], pieces: [], scenery: [] };
+const obstacles = { pieces: [], crowd: [], layout: [] };
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "12px system-ui, sans-serif";
 
 /** Each label is {box, text, classes}, with optionally the least `scale` at which it shows, or `centered`. */
 export function setLabels(group, labels) {
   groups[group] = labels;
+  drawLabels();
+}
+
+/** The buildings and plugs that labels should not cover. */
+export function setObstacles(group, pieces) {
+  obstacles[group] = pieces.map(boxOf);
   drawLabels();
 }
 
@@ -51,8 +58,10 @@ function placesBeside([left, top, right, bottom], width, centered) {
 
 function drawLabels() {
   const view = [0, 0, ...viewSize()];
-  const plan = shownPlan();
-  const pieces = plan ? [...plan.buildings, ...plan.plugs].map((piece) => onScreen(boxOf(piece))) : [];
+  const pieces = Object.values(obstacles)
+    .flat()
+    .map(onScreen)
+    .filter((box) => sharedArea(box, view));
   // No label may hide a small mark, such as a gap or the place where a unit appears.
   const taken = groups.marks
     .map(({ box }) => onScreen(box))

@@ -1,7 +1,7 @@
 // What the map shows under the wall: neutrals, and the layers that the user switches on.
 
 import { byId, html } from "./dom.js";
-import { setLabels } from "./labels.js";
+import { setLabels, setObstacles } from "./labels.js";
 import { emptyPlan, fileOf } from "./plan.js";
 import { search } from "./progress.js";
 import { boxAround, building, dot, line, rectangle, region } from "./shapes.js";
@@ -28,6 +28,7 @@ function drawLayers() {
     ...features.filter(({ sides_px }) => sides_px).map(({ sides_px }) => line(sides_px, "feature")),
     ...features.map(({ px }) => dot(px, "feature")),
   );
+  setObstacles("layout", layout);
   setLabels("scenery", [
     ...features.map(({ px, name, summary }) => ({
       box: boxAround(px, 24),

@@ -9,7 +9,7 @@ import { setUpInput } from "./input.js";
 import { setUpLabels } from "./labels.js";
 import { setUpLayers } from "./layers.js";
 import { emptyPlan } from "./plan.js";
-import { planFrom, setUpPlanner } from "./planner.js";
+import { continuePlanning, planFrom, setUpPlanner } from "./planner.js";
 import { setUpProgress } from "./progress.js";
 import { playersWithStarts, setUpReplay, showFirstMoment } from "./replay.js";
 import { setUpReport } from "./report.js";
@@ -39,13 +39,12 @@ function showScene(scene) {
   const [start] = scene.starts;
   document.body.classList.toggle("no-wall", !start);
   const plan = start ? emptyPlan(start.tile, "terran") : null;
-  const recalled = recall(scene);
-  // A wall has a place once it has been found. One without was still on its way, and is asked for again.
-  const kept = recalled?.plan?.at || recalled?.past.length ? recalled : null;
+  const kept = recall(scene);
   update({ scene, plan, camera: { x: 0, y: 0, scale: 0.1 }, ...kept });
-  if (kept) return;
-  showMap();
-  if (playersWithStarts().length) showFirstMoment();
+  if (!kept) showMap();
+  // A plan has no place until the server has answered with the first wall.
+  if (state.planning || state.plan?.at || state.past.length) continuePlanning();
+  else if (playersWithStarts().length) showFirstMoment();
   else if (plan) planFrom(plan);
 }
 
@@ -84,9 +83,9 @@ const parts = [
   setUpInput,
 ];
 for (const setUp of parts) setUp();
-// Edits are kept at once, in case the browser dies. The view changes too often for that, and waits for the end.
+// Edits are kept at once, in case the browser dies. The view changes too often, and is kept when the page closes.
 watch(
-  () => [state.plan, state.options, state.layers],
+  () => [state.plan, state.options, state.planning, state.layers],
   () => queueMicrotask(remember),
 );
 addEventListener("pagehide", remember);

@@ -8,6 +8,7 @@ export const TILE = 32;
 export const typeOf = (piece) => state.catalog.types[piece.type];
 export const labelOf = (name) => state.catalog.types[name].label;
 export const isEmpty = (plan) => plan.buildings.length + plan.plugs.length === 0;
+export const isAsPlayed = (plan) => plan.moment?.edited === false;
 
 /** Boxes are [left, top, right, bottom] in pixels, both ends included. */
 export function boxOf(piece) {

@@ -2,7 +2,7 @@
 
 import { showWall } from "./camera.js";
 import { byId, html } from "./dom.js";
-import { edited, fileOf, labelOf, planOf } from "./plan.js";
+import { edited, fileOf, isEmpty, labelOf, planOf } from "./plan.js";
 import { search } from "./progress.js";
 import { commit, state, update, watch } from "./state.js";
 
@@ -11,8 +11,11 @@ let running = null;
 /** Stop a search whose answer is no longer wanted, and withdraw the walls that were on offer. */
 export function stopPlanning() {
   running?.abort();
-  update({ options: [] });
+  update({ options: [], planning: null, noWall: null });
 }
+
+export const isSearchingForWall = () =>
+  !state.options.length && state.searches.some(({ controller }) => controller === running);
 
 function optionsOf(wall, { moment }) {
   const option = (label, found) => ({ label, plan: edited(planOf(found, moment)) });
@@ -23,35 +26,56 @@ function optionsOf(wall, { moment }) {
   ];
 }
 
-/** Find a wall that keeps the pieces of `request`. The best is shown at once, and the alternatives follow. */
-async function findWall(request, { amend = false } = {}) {
-  stopPlanning();
-  const controller = (running = new AbortController());
-  const [before, body] = [state.plan, fileOf(request)];
-  const first = await search("Step 1 of 2: searching for a wall", "walls", body, controller);
-  if (!first) return;
-  const options = optionsOf(first.wall, request);
-  const untouched = state.plan === before && !state.draft;
-  if (first.wall.status === "none") {
-    const { at, against, reason } = first.wall;
-    if (untouched && amend) commit({ ...before, at, against }, { amend });
-    update({ options, notice: `no wall: ${reason.message}` });
-    if (untouched && amend) showWall();
-    return;
+function showNoWall({ at, against, reason }, isUntouched) {
+  if (isUntouched && state.planning.amend) {
+    commit({ ...state.plan, at, against }, { amend: true });
+    showWall();
   }
-  if (untouched) {
-    commit(options[0].plan, { amend, options });
+  if (isUntouched && isEmpty(state.plan)) {
+    update({ noWall: { question: fileOf(state.plan), message: reason.message } });
+  } else {
+    update({ notice: `no wall: ${reason.message}` });
+  }
+}
+
+/** The search's answer replaces the plan, unless the user has changed that in the meantime. */
+function showBest(wall) {
+  const { request, before, amend } = state.planning;
+  const isUntouched = fileOf(state.plan) === before && !state.draft;
+  update({ options: optionsOf(wall, request) });
+  if (wall.status === "none") {
+    showNoWall(wall, isUntouched);
+    update({ planning: null });
+  } else if (isUntouched) {
+    commit(state.options[0].plan, { amend });
     showWall();
   } else {
-    update({ options, notice: "a wall was found while you were editing; click Best to take it" });
+    update({ notice: "a wall was found while you were editing; click Best to take it" });
   }
-  const second = await search(
-    "Step 2 of 2: looking for alternatives",
-    "walls?alternatives",
-    body,
-    controller,
-  );
-  if (second) update({ options: [options[0], ...optionsOf(second.wall, request).slice(1)] });
+}
+
+/** Do what is left of `state.planning`, which outlasts a reload. The best wall comes first, being quicker. */
+export async function continuePlanning() {
+  if (!state.planning) return;
+  const { request } = state.planning;
+  const controller = (running = new AbortController());
+  controller.signal.addEventListener("abort", () => update({ planning: null }));
+  const step = (text, path) => search(text, path, fileOf(request), controller);
+  if (!state.options.length) {
+    const first = await step("Step 1 of 2: searching for a wall", "walls");
+    if (first) showBest(first.wall);
+    if (!first || first.wall.status === "none") return;
+  }
+  const second = await step("Step 2 of 2: looking for alternatives", "walls?alternatives");
+  if (!second) return;
+  update({ options: [state.options[0], ...optionsOf(second.wall, request).slice(1)], planning: null });
+}
+
+/** Find a wall that keeps the pieces of `request`. With `amend`, showing it is no step of its own to undo. */
+function findWall(request, { amend = false } = {}) {
+  stopPlanning();
+  update({ planning: { request, amend, before: fileOf(state.plan) } });
+  continuePlanning();
 }
 
 /** Plan the wall of `plan`, which has no pieces yet, as one step to undo. */

@@ -2,9 +2,10 @@
 
 import { ask, oneAtATime } from "./api.js";
 import { showWall } from "./camera.js";
-import { byId, setChoices } from "./dom.js";
+import { byId, setChoices, svg } from "./dom.js";
 import { add } from "./edits.js";
-import { planOf } from "./plan.js";
+import { setObstacles } from "./labels.js";
+import { isAsPlayed, planOf } from "./plan.js";
 import { stopPlanning } from "./planner.js";
 import { building } from "./shapes.js";
 import { commit, reporting, state, update, watch } from "./state.js";
@@ -18,6 +19,7 @@ const momentPath = ({ slot, seconds, at }) =>
 export const playersWithStarts = () =>
   state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];
 
+/** Each answer is shown even if the slider has moved on, so that the wall grows during a drag. */
 const fetchMoment = oneAtATime(async () => {
   const { wantedMoment: wanted, scene } = state;
   if (!wanted) return;
@@ -30,8 +32,10 @@ const fetchMoment = oneAtATime(async () => {
   }
   const { slot, seconds } = wanted;
   // Sliding through the game is one step to undo, but an edited moment must not be lost to it.
-  const amend = state.plan.moment?.edited === false && state.plan.moment.slot === slot;
-  commit(planOf(found.wall, { slot, seconds, edited: false }), {
+  const amend = isAsPlayed(state.plan) && state.plan.moment.slot === slot;
+  // The unit that the user has chosen to keep out stays chosen while the slider moves.
+  const against = (!wanted.travel && state.plan.against) || found.wall.against;
+  commit(planOf({ ...found.wall, against }, { slot, seconds, edited: false }), {
     amend,
     crowd: { seconds, players: found.players },
     wantedMoment: isLatest ? null : state.wantedMoment,
@@ -66,27 +70,31 @@ const fetchCrowd = oneAtATime(() =>
   }),
 );
 
+/** A building of the chosen player, which a click takes into the wall. */
+function ownBuilding({ type, tile }) {
+  const shape = building({ type, tile }, "faded own");
+  shape.append(svg("title", {}, "Not part of the verdict. Click to take it in."));
+  // The map captures the pointer on a press in order to pan, after which no click would arrive here.
+  shape.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || state.draft) return;
+    event.stopPropagation();
+    add({ type, tile, role: "wall" });
+  });
+  return shape;
+}
+
 function drawCrowd() {
   const { plan, crowd } = state;
   const players = plan?.moment && plan.moment.seconds === crowd?.seconds ? crowd.players : [];
   const isInPlan = ({ type, tile }) =>
     plan.buildings.some((b) => b.type === type && `${b.tile}` === `${tile}`);
-  const shapes = players.flatMap(({ slot, buildings }) =>
-    buildings
-      .filter((piece) => !isInPlan(piece))
-      .map(({ type, tile }) => {
-        const isOwn = slot === plan.moment.slot;
-        const shape = building({ type, tile }, `faded ${isOwn ? "own supply" : "tech"}`);
-        // The map keeps the pointer while it is dragged, so a click would never arrive here.
-        shape.addEventListener("pointerdown", (event) => {
-          if (event.button !== 0 || state.draft) return;
-          event.stopPropagation();
-          add({ type, tile, role: "wall" });
-        });
-        return shape;
-      }),
-  );
-  byId("crowd").replaceChildren(...shapes);
+  const pieces = players
+    .flatMap(({ slot, buildings }) => buildings.map((piece) => ({ ...piece, slot })))
+    .filter((piece) => !isInPlan(piece));
+  const draw = (piece) =>
+    piece.slot === plan.moment.slot ? ownBuilding(piece) : building(piece, "faded foreign");
+  byId("crowd").replaceChildren(...pieces.map(draw));
+  setObstacles("crowd", pieces);
 }
 
 function drawControls() {
@@ -101,7 +109,7 @@ function drawMoment() {
   const moment = state.wantedMoment ?? state.plan?.moment;
   if (moment) [byId("player").value, byId("time").value] = [moment.slot, moment.seconds];
   const time = moment && `${clock(moment.seconds)} of ${clock(state.scene.replay.seconds)}`;
-  byId("clock").textContent = time ? `${time}${moment.edited ? ", edited" : ""}` : "not the game's wall";
+  byId("clock").textContent = time ? `${time}${moment.edited ? ", edited" : ""}` : "not from the game";
 }
 
 export function setUpReplay() {

@@ -2,11 +2,12 @@
 
 import { byId, html } from "./dom.js";
 import { remove, reorder, select } from "./edits.js";
-import { edited, isEmpty, labelOf } from "./plan.js";
+import { edited, fileOf, isAsPlayed, isEmpty, labelOf } from "./plan.js";
+import { isSearchingForWall } from "./planner.js";
 import { commit, shownPlan, state, watch } from "./state.js";
 import { currentVerdict, retry } from "./verdict.js";
 import { colorOf, isSelected } from "./wall.js";
-import { capitalized, sentence } from "./words.js";
+import { capitalized, sentence, sideOf } from "./words.js";
 
 function section(title, items, classes = "") {
   const list = html(
@@ -19,14 +20,28 @@ function section(title, items, classes = "") {
 
 const strong = (text, classes) => html("b", { class: classes }, text);
 
+function emptyStatus(plan) {
+  if (isSearchingForWall()) return ["planning", "Planning…", ""];
+  if (state.noWall?.question === fileOf(plan)) return ["none", "No wall", sentence(state.noWall.message)];
+  if (isAsPlayed(plan)) return ["empty", "Nothing placed", "The player has no building here at this time."];
+  return ["empty", "Nothing placed", "Add a building, or let mapkit plan the wall."];
+}
+
+function detailOf(wall, plan) {
+  if (wall.reason) {
+    const hint =
+      wall.leak && isAsPlayed(plan) ? " A replay has no units: add those that stood here as plugs." : "";
+    return sentence(wall.reason.message) + hint;
+  }
+  const gas = wall.cost.gas ? ` and ${wall.cost.gas} gas` : "";
+  return `Costs ${wall.cost.minerals} minerals${gas}.${wall.plugs.length ? " Plugs must hold position." : ""}`;
+}
+
 /** The status for the style sheet, a heading, and what follows it. */
 function status() {
   const [plan, verdict] = [shownPlan(), currentVerdict()];
   if (!plan) return ["empty", "No starts", "This map has no start location, so it has no wall to plan."];
-  if (isEmpty(plan) && !state.wantedMoment) {
-    const hint = plan.moment?.edited === false ? "The player has ordered nothing here at this time." : "";
-    return ["empty", "Nothing placed", hint || "Add a building, or let mapkit plan the wall."];
-  }
+  if (isEmpty(plan) && !state.wantedMoment) return emptyStatus(plan);
   if (!verdict) return ["checking", "Checking…", ""];
   if (verdict.error) {
     return [
@@ -43,10 +58,7 @@ function status() {
     open: `Open to ${against}`,
     partial: "Part of a wall",
   }[wall.status];
-  const gas = wall.cost.gas ? ` and ${wall.cost.gas} gas` : "";
-  const cost = `Costs ${wall.cost.minerals} minerals${gas}.${wall.plugs.length ? " Plugs must hold position." : ""}`;
-  const detail = wall.reason ? sentence(wall.reason.message) : cost;
-  return [wall.status, heading ?? `${capitalized(wall.status)} against ${against}`, detail];
+  return [wall.status, heading ?? `${capitalized(wall.status)} against ${against}`, detailOf(wall, plan)];
 }
 
 function opening({ px, width_px, width_tiles }) {
@@ -54,8 +66,8 @@ function opening({ px, width_px, width_tiles }) {
   return [strong(`${width_px} px`, "opening"), `, ${width_tiles.toFixed(1)} tiles`, place];
 }
 
-function spawn(wall, { building, type, px, inside, trapped }) {
-  const side = (!px && "nowhere") || (trapped && "trapped") || (inside ? "inside" : "outside");
+function spawn(wall, entry) {
+  const [{ building, type }, side] = [entry, sideOf(entry)];
   const source = html(
     "span",
     { class: "faint" },
@@ -69,8 +81,9 @@ function findings(wall) {
     wall.stops.length && wall.passes.length
       ? section(title, names.map(labelOf), `chips ${classes}`)
       : section(title, names.length ? ["every ground unit"] : [], `chips ${classes}`);
+  const isBuildable = wall.status !== "illegal";
   const caveats = [
-    ...(wall.walled_in ? ["you are walled in"] : []),
+    ...(wall.walled_in ? ["you are walled in: your larger units cannot get out"] : []),
     ...wall.caveats.map(({ message }) => message),
   ];
   return [
@@ -79,8 +92,8 @@ function findings(wall) {
       wall.faults.slice(1).map(({ message }) => sentence(message)),
     ),
     ...section("Openings", wall.openings.map(opening)),
-    ...units("Gets in", wall.passes, "bad"),
-    ...units("Stopped", wall.stops, "good"),
+    ...units(isBuildable ? "Gets in" : "Would get in", wall.passes, "bad"),
+    ...units(isBuildable ? "Stopped" : "Would be stopped", wall.stops, isBuildable ? "good" : "tight"),
     ...section(
       "Units appear",
       wall.spawns.map((entry) => spawn(wall, entry)),
@@ -144,7 +157,10 @@ function drawWarnings() {
 }
 
 export function setUpReport() {
-  watch(() => [shownPlan(), currentVerdict(), state.wantedMoment], drawVerdict);
+  watch(
+    () => [shownPlan(), currentVerdict(), state.wantedMoment, state.noWall, isSearchingForWall()],
+    drawVerdict,
+  );
   watch(() => [shownPlan(), currentVerdict(), state.selected], drawOrder);
   watch(() => [], drawWarnings);
   byId("clear").addEventListener("click", () =>

@@ -11,6 +11,8 @@ const blank = {
   past: [],
   future: [],
   options: [], // Walls a click away, each {label, plan}.
+  planning: null, // The search for a wall that has not ended yet; see planner.js.
+  noWall: null, // {question, message}: why the search found nothing for that plan.
   verdict: null, // {question, wall} or {question, error}
   enemy: null, // {question, boxes}: the ground that the unit to keep out can reach.
   creep: [],
@@ -21,7 +23,7 @@ const blank = {
   wantedMoment: null, // Where the replay's controls stand while that moment is being fetched.
   notice: null,
 };
-const KEPT = ["plan", "past", "future", "options", "camera", "layers"];
+const KEPT = ["plan", "past", "future", "options", "planning", "noWall", "camera", "layers"];
 
 export const state = {
   ...blank,
@@ -80,8 +82,9 @@ export function stepForward() {
     update({ plan: future.at(-1), past: [...past, plan], future: future.slice(0, -1), ...settled });
 }
 
-const storageKey = ({ mapkit, map }) =>
-  JSON.stringify([mapkit, map.chk_hash, map.file, state.catalog.cleared]);
+/** The game saves every game as LastReplay.rep, so the map and the file's name do not tell two replays apart. */
+const storageKey = ({ mapkit, map, replay }) =>
+  JSON.stringify([mapkit, map.chk_hash, map.file, replay, state.catalog.cleared]);
 
 export function remember() {
   if (!state.scene) return;

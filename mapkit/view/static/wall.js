@@ -2,14 +2,15 @@
 
 import { ask, oneAtATime } from "./api.js";
 import { byId, svg } from "./dom.js";
-import { setLabels } from "./labels.js";
+import { setLabels, setObstacles } from "./labels.js";
 import { TILE, boxOf, emptyPlan, fileOf, footprintOf, labelOf, typeOf } from "./plan.js";
 import { arrows, boxAround, building, dot, line, outline, plug, rectangle, region } from "./shapes.js";
 import { shownPlan, state, update, watch } from "./state.js";
 import { currentEnemyGround, currentVerdict } from "./verdict.js";
-import { spoken } from "./words.js";
+import { sideOf, spoken } from "./words.js";
 
 const CLOSE_UP = 0.5; // The least zoom at which there is room for the labels of a wall.
+const OVERVIEW = 0.35; // Below this zoom the enemy's side is most of the view, and is shaded more lightly.
 const TICK = 4;
 
 /** The class that gives a piece its colour, on the map and in the build order. */
@@ -43,7 +44,9 @@ function drawPieces() {
       return shape;
     }),
   );
-  byId("pieces").replaceChildren(...shapes);
+  // The selected piece goes last, so that it stays in sight when it is dragged over another.
+  const selected = shapes.filter((shape) => shape.classList.contains("selected"));
+  byId("pieces").replaceChildren(...shapes, ...selected);
   const pylons = plan.buildings.filter(({ type }) => state.layers.power && type in state.catalog.power);
   byId("power").replaceChildren(...pylons.map(powerField));
   const label = (piece) => ({
@@ -52,6 +55,7 @@ function drawPieces() {
     classes: "plug",
     scale: CLOSE_UP,
   });
+  setObstacles("pieces", [...plan.buildings, ...plan.plugs]);
   setLabels("pieces", plan.plugs.map(label));
 }
 
@@ -80,7 +84,7 @@ function gapShape({ px: [x, y], width_px, limits, span_px }, classes) {
 /** Where units appear, once for each building and side: they appear within a few pixels of each other. */
 function spawnPoints(wall) {
   const placed = wall.spawns.filter(({ px }) => px);
-  const alike = (one, other) => one.building === other.building && one.inside === other.inside;
+  const alike = (one, other) => one.building === other.building && sideOf(one) === sideOf(other);
   return placed.filter((spawn) => placed.find((other) => alike(spawn, other)) === spawn);
 }
 
@@ -109,7 +113,8 @@ function drawMarks() {
   for (const { px, width_px } of wall?.openings ?? []) {
     labels.push({ box: boxAround(px, 14), text: `${width_px} px`, classes: "opening", scale: CLOSE_UP });
   }
-  for (const gap of wall?.gaps.filter(({ passes }) => !passes.includes(wall.against)) ?? []) {
+  const isTight = ({ width_px, passes }) => width_px > 0 && !passes.includes(wall.against);
+  for (const gap of wall?.gaps.filter(isTight) ?? []) {
     shapes.push(gapShape(gap, "tight"));
     labels.push({ box: boxAround(gap.px, 6), text: sizeOf(gap), classes: "tight", scale: CLOSE_UP });
   }
@@ -117,8 +122,9 @@ function drawMarks() {
     shapes.push(line(ends_px, "opening"));
     labels.push({ box: boxAround(ends_px[1], 4), text: "left open", classes: "opening" });
   }
-  for (const { type, px, inside } of wall ? spawnPoints(wall) : []) {
-    const [classes, side] = inside ? ["good", "inside"] : ["bad", "outside"];
+  for (const spawn of wall ? spawnPoints(wall) : []) {
+    const [{ type, px }, side] = [spawn, sideOf(spawn)];
+    const classes = side === "inside" ? "good" : "bad";
     shapes.push(dot(px, classes));
     labels.push({ box: boxAround(px, 5), text: `${labelOf(type)} ${side}`, classes, scale: CLOSE_UP });
   }
@@ -163,4 +169,8 @@ export function setUpWall() {
   watch(() => [currentVerdict()], drawMarks);
   watch(() => [currentEnemyGround(), state.creep, state.layers], drawShading);
   watch(() => [creepQuestion()], fetchCreep);
+  watch(
+    () => [state.camera.scale < OVERVIEW],
+    () => byId("map").classList.toggle("overview", state.camera.scale < OVERVIEW),
+  );
 }
