@@ -59,6 +59,12 @@ def test_a_plug_closes_an_opening_only_where_it_can_stand():
     assert check(builder, depot, plugs=[("zealot", 1300, 490)]).status == "open"
 
 
+@pytest.mark.parametrize("kind", ["spider mine", "scarab", "rhynadon"])
+def test_what_cannot_hold_position_is_no_plug(kind):
+    with pytest.raises(MapError, match="cannot hold position"):
+        check(valley((13, 3)), ("depot", 31, 13), plugs=[(kind, 1040, 490)])
+
+
 @pytest.mark.parametrize(
     ("buildings", "code"),
     [
@@ -207,6 +213,14 @@ def test_a_wall_is_judged_at_the_choke_asked_for_or_not_at_all():
     assert tuple(choke for choke, wall in verdicts.items() if wall.status == "sealed") == home.main_chokes
     assert verdicts[enemy.main_chokes[0]].reason.code == "elsewhere"
     assert "way_round" in {wall.reason.code for wall in verdicts.values() if wall.reason}
+
+
+def test_chokes_that_are_not_those_of_the_place_asked_for_get_a_caveat():
+    game_map = sample("cinder_pass.scm")
+    for start, is_ignored in zip(game_map.starts, (False, True), strict=True):
+        wall = game_map.check(replace(RAMP_WALL, at="main", chokes=start.main_chokes))
+        assert wall.chokes == game_map.starts[0].main_chokes
+        assert ("chokes_ignored" in [caveat.code for caveat in wall.caveats]) == is_ignored
 
 
 def test_a_front_that_does_not_exist_is_not_replaced_by_the_main():

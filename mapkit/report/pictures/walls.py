@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from mapkit.arguments import clock_position
-from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Pixel, UnitType
+from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType
 from mapkit.ground import FreeSpace
 from mapkit.planning.walls import Gap, Wall, barriers
 from mapkit.report.pictures import style
@@ -285,7 +286,14 @@ def _notes(wall: Wall) -> list[str]:
         passing = f"Lets through {_listed(wall.passes)}." if wall.passes else "Stops every ground unit."
         notes.append(f"Costs {wall.cost.minerals} minerals{gas}. {passing}")
     notes += [caveat.message for caveat in wall.caveats]
-    return [f"{note[:1].upper()}{note[1:].rstrip('.')}." for note in notes]
+    return list(map(_sentence, notes))
+
+
+def _sentence(note: str) -> str:
+    """A message with a capital, a full stop, and the types in it as players say them."""
+    names = {name: spoken(kind) for kind in UNIT_TYPES for name in (kind.name, kind.short_name)}
+    note = re.sub(r"\w+_\w+", lambda word: names.get(word[0], word[0].replace("_", " ")), note)
+    return f"{note[:1].upper()}{note[1:].rstrip('.')}."
 
 
 def _listed(kinds: Iterable[UnitType]) -> str:

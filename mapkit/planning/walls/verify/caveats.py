@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from mapkit.errors import Notice
-from mapkit.game import Building
+from mapkit.game import Building, UnitType
 from mapkit.ground import addon_room, placement_fault
 from mapkit.planning.walls.model import Spawn
 
@@ -29,10 +29,9 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
         )
         yield Notice("opening_off_route", message)
     if wall.has_awkward_way_out:
-        unit = wall.location.rules.large_unit.name
-        yield Notice(
-            "narrow_way_out", f"the way out bends and only just fits a {unit}, which may not find it"
-        )
+        unit = wall.location.rules.large_unit
+        message = f"the way out bends and only just fits a {_short(unit)}, which may not find it"
+        yield Notice("narrow_way_out", message)
     for index in wall.larvae_in_the_way:
         yield Notice("larvae_in_the_way", f"larvae may lie on the site of {_named(wall.buildings[index])}")
     for index in wall.builder_cut_off:
@@ -43,7 +42,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
     for addon in addons_to_come(standing):
         if placement_fault(built, addon):
             parent, (x, y) = addon.type.requires[0], addon.tile
-            yield Notice("no_addon_room", f"the {parent.name} has no room for an addon at {x},{y}")
+            yield Notice("no_addon_room", f"the {parent.short_name} has no room for an addon at {x},{y}")
 
 
 def _weaknesses(wall: WallEvaluation) -> Iterator[Notice]:
@@ -52,8 +51,8 @@ def _weaknesses(wall: WallEvaluation) -> Iterator[Notice]:
         exits = " and ".join(f"choke {choke.id} ({choke.width_px} px)" for choke in location.open_chokes)
         yield Notice("other_exits_open", f"an enemy can still walk in by {exits}")
     if not wall.holds_with_gas:
-        gas_building = location.rules.gas_building.name
-        yield Notice("opens_with_gas", f"it opens once a {gas_building} replaces the geyser beside it")
+        gas_building = location.rules.gas_building.short_name
+        yield Notice("opens_with_gas", f"it opens once the {gas_building} replaces the geyser beside it")
     if wall.plugs or any(not neutral.type.is_building for neutral in wall.relies_on):
         yield Notice("worker_slips", "a worker sent to gather passes through plugs and eggs")
     if any(neutral.removable for neutral in wall.relies_on):
@@ -62,12 +61,16 @@ def _weaknesses(wall: WallEvaluation) -> Iterator[Notice]:
         yield Notice("beyond_chokes", "it stands outside its chokes, with a further base behind it")
 
 
+def _short(kind: UnitType) -> str:
+    return kind.short_name.removesuffix("_tank_mode")
+
+
 def _units(spawns: Iterable[Spawn]) -> str:
-    return ", ".join(dict.fromkeys(spawn.type.short_name.removesuffix("_tank_mode") for spawn in spawns))
+    return ", ".join(dict.fromkeys(_short(spawn.type) for spawn in spawns))
 
 
 def _named(building: Building) -> str:
-    return f"the {building.type.name} at {building.tile.x},{building.tile.y}"
+    return f"the {building.type.short_name} at {building.tile.x},{building.tile.y}"
 
 
 def addons_to_come(buildings: Sequence[Building]) -> list[Building]:

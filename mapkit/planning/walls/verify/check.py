@@ -6,7 +6,18 @@ from dataclasses import replace
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice, suggest
-from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, UnitType, WallPlan, rules_for
+from mapkit.game import (
+    TILE_PX,
+    Box,
+    Building,
+    Place,
+    RaceRules,
+    Unit,
+    UnitType,
+    WallPlan,
+    rules_for,
+    unit_type,
+)
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.location import WallLocation, find_location, unreachable
@@ -18,6 +29,8 @@ from mapkit.planning.walls.verify.plugs import is_clear
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
 
 _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front", "choke": "choke"}
+# A mine burrows, after which it blocks nothing, and a scarab explodes.
+_NEVER_HOLDING = (unit_type("spider mine"), unit_type("scarab"))
 
 
 def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
@@ -47,6 +60,7 @@ def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
         reachability, against, plan.buildings, plan.plugs, gate, lifted=plan.lifted, first=first
     )
     wall = evaluation.fill_in(replace(blank, faults=faults))
+    wall = replace(wall, caveats=(*_ignored_chokes(plan, wall), *wall.caveats))
     too_far = Notice("out_of_reach", "no builder can walk to it by then")
     faults = faults or tuple(
         _fault(index, plan.buildings[index], too_far)
@@ -56,12 +70,12 @@ def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
     if faults:
         return _illegal(wall, faults)
     if stranded := next(_stranded_plugs(location, plan), None):
-        message = f"the {stranded.type.name} cannot stand at {stranded.px.x},{stranded.px.y}"
+        message = f"the {stranded.type.short_name} cannot stand at pixel {stranded.px.x},{stranded.px.y}"
         return replace(_illegal(wall, ()), reason=Notice("plug_does_not_fit", message))
     if wall.status == "open":
-        where = f" at {wall.leak.px.x},{wall.leak.px.y}" if wall.leak else ""
+        where = f" at pixel {wall.leak.px.x},{wall.leak.px.y}" if wall.leak else ""
         how = "hops a corner" if wall.leak and len(wall.leak.route_px) == 1 else "walks in"
-        return replace(wall, reason=Notice("leak", f"a {against.name} {how}{where}"))
+        return replace(wall, reason=Notice("leak", f"an enemy {against.short_name} {how}{where}"))
     if at == "choke" and _holds_only_elsewhere(evaluation):
         message = "these buildings make a wall somewhere else; near the chokes asked for they leave a way in"
         return replace(blank, reason=Notice("elsewhere", message))
@@ -83,9 +97,17 @@ def _refuse_nonsense(analysis: MapAnalysis, plan: WallPlan) -> None:
         if not plan.buildings[index].type.lifts:
             raise MapError("wrong_building", f"a {plan.buildings[index].type.name} cannot lift")
     for plug in plan.plugs:
-        walker(plug.type)
+        if walker(plug.type).is_critter or plug.type in _NEVER_HOLDING:
+            raise MapError("not_a_ground_unit", f"a {plug.type.name} cannot hold position, so it is no plug")
         if not analysis.terrain.bounds.contains(plug.px):
             raise MapError("off_map", f"the {plug.type.name} at {plug.px.x},{plug.px.y} is outside the map")
+
+
+def _ignored_chokes(plan: WallPlan, wall: Wall) -> Iterator[Notice]:
+    """This is no error, since a stored wall's choke ids may be those of another edition of the map."""
+    if others := sorted(set(plan.chokes or ()) - {*wall.chokes, *wall.open_chokes}):
+        message = f'choke {others[0]} is no exit of the {wall.at}; to judge it instead, give "at": "choke"'
+        yield Notice("chokes_ignored", message)
 
 
 def _holds_only_elsewhere(wall: WallEvaluation) -> bool:
@@ -206,9 +228,8 @@ def _placement_faults(location: WallLocation, plan: WallPlan) -> Iterator[Fault]
 
 
 def _fault(index: int, building: Building, cause: Notice) -> Fault:
-    return Fault(
-        index, cause.code, f"{building.type.name} at {building.tile.x},{building.tile.y}: {cause.message}"
-    )
+    x, y = building.tile
+    return Fault(index, cause.code, f"{building.type.name} at {x},{y}: {cause.message}")
 
 
 def _stranded_plugs(location: WallLocation, plan: WallPlan) -> Iterator[Unit]:
