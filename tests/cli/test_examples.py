@@ -1,7 +1,6 @@
 """The examples in docs/bots.md. With MAPKIT_REQUIRE_TOOLS set, a missing tool fails instead of skipping."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -10,15 +9,12 @@ from pathlib import Path
 import pytest
 
 from cli.harness import CINDER, ROOT, document
+from clients.probes import cpp_compiler
+from tools import need
 
 RECIPES = re.findall(
     r"^jq (-\w) '([^']+)' \"\$MAP\"$", (ROOT / "docs/bots.md").read_text("utf-8"), re.MULTILINE
 )
-
-
-def need(is_there, what):
-    if not is_there:
-        (pytest.fail if os.environ.get("MAPKIT_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
 
 
 @pytest.fixture(scope="module")
@@ -37,12 +33,7 @@ def test_the_jq_recipes(stored):
 
 
 def test_the_cpp_example(stored, tmp_path):
-    compiler = shutil.which(os.environ.get("CXX", "g++"))
-    need(compiler, "g++")
-    probe = subprocess.run(
-        [compiler, "-E", "-xc++", "-"], input=b"#include <nlohmann/json.hpp>", capture_output=True
-    )
-    need(probe.returncode == 0, "nlohmann/json")
+    compiler = cpp_compiler()
     program = tmp_path / "load_wall"
     source = ROOT / "docs/examples/load_wall.cpp"
     subprocess.run([compiler, "-std=c++17", "-Wall", "-Wextra", "-Werror", source, "-o", program], check=True)

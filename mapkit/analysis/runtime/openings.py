@@ -40,7 +40,10 @@ def find_openings(analysis: MapAnalysis, passage: Passage, unit: UnitType) -> li
 
 
 def _links(clearing: Clearing, sides: tuple[Ints, Ints]) -> list[Opening]:
-    """Shrink the graph of faces: one that is open only when a neighbour is too merges into that neighbour."""
+    """The graph of the clearing's faces, which are the pieces of ground under one set of neutrals each.
+
+    To keep it small, a face merges into a neighbour that lies under only some of its neutrals.
+    """
     covers: dict[int, frozenset[int]] = defaultdict(frozenset)
     for face, stacks in clearing.over.items():
         covers[face] = frozenset(neutral.id for stack in stacks for neutral in clearing.stacks[stack])

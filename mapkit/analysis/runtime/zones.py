@@ -19,9 +19,10 @@ from mapkit.ground import Floats, Ground, Ints, Mask, grow
 # number, so on a large map the side grows until about `_MOST_SQUARES` cover the ground.
 _SPACING_CELLS = 24
 _MOST_SQUARES = 600
-# Ground gets a waypoint of its own if the walk to the nearest one bends by more than this share of the
-# spacing, as it does behind a mineral line or round the tip of a cliff, and if it is more than a nook.
+# Ground gets a waypoint of its own if obstacles lengthen the walk to the nearest one by more than this share
+# of the spacing, as they do behind a mineral line or round the tip of a cliff.
 _BEND_SHARE = 0.15
+# That ground must cover at least this share of a square, so that a nook in a cliff gets none.
 _NOOK_SHARE = 0.04
 
 

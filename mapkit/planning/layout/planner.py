@@ -98,11 +98,13 @@ def _fill(base: WalledBase, wanted: Sequence[UnitType], *, cover: bool) -> Sched
         if set(filter(needs_site, to_build)) <= {building.type for building in (*sited, *in_wall)}:
             break
     # The wall goes up first, except that zerg take their expansion and a spawning pool before it.
-    first, early = base.buildings, int(to_build[:1] == [POOL])
-    split = len(base.expansion) * early
+    if to_build[:1] == [POOL]:
+        order = [*base.expansion, steps[0], *base.wall.buildings, *steps[1:]]
+    else:
+        order = [*base.buildings, *steps]
     tiles = {building.tile for building in sited}
     spare = [source for source in grid.buildings if source.tile not in tiles]
-    return Schedule(base, [*first[:split], *steps[:early], *first[split:], *steps[early:]], spare)
+    return Schedule(base, order, spare)
 
 
 def _caveats(base: WalledBase, built: Sequence[Building]) -> Iterator[Notice]:

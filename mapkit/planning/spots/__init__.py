@@ -3,7 +3,8 @@
 `model.py` describes the result and `planner.py` lists the stages. `bases.py` has mineral lines and each
 base's own chokes, `chokes.py` the units that block a narrow choke, and `scouting.py` the scouting order,
 proxy sites and overlord spots. `defenses.py` and `slots.py` choose building sites, on a `BuildArea`
-(`build_area.py`) that refuses any site that would shut a unit in.
+(`build_area.py`) that refuses any site that would shut a unit in. `packing.py` is the quicker test, by whole
+tiles, that `slots.py` makes first.
 """
 
 from mapkit.planning.spots.model import (

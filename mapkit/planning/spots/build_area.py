@@ -36,7 +36,7 @@ class Commitments:
 
 
 class BuildArea:
-    """The sites within `works` for the owner of `base`. Its masks are per tile of the whole map.
+    """The sites within the box `works` for the owner of `base`. Its masks are per tile of the whole map.
 
     Routes are checked without a wall and with each wall nearby: for workers with the wall shut, and for the
     race's large units with it open. `usable` tiles are those that workers reach in all these cases and
@@ -47,7 +47,7 @@ class BuildArea:
         self.rules, self.works = rules_for(commitments.race), works
         self.depot = Building(self.rules.depot, base.tile)
         #: The units whose routes are kept, the largest last.
-        self.large_units = [self.rules.large_unit, *[ULTRALISK] * (self.rules.race == "zerg")]
+        self.large_units = [self.rules.large_unit] + ([ULTRALISK] if self.rules.race == "zerg" else [])
         nearby = works.grown(4 * TILE_PX)
         neutral = analysis.ground.near(works.grown(_CREEP_MARGIN_PX)).without(base.blocked_by)
         #: With the resource depot and its creep, and nothing that is optional.
@@ -79,9 +79,11 @@ class BuildArea:
 
     def _accesses(self, chosen: list[Building], targets: list[Box]) -> tuple[list[Access], list[Access]]:
         full = self.ground.adding(self.standing)
-        # The emptiest case is checked too, since a route that a depot or wall closes is not required of it.
+        # A case requires only the routes that are open in it. So the case with no wall and no other resource
+        # depot is checked too, for the routes that those would close.
         shut = [self.ground.adding(chosen)]
-        shut += [full] * (len(self.standing) > len(chosen) + 1 and not self.walls)
+        if not self.walls and len(self.standing) > len(chosen) + 1:
+            shut.append(full)
         opened = shut.copy()
         for wall in self.walls:
             shut.append(full.adding([*wall.buildings, *wall.plugs]))

@@ -1,8 +1,8 @@
 """A narrow choke's mouths and length, and where units stand to block it.
 
-Seen from the attacker's centre pixel, terrain is two banks and each blocking unit is a rectangle. The choke
-is shut when a chain of touching rectangles joins the banks. Such a chain is searched for on a raster of
-pixels, and then proved with exact free space, which knows nothing of the search.
+The obstacle at each end of the choke rules out a set of pixels for the attacker's centre, and each blocking
+unit rules out a rectangle. The choke is shut when a chain of touching rectangles joins the two obstacles.
+Such a chain is searched for on a raster of pixels, and then proved with exact free space.
 """
 
 import math
@@ -97,7 +97,7 @@ class _Blocker:
         line, bounds = Box.around(map(Box.at, choke.ends_px)), analysis.terrain.bounds
         self.choke, self.window = choke, line.grown(_PROOF_PX).clipped(bounds)
         self.ground = analysis.ground.near(self.window)
-        # Not clipped, so that the map's edge shows as a bank.
+        # Not clipped, so that the map's edge shows as an obstacle.
         self.raster = line.grown(_STAND_PX + TILE_PX)
         self.y, self.x = np.mgrid[self.raster.cells(1)]
         self.raster = Box(self.x.min(), self.y.min(), self.x.max(), self.y.max())
@@ -108,7 +108,7 @@ class _Blocker:
         areas = analysis.partition.area_by_cell[cells]
         self.sides = [(x[far & (areas == area)], y[far & (areas == area)]) for area in choke.areas]
         self._free: dict[UnitType, Mask] = {}
-        self._banks: dict[UnitType, tuple[Mask, Mask] | None] = {}
+        self._end_obstacles: dict[UnitType, tuple[Mask, Mask] | None] = {}
 
     def _from_line(self, x: Ints, y: Ints) -> Ints:
         (x0, y0), (x1, y1) = self.choke.ends_px
@@ -118,13 +118,13 @@ class _Blocker:
 
     def row(self, unit: UnitType, against: UnitType) -> tuple[Pixel, ...]:
         """The centres of the fewest `unit`s found to stop `against`; empty if there is no such row."""
-        if against not in self._banks:
-            self._banks[against] = self._find_banks(against)
-        if (banks := self._banks[against]) is None:
+        if against not in self._end_obstacles:
+            self._end_obstacles[against] = self._find_end_obstacles(against)
+        if (obstacles := self._end_obstacles[against]) is None:
             return ()
-        # A gliding unit jumps a corner where two rectangles barely touch, so they may have to overlap.
+        # Some units hop over a corner where two rectangles barely touch, so those may have to overlap.
         for overlap_px in sorted({0, math.ceil(against.hop_px)}):
-            row = self._chain(unit, against, banks, overlap_px)
+            row = self._chain(unit, against, obstacles, overlap_px)
             if row and self._joined(self.ground.adding(Unit(unit, px) for px in row), against) is False:
                 return row
         return ()
@@ -144,7 +144,7 @@ class _Blocker:
             ]
         return self._free[unit]
 
-    def _find_banks(self, against: UnitType) -> tuple[Mask, Mask] | None:
+    def _find_end_obstacles(self, against: UnitType) -> tuple[Mask, Mask] | None:
         """The pixels ruled out for `against` at each end of the choke; None if it cannot pass anyway."""
         if not self._joined(self.ground, against):
             return None
@@ -156,16 +156,16 @@ class _Blocker:
         return None if one == other else (parts == one, parts == other)
 
     def _chain(
-        self, unit: UnitType, against: UnitType, banks: tuple[Mask, Mask], overlap_px: int
+        self, unit: UnitType, against: UnitType, obstacles: tuple[Mask, Mask], overlap_px: int
     ) -> tuple[Pixel, ...]:
         stands = self._standing_room(unit) & self.near_line
         # The attacker's centres that a unit at the origin rules out, and the pixels that touch those.
         ruled_out = against.centers_hitting(unit.box_at(Pixel(0, 0))).grown(1 - overlap_px)
-        first, last = (stands & _any_within(bank, ruled_out) for bank in banks)
+        first, last = (stands & _any_within(obstacle, ruled_out) for obstacle in obstacles)
         step = Box(0, 0, 0, 0).grown(
             unit.width + against.width - 1 - overlap_px, unit.height + against.height - 1 - overlap_px
         )
-        # Where the first, second, ... unit of a chain from the first bank can stand.
+        # Where the first, second, ... unit of a chain from the first obstacle can stand.
         layers = [first]
         while not (layers[-1] & last).any():
             if len(layers) == MOST_UNITS:

@@ -119,7 +119,7 @@ class _Candidates:
         return total
 
 
-# Pylons and defences are all two tiles square, which these three rely on.
+# Pylons and defences are all two tiles square, which the three functions below rely on.
 def _centers(sites: Mask) -> tuple[Ints, Ints]:
     row, column = np.nonzero(sites)
     return (column + 1) * TILE_PX, (row + 1) * TILE_PX

@@ -93,7 +93,7 @@ def find_slots(analysis: MapAnalysis, start: Start, commitments: Commitments) ->
 def _largest(race: Race, size: tuple[int, int]) -> UnitType:
     """A type whose box holds that of every building of the race that may stand in a slot of this size."""
     kinds = [k for k in UNIT_TYPES if k.race == race and k.size_tiles == size and not k.is_addon]
-    # It takes after a producer if there is one, and after a type that takes an addon above all.
+    # The rest of its fields come from the most demanding type: the factory, or else any producer.
     like = max(kinds, key=lambda kind: (kind == unit_type("factory"), kind in TRAINS, not kind.is_depot))
     left, up, right, down = map(max, zip(*((k.left, k.up, k.right, k.down) for k in kinds), strict=True))
     return replace(like, left=left, up=up, right=right, down=down)
@@ -134,7 +134,7 @@ class _Pool:
         )
 
     def _place(self, building: Building, addon: bool = False) -> bool:
-        """Try a site once: one that would cut something off now would still do so later."""
+        """Add `building` if it shuts nothing in. A site that fails would fail later too, so it is dropped."""
         self._sites(building.type, addon)[building.tile.y, building.tile.x] = False
         return self.packing.add(_parts(building, addon), _new_unit(self.large, building))
 
@@ -234,7 +234,7 @@ class _Pool:
         return tuple(np.flatnonzero(serves).tolist()) or None
 
     def _proved(self, slots: Sequence[tuple[_Quota, Building]]) -> list[tuple[_Quota, Building]]:
-        """Those of `slots` that cut no unit off on exact free space. Halving finds the few that do."""
+        """Those of `slots` that cut no unit off on exact free space. Bisection finds the few that do."""
         solid = [part for quota, building in slots for part in _parts(building, quota.addon)]
         if self.area.add(solid, [box for _, building in slots if (box := _new_unit(self.large, building))]):
             return list(slots)
