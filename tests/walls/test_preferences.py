@@ -149,6 +149,13 @@ def test_spawn_inside_is_a_demand_that_widens_the_pool():
     assert faults(game_map, wall) == []
 
 
+def test_spawn_inside_lets_a_factory_off_rather_than_take_a_plug():
+    game_map = exit_to_the_south()
+    wall = wall_at_home(game_map, against="zealot", buildings=["factory"], spawn="inside")
+    assert (wall.status, names(wall)) == ("sealed", {"factory": 1})
+    assert "spawns_outside" in codes(wall)
+
+
 @pytest.mark.parametrize("race", ["terran", "protoss", "zerg"])
 def test_any_one_building_of_a_wall_can_be_kept_and_the_rest_found(race):
     game_map = sample("twin_mesas.scx")

@@ -21,6 +21,7 @@ from mapkit.planning.walls.rank import (
     Tier,
     has_grave_fault,
     may_replace,
+    milder_request,
     places,
 )
 from mapkit.planning.walls.request import MOST_PLUGS, Request
@@ -57,9 +58,15 @@ def plan_wall(analysis: MapAnalysis, start: Start, request: Request) -> Wall:
     if reason := _reason_not_to_search(analysis, start, location, request):
         return replace(blank, reason=reason)
     assert isinstance(location, WallLocation)
-    planner = _Planner(location, replace(request, keep=_standing(location, request.keep)), blank)
-    walls = list(islice(planner.walls(), 1 + request.alternatives))
-    return replace(walls[0], alternatives=tuple(walls[1:])) if walls else planner.failure()
+    request = replace(request, keep=_standing(location, request.keep))
+    planner = _Planner(location, request, blank)
+    wall = planner.best()
+    plugs = len(wall.plugs) if wall else request.max_plugs + 1
+    if plugs and (milder := milder_request(request)):
+        other = _Planner(location, replace(milder, max_plugs=plugs - 1), blank).best()
+        if other and not (wall and other.open_chokes):
+            return other
+    return wall or planner.failure()
 
 
 def _reason_not_to_search(
@@ -114,6 +121,11 @@ class _Planner:
         self._gave_up = self._met_unknown = False
         self._finders: dict[Place, Finder] = {}
         self._taken: list[set[Tile]] = []
+
+    def best(self) -> Wall | None:
+        """The best wall, with the alternatives that were asked for."""
+        walls = list(islice(self.walls(), 1 + self.request.alternatives))
+        return replace(walls[0], alternatives=tuple(walls[1:])) if walls else None
 
     def walls(self, fewest_plugs: int = 0) -> Iterator[Wall]:
         """The walls, best first. Those with a grave fault come after all that may replace them."""
@@ -208,7 +220,8 @@ class _Planner:
         tiles = FAR_FROM_THE_CHOKE if request.within is None else min(request.within, FAR_FROM_THE_CHOKE)
         message = (
             f"{'gave up looking for a' if self._gave_up else 'there is no'} wall from {names}"
-            f" with up to {_plugs(request.max_plugs)}{' and units appearing inside' * request.spawn_inside}"
+            f" with up to {_plugs(request.max_plugs)}"
+            f"{' and units appearing inside' if request.spawn_inside else ''}"
             f" within {tiles} tiles of the chokes,"
             f" which are {self.location.width_px} px wide in all"
         )

@@ -10,6 +10,7 @@ To add a preference, give it a named weight here and a term in the method that h
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -53,6 +54,7 @@ BUILDER_CUT_OFF = 30
 #: Marines are worth a third depot, but not a factory. Players do not mind where their zealots appear.
 SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 4, 0, 1), strict=True))
 ANY_SPAWN_OUTSIDE = 1
+(_FACTORY,) = types("factory")
 POCKET = 100
 #: The game's pathfinder may miss a way out that is far off its usual route, or that has no pixel to spare.
 OFF_ROUTE, TIGHT_FIT = 20, 8
@@ -201,6 +203,16 @@ def may_replace(
     )
 
 
+def milder_request(request: Request) -> Request | None:
+    """What to ask for next if the wall for `request` needs plugs, in the hope of one that needs fewer.
+
+    Marines appearing inside are worth a plug to whoever demands it, but a factory's units are not.
+    """
+    if _FACTORY not in request.spawn_inside or _FACTORY not in request.pools[-1] or request.style != "tight":
+        return None
+    return replace(request, spawn_inside=request.spawn_inside - {_FACTORY})
+
+
 def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:
     """The cost of using these buildings and plugs, wherever they stand."""
     price = sum(
@@ -286,7 +298,7 @@ class Ranking:
         return cost
 
     def _spawn_weight(self, producer: UnitType) -> float:
-        if self.request.spawn_inside and producer in TRAINS:
+        if producer in self.request.spawn_inside:
             return POCKET
         return SPAWNS_OUTSIDE.get(producer, 0)
 
@@ -303,7 +315,7 @@ class Ranking:
         request, kept = self.request, {building.tile for building in self.request.keep}
         trapping = {wall.buildings[spawn.building].tile for spawn in wall.pocketed}
         outside = [(wall.buildings[spawn.building].type, spawn.type) for spawn in wall.spawns_outside]
-        if trapping - kept or (request.spawn_inside and outside):
+        if trapping - kept or any(producer in request.spawn_inside for producer, _ in outside):
             return math.inf
         usual_units_outside = (producer for producer, unit in outside if unit == TRAINS[producer][0])
         return (

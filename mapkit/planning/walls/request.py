@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mapkit.analysis import MapAnalysis
 from mapkit.errors import MapError, suggest
-from mapkit.game import Building, Place, Race, RaceRules, Tile, UnitType, rules_for, unit_type
+from mapkit.game import TRAINS, Building, Place, Race, RaceRules, Tile, UnitType, rules_for, unit_type
 from mapkit.planning.walls.matchups import Pool, Style, matchup
 
 MOST_BUILDINGS, MOST_PLUGS, MOST_DEFENSES, MOST_ALTERNATIVES = 12, 6, 12, 10
@@ -21,7 +21,8 @@ class Request:
     """`choke` is set when `at` is "choke". `own_pool` says that the caller named the only one of `pools`.
 
     `always` are built even if the wall could do without them. `keep` stand already, and count towards the
-    pools and towards `always`. `within` is in tiles from the choke.
+    pools and towards `always`. `within` is in tiles from the choke. `spawn_inside` are the producers whose
+    units must appear inside.
     """
 
     rules: RaceRules
@@ -40,7 +41,7 @@ class Request:
     avoid: tuple[Tile, ...]
     within: int | None
     keep: tuple[Building, ...]
-    spawn_inside: bool
+    spawn_inside: frozenset[UnitType]
     find_closest: bool = True
     find_upgrade: bool = True
 
@@ -68,6 +69,7 @@ def make_request(
     place, choke = _place(analysis, matchup(rules.race, enemy).at if at is None else at)
     usual = matchup(rules.race, enemy, place)
     usual_style: Style = usual.style if buildings is None else "tight"
+    spawn_inside = spawn is not None and _one_of("spawn", spawn, ("inside", "any")) == "inside"
     return Request(
         rules=rules,
         vs=enemy,
@@ -85,7 +87,7 @@ def make_request(
         avoid=tuple(_on_map(analysis, Tile(*tile)) for tile in avoid),
         within=None if within is None else _in_range("within", within, MOST_TILES_AWAY),
         keep=_kept(analysis, rules, keep),
-        spawn_inside=spawn is not None and _one_of("spawn", spawn, ("inside", "any")) == "inside",
+        spawn_inside=frozenset(TRAINS if spawn_inside else ()),
     )
 
 

@@ -38,7 +38,7 @@ def tiers(request: Request, plug_counts: Iterable[int]) -> dict[Tier, list[Build
 
     kept = tuple(building.type for building in request.keep)
     gates = () if request.own_pool else tuple(kind for kind in request.pools[0] if kind.lifts)
-    unplugged = _unplugged_sets(request.pools, kept, request.always, gates, request.spawn_inside)
+    unplugged = _unplugged_sets(request.pools, kept, request.always, gates, bool(request.spawn_inside))
     # Without a gate or a plug, the owner can leave only if the enemy is larger than the owner's own units.
     fewest_for_exit = request.against.fits_within(DRAGOON)
     every = (
