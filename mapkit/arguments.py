@@ -77,7 +77,7 @@ def path(value: Any, what: str) -> Path:
 
 def each(values: Any, convert: Callable[[Any, str], Item], what: str) -> tuple[Item, ...]:
     """Convert every item of a collection or a generator. A lone name or object counts as a list of one."""
-    if isinstance(values, str | Pixel | Tile) or not isinstance(values, Iterable):
+    if isinstance(values, str | bytes | Pixel | Tile) or not isinstance(values, Iterable):
         return (convert(values, what),)
     return tuple(convert(value, f"each of {what}") for value in values)
 

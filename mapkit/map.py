@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from mapkit import arguments
-from mapkit.analysis import MapAnalysis, judge_starts
+from mapkit.analysis import Base, MapAnalysis, Start, judge_starts
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file
 from mapkit.game import RACES, Tile
@@ -24,13 +24,11 @@ if TYPE_CHECKING:
     from mapkit.analysis import (
         Area,
         Balance,
-        Base,
         Choke,
         DepotSite,
         Distances,
         Passage,
         Route,
-        Start,
         Symmetry,
     )
     from mapkit.analysis.features import Feature
@@ -55,8 +53,8 @@ if TYPE_CHECKING:
     )
 
 Point = tuple[int, int]
-#: A start's tile, or its clock position: `(8, 9)`, `11` or "11 o'clock".
-StartName = Point | int | str
+#: A start, its tile, or its clock position: `(8, 9)`, `11` or "11 o'clock".
+StartName = Start | Point | int | str
 
 
 def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[str] | None = None) -> Map:
@@ -229,15 +227,17 @@ class Map:
 
     def start_at(self, tile: StartName) -> Start:
         """The start whose depot's top-left tile is `tile`, or the one at a clock position such as 11."""
-        found = arguments.start_tile(tile, self.start_tiles, self.size_tiles)
+        name = tile.tile if isinstance(tile, Start) else tile
+        found = arguments.start_tile(name, self.start_tiles, self.size_tiles)
         return next(start for start in self.starts if start.tile == found)
 
-    def other_sites(self, base: int, *, avoid: Iterable[Point] = ()) -> tuple[DepotSite, ...]:
-        """Further depot sites for the base with this id, best first, none of them on a tile in `avoid`."""
+    def other_sites(self, base: Base | int, *, avoid: Iterable[Point] = ()) -> tuple[DepotSite, ...]:
+        """Further depot sites for a base or its id, best first, none of them on a tile in `avoid`."""
         from mapkit.analysis import other_sites
 
         tiles = arguments.each(avoid, arguments.tile_under, "avoid")
-        return other_sites(self._base_analysis, arguments.whole(base, "base"), tiles)
+        base_id = base.id if isinstance(base, Base) else arguments.whole(base, "base")
+        return other_sites(self._base_analysis, base_id, tiles)
 
     @cached_property
     def passages(self) -> tuple[Passage, ...]:

@@ -80,6 +80,8 @@ def test_what_has_one_meaning_is_converted(cinder):
     assert cinder.check(WallPlan([8, 9], loose, against="ling", race="T")) == sealed
     assert cinder.area_at(np.array([300.7, 400.2])) == cinder.area_at((300, 400))
     assert cinder.other_sites(np.int64(0)) == cinder.other_sites(0.0) == cinder.other_sites(0)
+    assert cinder.other_sites(cinder.bases[1]) == cinder.other_sites(1)
+    assert cinder.check(WallPlan(cinder.start_at(START), WALL)) == sealed
     pool = {"barracks": 1, "depot": 2}
     assert cinder.walls("Terran", start=(8.0, 9.0), max_plugs=0.0, buildings=pool)[0].status == "sealed"
     assert cinder.threat(replace(TANK, type="sieged_tank")).enemies == (TANK,)
@@ -114,6 +116,7 @@ def test_what_has_one_meaning_is_converted(cinder):
         lambda m: m.check(WallPlan(START, WALL, plugs=["marine"])),
         lambda m: m.threat(["marine"]),
         lambda m: m.threat([TANK], seconds="1"),
+        lambda m: m.threat([TANK]).contours(b"0"),
         lambda m: m.planes(orientation=0.5),
         lambda m: m.planes(size="128"),
         lambda m: m.planes(size=10**8),
