@@ -92,8 +92,8 @@ def test_a_choke_is_not_copied_to_ground_that_has_none():
 def test_twin_corridors_are_cut_at_the_same_end():
     builder = MapBuilder(64, 64, ground=CLIFF).fill(LOW, 2, 2, 20, 22).fill(LOW, 42, 2, 20, 22)
     builder.fill(LOW, 2, 34, 60, 26).fill(LOW, 10, 24, 4, 10).fill(LOW, 50, 24, 4, 10)
-    # A bump of one walk cell, at the top of one corridor and at the bottom of the other.
-    builder.fill_walk(CLIFF, 40, 98, 1, 1).fill_walk(CLIFF, 215, 133, 1, 1)
+    # A small bump, at the top of one corridor and at the bottom of the other.
+    builder.fill_walk(CLIFF, 40, 98, 2, 2).fill_walk(CLIFF, 214, 132, 2, 2)
     west, east = loaded(builder.base(10, 8, "left", start=True).base(50, 8, "right", start=True)).chokes
     assert west.px.y == pytest.approx(east.px.y, abs=64)
 

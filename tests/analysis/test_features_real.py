@@ -47,17 +47,17 @@ def test_what_a_back_door_is_made_of(name, mined):
 
 
 @corpus.needs_corpus
-def test_troys_gates_stop_even_zerglings_once_destroyed():
-    for gate in of_kind(corpus.load("Troy"), "assimilator_gate"):
-        assert (gate.largest_unit.short_name, gate.largest_unit_destroyed.short_name) == (
-            "ultralisk",
-            "ghost",
-        )
+def test_troys_gates_pass_only_ghosts_once_destroyed():
+    gates = of_kind(corpus.load("Troy"), "assimilator_gate")
+    passing = {(gate.largest_unit.short_name, gate.largest_unit_destroyed.short_name) for gate in gates}
+    assert passing == {("ultralisk", "ghost")}
 
 
 @corpus.each(corpus.LADDER + corpus.files("maps/special", "maps/remastered"))
 def test_twin_starts_get_the_same_features(name):
     game_map = corpus.load(name)
+    if all(len(twins) == 1 for twins in game_map.symmetry.twins):
+        pytest.skip("no starts are twins")
     owned = [f for f in game_map.features if hasattr(f, "start_tile") and f.kind != "asymmetric_starts"]
     for twins in game_map.symmetry.twins:
         counts = [Counter(feature.kind for feature in owned if feature.start_tile == tile) for tile in twins]

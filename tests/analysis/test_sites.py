@@ -51,6 +51,18 @@ def test_sites_need_no_tile_tables(tmp_path, monkeypatch):
     assert any(site.far_side for site in game_map.other_sites(0))
 
 
+@pytest.mark.parametrize(("shore_y", "depot_y"), [(21, 34), (38, 24)], ids=["above", "below"])
+def test_a_depot_is_not_put_in_a_pocket_behind_a_straight_line(shore_y, depot_y):
+    """Water closes three sides of a bay, and the line stands across most of its mouth."""
+    top = min(shore_y, 30)
+    builder = MapBuilder(64, 64).fill(WATER, 20, shore_y, 24, 2)
+    builder.fill(WATER, 20, top, 2, 10).fill(WATER, 42, top, 2, 10)
+    for index in range(7):
+        builder.mineral(25 + 2 * index, 30)
+    (base,) = loaded(builder).bases
+    assert base.tile.y == depot_y
+
+
 @pytest.mark.parametrize("base", [-1, 2])
 def test_an_unknown_base_is_refused(base):
     with pytest.raises(mapkit.MapError, match="this map has 2"):
