@@ -4,7 +4,8 @@ Read `model.py` for the results and `pipeline.py` for the stages in order: `bloc
 neutrals that players would, `bases/` places the resource depots, `symmetry.py` finds the map's twin parts,
 `areas/` cuts the ground into areas and chokes, and `bases/` then finds each start's natural. The other
 modules each answer one further question from a finished `MapAnalysis`, such as a distance, a route or what
-passes a choke. `crossing.py` and `clearing.py` are their tools.
+passes a choke. `crossing.py` and `clearing.py` are their tools. `features/` finds what is special about a
+map, and `runtime/` packs the tables that a bot consults during a game.
 """
 
 from mapkit.analysis.balance import Balance, Wealth, find_balance

@@ -90,7 +90,7 @@ class Start:
 
 
 def _accept_function_for(cls: type, name: str) -> None:
-    """Let a dataclass's slot be given a function, which is called for the value when that is first read."""
+    """Let a dataclass's field be given a function, which is called for the value when that is first read."""
     slot = getattr(cls, name)
 
     def read(instance: object) -> object:

@@ -15,11 +15,14 @@ from mapkit.game import Pixel
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges, pairs_within
 
-STONE_SPACING_PX = 80
-LINK_RANGE_PX = 256
+#: The spacing of the lattice, and the longest link between two nodes.
+STONE_SPACING_PX, LINK_RANGE_PX = 80, 256
 _SIGHT_LINES_PER_BATCH = 1024
+# A line needs no exact test if the squares of this size round it hold no obstacle.
 _SQUARE_PX = 16
+# A link leads only into a dent in a cliff if it would hit an obstacle this far past the corner at its end.
 _NOOK_PX = 16
+# Links are shortened until about this many pairs of nodes are left to test.
 _MOST_PAIRS = 1_500_000
 
 
@@ -221,6 +224,7 @@ def _stepping_stones(space: FreeSpace) -> Ints:
 
 
 def _middles_off_lattice(lines: Mask, cuts: Ints, lattice: Ints) -> tuple[Ints, Ints]:
+    """The line and the middle of each free stretch of `lines` that holds no lattice point."""
     line, cell = np.nonzero(np.diff(lines, axis=1, prepend=False, append=False))
     start, stop = cuts[cell[::2]], cuts[cell[1::2]]
     missed = lattice.searchsorted(start) == lattice.searchsorted(stop)

@@ -16,21 +16,21 @@ from scipy import ndimage
 from mapkit.game import TILE_PX, WALK_PX, Pixel
 from mapkit.ground import Ints, Mask, label_components
 
-# Ragged cliffs make many small basins. One with less clearance than this is a corridor or a niche, and
-# merges.
+# Ragged cliffs make many small basins. One with less clearance than this is a corridor or a niche, and is
+# merged into a neighbour.
 ROOM_CLEARANCE_PX = 80
 _LEAST_PEAK = (ROOM_CLEARANCE_PX // WALK_PX) ** 2
-# Open fields have slight waists that nobody defends. A choke is at most this share of the smaller room's
-# width.
+# Open fields have slight waists that nobody defends. So a border is a choke only if its width is at most
+# this share of the smaller room's.
 NARROWING = 0.86
-# Players hold an expansion's mouth, the way in within this distance, even if it is hardly narrower than the
-# base.
+# An expansion's *mouth* is its way in, within this distance of the depot. Players hold that even if it is
+# hardly narrower than the base, so there this share is enough.
 NARROWING_AT_MOUTH, MOUTH_PX = 0.96, 14 * TILE_PX
-# An L-shaped or two-lobed main is still one main. A neck with this much clearance splits it only if far
-# narrower.
+# An L-shaped or two-lobed main is still one main. A neck with more than this clearance splits it only at
+# under this share of the smaller lobe's width.
 NARROWING_IN_MAIN, LOBE_PX = 0.6, 4 * TILE_PX
-# A base on a ledge or in a corridor stands at a narrow place itself. No choke's middle is this near its
-# depot.
+# A base on a ledge or in a corridor stands at a narrow place itself. So the middle of a choke may not lie
+# this near to a depot.
 DEPOT_ROOM_PX = 96
 # Half the height of a depot.
 _THROUGH_DEPOT_PX = 48
@@ -125,8 +125,8 @@ def _basins(squared: Ints) -> tuple[Ints, Ints]:
     uphill, sloping = np.arange(len(level)), step != 0
     uphill += step
     bands = [uphill[first : first + _BAND_CELLS] for first in range(0, len(level), _BAND_CELLS)]
-    # Each round doubles the distance climbed. The last, from the bottom up, finishes the climbs that lead
-    # down.
+    # Each round doubles the distance climbed. A last one, from the bottom band up, finishes the climbs that
+    # lead into a later band.
     for band in [band for band in bands for _ in range(_DOUBLINGS)] + bands[::-1]:
         band[:] = uphill.take(band)
     climbing = np.flatnonzero(sloping.take(uphill))

@@ -36,8 +36,8 @@ FULL_LINE = 5
 LEAST_WORTH = 1500
 # A worker carries 8, so a patch that holds no more is only there to be in the way.
 TOKEN_AMOUNT = 8
-# Blockers hold anything from 0 to 249, so they are told by holding under this share of what the line's
-# patches do.
+# Blockers hold anything from 0 to 249, so no fixed amount marks one. A loose patch is taken for a blocker if
+# it holds under this share of what the line's patches do.
 POOR_SHARE = 0.4
 # A patch out of reach counts as a trip this long, so that a site between two groups beats one next to either.
 _UNMINED_PX = 1.5 * MINING_RANGE_PX
@@ -244,8 +244,7 @@ class _Resources:
         minable = trips_are_clear(self.smooth, site, self.boxes[stacks])[0]
         if (patches := stacks[minable & self.is_mineral[stacks]]).size:
             poor = self.amounts[stacks] < POOR_SHARE * np.sort(self.amounts[patches])[len(patches) // 2]
-            # A start's depot is placed however near the minerals are, and money maps put them right beside
-            # it.
+            # A start's depot may be any distance from its minerals, and on money maps it touches them.
             too_near = (trips < 2 * TILE_PX) & (not start)
             minable &= ~(self.loose[stacks] & (poor | too_near))
         return np.asarray(stacks[minable])

@@ -52,7 +52,7 @@ def judge_starts(markers: Sequence[StartMarker], neutrals: Sequence[Neutral]) ->
     if not sites:
         return JudgedStarts(tuple(sorted(every_tile)))
     kept, crowded = _without_rivals(_players_first(sites))
-    # The surest player, to whom the others are compared.
+    # The others are compared with the marker that is likeliest to be a player's.
     model = min(kept, key=lambda site: (not site.marker.random_start, site in crowded))
     signs = _signs(kept, crowded, model)
     players = [

@@ -21,19 +21,16 @@ SMALL_BASE_FACTOR = 2.5
 # Beyond an open natural the narrowest chokes may be far away. Each pixel beyond this distance from the depot
 # counts as half a pixel of width.
 COVER_PX = 14 * TILE_PX
-# Where bridges follow one another, chokes further out replace the nearest only at under this share of their
-# cost.
+# Where bridges follow one another, chokes further out win only at under this share of the nearest's cost.
 WORTH_ADVANCING = 0.85
 # A second base this near to the natural's exit can be held together with it.
 AT_MOUTH_PX = 14 * TILE_PX
-# A natural may open onto a ledge and then a bridge. The search for better chokes takes in this many areas at
-# most.
+# A natural may open onto a ledge and then a bridge. Better chokes are sought up to this many areas out.
 MOST_AREAS_ADVANCED = 3
 # A base halfway between two starts is neither's, whichever is a few pixels nearer. It is one start's only if
 # every other has to walk this many times as far.
 CONTESTED_FACTOR = 1.1
-# Rough walks miss the bends within an area. If they differ by under this factor, exact ones choose the
-# natural.
+# Rough walks miss the bends within an area, so exact ones decide between bases within this factor.
 CLOSE_CALL_FACTOR = 1.25
 
 
@@ -73,7 +70,7 @@ class Encloser:
         else:
             outside = {area.id for area in self.areas}.difference(core)
         inside = frozenset(self.spread(core, avoiding=outside))
-        # Dead ends are inside, so the only areas next to the inside are outside.
+        # Dead ends were added to `inside`, so every choke that leaves it leads towards a rival.
         exits = (c for c in self._usable if (c.areas[0] in inside) != (c.areas[1] in inside))
         return Enclosure(inside, tuple(exits))
 
@@ -97,7 +94,7 @@ def find_starts(
     walks = RoughWalks(partition, bases) if partition and homes else None
     starts = []
     for home in homes:
-        # A `Start` calls this function when its expansions are first read.
+        # Ordering the expansions is slow, so the `Start` gets a function, and calls it on first use.
         expansions = cast("tuple[int, ...]", partial(_by_distance, home, distances))
         if partition is None or walks is None or home.area is None:
             starts.append(
@@ -234,6 +231,7 @@ class _StartFinder:
         mouths = [choke for choke in first.exits if inner and inner.area in choke.areas] or first.exits
 
         def cost(line: Enclosure) -> float:
+            """The exits' width, plus a price for their distance from the base and for the ground added."""
             total = float(_width_px(line))
             if base := covered(line):
                 depot = base.px
