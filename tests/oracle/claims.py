@@ -4,6 +4,7 @@ from itertools import pairwise, product
 
 from mapkit.game.units import unit_type
 from oracle.flood import Flood
+from oracle.lanes import mining_lanes
 from oracle.spawn import spawn_px
 from oracle.world import Thing, depot_site, grown
 
@@ -11,7 +12,7 @@ LARVA = 35
 
 
 def pocket_faults(siege):
-    """A unit that can walk neither to a depot nor out must be marked `trapped`, and no other may be."""
+    """A unit that can walk neither home nor out must be marked `trapped`, and no other may be."""
     for spawn in siege.wall.get("spawns", ()):
         producer, kind = siege.buildings[spawn["building"]], unit_type(spawn["type"])
         if spawn["px"] is None:
@@ -29,8 +30,10 @@ def pocket_faults(siege):
 
 
 def _gets_anywhere(siege, world, kind, spot):
-    depots = [grown(depot_site(tile), 32) for tile in siege.protected]
-    return Flood(world, kind, [tuple(spot)]).reaches(*depots, *siege.enemy_sites)
+    """An expansion's depot may be one side of a pocket, so there only its mining lanes count."""
+    main = grown(depot_site(siege.protected[0]), 32)
+    lanes = [(32 * x + 16, 32 * y + 16) * 2 for base in siege.protected_bases for x, y in mining_lanes(base)]
+    return Flood(world, kind, [tuple(spot)]).reaches(main, *lanes, *siege.enemy_sites)
 
 
 def slack_faults(siege, thorough):

@@ -189,6 +189,21 @@ def test_the_corners_of_a_way_out_keep_clear_of_buildings():
     assert len(tanks) > 3 and not any(map(buildings[2].box.overlaps, tanks))
 
 
+@corpus.needs_corpus
+def test_a_pocket_beside_the_naturals_depot_is_still_a_pocket():
+    game_map = corpus.load("Neo Moon Glaive.")
+    buildings = placed(("pylon", 113, 68), ("forge", 110, 68), ("gateway", 113, 63), ("core", 111, 66))
+    wall = game_map.check(WallPlan(Tile(117, 96), buildings, at="front"))
+    assert unit_type("dragoon") in {spawn.type for spawn in wall.spawns if spawn.trapped}
+
+
+def test_a_site_that_a_builder_can_only_touch_is_out_of_reach():
+    """The cliffs round the site leave one corner of it bare."""
+    builder = valley((13, 4)).fill(CLIFF, 14, 26, 6, 6).fill(LOW, 14, 26, 2, 2).fill(LOW, 16, 28, 3, 2)
+    wall = checked(built(builder), ("armory", 16, 28))
+    assert [fault.code for fault in wall.faults] == ["out_of_reach"]
+
+
 def test_a_site_that_no_order_reaches_has_no_best_order():
     game_map = built(valley((13, 4)).fill(CLIFF, 14, 26, 9, 8).fill(LOW, 16, 28, 5, 4))
     assert evaluated(game_map, "terran", ("depot", 31, 13), ("depot", 17, 29)).in_best_order() is None

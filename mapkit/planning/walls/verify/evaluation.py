@@ -83,7 +83,7 @@ class WallEvaluation(WallProof):
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:
         """The units that can leave once the wall is opened, unless they are born where they cannot."""
-        home, rivals = self.reachability.depots, self.reachability.rivals
+        home, rivals = self.reachability.at_home, self.reachability.rivals
         lost = {
             spawn.type
             for spawn in self.pocketed

@@ -100,7 +100,8 @@ class Flood:
         if not _spread(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):
             return True
         extents = [abs(side) for side in self._shape]
-        # What hops can also be walked by a unit that is smaller by half the hop on every side.
+        # A corner that this unit can hop is wide enough for a unit that is one hop narrower and shorter to
+        # walk through. The small stand-in's "no" counts only if it is at least that much smaller.
         has_smaller = min(extents) - math.ceil(self.unit.hop_px / 2) >= SMALLEST_PX
         # The floods that the most questions share come first.
         if has_smaller and not self._joined(self.window.smallest_on_bare_terrain, starts, ends):
@@ -172,7 +173,8 @@ class Flood:
         return list(dict.fromkeys(links))
 
     def _nodes(self, beyond: Beyond, targets: Targets) -> set[int]:
-        # A large stand-in cannot come as close to a building as the unit can, so it uses its own box.
+        # Whoever is larger, the unit or its stand-in, decides which centres count as touching a target: the
+        # large stand-in does not fit at the centres from which the unit itself would touch it.
         toucher = max(self.unit, beyond.space.unit, key=lambda unit: unit.width)
         return self._regions_of(targets) | beyond.regions_of(targets, toucher)
 

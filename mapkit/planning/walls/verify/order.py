@@ -49,9 +49,10 @@ class Construction:
             last = None
         flood, home = self._flood(built), self.reachability.home(self.ground.adding(built))
         builders = [(Box.at(px),) for px in flood.spots_beside(last.box)] if last else []
+        # A builder walks to the middle of its site, unless a geyser is there.
+        site = (building.box if building.type.is_gas_building else Box.at(building.px),)
 
         def troubles(flood: Flood) -> tuple[bool, bool]:
-            site = (building.box,)
             is_cut_off = not all(flood.joins(builder, site) for builder in builders)
             is_cut_off = is_cut_off or bool(last and _shuts_a_passage(flood, built, last, building))
             return not flood.joins(home, site), is_cut_off

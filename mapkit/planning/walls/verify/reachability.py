@@ -124,6 +124,14 @@ class Reachability:
         return _with_what_covers(self.depots[:1], ground)
 
     @cached_property
+    def at_home(self) -> Targets:
+        """What the owner's units must reach to be in the base: its innermost depot, or a mining lane.
+
+        An outer depot will not do, because it may be one side of a pocket behind the wall.
+        """
+        return (*self.depots[:1], *self._lane_middles)
+
+    @cached_property
     def _lane_middles(self) -> Targets:
         middles = {
             Pixel((base.px.x + resource.px.x) // 2, (base.px.y + resource.px.y) // 2)

@@ -164,7 +164,7 @@ def _sides(
         here = np.flatnonzero(regions == region)
         spot = (Box.at(Pixel(*points[here[0]].tolist())),)
         inner[here], outer[here] = (
-            shut.joins(spot, ends) for ends in (reachability.depots, reachability.rivals)
+            shut.joins(spot, ends) for ends in (reachability.at_home, reachability.rivals)
         )
     # A unit that is smaller than the one that the wall stops may get to both from anywhere.
     for index in np.flatnonzero(inner & outer):

@@ -26,7 +26,7 @@ def find_spawns(
     A unit that can walk both home and out is inside if its spot `is_behind` the wall.
     """
     shut, large = unplugged.adding(plugs), reachability.location.rules.large_unit
-    home, rivals = reachability.depots, reachability.rivals
+    home, rivals = reachability.at_home, reachability.rivals
 
     def side(ground: Ground, unit: UnitType, px: Pixel) -> bool | None:
         """True for inside, False for outside and None for a pocket."""
