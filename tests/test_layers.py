@@ -1,6 +1,7 @@
 """The package's layers, as docs/development.md lists them."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -8,24 +9,10 @@ import pytest
 import mapkit
 
 ROOT = Path(mapkit.__file__).parent
+MANUAL = (Path(__file__).parents[1] / "docs/development.md").read_text(encoding="utf-8")
+TABLE = MANUAL.partition("## Layout")[2].partition("\n## ")[0]
 # A module may import from its own part of the package, and from the parts in earlier rows.
-LAYERS = [
-    {"errors", "version"},
-    {"files"},
-    {"game"},
-    {"arguments"},
-    {"formats"},
-    {"tilesets"},
-    {"ground"},
-    {"analysis"},
-    {"planning"},
-    {"replays"},
-    {"map"},
-    {"report"},
-    {"batch", "clients", "view"},
-    {"cli"},
-    {"__init__", "__main__"},
-]
+LAYERS = [set(re.findall(r"`(\w+)", cell)) for cell in re.findall(r"^\| (`.*?) \|", TABLE, re.MULTILINE)]
 # A `Map` gives the JSON and the pictures that the commands print, so those methods call down to `report`.
 EXCEPTIONS = {("map", "report")}
 MODULES = sorted(".".join(path.relative_to(ROOT).with_suffix("").parts) for path in ROOT.rglob("*.py"))
@@ -47,7 +34,7 @@ def imports(module):
 
 def row(part):
     rows = [index for index, parts in enumerate(LAYERS) if part in parts]
-    assert rows, f"mapkit.{part} has no layer"
+    assert rows, f"mapkit.{part} has no row in docs/development.md"
     return rows[0]
 
 
