@@ -41,7 +41,7 @@ def view(inputs: Inputs, port: int | None, no_browser: bool, cleared: bool) -> N
     if not maps.paths:
         raise click.exceptions.Exit(1)
     if len(maps.paths) == 1:
-        # One of many bad files shows its error on the page. With no other to show, there is no need for one.
+        # Among several files, a bad one shows its error on the page. A single bad file starts no server.
         try:
             with maps.using(0) as game_map:
                 _ = game_map.terrain

@@ -13,7 +13,7 @@ from mapkit.game import UNIT_TYPES, Pixel, Race, Tile, UnitType
 
 #: A long game between people has a few hundred orders a player. Bots repeat theirs, and have thousands.
 MOST_ORDERS = 50_000
-#: A day at the fastest speed. The header's count is not trusted beyond it.
+#: A day at the fastest speed. A replay that claims to be longer is refused.
 MOST_FRAMES = 2_100_000
 
 _PLAYER = struct.Struct("<4xiBBB25s")
@@ -47,7 +47,7 @@ _OPCODES_BY_LENGTH = {
     81: "5C",
 }
 _LENGTHS = {code: length for length, codes in _OPCODES_BY_LENGTH.items() for code in bytes.fromhex(codes)}
-_SAVE_AND_LOAD = (0x06, 0x07)
+_SAVE_AND_LOAD = (b"\x06", b"\x07")
 
 Action = Literal["build", "addon", "land", "lift"]
 # By the order that a build command carries: a drone's, an SCV's, a probe's, an addon, a nydus exit, landing.
@@ -88,29 +88,42 @@ class Recording:
     warnings: tuple[Notice, ...]
 
 
+class _Slot(NamedTuple):
+    """A player's record in the header. Commands name the player by `id`, which is not the slot's number."""
+
+    id: int
+    controller: int
+    race: int
+    team: int
+    name: bytes
+
+
+def _slots_in_use(header: bytes) -> dict[int, _Slot]:
+    records = _PLAYER.iter_unpack(header[_PLAYERS_AT : _PLAYERS_AT + _SLOTS * _PLAYER.size])
+    return {
+        number: slot
+        for number, slot in enumerate(map(_Slot._make, records))
+        if slot.controller in (_COMPUTER, _HUMAN) and slot.race in _RACES
+    }
+
+
 def read_recording(data: bytes) -> Recording:
     header, stream, warnings = header_and_commands(data)
-    slots = {
-        slot: fields
-        for slot in range(_SLOTS)
-        for fields in [_PLAYER.unpack_from(header, _PLAYERS_AT + slot * _PLAYER.size)]
-        if fields[1] in (_COMPUTER, _HUMAN) and fields[2] in _RACES
-    }
-    orders, unread = _read_orders(stream, {fields[0] for fields in slots.values()})
+    slots = _slots_in_use(header)
+    orders, unread = _read_orders(stream, {slot.id for slot in slots.values()})
     if unread:
         message = f"{unread} record(s) hold a command that mapkit cannot read, so orders may be missing"
         warnings += (Notice("unknown_commands", message),)
-    # Commands name a player by an id, which is not the slot.
     players = tuple(
         RecordedPlayer(
-            slot=slot,
-            name=clean_text(name.partition(b"\0")[0]),
-            race=_RACES[race],
-            team=team,
-            computer=kind == _COMPUTER,
-            orders=tuple(orders.pop(player_id, ())) if kind == _HUMAN else (),
+            slot=number,
+            name=clean_text(slot.name.partition(b"\0")[0]),
+            race=_RACES[slot.race],
+            team=slot.team,
+            computer=slot.controller == _COMPUTER,
+            orders=tuple(orders.pop(slot.id, ())) if slot.controller == _HUMAN else (),
         )
-        for slot, (player_id, kind, race, team, name) in slots.items()
+        for number, slot in slots.items()
     )
     last_orders = (player.orders[-1].frame for player in players if player.orders)
     frames = max([int.from_bytes(header[1:5], "little"), *last_orders])
@@ -161,7 +174,9 @@ def _read_orders(stream: bytes, player_ids: set[int]) -> tuple[dict[int, list[Or
         while at < len(record):
             end = _command_end(record, at)
             if end is None:
-                unread += at + 1 == len(record) or record[at + 1] not in _SAVE_AND_LOAD
+                # Saving and loading have no fixed length either, but are no sign of damage.
+                if record[at + 1 : at + 2] not in _SAVE_AND_LOAD:
+                    unread += 1
                 break
             player_id, opcode, payload, at = record[at], record[at + 1], record[at + 2 : end], end
             if (selection := selections.get(player_id)) is None:

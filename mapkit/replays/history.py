@@ -57,7 +57,7 @@ class Placement:
 def follow_orders(
     orders: Iterable[Order], first_depot: Building | None, size_tiles: tuple[int, int]
 ) -> tuple[Placement, ...]:
-    """The placements in the order in which they began. `first_depot` has one only where it lands."""
+    """The placements in the order in which they began. `first_depot` is listed only if it lands again."""
     history = _History(size_tiles)
     start = first_depot and history.start_with(first_depot)
     for order in orders:

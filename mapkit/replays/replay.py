@@ -1,6 +1,5 @@
 """`Replay`: the players of a game, with their buildings and walls at any moment of it."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
@@ -17,7 +16,7 @@ from mapkit.replays.pieces import at_chokes, other_groups, with_supports
 _ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
 # Far above any real game, these bound the time that a made-up one can take.
 _MOST_STANDING, _MOST_PIECES = 1000, 200
-# Each may cost a check.
+# How many groups of buildings away from the choke are tried as part of a wall. Each may cost a check.
 _MOST_GROUPS = 12
 
 
@@ -70,7 +69,7 @@ class Replay:
 
     def frame_at(self, seconds: float) -> int:
         """The frame at which the game's clock reaches `seconds`, or the last one if it never does."""
-        if math.isnan(seconds) or seconds < 0:
+        if not seconds >= 0:  # Also true of NaN.
             raise MapError("out_of_range", f"a time in the game must be 0 seconds or more, not {seconds}")
         return min(first_frame_at(min(seconds, (self.frames + 1) * SECONDS_PER_FRAME)), self.frames)
 
@@ -116,12 +115,6 @@ class Replay:
                 groups, best = fewer, without
         return best
 
-    def _standing(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
-        standing = (placement for placement in self._histories[slot] if placement.stands_at(frame))
-        return tuple(
-            OrderedBuilding(p.type, p.tile, p.frame) for p in sorted(standing, key=lambda p: p.frame)
-        )
-
     def places(self, slot: int) -> tuple[Place, ...]:
         """Where the player in `slot` can have a wall: the "main", and the "front" if the start has one."""
         start = self._starts.get(slot)
@@ -129,6 +122,12 @@ class Replay:
             return ()
         has_front = start.front is not None and start.front_chokes and start.front_chokes != start.main_chokes
         return ("main", "front") if has_front else ("main",)
+
+    def _standing(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
+        standing = (placement for placement in self._histories[slot] if placement.stands_at(frame))
+        return tuple(
+            OrderedBuilding(p.type, p.tile, p.frame) for p in sorted(standing, key=lambda p: p.frame)
+        )
 
     def _first_depot(self, player: RecordedPlayer) -> Building | None:
         start = self._starts.get(player.slot)

@@ -13,7 +13,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    # Another run on the same port has other maps under the same numbers.
+    # Nothing may be cached: a later run on the same port can have other maps under the same numbers.
     "Cache-Control": "no-store",
 }
 

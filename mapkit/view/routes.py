@@ -36,7 +36,7 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
         with maps.using(number) as game_map:
             return answers.read_plan(game_map, request.get_data())
 
-    # The page asks for the enemy's ground after the verdict, and a drag often comes back to the same tile.
+    # Cached, because the enemy's ground needs the same verdict again, and a drag often returns to a tile.
     @lru_cache(_VERDICTS_KEPT)
     def judged(game_map: Map, plan: WallPlan) -> Wall:
         return game_map.check(plan)

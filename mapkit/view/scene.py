@@ -125,11 +125,7 @@ def describe_map(game_map: Map) -> dict[str, Any]:
             {
                 "id": neutral.id,
                 "box": neutral.box,
-                "kind": "mineral"
-                if neutral.type.is_mineral
-                else "gas"
-                if neutral.type.is_resource
-                else "other",
+                "kind": _neutral_kind(neutral.type),
                 "blocks": neutral.blocks and neutral not in game_map.analysis.assumed_gone,
             }
             for neutral in game_map.neutrals
@@ -137,6 +133,12 @@ def describe_map(game_map: Map) -> dict[str, Any]:
         "buildable": tile_boxes(terrain.buildable),
         "replay": replay,
     }
+
+
+def _neutral_kind(kind: UnitType) -> str:
+    if kind.is_mineral:
+        return "mineral"
+    return "gas" if kind.is_resource else "other"
 
 
 def _start_label(tile: Tile, size_tiles: tuple[int, int]) -> str:

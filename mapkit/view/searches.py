@@ -20,7 +20,7 @@ from mapkit.view.open_maps import OpenMaps
 #: Work on a map that can be pickled: a module's function, or a `partial` of one.
 Job = Callable[[Map], Any]
 
-#: Each holds one of the server's threads, so further ones are refused.
+#: How many searches may run or wait at once. Each holds one of the server's threads, so more are refused.
 MOST_WAITING = 4
 MOST_SECONDS = 120
 # One for the wall, and one for a layer that is being worked out at the same time.
@@ -36,7 +36,7 @@ class Searches:
         self._closed = False
         self._workers = [_Worker(maps) for _ in range(_WORKERS)]
         self._places = threading.BoundedSemaphore(MOST_WAITING)
-        # The one used last has the map loaded already.
+        # The worker that was used last is taken first, because it has the map loaded already.
         self._idle: LifoQueue[_Worker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)

@@ -89,8 +89,10 @@ def test_the_wall_through_time(game, tables):
         replay.wall(0, "main", seconds).status for seconds in (0, 83, 84, 209, 210, 231, float("inf"))
     ]
     assert statuses == ["open", "open", "sealed", "sealed", "open", "sealed", "sealed"]
-    with refused("out_of_range"):
-        replay.players(-1)
+    assert replay.frame_at(10**400) == replay.frames
+    for seconds in (-1, float("nan")):
+        with refused("out_of_range"):
+            replay.players(seconds)
     with refused("unknown_place"):
         replay.wall(5, "main")
     assert library.load(CINDER).replay is None

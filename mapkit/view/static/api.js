@@ -7,7 +7,7 @@ export async function send(path, { body, signal } = {}) {
     response = await fetch(`/api/${path}`, { method: body === undefined ? "GET" : "POST", body, signal });
   } catch (cause) {
     if (signal?.aborted) throw cause;
-    throw new Error("the server does not answer; is `mapkit view` still running?", { cause });
+    throw new Error("the server does not answer; is mapkit view still running?", { cause });
   }
   if (response.ok) return response;
   // A request that is too large is refused before it reaches mapkit's code, and not in JSON.

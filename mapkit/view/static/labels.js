@@ -5,6 +5,7 @@ import { byId, svg } from "./dom.js";
 import { boxOf } from "./plan.js";
 import { state, watch } from "./state.js";
 
+export const CLOSE_UP = 0.5; // The least zoom at which there is room for the labels of a wall.
 const HEIGHT = 18;
 const PADDING = 5;
 const MARGINS = [3, 14];

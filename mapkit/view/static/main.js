@@ -3,11 +3,13 @@
 import { ask } from "./api.js";
 import { setUpCamera, showMap } from "./camera.js";
 import { setUpControls } from "./controls.js";
+import { setUpCrowd } from "./crowd.js";
 import { byId, setChoices } from "./dom.js";
 import { setUpFiles } from "./files.js";
 import { setUpInput } from "./input.js";
 import { setUpLabels } from "./labels.js";
 import { setUpLayers } from "./layers.js";
+import { setUpMarks } from "./marks.js";
 import { emptyPlan } from "./plan.js";
 import { continuePlanning, planFrom, setUpPlanner } from "./planner.js";
 import { setUpProgress } from "./progress.js";
@@ -73,11 +75,13 @@ const parts = [
   setUpLabels,
   setUpLayers,
   setUpWall,
+  setUpMarks,
   setUpReport,
   setUpVerdict,
   setUpControls,
   setUpPlanner,
   setUpReplay,
+  setUpCrowd,
   setUpProgress,
   setUpFiles,
   setUpInput,

@@ -1,19 +1,16 @@
-// A replay's player and time, and the buildings that are not part of the wall being edited.
+// Choosing a replay's player and time.
 
 import { ask, oneAtATime } from "./api.js";
 import { showWall } from "./camera.js";
-import { byId, setChoices, svg } from "./dom.js";
-import { add } from "./edits.js";
-import { setObstacles } from "./labels.js";
+import { byId, setChoices } from "./dom.js";
 import { isAsPlayed, planOf } from "./plan.js";
 import { stopPlanning } from "./planner.js";
-import { building } from "./shapes.js";
-import { commit, reporting, state, update, watch } from "./state.js";
+import { commit, state, update, watch } from "./state.js";
 
 const FIRST_SECONDS = 300;
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
-const momentPath = ({ slot, seconds, at }) =>
+export const momentPath = ({ slot, seconds, at }) =>
   `maps/${state.number}/moment/${slot}/${seconds}${at ? `/${at}` : ""}`;
 
 export const playersWithStarts = () =>
@@ -60,43 +57,6 @@ export function showFirstMoment() {
   showMoment({ slot, seconds }, { travel: true });
 }
 
-/** After an undo or a reload, the plan may be of another time than the buildings around it. */
-const fetchCrowd = oneAtATime(() =>
-  reporting(async () => {
-    const [{ scene, crowd, wantedMoment }, moment] = [state, state.plan?.moment];
-    if (!moment || wantedMoment || moment.seconds === crowd?.seconds) return;
-    const { players } = await ask(momentPath(moment));
-    if (state.scene === scene) update({ crowd: { seconds: moment.seconds, players } });
-  }),
-);
-
-/** A building of the chosen player, which a click takes into the wall. */
-function ownBuilding({ type, tile }) {
-  const shape = building({ type, tile }, "faded own");
-  shape.append(svg("title", {}, "Not part of the verdict. Click to take it in."));
-  // The map captures the pointer on a press in order to pan, after which no click would arrive here.
-  shape.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || state.draft) return;
-    event.stopPropagation();
-    add({ type, tile, role: "wall" });
-  });
-  return shape;
-}
-
-function drawCrowd() {
-  const { plan, crowd } = state;
-  const players = plan?.moment && plan.moment.seconds === crowd?.seconds ? crowd.players : [];
-  const isInPlan = ({ type, tile }) =>
-    plan.buildings.some((b) => b.type === type && `${b.tile}` === `${tile}`);
-  const pieces = players
-    .flatMap(({ slot, buildings }) => buildings.map((piece) => ({ ...piece, slot })))
-    .filter((piece) => !isInPlan(piece));
-  const draw = (piece) =>
-    piece.slot === plan.moment.slot ? ownBuilding(piece) : building(piece, "faded foreign");
-  byId("crowd").replaceChildren(...pieces.map(draw));
-  setObstacles("crowd", pieces);
-}
-
 function drawControls() {
   const players = playersWithStarts();
   byId("replay").hidden = !players.length;
@@ -121,9 +81,4 @@ export function setUpReplay() {
   });
   watch(() => [], drawControls);
   watch(() => [state.wantedMoment, state.plan?.moment], drawMoment);
-  watch(() => [state.plan, state.crowd], drawCrowd);
-  watch(
-    () => [state.plan?.moment?.seconds, !state.wantedMoment],
-    () => queueMicrotask(fetchCrowd),
-  );
 }

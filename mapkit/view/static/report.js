@@ -5,9 +5,9 @@ import { remove, reorder, select } from "./edits.js";
 import { edited, fileOf, isAsPlayed, isEmpty, labelOf } from "./plan.js";
 import { isSearchingForWall } from "./planner.js";
 import { commit, shownPlan, state, watch } from "./state.js";
-import { currentVerdict, retry } from "./verdict.js";
+import { currentVerdict, retry, spawnGroups } from "./verdict.js";
 import { colorOf, isSelected } from "./wall.js";
-import { capitalized, sentence, sideOf } from "./words.js";
+import { capitalized, sentence } from "./words.js";
 
 function section(title, items, classes = "") {
   const list = html(
@@ -66,14 +66,10 @@ function opening({ px, width_px, width_tiles }) {
   return [strong(`${width_px} px`, "opening"), `, ${width_tiles.toFixed(1)} tiles`, place];
 }
 
-function spawn(wall, entry) {
-  const [{ building, type }, side] = [entry, sideOf(entry)];
-  const source = html(
-    "span",
-    { class: "faint" },
-    ` from ${building} ${labelOf(wall.buildings[building].type)}`,
-  );
-  return [`${labelOf(type)} `, strong(side, side === "inside" ? "good" : "bad"), source];
+function spawn(wall, { building, side, types }) {
+  const names = html("p", { class: "faint" }, types.map(labelOf).join(", "));
+  const source = ` from ${building} ${labelOf(wall.buildings[building].type)}`;
+  return [strong(side, side === "inside" ? "good" : "bad"), source, names];
 }
 
 function findings(wall) {
@@ -96,7 +92,7 @@ function findings(wall) {
     ...units(isBuildable ? "Stopped" : "Would be stopped", wall.stops, isBuildable ? "good" : "tight"),
     ...section(
       "Units appear",
-      wall.spawns.map((entry) => spawn(wall, entry)),
+      spawnGroups(wall).map((group) => spawn(wall, group)),
     ),
     ...section("Caveats", caveats.map(sentence)),
   ];

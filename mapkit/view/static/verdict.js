@@ -18,6 +18,25 @@ const ifCurrent = (found) => (found && found.question === currentQuestion() ? fo
 export const currentVerdict = () => ifCurrent(state.verdict);
 export const currentEnemyGround = () => ifCurrent(state.enemy);
 
+/** Where a trained unit appears. */
+function sideOf({ px, trapped, inside }) {
+  if (!px) return "nowhere";
+  if (trapped) return "trapped";
+  return inside ? "inside" : "outside";
+}
+
+/** The wall's spawns by building and side. Such units appear within a few pixels of each other. */
+export function spawnGroups(wall) {
+  const groups = new Map();
+  for (const spawn of wall.spawns) {
+    const [{ building, type, px }, side] = [spawn, sideOf(spawn)];
+    const key = `${building} ${side}`;
+    if (!groups.has(key)) groups.set(key, { building, side, px, types: [] });
+    groups.get(key).types.push(type);
+  }
+  return [...groups.values()];
+}
+
 async function answer(name, route) {
   const [question, { scene, number }] = [currentQuestion(), state];
   if (!question || state[name]?.question === question) return;
@@ -29,7 +48,7 @@ async function answer(name, route) {
 
 const refresh = oneAtATime(async () => {
   await answer("verdict", "check");
-  // This would hold up the next verdict, so it waits until the piece has been dropped.
+  // Asking for the enemy's side would hold up the next verdict, so that waits until the piece is dropped.
   if (currentVerdict()?.wall && !state.draft) await answer("enemy", "enemy");
 });
 

@@ -12,11 +12,4 @@ export function spoken(message) {
   return message.replace(/\b\w+_\w+\b/g, (word) => (types[word] ?? types[fullName(word)])?.label ?? word);
 }
 
-/** Where a trained unit appears. */
-export function sideOf({ px, trapped, inside }) {
-  if (!px) return "nowhere";
-  if (trapped) return "trapped";
-  return inside ? "inside" : "outside";
-}
-
 export const sentence = (message) => capitalized(spoken(message)).replace(/(?<![.?])$/, ".");
