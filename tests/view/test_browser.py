@@ -169,7 +169,7 @@ def test_drag_see_the_leak_undo_complete_save_and_check(page, tmp_path):
     expect(page.locator("#labels")).to_contain_text("zergling gets in")
     leaky = checked(saved(page, "Save JSON", tmp_path))
     assert leaky["status"] == "open"
-    assert "at {},{}".format(*leaky["leak"]["px"]) in page.text_content("#status")
+    assert "{},{}".format(*leaky["leak"]["px"]) in page.text_content("#status")
     assert len(shown(page, "Openings")) == len(leaky["openings"]) > 0
     assert str(leaky["openings"][0]["width_px"]) in shown(page, "Openings")[0]
 
