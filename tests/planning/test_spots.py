@@ -14,7 +14,7 @@ from cli.harness import document
 from mapkit.game import Pixel, Tile
 from mapkit.planning.spots import Slot, Spots, find_spots
 from mapkit.planning.spots.chokes import find_choke_spots
-from mapkit.planning.spots.scouting import find_overlord_spots, scout_order
+from mapkit.planning.spots.scouting import find_overlord_spots, find_proxy_sites, scout_order
 from mapkit.report.encode import to_json
 from mapkit.report.spots import Report
 from mapmaker import CLIFF, HIGH, LOW, WATER, MapBuilder
@@ -142,6 +142,14 @@ def test_proxies_are_out_of_a_scouts_sight():
             assert game_map.area_at(center).id not in start.main_areas + start.front_areas
             walk = game_map.path(center, game_map.bases[start.base].px).length_px
             assert site.ground_px == pytest.approx(walk, rel=0.05)
+
+
+def test_a_hidden_site_that_is_further_than_the_enemy_is_no_proxy():
+    # The only ground out of sight is at the far end of a lane that begins between the two starts.
+    builder = MapBuilder(64, 96, ground=WATER).fill(LOW, 0, 0, 64, 20).fill(LOW, 30, 20, 3, 56)
+    builder.fill(LOW, 16, 76, 32, 18).base(8, 8, "left", start=True).base(52, 8, "right", start=True)
+    analysis = mapkit.load(builder.archive()).analysis
+    assert find_proxy_sites(analysis, analysis.kept_clear) == [(), ()]
 
 
 @pytest.mark.parametrize("raised", [True, False])

@@ -62,16 +62,22 @@ def find_proxy_sites(analysis: MapAnalysis, kept_clear: Mask) -> list[tuple[Prox
     points = [*filter(None, depots), *(_GATEWAY.center_at(tile) for tiles in options for tile in tiles)]
     router, index_of = Router(space, points, in_the_open=True), {px: i for i, px in enumerate(points)}
     found = []
-    for index, tiles in enumerate(options):
+    for index, (start, tiles) in enumerate(zip(analysis.starts, options, strict=True)):
         lengths = router.lengths_from(index)
         walks = sorted((float(lengths[index_of[_GATEWAY.center_at(tile)]]), tile) for tile in tiles)
         sites = (
             ProxySite(tile, Tile(tile.x - PYLON.size_tiles[0], tile.y), round(walk))
             for walk, tile in walks[:_MOST_PROXIES]
-            if math.isfinite(walk)
+            if walk < _nearest_enemy_px(analysis, start)
         )
         found.append(tuple(sites))
     return found
+
+
+def _nearest_enemy_px(analysis: MapAnalysis, start: Start) -> float:
+    """The walk from the nearest other start. A proxy that is further off than that gains nothing."""
+    walks = (analysis.distances.between(start.base, other.base) for other in analysis.starts)
+    return min(filter(None, walks), default=math.inf)
 
 
 def _roomy_sites(analysis: MapAnalysis, kept_clear: Mask) -> Mask:
