@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import mapkit
-from judging import HOME, RIVAL, built, faults, sample, valley, wall_at_home
+from judging import HOME, RIVAL, built, faults, placed, sample, siege, valley, wall_at_home
 from mapkit import Building, unit_type
 from mapkit.cli import cli
 from mapkit.planning.placement import distances
@@ -182,6 +182,18 @@ def test_a_kept_building_that_is_no_part_of_the_wall_is_support():
     assert faults(pass_of(5), wall) == []
 
 
+def test_kept_buildings_that_shut_the_army_in_are_still_completed():
+    game_map, keep = sample("cinder_pass.scm"), placed(("pylon", 19, 27), ("gateway", 21, 29))
+    (wall,) = game_map.walls("protoss", at="main", keep=keep)
+    assert (wall.status, wall.walled_in) == ("plugged", True)
+    assert not siege(game_map, wall).gets_in("zergling")
+
+
+def test_a_unit_that_cannot_hold_position_is_no_plug():
+    with pytest.raises(mapkit.MapError, match="cannot hold position"):
+        wall_at_home(pass_of(5), plug="spider mine")
+
+
 def test_an_upgrade_frees_a_plug_and_moves_nothing():
     game_map = pass_of(9)
     wall = wall_at_home(game_map, style="opening")
@@ -219,23 +231,8 @@ def test_defences_are_placed_by_the_games_own_distance():
 def test_the_command_takes_every_option(tmp_path):
     path = str(valley((11, 9)).save(tmp_path / "pass.scx"))
     kept = wall_at_home(pass_of(9), style="opening").buildings[0]
-    options = [
-        "--race",
-        "T",
-        "--vs",
-        "Z",
-        "--at",
-        "main",
-        "--style",
-        "opening",
-        "--plug",
-        "firebat",
-        "--within",
-        "9",
-        "--spawn",
-        "any",
-        "--keep",
-    ]
+    typed = "--race T --vs Z --at main --style opening --plug firebat --within 9 --spawn any --keep"
+    options = typed.split()
     result = CliRunner().invoke(cli, ["wall", path, *options, f"Supply Depot @ {kept.tile.x}, {kept.tile.y}"])
     (wall,) = json.loads(result.stdout)["walls"]
     assert (wall["vs"], wall["style"], wall["plugs"][0]["type"]) == ("zerg", "opening", "Terran_Firebat")

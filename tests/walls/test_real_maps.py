@@ -101,6 +101,14 @@ def test_awkward_naturals_are_walled(name, race):
 
 
 @corpus.needs_corpus
+def test_a_very_wide_front_is_closed_far_from_its_choke():
+    game_map = corpus.load("Vampire")
+    (wall,) = game_map.walls("protoss", start=(7, 119))
+    assert wall.status == "plugged"
+    assert faults(game_map, wall) == []
+
+
+@corpus.needs_corpus
 def test_a_blocked_back_door_is_relied_on():
     for wall in corpus.load("Destination").walls("terran", at="front"):
         assert sum(neutral.type.is_mineral and neutral.amount == 0 for neutral in wall.relies_on) == 20

@@ -29,8 +29,9 @@ from mapkit.planning.walls.search import Budget, BuildingSet, Comparison, Finder
 from mapkit.planning.walls.upgrade import find_upgrade
 from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation
 
-# The shares of a wall's work that go to leaving some exits open, and to each try for `closest`.
-_PARTIAL_SHARE, _CLOSEST_SHARE = 0.4, 0.12
+# The further shares of a wall's work for leaving some exits open, for a very wide front that only the whole
+# pool can close, and for each try at `closest`.
+_PARTIAL_SHARE, _FAR_SHARE, _CLOSEST_SHARE = 0.4, 1.25, 0.12
 # Plugs alone come last and are quick to try, so they get their turn even when the work has run out.
 _STEPS_FOR_PLUGS_ALONE = 600
 
@@ -117,7 +118,7 @@ class _Planner:
     def __init__(self, location: WallLocation, request: Request, blank: Wall, share: float = 1) -> None:
         self.location, self.request, self.blank = location, request, blank
         self._share = share
-        self._searches: dict[str, tuple[WallLocation, Budget]] = {}
+        self._searches: dict[tuple[str, bool], tuple[WallLocation, Budget]] = {}
         self._gave_up = self._met_unknown = False
         self._finders: dict[Place, Finder] = {}
         self._taken: list[set[Tile]] = []
@@ -157,7 +158,7 @@ class _Planner:
                     yield place, tier, sets
 
     def _best_of(self, place: Place, tier: Tier, sets: Sequence[BuildingSet]) -> _Found | None:
-        location, budget = self._search_at(place.exits)
+        location, budget = self._search_at(place)
         if place in self._finders and not any(found.links for found in sets):
             budget.left = max(budget.left, _STEPS_FOR_PLUGS_ALONE)
         if budget.left <= 0:
@@ -177,14 +178,24 @@ class _Planner:
         self._gave_up |= comparison.gave_up
         return None
 
-    def _search_at(self, exits: str) -> tuple[WallLocation, Budget]:
-        """Leaving some exits open is what remains when work has run out on all, so it has work of its own."""
-        if exits not in self._searches:
-            location, share = self.location, self._share
-            if exits != "all":
-                location, share = location.main_exit(with_neighbours=exits == "main"), share * _PARTIAL_SHARE
-            self._searches[exits] = location, budget_for(self.request, location, share)
-        return self._searches[exits]
+    def _search_at(self, place: Place) -> tuple[WallLocation, Budget]:
+        """The last resorts have work of their own, since they are needed when the rest has been used up.
+
+        For several exits that is to leave some open. For a front with one, it is to look far from the choke.
+        """
+        request, location, share = self.request, self.location, self._share
+        is_far = place.tiles > NEAR_THE_CHOKE and not place.shelters
+        is_far_front = is_far and request.at == "front" and len(location.chokes) == 1 and not request.own_pool
+        key = place.exits, is_far_front
+        if key not in self._searches:
+            if place.exits != "all":
+                location = location.main_exit(with_neighbours=place.exits == "main")
+                share *= _PARTIAL_SHARE
+            budget = budget_for(request, location, share * _FAR_SHARE if is_far_front else share)
+            if is_far_front:
+                budget.per_tier = budget.left
+            self._searches[key] = location, budget
+        return self._searches[key]
 
     def _new_links(self, buildings: Sequence[Building]) -> list[Building]:
         kept = {building.tile for building in self.request.keep}

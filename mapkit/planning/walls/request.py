@@ -14,6 +14,8 @@ MOST_KEPT, MOST_TILES_AWAY = 40, 256
 Word = TypeVar("Word", bound=str)
 _STYLES: tuple[Style, ...] = ("opening", "tight")
 _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front"}
+# A mine burrows, after which it blocks nothing, and a scarab explodes.
+_NEVER_HOLDING = (unit_type("spider mine"), unit_type("scarab"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ def make_request(
         at=place,
         choke=choke,
         against=walker(usual.against if against is None else against),
-        plug=_plug(usual.plug if plug is None else unit_type(plug)),
+        plug=plug_type(usual.plug if plug is None else unit_type(plug)),
         pools=usual.pools if buildings is None else (_pool(rules, buildings),),
         own_pool=buildings is not None,
         always=usual.always_at_front if buildings is None else (),
@@ -98,9 +100,11 @@ def _one_of(what: str, word: object, words: Sequence[Word]) -> Word:
     raise MapError("bad_argument", f"{what} must be {' or '.join(words)}, not {str(word)[:40]!r}")
 
 
-def _plug(kind: UnitType) -> UnitType:
+def plug_type(kind: UnitType) -> UnitType:
     if kind.flies or kind.is_building or not kind.collides:
         raise MapError("not_a_ground_unit", f"{kind.name} is not a unit that walks, so it cannot be a plug")
+    if kind.is_critter or kind in _NEVER_HOLDING:
+        raise MapError("not_a_ground_unit", f"a {kind.name} cannot hold position, so it is no plug")
     return kind
 
 

@@ -73,10 +73,11 @@ class Finder:
 
     @cached_property
     def leaver(self) -> UnitType:
-        """The unit that the wall must let out: the large one, unless the terrain keeps that in anyway."""
-        rules, settled = self.location.rules, self.location.settled
+        """The unit that the wall must let out: the large one, unless that is shut in already."""
+        rules = self.location.rules
+        ground = self.location.settled.adding(kept for kept in self.request.keep if not kept.type.lifts)
         return next(
-            (u for u in (rules.large_unit, rules.worker) if self.reachability.lets_out(settled, u)), ZERGLING
+            (u for u in (rules.large_unit, rules.worker) if self.reachability.lets_out(ground, u)), ZERGLING
         )
 
     @cached_property
@@ -96,9 +97,10 @@ class Finder:
         contacts = search.contacts
         on_creep = any(kind.needs_creep for kind in kinds) and not any(map(is_source, buildings.buildings))
         counts = tuple(map(buildings.links.count, kinds))
-        for cost, steps in search.chains(
-            SearchState(counts, buildings.plugs, buildings.needs_exit, on_creep)
-        ):
+        # Kept buildings may have left no gap that the large unit fits through.
+        is_shut_in = bool(self.request.keep) and self.leaver != self.location.rules.large_unit
+        needs_exit = buildings.needs_exit and not is_shut_in
+        for cost, steps in search.chains(SearchState(counts, buildings.plugs, needs_exit, on_creep)):
             # Each loop is found once in either direction.
             nodes = frozenset(step.node for step in steps or ())
             if steps is None:

@@ -16,21 +16,18 @@ from mapkit.game import (
     UnitType,
     WallPlan,
     rules_for,
-    unit_type,
 )
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.location import WallLocation, find_location, unreachable
 from mapkit.planning.walls.matchups import usual_attacker
 from mapkit.planning.walls.model import Fault, Plug, Wall
-from mapkit.planning.walls.request import known_choke, walker
+from mapkit.planning.walls.request import known_choke, plug_type, walker
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.plugs import is_clear
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
 
 _PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front", "choke": "choke"}
-# A mine burrows, after which it blocks nothing, and a scarab explodes.
-_NEVER_HOLDING = (unit_type("spider mine"), unit_type("scarab"))
 
 
 def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
@@ -97,8 +94,7 @@ def _refuse_nonsense(analysis: MapAnalysis, plan: WallPlan) -> None:
         if not plan.buildings[index].type.lifts:
             raise MapError("wrong_building", f"a {plan.buildings[index].type.name} cannot lift")
     for plug in plan.plugs:
-        if walker(plug.type).is_critter or plug.type in _NEVER_HOLDING:
-            raise MapError("not_a_ground_unit", f"a {plug.type.name} cannot hold position, so it is no plug")
+        plug_type(plug.type)
         if not analysis.terrain.bounds.contains(plug.px):
             raise MapError("off_map", f"the {plug.type.name} at {plug.px.x},{plug.px.y} is outside the map")
 
