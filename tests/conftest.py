@@ -4,6 +4,7 @@ All tests of one corpus map form a group, so that the map is analysed once. The 
 file, so that a file's fixtures are built once. pytest-xdist hands out whole groups in the order set here.
 """
 
+import gc
 import os
 
 import pytest
@@ -33,3 +34,8 @@ def pytest_collection_modifyitems(items):
         for item in group:
             item.add_marker(pytest.mark.xdist_group(str(number)))
     items[:] = [item for group in groups for item in group]
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the modules and the collected tests, which last for the whole run."""
+    gc.freeze()

@@ -117,7 +117,12 @@ def exact_lengths(free, points):
 
 
 def is_clear(free, one, other):
-    x, y = np.rint(np.linspace(one, other, 2 * int(math.dist(one, other)) + 2)).astype(int).T
+    (x0, y0), (x1, y1), steps = one, other, 2 * int(math.dist(one, other)) + 1
+    # Most lines hit something, which a few of their points are enough to show.
+    for step in range(0, steps, 48):
+        if not free[round(y0 + (y1 - y0) * step / steps), round(x0 + (x1 - x0) * step / steps)]:
+            return False
+    x, y = np.rint(np.linspace(one, other, steps + 1)).astype(int).T
     return bool(free[y, x].all() and (free[y[:-1], x[1:]] | free[y[1:], x[:-1]]).all())
 
 

@@ -16,7 +16,9 @@ from planning.layout_replay import Judge
 def test_every_ladder_start(name):
     game_map = corpus.load(name)
     judge = Judge(game_map)
-    for layout in (layout for race in RACES for layout in game_map.layouts(race)):
+    layouts = [layout for race in RACES for layout in game_map.layouts(race)]
+    assert len(layouts) == len(RACES) * len(game_map.start_tiles) > 0
+    for layout in layouts:
         assert judge.faults(layout) == [], (layout.race, layout.start_tile)
         assert len(layout.buildings) > len(layout.unplaced)
 

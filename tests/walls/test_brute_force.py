@@ -33,13 +33,18 @@ def random_pass(seed):
     return built(builder.fill(ROUGH, 14, 0, 4, 40))
 
 
+def without_repeated_rows(raster):
+    """The same connections in a raster that is much quicker to label."""
+    return raster[np.r_[True, (raster[1:] != raster[:-1]).any(axis=1)]]
+
+
 def is_crossable(world, unit):
     def test(things):
         legal = bare.copy()
         for left, top, right, bottom in (thing.box for thing in things):
             rows = slice(top - kind.down - WINDOW[1], bottom + kind.up + 1 - WINDOW[1])
             legal[rows, left - kind.right - WINDOW[0] : right + kind.left + 1 - WINDOW[0]] = False
-        labels = ndimage.label(legal)[0]
+        labels = ndimage.label(without_repeated_rows(without_repeated_rows(legal).T).T)[0]
         return bool(set(labels[:, 0]) & set(labels[:, -1]) - {0})
 
     kind = unit_type(unit)

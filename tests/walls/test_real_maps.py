@@ -67,6 +67,7 @@ def test_every_known_wall_is_matched_and_holds(name):
 def test_every_start_that_can_be_walked_to_has_a_default_wall(name, race):
     game_map = corpus.load(name)
     walls = game_map.walls(race, defenses=2)
+    assert [wall.start_tile for wall in walls] == list(game_map.start_tiles)
     for wall in walls:
         assert wall.status != "none" or wall.reason.code == "unreachable"
         assert wall.status != "partial" or len(wall.chokes + wall.open_chokes) > 1
