@@ -37,5 +37,6 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """Spare the garbage collector the modules and the collected tests, which last for the whole run."""
+    """Collect garbage less often. Modules, tests and the oracle's caches are large, and last all the run."""
     gc.freeze()
+    gc.set_threshold(20_000)
