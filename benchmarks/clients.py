@@ -101,23 +101,9 @@ def main() -> None:
             for work, seconds in zip(TIMED, numbers, strict=True):
                 figures[f"{work}, in D"].append(seconds / d)
             figures["file size, in MB"].append(stored.stat().st_size / 1e6)
-    print_results(errors, figures)
-
-
-def print_results(errors: dict[str, list[tuple[float, int]]], figures: dict[str, list[float]]) -> None:
-    """`errors` has, for each kind of pair, how far off each distance was and its true length."""
-    print_table(
-        ["Pairs", "Count", "Within 10% or 64 px", "Median error"],
-        (
-            (
-                kind,
-                len(found),
-                f"{statistics.mean(error <= max(length / 10, 64) for error, length in found):.1%}",
-                f"{math.ceil(statistics.median(error for error, _ in found))} px",
-            )
-            for kind, found in errors.items()
-        ),
-    )
+    if errors:
+        rows = (accuracy(kind, found) for kind, found in errors.items())
+        print_table(["Pairs", "Count", "Within 10% or 64 px", "Median error"], rows)
     print_table(
         ["Figure", "Median", "Worst"],
         (
@@ -125,6 +111,12 @@ def print_results(errors: dict[str, list[tuple[float, int]]], figures: dict[str,
             for name, values in figures.items()
         ),
     )
+
+
+def accuracy(kind: str, found: list[tuple[float, int]]) -> tuple[str, int, str, str]:
+    """The table's row for one kind of pair, from how far off each distance was and its true length."""
+    near = statistics.mean(error <= max(length / 10, 64) for error, length in found)
+    return kind, len(found), f"{near:.1%}", f"{math.ceil(statistics.median(error for error, _ in found))} px"
 
 
 if __name__ == "__main__":

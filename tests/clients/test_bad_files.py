@@ -130,6 +130,13 @@ def test_a_file_that_is_cut_short(reader, document, tmp_path):
         assert reader.load(tmp_path, "map") == "damaged"
 
 
+@pytest.mark.parametrize("tiles", [[[1]], [[1, "2"]], [[1, 0.5]], [[1, 2**40]], {"x": 1}], ids=str)
+def test_a_list_of_tiles_that_holds_something_else(reader, document, tmp_path, tiles):
+    bases = [base | {"mineral_line_tiles": tiles} for base in document["spots"]["bases"]]
+    answers.store(tmp_path, document | {"spots": document["spots"] | {"bases": bases}})
+    assert reader.load(tmp_path, "map") == "damaged"
+
+
 def places(value):
     """Each list or object with each key that it has, but only the first and last of a list."""
     keys = value.keys() - UNUSED if isinstance(value, dict) else {0, len(value) - 1} if value else ()

@@ -2,6 +2,7 @@
 
 namespace detail {
 // Parsing a whole file takes nlohmann/json nearly twice as long as copying the used keys and parsing those.
+// The long lists of tiles are half of the values left, so each becomes one string, for `eachRow` to read.
 // Deep nesting is refused on the way, because it overflows the stack in older versions of the library.
 class Pruner {
 public:
@@ -12,7 +13,7 @@ public:
     }
 
 private:
-    enum class Keep { Nothing, Parts, Used, Ids };
+    enum class Keep { Nothing, Parts, Used, Ids, Rows };
 
     explicit Pruner(std::string_view json)
         : json_(json), hasRuntime_(json.find("nearest_area\":") != json.npos) {
@@ -38,9 +39,10 @@ private:
         if (isAmong(key, {"minerals"sv, "geysers"sv, "blocked_by"sv, "to_clear"sv, "relies_on"sv,
                           "assumed_gone"sv}))
             return Keep::Ids;
+        if (isAmong(key, {"inside_tiles"sv, "walk_tiles"sv, "mineral_line_tiles"sv})) return Keep::Rows;
         const bool unused =
             isAmong(key, {"type"sv, "message"sv, "stops"sv, "passes"sv, "lets_out"sv, "gaps"sv, "spawns"sv,
-                          "openings"sv, "closest"sv, "alternatives"sv, "other_sites"sv});
+                          "openings"sv, "closest"sv, "alternatives"sv, "other_sites"sv, "protects_tiles"sv});
         return unused ? Keep::Nothing : Keep::Used;
     }
 
@@ -48,6 +50,7 @@ private:
         require(depth < 32, "it is nested too deeply");
         const char open = peek(), close = open == '{' ? '}' : ']';
         if (open != '{' && open != '[') return write(keep, token());
+        if (open == '[' && keep == Keep::Rows) return copyRowsAsString();
         write(keep, json_.substr(next_++, 1));
         for (bool first = true, written = false; peek() != close; first = false) {
             if (!first) expect(',');
@@ -61,6 +64,19 @@ private:
             copy(inner, depth + 1);
         }
         write(keep, json_.substr(next_++, 1));
+    }
+
+    void copyRowsAsString() {
+        kept_ += '"';
+        int depth = 0;
+        do {
+            const char letter = peek();
+            depth += (letter == '[') - (letter == ']');
+            require(letter == '[' || letter == ']' || letter == ',' || (letter >= '0' && letter <= '9'),
+                    "a list of tiles holds something else");
+            kept_ += json_[next_++];
+        } while (depth > 0);
+        kept_ += '"';
     }
 
     void write(Keep keep, std::string_view piece) {

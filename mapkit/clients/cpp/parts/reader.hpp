@@ -149,9 +149,7 @@ private:
         }
         wall.upgradeSteps = readSteps(optionalAt(entry, "upgrade"));
         wall.upgradePlugs = each(optionalAt(optionalAt(entry, "upgrade"), "plugs"), readPlug);
-        wall.inside = each(optionalAt(entry, "inside_tiles"), [](const Json& run) {
-            return Wall::Run{integer(run.at(0)), integer(run.at(1)), integer(run.at(2))};
-        });
+        wall.inside = eachRow<Wall::Run, 3>(optionalAt(entry, "inside_tiles"));
     }
 
     void read(const Json& entry, int, Layout& layout) {
@@ -194,7 +192,7 @@ private:
 
     void readBaseSpots(const Json& entry, Base& base) {
         base.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
-        base.mineralLine = each(entry.at("mineral_line_tiles"), tile);
+        base.mineralLine = eachRow<TilePosition, 2>(entry.at("mineral_line_tiles"));
         if (const Json& px = entry.at("mineral_line_px"); !px.is_null()) base.mineralLineCenter = pixel(px);
         for (const Neutral* mineral : base.minerals)
             if (const Json& px = entry.at("flee_px"); !px.is_null() && mineral->position == pixel(px))
@@ -223,7 +221,7 @@ private:
         map_.clearanceByCell_ = Packed(tables.at("clearance")).slopes(cells);
         for (std::size_t id = 0; id < map_.chokePoints_.size(); ++id) {
             const Json& entry = tables.at("chokes").at(id);
-            map_.chokePoints_[id].geometry = each(entry.at("walk_tiles"), point<WalkPosition>);
+            map_.chokePoints_[id].geometry = eachRow<WalkPosition, 2>(entry.at("walk_tiles"));
             for (std::size_t size = 0; size < 4; ++size)
                 map_.openings_[id][size] = readOpenings(entry.at("ways_through").at(size));
         }

@@ -39,6 +39,29 @@ auto each(const Json& values, Convert convert) {
     return converted;
 }
 
+// One `Row` for every `Width` numbers of a list that the Pruner has made a string of. Null counts as empty.
+template <class Row, std::size_t Width>
+std::vector<Row> eachRow(const Json& rows) {
+    std::vector<Row> converted;
+    if (rows.is_null()) return converted;
+    std::array<int, Width> numbers{};
+    std::size_t filled = 0;
+    bool inNumber = false;
+    for (const char letter : text(rows)) {
+        const bool isDigit = letter >= '0' && letter <= '9';
+        if (isDigit) numbers[filled] = 10 * numbers[filled] + (letter - '0');
+        require(numbers[filled] <= 16384, "a number is out of range");
+        if (inNumber && !isDigit && ++filled == Width) {
+            converted.push_back(std::apply([](auto... values) { return Row{values...}; }, numbers));
+            numbers.fill(0);
+            filled = 0;
+        }
+        inNumber = isDigit;
+    }
+    require(filled == 0, "a list of tiles is cut short");
+    return converted;
+}
+
 template <class Thing>
 Thing* byId(std::vector<Thing>& things, const Json& id) {
     return &item(things, integer(id, 0, count(things) - 1));
