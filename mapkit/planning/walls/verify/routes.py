@@ -76,7 +76,9 @@ def ways_out(
     space, straight, bent = opened.space, [], []
     for door in filter(None, map(space.nearest, doors)):
         points = _AROUND + door
-        inner, outer = _sides(reachability, shut, is_behind, points)
+        # A wall may also part its own side in two, and then only the part with the door counts.
+        by_the_door = space.regions_at(*_clipped(space, points)) == space.region_at(door)
+        inner, outer = (side & by_the_door for side in _sides(reachability, shut, is_behind, points))
         cramped = (~_free(space, points[:, None] + _ROOM)).sum(axis=1)
         sight_lines = np.rint(door + _AROUND[:, None] * np.linspace(0, 1, max(_RADII_PX))[:, None])
         in_sight = _free(space, sight_lines.astype(np.intp)).all(axis=1)
