@@ -69,7 +69,8 @@ def _opening(opening: Opening) -> str:
 
 
 def _notes(wall: Wall) -> Iterator[str]:
-    if wall.reason:
+    # A leak has a line of its own, after the openings.
+    if wall.reason and not (wall.leak and wall.reason.code == "leak"):
         yield wall.reason.message
     for fault in wall.faults:
         yield f"building {fault.building}: {fault.message}"
@@ -78,7 +79,8 @@ def _notes(wall: Wall) -> Iterator[str]:
         slack = f", up to {plug.slack_px} px off" if wall.status in ("sealed", "plugged", "partial") else ""
         yield f"plug: {cell(plug.type)} at pixel {cell(plug.px)}{slack}"
     if wall.leak:
-        yield f"leak: {cell(wall.leak.type)} gets in at pixel {cell(wall.leak.px)}"
+        how = "hops a corner" if len(wall.leak.route_px) == 1 else "gets in"
+        yield f"leak: {cell(wall.leak.type)} {how} at pixel {cell(wall.leak.px)}"
     if wall.gaps:
         yield f"gaps: {', '.join(str(gap.width_px) for gap in wall.gaps)} px"
     if wall.stops:
