@@ -182,7 +182,7 @@ def _fewer_exits(location: WallLocation) -> Iterator[Literal["main", "one"]]:
 def has_grave_fault(wall: WallEvaluation) -> bool:
     """Whether it fails in most games, so that a wall from a later tier is better if it does not."""
     stalls = bool(wall.builder_cut_off or wall.larvae_in_the_way)
-    return stalls or not wall.holds_with_gas or wall.is_off_route()
+    return stalls or not wall.holds_with_gas or wall.is_off_route() or wall.has_awkward_way_out
 
 
 def may_replace(
