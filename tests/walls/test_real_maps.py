@@ -21,7 +21,7 @@ OPENINGS = {"protoss": "pylon forge gateway", "terran": "barracks depot depot"}
 def is_a_fair_match(game_map, known):
     """Some known walls stand on neutral creep or on an egg, or take a start's own resources for a natural.
 
-    Others have a further base behind them, which for mapkit is a last resort.
+    Others have a further base behind them or are over 14 tiles from the choke, which are last resorts here.
     """
     world = oracle.World.of(game_map.terrain, game_map.neutrals)
     natural = known["natural_tile"]
@@ -30,9 +30,11 @@ def is_a_fair_match(game_map, known):
     wall = known | {"protects_tiles": [natural] if natural else []}
     if any(oracle.Siege(world, wall, game_map.start_tiles).order_faults()):
         return False
-    return "beyond_chokes" not in [
-        caveat.code for caveat in game_map.check(plan_of(known, known["at"])).caveats
-    ]
+    verdict = game_map.check(plan_of(known, known["at"]))
+    lines = np.concatenate([np.linspace(*game_map.chokes[choke].ends_px) for choke in verdict.chokes])
+    if all(np.hypot(*(lines - building.px).T).min() > 14 * 32 for building in verdict.buildings):
+        return False
+    return "beyond_chokes" not in [caveat.code for caveat in verdict.caveats]
 
 
 def plan_of(known, at=None):
