@@ -11,6 +11,8 @@ SEARCH_PX = 128
 _LARVA_ROOM_PX = 22
 # How far larvae drift away from the hatchery.
 _LARVA_DRIFT_PX = 19
+# The game calls a tile walkable when at least this many of its 16 walk cells are.
+_WALKABLE_TILE_CELLS = 13
 
 
 def spawn_px(ground: Ground, producer: Building, unit: UnitType) -> Pixel | None:
@@ -91,11 +93,12 @@ def _larva_px(ground: Ground, hatchery: Building) -> Pixel | None:
     for dx, dy in ((0, 1), (-1, 0), (1, 0), (0, -1)):
         px = Pixel(x + 59 * dx, y + 42 * dy)
         beyond = Pixel(px.x + _LARVA_ROOM_PX * dx, px.y + _LARVA_ROOM_PX * dy)
+        cells = Box.at(beyond.tile.center).grown(TILE_PX // 2 - 1).cells(WALK_PX)
         if (
             terrain.bounds.contains(beyond)
             and (terrain.takes_creep[px.tile.y, px.tile.x] or terrain.creep[px.tile.y, px.tile.x])
             and not ground.occupied[beyond.tile.y, beyond.tile.x]
-            and terrain.walkable[Box.at(beyond.tile.center).grown(TILE_PX // 2 - 1).cells(WALK_PX)].all()
+            and terrain.walkable[cells].sum() >= _WALKABLE_TILE_CELLS
         ):
             return px
     return None

@@ -64,6 +64,7 @@ def larva_px(world, hatchery):
         beyond = (32 * column, 32 * row, 32 * column + 31, 32 * row + 31)
         # The spot is on the hatchery's own footprint, and even there a tile must be able to take creep.
         has_creep = world.floor.takes_creep[y // 32, x // 32] or world.floor.creep[y // 32, x // 32]
-        if has_creep and world.floor.carries(beyond) and not world.occupied[row, column]:
+        cells = world.floor.walkable[4 * row : 4 * row + 4, 4 * column : 4 * column + 4]
+        if has_creep and world.floor.contains(beyond) and cells.sum() > 12 and not world.occupied[row, column]:
             return x, y
     return None

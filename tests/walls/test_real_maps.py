@@ -112,6 +112,13 @@ def test_a_very_wide_front_is_closed_far_from_its_choke():
 
 
 @corpus.needs_corpus
+def test_larvae_take_a_side_whose_tile_is_not_wholly_walkable():
+    """The pixel is where they appear in OpenBW."""
+    plan = mapkit.WallPlan((8, 7), [mapkit.Building("hatchery", (28, 38))], at="front")
+    assert [spawn.px for spawn in corpus.load("Troy").check(plan).spawns] == [(1019, 1264)]
+
+
+@corpus.needs_corpus
 def test_a_blocked_back_door_is_relied_on():
     for wall in corpus.load("Destination").walls("terran", at="front"):
         assert sum(neutral.type.is_mineral and neutral.amount == 0 for neutral in wall.relies_on) == 20
