@@ -65,6 +65,7 @@ def larva_px(world, hatchery):
         # The spot is on the hatchery's own footprint, and even there a tile must be able to take creep.
         has_creep = world.floor.takes_creep[y // 32, x // 32] or world.floor.creep[y // 32, x // 32]
         cells = world.floor.walkable[4 * row : 4 * row + 4, 4 * column : 4 * column + 4]
-        if has_creep and world.floor.contains(beyond) and cells.sum() > 12 and not world.occupied[row, column]:
+        is_walkable = world.floor.contains(beyond) and cells.sum() > 12
+        if has_creep and is_walkable and not world.occupied[row, column]:
             return x, y
     return None

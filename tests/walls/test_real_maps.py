@@ -12,7 +12,7 @@ import pytest
 import corpus
 import mapkit
 import oracle
-from judging import faults, siege
+from judging import faults, placed, siege
 from mapkit.game.units import RACES
 
 OPENINGS = {"protoss": "pylon forge gateway", "terran": "barracks depot depot"}
@@ -114,7 +114,7 @@ def test_a_very_wide_front_is_closed_far_from_its_choke():
 @corpus.needs_corpus
 def test_larvae_take_a_side_whose_tile_is_not_wholly_walkable():
     """The pixel is where they appear in OpenBW."""
-    plan = mapkit.WallPlan((8, 7), [mapkit.Building("hatchery", (28, 38))], at="front")
+    plan = mapkit.WallPlan((8, 7), placed(("hatchery", 28, 38), ("den", 25, 39)), at="front")
     assert [spawn.px for spawn in corpus.load("Troy").check(plan).spawns] == [(1019, 1264)]
 
 

@@ -61,7 +61,9 @@ def with_twins(
             if not twin or _is_among(twin, cuts, _slide(cut)) or not _is_clear_of(twin, depots):
                 continue
             rivals = _crossed_by(twin, cuts)
-            rivals |= {other for other in (*waiting, *copies) if _in_one_corridor(twin, other, clearance)}
+            # A corridor that is its own image must not get a second cut, so `cut` itself counts too.
+            others = (cut, *waiting, *copies)
+            rivals |= {other for other in others if _in_one_corridor(twin, other, clearance)}
             if rivals <= waiting:
                 waiting -= rivals
                 copies.append(twin)
