@@ -119,6 +119,16 @@ def test_larvae_take_a_side_whose_tile_is_not_wholly_walkable():
 
 
 @corpus.needs_corpus
+@pytest.mark.parametrize(
+    ("name", "start"), [("Empire", (117, 6)), ("(2)Heartbreak", (7, 37)), ("Andromeda", (117, 119))]
+)
+def test_marines_appear_inside_where_a_shift_or_a_third_depot_does_it(name, start):
+    (wall,) = corpus.load(name).walls("terran", start=start)
+    assert {building.type.short_name for building in wall.buildings} == {"barracks", "supply_depot"}
+    assert (wall.status, wall.spawns[0].inside) == ("sealed", True)
+
+
+@corpus.needs_corpus
 def test_a_blocked_back_door_is_relied_on():
     for wall in corpus.load("Destination").walls("terran", at="front"):
         assert sum(neutral.type.is_mineral and neutral.amount == 0 for neutral in wall.relies_on) == 20
@@ -150,7 +160,7 @@ def test_main_walls_stand_above_their_own_ramp(name):
         ramp = game_map.chokes[start.main_chokes[0]]
         assert (wall.status, wall.protects_tiles) == ("sealed", (start.tile,))
         assert {game_map.area_at(building.px).id for building in wall.buildings} == {ramp.high_area}
-        assert max(math.dist(building.px, ramp.px) for building in wall.buildings) <= 8 * 32
+        assert max(math.dist(building.px, ramp.px) for building in wall.buildings) <= 9 * 32
 
 
 @corpus.needs_corpus

@@ -26,13 +26,14 @@ from mapkit.planning.walls.verify import WallEvaluation
 #: How far from the choke a building's centre may be, in tiles. The last is for chokes with no building
 #: ground near them, such as long bridges.
 AT_THE_CHOKE, NEAR_THE_CHOKE, FAR_FROM_THE_CHOKE = 7, 14, 22
-_NEAR_TILES = (AT_THE_CHOKE, NEAR_THE_CHOKE)
+#: A ramp's choke lies at its narrowest, which can be some way from the building ground at its top.
+AT_A_RAMP = 8
 
 # What the wall is made of.
 PER_BUILDING, PER_MINERAL, PER_GAS, PER_TECH_STEP = 3, 0.03, 0.06, 3
 PER_PLUG, PER_GAP = 16, 1
 #: By pool: the opening's buildings, one more of the same, and then buildings that come minutes later.
-LATER_POOL = (0, 1, 18, 70)
+LATER_POOL = (0, 1, 31, 83)
 #: Losing the pylon stops the cannons, while the others are built to take the hits.
 IN_THE_WALL = dict(zip(types("pylon forge gateway hatchery den"), (1, -10, -10, -12, -12), strict=True))
 
@@ -46,14 +47,17 @@ PER_TILE_OF_DEPTH = 1
 OFF_CENTRE, CENTRED_PX = 6, 2 * TILE_PX
 SPLIT_BETWEEN_EXITS = 12
 #: Once for the whole wall, so that even a short one below a ramp loses to one with a factory above it.
-BELOW_THE_RAMP = 22
+BELOW_THE_RAMP = 35
 
 # What goes wrong in play.
 OPENS_WITH_GAS = 80
 BUILDER_CUT_OFF = 30
 #: Marines are worth a third depot, but not a factory. Players do not mind where their zealots appear.
-SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (15, 4, 0, 1), strict=True))
+SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (28, 4, 0, 1), strict=True))
+#: In the opening style, where plugs are weighed too, no unit's side is worth a plug.
+MOST_FOR_SPAWNS_IN_OPENING = PER_PLUG - 1
 ANY_SPAWN_OUTSIDE = 1
+_DOUBTFUL_SPAWN_SHARE = 0.15
 (_FACTORY,) = types("factory")
 POCKET = 100
 #: The game's pathfinder may miss a way out that is far off its usual route, or that has no pixel to spare.
@@ -121,7 +125,9 @@ Attempt = tuple[Place, Callable[[Tier], bool]]
 
 def places(request: Request, location: WallLocation) -> Iterator[Attempt]:
     """Where to look for a wall, best first."""
-    near = _near_the_chokes(request)
+    is_ramp = any(choke.high_area is not None for choke in location.chokes)
+    reaches = (AT_A_RAMP if is_ramp else AT_THE_CHOKE, NEAR_THE_CHOKE)
+    near = _near_the_chokes(request, reaches)
     far = [(Place(FAR_FROM_THE_CHOKE, shelters), _any_tier) for shelters in (False, True)]
     partial = [
         (place._replace(exits=exits), test) for exits in _fewer_exits(location) for place, test in near
@@ -130,8 +136,8 @@ def places(request: Request, location: WallLocation) -> Iterator[Attempt]:
         attempts = near + far + partial
     elif _is_opening_front(request) and _are_apart(location):
         # Players wall the main exit with their opening, and do not wait minutes to close a far one as well.
-        early = [(Place(tiles), test) for test in (_is_best, _is_early) for tiles in _NEAR_TILES]
-        main_exit = [(Place(tiles, exits=partial[0][0].exits), _is_best) for tiles in _NEAR_TILES]
+        early = [(Place(tiles), test) for test in (_is_best, _is_early) for tiles in reaches]
+        main_exit = [(Place(tiles, exits=partial[0][0].exits), _is_best) for tiles in reaches]
         attempts = early + main_exit + near + partial + far
     else:
         attempts = near + partial + far
@@ -139,11 +145,11 @@ def places(request: Request, location: WallLocation) -> Iterator[Attempt]:
     return ((place._replace(tiles=min(place.tiles, limit)), test) for place, test in attempts)
 
 
-def _near_the_chokes(request: Request) -> list[Attempt]:
+def _near_the_chokes(request: Request, reaches: Sequence[int]) -> list[Attempt]:
     if request.own_pool:
         return [(Place(NEAR_THE_CHOKE), _any_tier)]
     # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
-    return [(Place(tiles), test) for test in (_is_best, _has_buildings, _any_tier) for tiles in _NEAR_TILES]
+    return [(Place(tiles), test) for test in (_is_best, _has_buildings, _any_tier) for tiles in reaches]
 
 
 def _is_opening_front(request: Request) -> bool:
@@ -284,23 +290,30 @@ class Ranking:
         split = sum(any(link.type in self.request.always for link in part) for part in parts.values()) > 1
         return cost + SPLIT_BETWEEN_EXITS * split
 
-    def likely_spawn_cost(self, links: Sequence[Building]) -> float:
-        """An estimate of that part of `standing_cost`, cheap enough for every candidate.
+    def first_spawns(self, links: Sequence[Building]) -> list[tuple[Building, Pixel | None]]:
+        """Where the usual unit of each producer appears, for those producers whose units matter."""
+        producers = [link for link in links if self.spawn_weight(link.type) > ANY_SPAWN_OUTSIDE]
+        ground = self._ground.adding(links) if producers else self._ground
+        return [(producer, spawn_px(ground, producer, TRAINS[producer.type][0])) for producer in producers]
 
-        A unit is taken to be outside if it appears further out, as seen from the choke, than its producer.
+    def likely_spawn_cost(self, spawns: Sequence[tuple[Building, Pixel | None]]) -> float:
+        """A guess at that part of `standing_cost`, cheap enough for every candidate.
+
+        A unit that appears further out than its producer, as seen from the choke, may well still be inside.
+        It counts for only a small share, which has the likelier candidates tried first.
         """
-        producers = [link for link in links if self._spawn_weight(link.type) > ANY_SPAWN_OUTSIDE]
-        ground, cost = self._ground.adding(links) if producers else self._ground, 0.0
-        for producer in producers:
-            px = spawn_px(ground, producer, TRAINS[producer.type][0])
-            if px is None or self._depth_inside(px) < self._depth_inside(producer.px):
-                cost += self._spawn_weight(producer.type)
-        return cost
+        return sum(
+            _DOUBTFUL_SPAWN_SHARE * self.spawn_weight(producer.type)
+            for producer, px in spawns
+            if px is None or self._depth_inside(px) < self._depth_inside(producer.px)
+        )
 
-    def _spawn_weight(self, producer: UnitType) -> float:
+    def spawn_weight(self, producer: UnitType) -> float:
+        """The cost of this producer's usual unit appearing outside."""
         if producer in self.request.spawn_inside:
             return POCKET
-        return SPAWNS_OUTSIDE.get(producer, 0)
+        weight = SPAWNS_OUTSIDE.get(producer, 0)
+        return min(weight, MOST_FOR_SPAWNS_IN_OPENING) if self.request.style == "opening" else weight
 
     def _depth_inside(self, px: Pixel) -> float:
         away = min(
@@ -320,7 +333,7 @@ class Ranking:
         usual_units_outside = (producer for producer, unit in outside if unit == TRAINS[producer][0])
         return (
             OPENS_WITH_GAS * (not wall.holds_with_gas)
-            + sum(SPAWNS_OUTSIDE.get(producer, 0) for producer in usual_units_outside)
+            + sum(map(self.spawn_weight, usual_units_outside))
             + ANY_SPAWN_OUTSIDE * bool(outside)
             + POCKET * bool(trapping)
             + OFF_ROUTE * wall.is_off_route()

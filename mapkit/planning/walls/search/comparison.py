@@ -1,8 +1,8 @@
 """Finds the wall with the lowest cost among many, while doing the costly work for only a few.
 
-A candidate's cost is learnt in steps, each dearer than the last: its chain, then its plugs, then its
-support and its faults. Costs grow from step to step, so the cheapest candidate so far always takes the next
-step, and the first that is finished and still the cheapest is the best.
+A candidate's cost is learnt in steps, each dearer than the last: its chain, its plugs, the side on which
+its units appear, and then its support and its faults. Costs grow from step to step, so the cheapest candidate
+so far always takes the next step, and the first that is finished and still the cheapest is the best.
 
 Taken to the end, that would try every chain whenever some fault cannot be avoided. So each piece of work done
 adds a little to the cost of the candidates that still wait for such work. The search for a way to avoid a
@@ -10,6 +10,7 @@ large fault is then long, and for a small fault short.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
@@ -17,7 +18,7 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from mapkit.game import ZERGLING, Building, Unit, UnitType, attack, is_source
+from mapkit.game import ZERGLING, Building, Pixel, Unit, UnitType, attack, is_source
 from mapkit.ground import is_powered
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.rank import set_cost, slack_cost
@@ -28,12 +29,12 @@ from mapkit.planning.walls.search.plugs import place_plugs
 from mapkit.planning.walls.search.support import SupportPlacer
 from mapkit.planning.walls.verify import WallEvaluation, addons_to_come
 
-# The cost that is added to waiting candidates for each placing of plugs and each evaluation done so far.
-_PER_PLUGGING, _PER_EVALUATION = 0.7, 2.5
+# The cost that is added to waiting candidates for each such piece of work done so far.
+_PER_PLUGGING, _PER_SIDE, _PER_EVALUATION = 0.7, 0.6, 2.5
 # Chains are cheap and many, so what is added to a set grows only with the square root of their number.
 _PER_CHAIN = 0.8
 # What each piece of work is charged to the budget.
-_CHAIN_STEPS, _GAP_STEPS, _GATE_STEPS, _EVALUATION_STEPS = 6, 80, 80, 150
+_CHAIN_STEPS, _GAP_STEPS, _SIDE_STEPS, _GATE_STEPS, _EVALUATION_STEPS = 6, 80, 40, 80, 150
 # A site seldom costs less than this. Counting it for each building puts off making the tables for a set of
 # buildings that is unlikely to win.
 _USUAL_SITE_COST = 1.0
@@ -60,6 +61,8 @@ class _Candidate:
     cost: float = field(compare=False)
     chain: Chain = field(compare=False)
     support: Sequence[UnitType] = field(compare=False)
+    #: Where its producers' units appear, until it is known on which side that is.
+    spawns: Sequence[tuple[Building, Pixel | None]] = field(compare=False)
     plugs: Sequence[Unit] = field(compare=False, default=())
     wall: WallEvaluation | None = field(compare=False, default=None)
     #: Set from the evaluation until the buildings have been put in order.
@@ -86,6 +89,8 @@ class Comparison:
         self._queues: tuple[list[_Candidate], ...] = ([], [], [])
         self._plugging_extra = self._evaluation_extra = 0.0
         self._dropped_a_set = False
+        #: By the number of links, the pixels at which units have appeared outside the walls tried so far.
+        self._seen_outside: dict[int, set[Pixel | None]] = defaultdict(set)
 
     @property
     def gave_up(self) -> bool:
@@ -121,7 +126,8 @@ class Comparison:
                     elif best.wall:
                         yield best.wall
                 case 1:
-                    self._evaluate(heappop(unevaluated))
+                    best = heappop(unevaluated)
+                    (self._find_sides if best.spawns else self._evaluate)(best)
                 case 2:
                     self._plug(heappop(unplugged))
                 case 3:
@@ -142,8 +148,10 @@ class Comparison:
             listing.listed += 1
             gaps = sum(bool(step.link.plugs) for step in chain.steps)
             total = cost + finder.ranking.shape_cost(chain.links, gaps)
-            priority = total + finder.ranking.likely_spawn_cost(chain.links)
-            heappush(self._queues[not gaps], _Candidate(priority, next(self._tickets), total, chain, support))
+            spawns = finder.ranking.first_spawns(chain.links)
+            priority = total + finder.ranking.likely_spawn_cost(spawns)
+            candidate = _Candidate(priority, next(self._tickets), total, chain, support, spawns)
+            heappush(self._queues[not gaps], candidate)
         listing.priority = cost + _PER_CHAIN * math.sqrt(listing.listed)
         heappush(self._listings, listing)
 
@@ -169,6 +177,23 @@ class Comparison:
             more = slack_cost(plugs.slack_px)
             cost, priority = candidate.cost + more, candidate.priority + more
             heappush(self._queues[1], replace(candidate, cost=cost, priority=priority, plugs=plugs.units))
+
+    def _find_sides(self, candidate: _Candidate) -> None:
+        """Replace the guess at which side its units appear on. That takes one flood, an evaluation many."""
+        finder, request = self._finder, self._finder.request
+        spots = {px for _, px in candidate.spawns}
+        # A spot that is outside one wall is seldom inside another of as many buildings.
+        outside = self._seen_outside[len(candidate.chain.links)]
+        if not spots <= outside:
+            finder.budget.spend(_SIDE_STEPS)
+            self._evaluation_extra += _PER_SIDE
+            buildings = (*request.keep, *usual_order(request.rules, candidate.chain.links))
+            wall = WallEvaluation(finder.reachability, request.against, buildings, candidate.plugs, None)
+            if not wall.holds:
+                return
+            outside |= {px for px in spots if px is None or not wall.is_behind(px)}
+        more = sum(finder.ranking.spawn_weight(link.type) for link, px in candidate.spawns if px in outside)
+        heappush(self._queues[1], replace(candidate, priority=candidate.cost + more, spawns=()))
 
     def _evaluate(self, candidate: _Candidate) -> None:
         finder = self._finder

@@ -116,7 +116,7 @@ class WallEvaluation(WallProof):
             shut, opened = (
                 self.reachability.flood(ground, unit, self.window) for ground in (self._shut, self.opened)
             )
-            if ways := ways_out(self.reachability, shut, opened, self._is_behind, self._doors):
+            if ways := ways_out(self.reachability, shut, opened, self.is_behind, self._doors):
                 return ways
         return []
 
@@ -176,7 +176,7 @@ class WallEvaluation(WallProof):
         producers = {i: b for i, b in self.standing.items() if not (b.type.is_depot and b.tile in held)}
         built = self._settled.adding(self.standing.values())
         return tuple(
-            find_spawns(self.reachability, self.window, built, self.plugs, producers, self._is_behind)
+            find_spawns(self.reachability, self.window, built, self.plugs, producers, self.is_behind)
         )
 
     @property

@@ -104,7 +104,7 @@ class WallProof:
     def _attacker(self) -> Flood:
         return self.reachability.flood(self.closed, self.against, self.window, hopping=True)
 
-    def _is_behind(self, px: Pixel) -> bool:
+    def is_behind(self, px: Pixel) -> bool:
         """Whether a point is on the base's side. Without a wall that holds, the chokes divide the sides."""
         if not self.holds:
             return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
