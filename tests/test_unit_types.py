@@ -108,3 +108,17 @@ def test_anything_else_is_refused(typed):
     with pytest.raises(MapError) as raised:
         unit_type(typed)
     assert raised.value.code == ("unknown_type" if type(typed) in (int, str) else "bad_argument")
+
+
+def test_players_names():
+    names = ["cyber", "core", "engi", "ebay", "fact", "acad", "creep", "hydra den", "evo"]
+    assert [unit_type(name).short_name for name in names] == [
+        *("cybernetics_core", "cybernetics_core", "engineering_bay", "engineering_bay", "factory", "academy"),
+        *("creep_colony", "hydralisk_den", "evolution_chamber"),
+    ]
+
+
+def test_a_shrunken_type_is_another_key():
+    zealot = unit_type("zealot")
+    assert zealot.shrunk(2).box_at(Pixel(50, 50)) == zealot.box_at(Pixel(50, 50)).grown(-2)
+    assert len({zealot, zealot.shrunk(0), zealot.shrunk(2), zealot.shrunk(2)}) == 2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -37,15 +37,15 @@ class UnitType:
     """A kind of unit or building. Its box reaches `left`, `up`, `right` and `down` from its centre.
 
     `size_tiles` is a building's footprint, and 0 by 0 for a unit. `bwapi_size_tiles` is BWAPI's `tileSize()`,
-    which units have too.
+    which units have too. Two types are equal if they have the same id and the same box.
     """
 
     id: int
     name: str = field(compare=False)
-    left: int = field(compare=False, repr=False)
-    up: int = field(compare=False, repr=False)
-    right: int = field(compare=False, repr=False)
-    down: int = field(compare=False, repr=False)
+    left: int = field(repr=False)
+    up: int = field(repr=False)
+    right: int = field(repr=False)
+    down: int = field(repr=False)
     size_tiles: tuple[int, int] = field(compare=False, repr=False)
     cost: Cost = field(compare=False, repr=False)
     flies: bool = field(compare=False, repr=False)
@@ -62,6 +62,10 @@ class UnitType:
     hit_points: int = field(default=0, compare=False, repr=False)
     shields: int = field(default=0, compare=False, repr=False)
     invincible: bool = field(default=False, compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        # Types are the keys of many caches, and the id alone is quicker to hash than the id and the box.
+        return self.id
 
     @property
     def width(self) -> int:
@@ -143,6 +147,14 @@ class UnitType:
         """How far it can jump across the corner between two boxes: 0 for all but the gliding units."""
         return _GLIDE_PX.get(self.id, 0.0)
 
+    def shrunk(self, px: int) -> UnitType:
+        """This type with each side of its box moved in by `px`: what it covers even when that far off.
+
+        >>> SCV.width, SCV.shrunk(2).width, SCV.shrunk(2) == SCV, SCV.shrunk(0) == SCV
+        (23, 19, False, True)
+        """
+        return replace(self, left=self.left - px, up=self.up - px, right=self.right - px, down=self.down - px)
+
     def fits_within(self, other: UnitType) -> bool:
         """Whether its box is no wider and no taller, so that it goes wherever `other` can stand."""
         return self.width <= other.width and self.height <= other.height
@@ -206,7 +218,8 @@ _NICKNAMES = {
     "ultra": 39, "muta": 43, "goon": 66, "dt": 61, "worker": 7, "vessel": 9, "cc": 106, "comsat": 107,
     "depot": 109, "rax": 111, "ebay": 122, "turret": 124, "hatch": 131, "den": 135, "evo": 139,
     "chamber": 139, "pool": 142, "spore": 144, "sunken": 146, "robo": 155, "gate": 160, "cannon": 162,
-    "citadel": 163, "core": 164, "archives": 165, "battery": 172,
+    "citadel": 163, "core": 164, "archives": 165, "battery": 172, "cyber": 164, "cyber_core": 164,
+    "engi": 122, "engi_bay": 122, "fact": 113, "acad": 112, "creep": 143, "hydra_den": 135,
 }  # fmt: skip
 # Reversed, so that a melee unit keeps its short name when a hero shares it.
 _BY_NAME = (
