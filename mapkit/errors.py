@@ -19,10 +19,10 @@ class MapError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """A warning or a reason. Programs branch on `code`; `message` is one line for people."""
+    """A warning, a reason or an error."""
 
-    code: str
-    message: str
+    code: str  #: What programs branch on.
+    message: str  #: One line for people.
 
 
 def as_map_error(error: Exception) -> MapError:

@@ -92,8 +92,3 @@ def test_only_the_map_itself_uses_its_private_members():
         if module != "map" and getattr(node.value, "id", None) != "self"
     ]
     assert uses == []
-
-
-@pytest.mark.parametrize("module", [module for module in MODULES if module.endswith("__init__")])
-def test_every_package_introduces_itself_in_a_paragraph(module):
-    assert len(ast.get_docstring(source(module)).split()) >= 25

@@ -18,20 +18,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class MapHeader:
-    """`hash` is the file's SHA-1, as BWAPI's `mapHash()` gives it, and null for a scenario or a replay.
+    """Which map a document is about."""
 
-    `chk_hash` is the scenario's SHA-1. `tile_tables` is a digest of the tables used, null without any.
-    `fingerprint` is the same for all copies of a map that play alike, and null if the terrain is unknown.
-    """
-
-    name: str
-    file: str
+    name: str  #: The scenario's title.
+    file: str  #: The file's name, or "-" for standard input.
+    #: The file's SHA-1, as BWAPI's `mapHash()` gives it; None for a scenario or a replay.
     hash: str | None
-    chk_hash: str
-    size_tiles: tuple[int, int]
-    tileset: str
-    tile_tables: str | None
-    fingerprint: str | None
+    chk_hash: str  #: The scenario's SHA-1.
+    size_tiles: tuple[int, int]  #: Width and height.
+    tileset: str  #: A name such as "jungle"; "unknown" for a snapshot.
+    tile_tables: str | None  #: A digest of the tile tables used; None without any.
+    fingerprint: str | None  #: The same for all copies of a map that play alike; None without the terrain.
 
     @classmethod
     def of(cls, m: Map) -> MapHeader:
@@ -40,20 +37,20 @@ class MapHeader:
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    format: Literal[1]
-    mapkit: str
-    map: MapHeader
-    warnings: tuple[Notice, ...]
+    format: Literal[1]  #: While it is 1, keys and codes may be added, but none changes its meaning.
+    mapkit: str  #: The version that wrote this.
+    map: MapHeader  #: Which map this is about.
+    warnings: tuple[Notice, ...]  #: Why the answer may be off.
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """An input that could not be answered. `file` is its name, and `path` says where it was looked for."""
+    """An input that could not be answered."""
 
     format: Literal[1]
-    file: str
-    path: str
-    error: Notice
+    file: str  #: Its name.
+    path: str  #: Where it was looked for.
+    error: Notice  #: The cause.
 
 
 def failure(path: str, error: MapError) -> dict[str, Any]:

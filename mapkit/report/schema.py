@@ -1,7 +1,12 @@
-"""JSON Schemas, read off the same annotations that `encode` follows, so that the two cannot drift apart."""
+"""JSON Schemas, read off the same annotations that `encode` follows, so that the two cannot drift apart.
+
+An object is described by its class's docstring, and a key by the `#:` comment above or beside its field.
+"""
 
 import inspect
+import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -18,20 +23,15 @@ Schema = dict[str, Any]
 
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
 _COORDINATES = {Pixel: "[x, y] in pixels", Tile: "[x, y] in 32 px tiles", Box: "[left, top, right, bottom]"}
-# Programs generate classes from the definitions, so one keeps its name when its class is renamed.
-_RELEASED_NAMES = {"DepotSite": "Site"}
-#: By class, the keys that were added after its first release. They are always printed, but a schema does not
-#: require them, so that it also accepts the files that earlier releases wrote.
-ADDED_KEYS = {
-    "Contents": "build",
-    "IndexedMap": "fingerprint snapshot",
-    "Layout": "at vs open_chokes way_out_px assumed_gone lift_first",
-    "MapHeader": "fingerprint",
-    "Plug": "slack_px",
-    "Spawn": "trapped",
-    "Start": "assumed_gone",
-    "Wall": "vs style open_chokes assumed_gone lifted openings stages upgrade way_out_px inside_tiles",
+# The descriptions of keys that mean the same everywhere, unless a field has its own.
+_USUAL = {
+    "id": "Its index in its list.",
+    "px": "Its centre.",
+    "tile": "Its top-left tile.",
+    "type": "Its unit type.",
+    "start_tile": "The top-left tile of the start's resource depot.",
 }
+_FIELD = re.compile(r"((?:^    #: .*\n)*)^    (\w+): .*?(  #: .*)?$", re.MULTILINE)
 
 
 def schema(names: Sequence[str]) -> Schema:
@@ -113,7 +113,7 @@ class _Builder:
 
     def _define(self, kind: Any) -> str:
         if kind not in self._names:
-            name = _RELEASED_NAMES.get(kind.__name__, kind.__name__.removesuffix("Entry"))
+            name = kind.__name__.removesuffix("Entry")
             while name in self._names.values():
                 name += "_"
             self._names[kind] = name  # Named before it is defined, because a wall contains walls.
@@ -132,16 +132,33 @@ class _Builder:
     def _object(self, *kinds: Any) -> Schema:
         """The keys of all these records, described by the last one's docstring."""
         properties: Schema = {}
-        for name, hint, inline, has_id in (member for kind in kinds for member in members(kind)):
-            properties |= self._object(hint)["properties"] if inline else {name: self.of(hint)}
-            if has_id:
-                properties[f"{name}_id"] = self.of(int if hint is UnitType else int | None)
-        text = " ".join((inspect.getdoc(kinds[-1]) or "").split()).replace("None", "null")
+        for kind in kinds:
+            texts = _USUAL | _field_comments(kind)
+            for name, hint, inline, has_id in members(kind):
+                if inline:
+                    properties |= self._object(hint)["properties"]
+                    continue
+                properties[name] = _described(texts.get(name, "")) | self.of(hint)
+                if has_id:
+                    number = self.of(int if hint is UnitType else int | None)
+                    properties[f"{name}_id"] = _described(f"BWAPI's number for `{name}`.") | number
         # Python gives a dataclass without a docstring its signature as one, which is no description.
-        about = {"description": text} if text and not text.startswith(f"{kinds[-1].__name__}(") else {}
-        added = [key for kind in kinds for key in ADDED_KEYS.get(kind.__name__, "").split()]
-        required = [key for key in properties if key not in added]
-        return {**about, "type": "object", "properties": properties, "required": required}
+        text = "" if (text := kinds[-1].__doc__).startswith(f"{kinds[-1].__name__}(") else text
+        return {**_described(text), "type": "object", "properties": properties, "required": list(properties)}
+
+
+def _described(text: str) -> Schema:
+    return {"description": " ".join(text.split()).replace("None", "null")} if text else {}
+
+
+@cache
+def _field_comments(kind: Any) -> dict[str, str]:
+    """The `#:` comments on the fields of a class and its bases, and the docstrings of its properties."""
+    texts = {name: each.__doc__ for name, each in vars(kind).items() if isinstance(each, property)}
+    for base in filter(is_record, reversed(kind.__mro__)):
+        for above, name, beside in _FIELD.findall(inspect.getsource(base)):
+            texts[name] = (above + beside).replace("#:", "")
+    return {name: text for name, text in texts.items() if text}
 
 
 def _report_of(command: str) -> Any:

@@ -73,3 +73,9 @@ def test_the_schema_is_not_lax(small):
 def test_real_maps(name):
     found = document("analyze", corpus.path(name), "--tilesets", corpus.ROOT / "tilesets" / "remastered")
     assert list(validator("analyze").iter_errors(found)) == []
+
+
+def test_a_key_is_described_by_the_comment_on_its_field():
+    header = document("schema", "info")["$defs"]["MapHeader"]["properties"]
+    assert header["chk_hash"]["description"] == "The scenario's SHA-1."
+    assert header["hash"]["description"].endswith("gives it; null for a scenario or a replay.")

@@ -1,9 +1,5 @@
 """Compare a locked release with today's mapkit. Each function lists the changes that are not additions."""
 
-# Defaults that now depend on an argument that was added later. Without it they are what they were.
-_NOW_BY_MATCH_UP = {"defenses=0": "defenses=None"}
-_OPTIONS_NOW_BY_MATCH_UP = {"mapkit wall --defenses"}
-
 
 def in_commands(old, new):
     for command, params in old.items():
@@ -15,8 +11,6 @@ def in_commands(old, new):
                 yield f"{command}: {name} is now required"
         for name, before in params.items():
             now = new[command].get(name)
-            if f"{command} {name}" in _OPTIONS_NOW_BY_MATCH_UP:
-                before = before | {"default": None}
             if now is None:
                 yield f"{command}: {name} is gone"
             elif not _accepts_as_much(before, now):
@@ -69,7 +63,6 @@ def _same_calls_work(old, new):
     def positional(parameters):
         return [each.partition("=")[0] for each in parameters[: [*parameters, "*"].index("*")]]
 
-    old = [each if each in new else _NOW_BY_MATCH_UP.get(each, each) for each in old]
     names = {each.partition("=")[0] for each in new}
     return (
         positional(new)[: len(positional(old))] == positional(old)

@@ -4,7 +4,7 @@ Run it once for each release and commit the folder. The tests then hold every la
 
 | File | Holds |
 |---|---|
-| commands.json, library.json | see surface.py |
+| commands.json, library.json | the options, and the Python names that the manual shows; see surface.py |
 | schema.json | what `mapkit schema` printed |
 | runs.json | command lines, by the name of the file that each printed |
 | files.zip | the folder in which they ran: their inputs, and all that they printed and wrote |
@@ -13,6 +13,7 @@ Run it once for each release and commit the folder. The tests then hold every la
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,7 @@ from cli.harness import arena, snapshot_of
 from contract import surface
 from replay import recorder
 
+ROOT = Path(__file__).resolve().parents[2]
 RUNS = {
     "info.json": "info cinder_pass.scm",
     "terrain.json": "terrain cinder_pass.scm --npz planes.npz",
@@ -95,6 +97,18 @@ def write_json(path, groups):
     path.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8", newline="\n")
 
 
+def documented(library, schema):
+    """Only the members that the manual shows in code, or that are keys of the same class in the JSON."""
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    manual = "".join(page.read_text("utf-8") for page in pages if page.name != "development.md")
+    shown = {"(unpacking)", *re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`.*?`", manual, re.DOTALL)))}
+    keys = {name: definition.get("properties", ()) for name, definition in schema["$defs"].items()}
+    return {
+        kind: {name: each for name, each in members.items() if name in shown or name in keys.get(kind, ())}
+        for kind, members in library.items()
+    }
+
+
 def lock(release):
     release.mkdir(parents=True)  # Fails if the version is locked already: a lock is never rewritten.
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
@@ -103,9 +117,9 @@ def lock(release):
             for path in sorted(filter(Path.is_file, Path().rglob("*"))):
                 archive.writestr(zipfile.ZipInfo(path.as_posix()), path.read_bytes(), zipfile.ZIP_DEFLATED, 9)
         write_json(release / "runs.json", RUNS)
-        write_json(release / "schema.json", json.loads(run("schema")))
+        write_json(release / "schema.json", schema := json.loads(run("schema")))
         write_json(release / "commands.json", surface.commands())
-        write_json(release / "library.json", surface.library(Path(scratch)))
+        write_json(release / "library.json", documented(surface.library(Path(scratch)), schema))
 
 
 if __name__ == "__main__":
