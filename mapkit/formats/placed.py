@@ -8,16 +8,19 @@ from typing import NamedTuple
 from mapkit.errors import Notice
 from mapkit.formats import limits
 from mapkit.formats.sections import Sections, overlaid
-from mapkit.game import TILE_PX, UNIT_TYPES, Box, Neutral, Pixel, StartMarker, Tile
+from mapkit.game import NEUTRAL_PLAYER, TILE_PX, UNIT_TYPES, Box, Neutral, Pixel, StartMarker, Tile
 
 _UNIT = struct.Struct("<4xHHH2xHHBB2xI2xH8x")
 _SPRITE = struct.Struct("<HHHBxH")
 START_MARKER = 214
 DOORS = range(205, 209)
 PLAYER_SLOTS = 8
-_NEUTRAL_OWNER = 11
 _DEALT, _ALWAYS_PRESENT = (5, 6), (3, 7)  # Computer and open; rescuable and neutral.
-_HAS_HIT_POINTS, _HAS_AMOUNT, _HALLUCINATED = 0x02, 0x10, 0x08
+_HAS_HIT_POINTS, _HAS_AMOUNT = 0x02, 0x10
+_BURROWED, _LIFTED, _HALLUCINATED, _INVINCIBLE = 0x02, 0x04, 0x08, 0x10
+# The zergling, hydralisk, drone, defiler, infested terran, lurker and their heroes.
+_CAN_BURROW = (37, 38, 41, 46, 50, 52, 53, 54, 103)
+_SPIDER_MINE = 13
 _PICTURE_ONLY, _DISABLED = 0x1000, 0x8000
 # The force of each slot, the four forces' names, and their flags.
 _FORCES = struct.Struct("<8s8x4s")
@@ -29,7 +32,7 @@ class _Record(NamedTuple):
     x: int
     y: int
     amount: int
-    temporary: bool
+    states: int
     disabled: bool
     owner: int
     hit_points_percent: int = 100
@@ -83,24 +86,23 @@ def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[i
 
 def _unit_records(bodies: list[memoryview]) -> Iterator[_Record]:
     for x, y, type_id, valid_states, valid_fields, owner, percent, amount, states in _unpack(_UNIT, bodies):
-        temporary = bool(valid_states & states & _HALLUCINATED)
         amount = amount if valid_fields & _HAS_AMOUNT else 0
         percent = min(percent, 100) if valid_fields & _HAS_HIT_POINTS else 100
-        yield _Record(type_id, x, y, amount, temporary, False, owner, percent)
+        yield _Record(type_id, x, y, amount, valid_states & states, False, owner, percent)
 
 
 def _sprite_records(bodies: list[memoryview]) -> Iterator[_Record]:
     for type_id, x, y, owner, flags in _unpack(_SPRITE, bodies):
-        is_neutral = owner == _NEUTRAL_OWNER or type_id in DOORS
+        is_neutral = owner == NEUTRAL_PLAYER or type_id in DOORS
         if is_neutral and not flags & _PICTURE_ONLY and type_id != START_MARKER:
-            yield _Record(type_id, x, y, 0, False, bool(flags & _DISABLED), _NEUTRAL_OWNER)
+            yield _Record(type_id, x, y, 0, 0, bool(flags & _DISABLED), NEUTRAL_PLAYER)
 
 
 def _can_be_created(record: _Record, slots: bytes, bounds: Box) -> bool:
-    if record.type_id >= len(UNIT_TYPES) or record.type_id == START_MARKER or record.owner > _NEUTRAL_OWNER:
+    if record.type_id >= len(UNIT_TYPES) or record.type_id == START_MARKER or record.owner > NEUTRAL_PLAYER:
         return False
     kind = UNIT_TYPES[record.type_id]
-    if kind.is_critter or not (record.owner == _NEUTRAL_OWNER or kind.is_mineral or kind.is_geyser):
+    if kind.is_critter or not (record.owner == NEUTRAL_PLAYER or kind.is_mineral or kind.is_geyser):
         return False
     if record.owner < PLAYER_SLOTS and slots[record.owner] not in _DEALT + _ALWAYS_PRESENT:
         return False
@@ -119,9 +121,14 @@ def _neutral(number: int, record: _Record) -> Neutral:
         type=kind,
         px=Pixel(record.x, record.y),
         amount=record.amount if kind.is_resource else 0,
-        temporary=record.temporary,
+        temporary=bool(record.states & _HALLUCINATED),
         disabled=record.disabled,
         hit_points_percent=record.hit_points_percent,
+        # A spider mine burrows by itself.
+        burrowed=bool(record.states & _BURROWED and kind.id in _CAN_BURROW) or kind.id == _SPIDER_MINE,
+        lifted=bool(record.states & _LIFTED and kind.lifts),
+        invincible=bool(record.states & _INVINCIBLE),
+        owner=record.owner,
     )
 
 

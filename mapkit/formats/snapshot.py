@@ -18,8 +18,9 @@ _VERSION = 1
 _OWN_KEY = re.compile(rb'"snapshot"\s*:', re.IGNORECASE)
 _UNKNOWNS = Notice(
     "snapshot",
-    "a snapshot does not show ramps, creep, which starts are observers', or which neutrals are damaged or"
-    " will vanish; the map file gives surer answers, above all for zerg and for walls that rely on neutrals",
+    "a snapshot does not show ramps, creep, which starts are observers', or which neutrals are damaged,"
+    " burrowed, lifted, invincible or will vanish; the map file gives surer answers, above all for zerg and"
+    " for walls that rely on neutrals",
 )
 _UNSURE_DOORS = Notice(
     "disabled_neutrals",

@@ -7,7 +7,7 @@ here imports numpy, so that `mapkit --help` starts quickly.
 """
 
 from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel, Tile, game_distance
-from mapkit.game.objects import Building, Enemy, Neutral, Role, StartMarker, Unit
+from mapkit.game.objects import NEUTRAL_PLAYER, Building, Enemy, Neutral, Role, StartMarker, Unit
 from mapkit.game.plans import Place, WallPlan
 from mapkit.game.races import RaceRules, rules_for
 from mapkit.game.tech import LARVA, MORPHS_FROM, TRAINS, is_source, prerequisites, tech_depth
@@ -38,6 +38,7 @@ __all__ = [
     "GROUND_UNITS",
     "LARVA",
     "MORPHS_FROM",
+    "NEUTRAL_PLAYER",
     "PYLON",
     "RACES",
     "SCV",

@@ -8,6 +8,7 @@ from mapkit.game.geometry import TILE_PX, Box, Pixel, Tile
 from mapkit.game.units import UnitType
 
 Role = Literal["wall", "support", "defense", "production", "supply", "tech"]
+NEUTRAL_PLAYER = 11
 
 
 class StartMarker(NamedTuple):
@@ -27,7 +28,9 @@ class StartMarker(NamedTuple):
 class Neutral:
     """A resource, building or unit that a melee game starts with. Critters wander and are left out.
 
-    `temporary` ones vanish within the first minute. What a `disabled` one does in the game is unknown.
+    `temporary` ones vanish within the first minute. What a `disabled` one does in the game is unknown. A map
+    can also place a unit `burrowed`, `lifted` or `invincible`. `owner` is a player's slot, counted from 0.
+    Only resources exist for an owner other than the neutral player.
     """
 
     id: int
@@ -37,6 +40,10 @@ class Neutral:
     temporary: bool = False
     disabled: bool = False
     hit_points_percent: int = 100
+    burrowed: bool = False
+    lifted: bool = False
+    invincible: bool = False
+    owner: int = NEUTRAL_PLAYER
 
     @cached_property
     def box(self) -> Box:
@@ -58,12 +65,24 @@ class Neutral:
     @cached_property
     def blocks(self) -> bool:
         """Whether it can be counted on to stand in a ground unit's way."""
-        return self.type.collides and not self.temporary and not self.disabled
+        return self.type.collides and not (self.temporary or self.disabled or self.burrowed or self.lifted)
+
+    @property
+    def occupies_tiles(self) -> bool:
+        """Whether it is a resource or a building that stands on the ground."""
+        return self.type.is_building and not self.lifted
+
+    @property
+    def covers_tiles(self) -> bool:
+        """Whether BWAPI refuses to build on any tile that its box touches."""
+        return self.occupies_tiles or self.type.name in ("Spell_Dark_Swarm", "Spell_Disruption_Web")
 
     @property
     def removable(self) -> bool:
         """Whether it can be mined out or destroyed. A gas building cannot, since it leaves its geyser."""
-        return self.type.is_mineral or not (self.type.invincible or self.type.is_gas_building)
+        return self.type.is_mineral or not (
+            self.invincible or self.type.invincible or self.type.is_gas_building
+        )
 
     @property
     def hit_points(self) -> int:

@@ -27,7 +27,7 @@ class Creep(NamedTuple):
     @classmethod
     def at_start(cls, terrain: Terrain, neutrals: Iterable[Neutral]) -> Creep:
         bare = cls(terrain.creep, terrain.takes_creep, np.zeros_like(terrain.creep))
-        return bare.after([neutral for neutral in neutrals if neutral.type.is_building])
+        return bare.after([neutral for neutral in neutrals if neutral.occupies_tiles])
 
     def after(self, placed: Sequence[Neutral | Building]) -> Creep:
         """The creep once these are placed together, and it has had time to fill the sources' ellipses.

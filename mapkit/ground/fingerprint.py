@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from mapkit.game import COMMAND_CENTER, GEYSER, WALKS_PER_TILE, Neutral, Pixel, Tile
+from mapkit.game import COMMAND_CENTER, GEYSER, NEUTRAL_PLAYER, WALKS_PER_TILE, Neutral, Pixel, Tile
 from mapkit.ground.terrain import Terrain
 
 _MAP_REVEALER, _MINERAL, _START_MARKER = 101, 176, 214
@@ -39,7 +39,8 @@ def _terrain_bytes(terrain: Terrain) -> bytes:
 
 def _object_bytes(neutrals: Iterable[Neutral], starts: set[Pixel]) -> bytes:
     records = []
-    for neutral in neutrals:
+    # BWAPI's static units are the neutral player's. A bot learns of any other resource only by scouting it.
+    for neutral in (neutral for neutral in neutrals if neutral.owner == NEUTRAL_PLAYER):
         # BWAPI gives all three kinds of mineral field the same type.
         type_id = _MINERAL if neutral.type.is_mineral else neutral.type.id
         if type_id != _MAP_REVEALER and not any(_may_be_on(start, type_id, neutral.px) for start in starts):

@@ -33,14 +33,14 @@ class _NeutralArrays:
     @cached_property
     def occupied(self) -> Mask:
         occupied = np.zeros_like(self.terrain.buildable)
-        for footprint in {neutral.footprint for neutral in self.neutrals if neutral.type.is_building}:
+        for footprint in {neutral.footprint for neutral in self.neutrals if neutral.occupies_tiles}:
             occupied[footprint.cells(TILE_PX)] = True
         return occupied
 
     @cached_property
     def covered(self) -> Mask:
         covered = np.zeros_like(self.terrain.buildable)
-        for box in {neutral.box for neutral in self.neutrals if neutral.type.is_building}:
+        for box in {neutral.box for neutral in self.neutrals if neutral.covers_tiles}:
             covered[box.cells(TILE_PX)] = True
         return covered
 
@@ -133,7 +133,7 @@ class Ground:
 
     @property
     def under_neutral_boxes(self) -> Mask:
-        """The tiles that the box of a neutral building or resource touches. BWAPI builds on none of them.
+        """The tiles that the box of a neutral building, resource or spell touches. BWAPI builds on none.
 
         When a neutral is off the tile grid, its box touches tiles that the game does not count as `occupied`.
         """

@@ -51,7 +51,8 @@ def in_the_way(building: Building, things: Iterable[Neutral]) -> list[Neutral]:
     return [
         thing
         for thing in things
-        if (thing.type.is_building and (thing.footprint.overlaps(footprint) or thing.box.overlaps(footprint)))
+        if (thing.occupies_tiles and thing.footprint.overlaps(footprint))
+        or (thing.covers_tiles and thing.box.overlaps(footprint))
         or (thing.type.hinders_building and thing.box.overlaps(box))
         or (building.type.is_depot and thing.type.is_resource and thing.box.overlaps(keep_clear))
     ]
@@ -121,7 +122,7 @@ def placement_fault(ground: Ground, building: Building) -> Notice | None:
         parents = (other for other in ground.buildings if other.type == kind.requires[0])
         if building.tile not in map(addon_tile, parents):
             return Notice("no_parent", f"it is not attached to a {kind.requires[0].name}")
-    if in_the_way(building, (n for n in ground.neutrals if not n.type.is_building)):
+    if in_the_way(building, (n for n in ground.neutrals if n.type.hinders_building)):
         return Notice("occupied", "a neutral unit stands there")
     if kind.needs_creep and not ground.creep[tiles].all():
         return Notice("no_creep", "creep does not cover it")
@@ -132,7 +133,7 @@ def placement_fault(ground: Ground, building: Building) -> Notice | None:
         return Notice("no_power", "no earlier pylon powers it")
     if ground.under_neutral_boxes[tiles].any():
         return Notice(
-            "occupied", "BWAPI refuses it: a neutral that is off the tile grid reaches into its tiles"
+            "occupied", "BWAPI refuses it: a spell, or a neutral that is off the tile grid, covers its tiles"
         )
     return None
 

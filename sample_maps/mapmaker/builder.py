@@ -88,6 +88,7 @@ class MapBuilder:
         hallucinated: bool = False,
         disabled: bool = False,
         hit_points_percent: int | None = None,
+        states: int = 0,
     ) -> Self:
         """Place any type on a `tile` or with its centre at `px`.
 
@@ -103,7 +104,7 @@ class MapBuilder:
         if sprite and (hallucinated or amount):
             raise ValueError("a THG2 record holds neither an amount nor a hallucination")
         self.placed.append(
-            Placed(found.id, *px, owner, amount, sprite, hallucinated, disabled, hit_points_percent)
+            Placed(found.id, *px, owner, amount, sprite, hallucinated, disabled, hit_points_percent, states)
         )
         return self
 

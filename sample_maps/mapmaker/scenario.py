@@ -7,6 +7,7 @@ from typing import NamedTuple
 TILESETS = ("badlands", "platform", "install", "ashworld", "jungle", "desert", "ice", "twilight")
 NEUTRAL_PLAYER = 11
 START_LOCATION = 214
+BURROWED, LIFTED, INVINCIBLE = 0x02, 0x04, 0x10
 
 
 class Placed(NamedTuple):
@@ -21,11 +22,12 @@ class Placed(NamedTuple):
     hallucinated: bool = False
     disabled: bool = False
     hit_points_percent: int | None = None
+    states: int = 0
 
     def record(self) -> bytes:
         if self.sprite:
             return struct.pack("<3HBxH", self.type_id, self.x, self.y, self.owner, 0x8000 * self.disabled)
-        state = 0x08 * self.hallucinated
+        state = self.states | 0x08 * self.hallucinated
         fields = 0x01 | 0x02 * (self.hit_points_percent is not None) | 0x10 * (self.amount is not None)
         values = (self.owner, self.hit_points_percent or 0, self.amount or 0, state)
         return struct.pack("<4x3H2x2H2B2xI2xH8x", self.x, self.y, self.type_id, state, fields, *values)

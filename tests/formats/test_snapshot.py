@@ -180,6 +180,15 @@ def test_a_bot_gets_the_maps_fingerprint_wherever_it_starts():
     assert seen == {loaded(builder).fingerprint}
 
 
+@pytest.mark.parametrize("owner", [7, 8, 9, 10])
+def test_resources_that_are_not_the_neutral_players_leave_the_fingerprint_alone(owner):
+    builder = arena().neutral("mineral_field", (24, 20), amount=8, owner=owner)
+    builder.slots[owner] = 7
+    owned, plain = loaded(builder), loaded(arena())
+    assert len(owned.neutrals) == len(plain.neutrals) + 1
+    assert owned.fingerprint == plain.fingerprint
+
+
 def test_text_triggers_critters_and_distant_observers_leave_the_fingerprint_alone():
     copy = arena().neutral("Critter_Rhynadon", (24, 20)).start(22, 26)
     copy.name, copy.tileset = "Other", "ice"

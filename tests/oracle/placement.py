@@ -1,6 +1,6 @@
 """May this building go here, given what already stands?"""
 
-from oracle.world import grown, overlap, tiles_of
+from oracle.world import SPELLS, grown, overlap, tiles_of
 
 GAS_BUILDINGS = {110, 149, 157}
 RESOURCES = {176, 177, 178, 188} | GAS_BUILDINGS
@@ -51,7 +51,11 @@ def _broken_rules(world, building):
         yield "is on unbuildable ground"
     if world.occupied[tiles].any():
         yield "is on occupied tiles"
-    neutrals = (thing for thing in world.things if thing.neutral and thing.kind.is_building)
+    neutrals = (
+        thing
+        for thing in world.things
+        if thing.neutral and (thing.kind.is_building or thing.kind.id in SPELLS)
+    )
     if any(overlap(thing.box, building.footprint) for thing in neutrals):
         yield "is refused by BWAPI, under the box of a neutral"
     for thing in world.things:

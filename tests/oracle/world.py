@@ -8,7 +8,8 @@ from scipy import ndimage
 
 from mapkit.game.units import UNIT_TYPES, UnitType, unit_type
 
-GHOSTS = {35, 101, 105, 202, 214}  # larva, map revealer, disruption web, dark swarm, start marker
+GHOSTS = {35, 101, 214}  # larva, map revealer, start marker
+SPELLS = {105, 202}  # disruption web, dark swarm
 DEPOT_OF = {"terran": "Terran_Command_Center", "protoss": "Protoss_Nexus", "zerg": "Zerg_Hatchery"}
 CREEP_SOURCES = {131, 132, 133, 143, 144, 146}
 
@@ -115,17 +116,20 @@ class World:
     def of(cls, terrain, neutrals=()):
         """Only the arrays of `terrain` are read. `neutrals` are JSON entries, or objects with those fields.
 
-        Temporary neutrals, critters and whatever does not collide are left out.
+        Temporary and flying neutrals and critters are left out. Spells and burrowed units hinder only
+        building, so they count as disabled.
         """
         things = []
         for entry in neutrals:
             if not isinstance(entry, dict):
-                fields = ("type", "px", "temporary", "disabled")
+                fields = ("type", "px", "temporary", "disabled", "burrowed", "lifted")
                 entry = {field: getattr(entry, field) for field in fields}
             kind = unit_type(entry["type"]) if "type" in entry else UNIT_TYPES[entry["type_id"]]
-            if not (entry.get("temporary") or kind.flies or kind.is_critter or kind.id in GHOSTS):
+            flies = kind.flies or entry.get("lifted")
+            if not (entry.get("temporary") or flies or kind.is_critter or kind.id in GHOSTS):
                 x, y = map(int, entry["px"])
-                things.append(Thing(kind, x, y, neutral=True, disabled=entry.get("disabled", False)))
+                passable = bool(entry.get("disabled") or entry.get("burrowed") or kind.id in SPELLS)
+                things.append(Thing(kind, x, y, neutral=True, disabled=passable))
         floor = _floor_of(terrain)
         return cls(floor, tuple(things), floor.creep)
 
