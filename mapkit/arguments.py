@@ -82,6 +82,10 @@ def each(values: Any, convert: Callable[[Any, str], Item], what: str) -> tuple[I
     return tuple(convert(value, f"each of {what}") for value in values)
 
 
+def optional(value: Any, convert: Callable[..., Item], *what: str) -> Item | None:
+    return None if value is None else convert(value, *what)
+
+
 def pair(value: Any, what: str) -> tuple[float, float]:
     is_ordered = not isinstance(value, str | bytes | Mapping | set | frozenset)
     try:

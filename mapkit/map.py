@@ -2,18 +2,37 @@
 
 from __future__ import annotations
 
-import copy
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
-from mapkit import arguments
-from mapkit.analysis import Base, MapAnalysis, Start, judge_starts
+import mapkit
+from mapkit import arguments, planning, report
+from mapkit.analysis import (
+    Area,
+    Balance,
+    Base,
+    Choke,
+    DepotSite,
+    Distances,
+    MapAnalysis,
+    Passage,
+    Route,
+    Start,
+    Symmetry,
+    find_balance,
+    find_passages,
+    find_path,
+    find_symmetry,
+    judge_starts,
+    make_planes,
+    other_sites,
+)
 from mapkit.errors import MapError, Notice
-from mapkit.formats import MapFile, TileTables, read_map, read_map_file
-from mapkit.game import RACES, Tile
-from mapkit.ground import Ground, Terrain, decode_terrain, fingerprint, snapshot_terrain
+from mapkit.formats import MapFile, TileTables, read_map, read_map_file, read_recording
+from mapkit.game import RACES, Building, Neutral, Race, Tile, Unit, UnitType, WallPlan
+from mapkit.ground import Ground, Ints, Terrain, decode_terrain, fingerprint, snapshot_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
 
 if TYPE_CHECKING:
@@ -21,40 +40,19 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL.Image import Image
 
-    from mapkit.analysis import (
-        Area,
-        Balance,
-        Choke,
-        DepotSite,
-        Distances,
-        Passage,
-        Route,
-        Symmetry,
-    )
-    from mapkit.analysis.features import Feature
-    from mapkit.game import Building, Neutral, Race, Unit, UnitType, WallPlan
-    from mapkit.ground import Ints
-    from mapkit.planning.layout import Layout
-    from mapkit.planning.spots import Spots
-    from mapkit.planning.threat import Threat
-    from mapkit.planning.walls import Wall
-    from mapkit.replays import Replay
+    from mapkit import Feature, Layout, Replay, Spots, Threat, Wall
 
-    Units = str | UnitType | Iterable[str | UnitType]
     #: What `Map.to_json` and `Map.picture` show: the name of a command, or a result.
-    Subject = (
-        Literal["info", "terrain", "bases", "chokes", "features", "spots"]
-        | Wall
-        | Iterable[Wall]
-        | Layout
-        | Iterable[Layout]
-        | Route
-        | Threat
-    )
+    Subject = str | Wall | Iterable[Wall] | Layout | Iterable[Layout] | Route | Threat
 
+Units = str | UnitType | Iterable[str | UnitType]
 Point = tuple[int, int]
 #: A start, its tile, or its clock position: `(8, 9)`, `11` or "11 o'clock".
 StartName = Start | Point | int | str
+
+_SUBJECTS = (
+    "info, terrain, bases, chokes, features or spots, or what walls, check, layouts, path or threat returned"
+)
 
 
 def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[str] | None = None) -> Map:
@@ -81,12 +79,19 @@ class Map:
     terrain raises `MapError`.
     """
 
-    def __init__(self, map_file: MapFile, tables: TileTables | None, file: str) -> None:
+    def __init__(
+        self,
+        map_file: MapFile,
+        tables: TileTables | None,
+        file: str,
+        neutrals: tuple[Neutral, ...] | None = None,
+        analysis: MapAnalysis | None = None,
+    ) -> None:
+        """`without` passes the `neutrals` that are left, and `cleared` passes their `analysis` too."""
+        self._map_file, self._tables, self._cleared_analysis = map_file, tables, analysis
         scenario = self._scenario = map_file.scenario
-        self._tables, self._grids = tables, map_file.grids
         #: Whether the terrain is known, from tile tables or from a snapshot.
         self.has_terrain: bool = tables is not None or map_file.grids is not None
-        self._replay_bytes = map_file.replay
         self.name: str = scenario.name
         self.description: str = scenario.description
         self.file: str = file
@@ -95,7 +100,7 @@ class Map:
         self.size_tiles: tuple[int, int] = scenario.size_tiles
         self.tileset: str = scenario.tileset
         self.tile_tables: str | None = tables.digest if tables else None
-        self.neutrals: tuple[Neutral, ...] = scenario.neutrals
+        self.neutrals: tuple[Neutral, ...] = scenario.neutrals if neutrals is None else neutrals
         starts = judge_starts(scenario.start_markers, scenario.neutrals)
         self.start_tiles: tuple[Tile, ...] = starts.players
         self._start_warnings = starts.warnings
@@ -109,7 +114,9 @@ class Map:
         It is analysed afresh, so its bases, areas and chokes have ids of their own. Neutrals keep theirs.
         """
         gone = arguments.neutral_ids(neutrals, self.neutrals)
-        return self._copy_without(gone)
+        return Map(
+            self._map_file, self._tables, self.file, tuple(n for n in self.neutrals if n.id not in gone)
+        )
 
     @cached_property
     def cleared(self) -> Map:
@@ -118,17 +125,8 @@ class Map:
         The bases keep their resources and their ids. Areas and chokes have ids of their own.
         """
         analysis = self.analysis.cleared
-        other = self._copy_without({neutral.id for neutral in analysis.assumed_gone})
-        other.analysis, other.warnings = analysis, self.file_warnings
-        return other
-
-    def _copy_without(self, neutral_ids: set[int]) -> Map:
-        other = copy.copy(self)
-        for name in vars(self).keys() - {"terrain"}:
-            if isinstance(getattr(Map, name, None), cached_property):
-                delattr(other, name)
-        other.neutrals = tuple(neutral for neutral in self.neutrals if neutral.id not in neutral_ids)
-        return other
+        left = tuple(neutral for neutral in self.neutrals if neutral not in analysis.assumed_gone)
+        return Map(self._map_file, self._tables, self.file, left, analysis)
 
     def _cleared_if(self, cleared: bool) -> Map:
         return self.cleared if arguments.flag(cleared, "cleared") else self
@@ -136,7 +134,7 @@ class Map:
     @cached_property
     def warnings(self) -> tuple[Notice, ...]:
         """Why the answers for this map may be off."""
-        return (*self.file_warnings, *(self.analysis.warnings if self.has_terrain else ()))
+        return self.file_warnings + (() if self._cleared_analysis else self._base_analysis.warnings)
 
     @cached_property
     def file_warnings(self) -> tuple[Notice, ...]:
@@ -162,8 +160,8 @@ class Map:
 
     @cached_property
     def terrain(self) -> Terrain:
-        if self._grids is not None:
-            return snapshot_terrain(self._grids)
+        if self._map_file.grids is not None:
+            return snapshot_terrain(self._map_file.grids)
         if self._tables is None:
             raise MapError("no_tile_tables", f"no {self.tileset} tile tables were found; {HOW_TO_GET_TABLES}")
         return decode_terrain(self._scenario.tile_ids, self._tables)
@@ -171,7 +169,7 @@ class Map:
     @cached_property
     def analysis(self) -> MapAnalysis:
         """For mapkit's own reports and pictures. It is internal, and may change in any release."""
-        return MapAnalysis(Ground(self.terrain, self.neutrals), self.start_tiles)
+        return self._cleared_analysis or MapAnalysis(Ground(self.terrain, self.neutrals), self.start_tiles)
 
     @cached_property
     def _base_analysis(self) -> MapAnalysis:
@@ -181,6 +179,15 @@ class Map:
                 Ground(Terrain.flat(*self.size_tiles), self.neutrals), self.start_tiles, terrain_known=False
             )
         return self.analysis
+
+    @cached_property
+    def facts(self) -> report.header.MapFacts:
+        """What every document and picture says of this map. It is internal too."""
+        hashes = self.hash, self.chk_hash
+        header = report.header.MapHeader(
+            self.name, self.file, *hashes, self.size_tiles, self.tileset, self.tile_tables, self.fingerprint
+        )
+        return report.header.MapFacts(header, self.neutrals, self._base_analysis)
 
     @property
     def bases(self) -> tuple[Base, ...]:
@@ -233,8 +240,6 @@ class Map:
 
     def other_sites(self, base: Base | int, *, avoid: Iterable[Point] = ()) -> tuple[DepotSite, ...]:
         """Further depot sites for a base or its id, best first, none of them on a tile in `avoid`."""
-        from mapkit.analysis import other_sites
-
         tiles = arguments.each(avoid, arguments.tile_under, "avoid")
         base_id = base.id if isinstance(base, Base) else arguments.whole(base, "base")
         return other_sites(self._base_analysis, base_id, tiles)
@@ -242,8 +247,6 @@ class Map:
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
         """By choke id: the largest unit that passes, now and once cleared, and what clearing costs."""
-        from mapkit.analysis import find_passages
-
         return find_passages(self.analysis)
 
     def path(self, start: Point, end: Point, unit: str | UnitType = "scv", *, cleared: bool = False) -> Route:
@@ -251,8 +254,6 @@ class Map:
 
         With `cleared`, all that can be mined out or destroyed counts as gone.
         """
-        from mapkit.analysis import find_path
-
         ends = arguments.pixel(start, "start"), arguments.pixel(end, "end")
         kind = arguments.kind(unit, "unit")
         return find_path(self.analysis, *ends, kind, cleared=arguments.flag(cleared, "cleared"))
@@ -265,15 +266,11 @@ class Map:
 
     @cached_property
     def symmetry(self) -> Symmetry:
-        from mapkit.analysis import find_symmetry
-
         return find_symmetry(self.analysis)
 
     @cached_property
     def balance(self) -> tuple[Balance, ...]:
         """Each start's resources, space and distances, in the order of `starts`."""
-        from mapkit.analysis import find_balance
-
         return find_balance(self.analysis)
 
     def walls(
@@ -364,11 +361,9 @@ class Map:
         `buildings` replaces the default late-game base; name a type once for each that is wanted. `at` and
         `vs` choose the wall, as for `walls`, and `wall=False` leaves it out.
         """
-        from mapkit.planning.layout import plan_layouts
-
         game_map = self._cleared_if(cleared)
         starts = game_map._chosen(start)
-        return plan_layouts(
+        return planning.layout.plan_layouts(
             game_map.analysis,
             starts,
             arguments.race(race),
@@ -385,22 +380,20 @@ class Map:
 
     def spots_around(self, walls: Iterable[Wall]) -> Spots:
         """`spots`, with the sites and slots keeping clear of these walls instead of the default ones."""
-        from mapkit.planning.spots import find_spots
-        from mapkit.planning.walls import Wall
 
         def checked(wall: object, what: str) -> Wall:
-            return wall if isinstance(wall, Wall) else arguments.refuse(what, "a mapkit.Wall", wall)
+            return wall if isinstance(wall, mapkit.Wall) else arguments.refuse(what, "a mapkit.Wall", wall)
 
-        return find_spots(self.analysis, arguments.each(walls, checked, "walls"))
+        return planning.spots.find_spots(self.analysis, arguments.each(walls, checked, "walls"))
 
     def threat(
         self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0
     ) -> Threat:
         """The damage that `enemies` can do to `unit` on each tile, if they first move for `seconds`."""
-        from mapkit.planning.threat import map_threat
-
         units, kind = arguments.each(enemies, arguments.unit, "enemies"), arguments.kind(unit, "unit")
-        return map_threat(self.analysis.opening_ground, units, kind, arguments.number(seconds, "seconds"))
+        return planning.threat.map_threat(
+            self.analysis.opening_ground, units, kind, arguments.number(seconds, "seconds")
+        )
 
     def planes(
         self,
@@ -411,8 +404,6 @@ class Map:
         orientation: int = 0,
     ) -> dict[str, NDArray[Any]]:
         """Named arrays for learning. `size` pads to a width and height; `orientation` is 0 to 7."""
-        from mapkit.analysis import make_planes
-
         size = None if size is None else arguments.size(size, "size")
         scaled, orientation = arguments.flag(scaled, "scaled"), arguments.whole(orientation, "orientation")
         return make_planes(self.analysis, resolution, scaled, size, orientation)
@@ -420,13 +411,10 @@ class Map:
     @cached_property
     def replay(self) -> Replay | None:
         """The players and what they built, or None if this map was not read from a replay."""
-        if self._replay_bytes is None:
+        if self._map_file.replay is None:
             return None
-        from mapkit.formats import read_recording
-        from mapkit.replays import Replay
-
-        recording = read_recording(self._replay_bytes)
-        return Replay(recording, self._scenario.start_by_slot, self.analysis, self.check)
+        recording = read_recording(self._map_file.replay)
+        return mapkit.Replay(recording, self._scenario.start_by_slot, self.analysis, self.check)
 
     def to_json(self, subject: Subject, **options: Any) -> dict[str, Any]:
         """The document that a command prints, as dicts and lists.
@@ -435,13 +423,75 @@ class Map:
         `layouts`, `path` or `threat` returned. "bases" takes the option `avoid`, "spots" the `race` whose
         slots to draw, and a threat takes `levels`, `start`, `end` and `caution`.
         """
-        from mapkit.report import answer_for, header
-
-        answer = answer_for(self, subject, **options)
-        return header.document(self, answer.all_warnings(self), answer.report)
+        answer = self.answer(subject, **options)
+        return report.header.document(self.facts.header, answer.warnings, answer.report)
 
     def picture(self, subject: Subject, **options: Any) -> Image:
         """The Pillow image that a command's `--png` saves. The arguments are those of `to_json`."""
-        from mapkit.report import answer_for
+        return self.answer(subject, **options).draw()
 
-        return answer_for(self, subject, **options).draw()
+    def answer(self, subject: Subject, **options: Any) -> report.Answer:
+        """The report, the picture and the warnings for the arguments of `to_json`. It is internal."""
+        if isinstance(subject, str):
+            answer = self._answer_command(subject, options)
+        elif isinstance(subject, Route):
+            answer = self._answer(report.path.report(subject), "draw_path", subject)
+        elif isinstance(subject, Iterable):
+            answer = self._answer_plans(tuple(subject))
+        elif isinstance(subject, mapkit.Threat):
+            answer = self._answer_threat(subject, options)
+        else:
+            answer = self._answer_plans((subject,))
+        for name in options:  # Each kind of subject has taken out the options that it knows.
+            raise MapError("bad_argument", f"this subject has no option {name!r}")
+        return answer
+
+    def _answer(self, found: Any, draw: str, *shown: Any, analysed: bool = True) -> report.Answer:
+        """`draw` names the function in `report.pictures`, so that only those who draw wait for its import."""
+        warnings = self.warnings if analysed else self.file_warnings
+        return report.Answer(found, lambda: getattr(report.pictures, draw)(self.facts, *shown), warnings)
+
+    def _answer_command(self, name: str, options: dict[str, Any]) -> report.Answer:
+        match name:
+            case "info":
+                info = report.info.Report(self.description, self.start_tiles, self.neutrals)
+                return self._answer(info, "draw_info", analysed=False)
+            case "terrain":
+                return self._answer(report.terrain.report(self.terrain), "draw_terrain", analysed=False)
+            case "bases":
+                avoid = arguments.each(options.pop("avoid", ()), arguments.tile_under, "avoid")
+                return self._answer(report.bases.report(self._base_analysis, avoid), "draw_bases")
+            case "chokes":
+                return self._answer(report.chokes.report(self.analysis, self.passages), "draw_chokes")
+            case "features":
+                features = report.features.Report(self.features, self.symmetry, self.balance)
+                return self._answer(features, "draw_features", self.features, self.symmetry)
+            case "spots":
+                race = arguments.optional(options.pop("race", None), arguments.race)
+                spots = report.spots.Report(self.spots)
+                return self._answer(spots, "draw_spots", self.spots, self.default_walls, race)
+        arguments.refuse("the subject", _SUBJECTS, name)
+
+    def _answer_plans(self, plans: tuple[Any, ...]) -> report.Answer:
+        found: Any
+        if all(isinstance(plan, mapkit.Wall) for plan in plans):
+            found, draw = report.wall.Report(plans), "draw_walls"
+        elif all(isinstance(plan, mapkit.Layout) for plan in plans):
+            found, draw = report.layout.Report(plans), "draw_layouts"
+        else:
+            arguments.refuse("the subject", _SUBJECTS, plans[0] if len(plans) == 1 else plans)
+        # Plans that take more neutrals to be gone than is usual were made for the cleared map.
+        gone = {neutral for plan in plans for neutral in plan.assumed_gone}
+        return self._cleared_if(not gone.issubset(self.analysis.assumed_gone))._answer(found, draw, plans)
+
+    def _answer_threat(self, threat: Threat, options: dict[str, Any]) -> report.Answer:
+        start, end = (
+            arguments.optional(options.pop(name, None), arguments.pixel, name) for name in ("start", "end")
+        )
+        if end and not start:
+            raise MapError("bad_argument", "`end` needs a `start`")
+        levels = arguments.each(options.pop("levels", 0), arguments.number, "levels")
+        caution = arguments.number(options.pop("caution", 32), "caution")
+        found, warnings = report.threat.report(threat, levels, start, end, caution)
+        shown = threat, found.threat.contours, start, found.threat.safe_px, found.threat.route_px
+        return self._answer(found, "draw_threat", *shown, analysed=False).with_warnings(warnings)

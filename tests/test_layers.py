@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,6 @@ MANUAL = (Path(__file__).parents[1] / "docs/development.md").read_text(encoding=
 TABLE = MANUAL.partition("## Layout")[2].partition("\n## ")[0]
 # A module may import from its own part of the package, and from the parts in earlier rows.
 LAYERS = [set(re.findall(r"`(\w+)", cell)) for cell in re.findall(r"^\| (`.*?) \|", TABLE, re.MULTILINE)]
-# A `Map` gives the JSON and the pictures that the commands print, so those methods call down to `report`.
-EXCEPTIONS = {("map", "report")}
 MODULES = sorted(".".join(path.relative_to(ROOT).with_suffix("").parts) for path in ROOT.rglob("*.py"))
 
 
@@ -25,13 +24,23 @@ def source(module):
 
 
 def imports(module):
-    """The module and the name of each import from mapkit, those inside functions included."""
+    """The module and the name of each import from mapkit, late ones such as `mapkit.view.serve` included."""
     for node in ast.walk(source(module)):
         if isinstance(node, ast.ImportFrom) and (node.level or node.module.startswith("mapkit.")):
             assert not node.level, f"{module} has a relative import"
             yield from ((node.module.removeprefix("mapkit."), alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module == "mapkit":
+            yield from ((home_of(alias.name), None) for alias in node.names)
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "mapkit":
+            yield home_of(node.attr), None
         elif isinstance(node, ast.Import):
             assert not any(alias.name.startswith("mapkit.") for alias in node.names), module
+
+
+def home_of(name):
+    """The module that `mapkit.NAME` comes from."""
+    found = re.search(rf"from \.(\S+) import {name} ", (ROOT / "__init__.pyi").read_text(encoding="utf-8"))
+    return found[1] if found else name
 
 
 def row(part):
@@ -41,17 +50,14 @@ def row(part):
 
 
 def public_names(package):
-    for node in source(f"{package}.__init__").body:
-        if isinstance(node, ast.Assign) and node.targets[0].id == "__all__":
-            return ast.literal_eval(node.value)
-    return []
+    return import_module(f"mapkit.{package}").__all__
 
 
 def test_imports_point_only_to_earlier_layers():
     pairs = {
         (module.split(".")[0], target.split(".")[0]) for module in MODULES for target, _ in imports(module)
     }
-    assert {(own, other) for own, other in pairs if own != other and row(other) >= row(own)} <= EXCEPTIONS
+    assert {(own, other) for own, other in pairs if own != other and row(other) >= row(own)} == set()
 
 
 def test_a_package_is_entered_only_through_its_public_names():
@@ -61,7 +67,7 @@ def test_a_package_is_entered_only_through_its_public_names():
             is_package = f"{target}.__init__" in MODULES
             package = target if is_package else target.rpartition(".")[0]
             from_outside = package and not module.startswith(f"{package}.")
-            if from_outside and not (is_package and name in public_names(package)):
+            if name and from_outside and not (is_package and name in public_names(package)):
                 faults.append(f"{module} imports {name} from {target}")
     assert faults == []
 

@@ -10,11 +10,14 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import mapkit
+from mapkit import report
 from mapkit.batch import requests
 from mapkit.batch.folder import OutFolder
 from mapkit.errors import MapError, Notice, as_map_error
+from mapkit.game import RACES
 from mapkit.report import analyze, dumps, header
 from mapkit.version import code_digest
 
@@ -76,24 +79,44 @@ class Job:
     def _product(self, game_map: Map) -> Product:
         named, skipped = requests.answer(game_map, self.named)
         walls = [each.wall for each in named["walls"].walls] if "walls" in named else None
-        reports = {part: named.get(part) or analyze.report(game_map, part, walls) for part in self.parts}
+        reports = {part: named.get(part) or _report(game_map, part, walls) for part in self.parts}
         warnings = (
             *(game_map.warnings if analyze.needs_analysis(self.parts) else game_map.file_warnings),
             *skipped,
         )
         if self.table:
-            text = "\n\n".join([header.title(game_map), *(part.table() for part in reports.values())]) + "\n"
+            text = (
+                "\n\n".join(
+                    [header.title(game_map.facts.header), *(part.table() for part in reports.values())]
+                )
+                + "\n"
+            )
         else:
             contents = analyze.Contents(self.parts, self.build())
-            text = dumps(header.document(game_map, warnings, contents, *reports.values()), self.indent)
+            text = dumps(
+                header.document(game_map.facts.header, warnings, contents, *reports.values()), self.indent
+            )
         picture = None
         if self.draw:
             from mapkit.report.pictures import draw_analysis
 
             if walls is None:
                 walls = reports["walls"].walls if "walls" in reports else []
-            picture = draw_analysis(game_map, walls)
+            picture = draw_analysis(game_map.facts, walls)
         return Product(text, warnings, picture)
+
+
+def _report(game_map: Map, part: analyze.Part, walls: list[mapkit.Wall] | None) -> Any:
+    """`walls` are those that a config asked for in place of the default ones."""
+    if part == "walls":
+        return report.wall.Report(game_map.default_walls)
+    if part == "layouts":
+        return report.layout.Report(tuple(layout for race in RACES for layout in game_map.layouts(race)))
+    if part == "runtime":
+        return report.runtime.report(game_map.analysis, game_map.passages)
+    if part == "spots" and walls is not None:
+        return report.spots.Report(game_map.spots_around(walls))
+    return game_map.answer(part).report
 
 
 class Source(NamedTuple):
@@ -151,7 +174,7 @@ class _Scheduler:
         task = Task(source.path)
         try:
             game_map = source.load()
-            about = task.about = header.MapHeader.of(game_map)
+            about = task.about = game_map.facts.header
             if not game_map.has_terrain and analyze.needs_terrain(self._job.parts):
                 # This raises. Failing here lets a later copy of the scenario, with tables, be analysed.
                 _ = game_map.terrain

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
+import mapkit
 from mapkit.cli.inputs import Inputs, json_input
 from mapkit.cli.options import ANY_PATH, UNITS, Output, cleared_option, one_map, output_options
 from mapkit.cli.runner import run
-from mapkit.report import Answer, answer_for
-
-if TYPE_CHECKING:
-    from mapkit.game import UnitType
-    from mapkit.map import Map
+from mapkit.game import UnitType
+from mapkit.report import Answer
 
 
 @click.command()
@@ -36,16 +32,14 @@ def check(
     \b
     mapkit check arena.scx plan.json --png leak.png
     """
-    from mapkit.formats import read_wall_plans
-
     for unit in against or ():
         if unit.is_building or not unit.collides:
             raise click.BadParameter(f"{unit.name} is not a unit that walks", param_hint="--against")
 
-    def answer(m: Map) -> Answer:
+    def answer(m: mapkit.Map) -> Answer:
         with json_input(file) as data:
-            plans, warnings = read_wall_plans(data, m.chk_hash, m.size_tiles, m.start_tiles)
+            plans, warnings = mapkit.formats.read_wall_plans(data, m.chk_hash, m.size_tiles, m.start_tiles)
         walls = tuple(m.check(plan, against=against, cleared=cleared) for plan in plans)
-        return answer_for(m, walls)._replace(warnings=warnings)
+        return m.answer(walls).with_warnings(warnings)
 
     run(inputs, output, answer)

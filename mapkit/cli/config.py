@@ -19,7 +19,7 @@ from mapkit.cli.wall import wall
 from mapkit.errors import MapError, suggest
 
 #: The keys that lead to a value in the file, as in ("walls", "ffe", "race").
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 _COMMANDS = {"walls": wall, "layouts": layout}
 # These say where the maps' tables are and how to show the answer, which `analyze` decides for the whole run.
@@ -54,17 +54,17 @@ class _Config:
             part = _folded(section).removesuffix("s") + "s"
             if part not in _COMMANDS:
                 self._fail((section,), "unknown key; expected tables such as [walls.ffe] and [layouts.main]")
-            for place, name, table in self._named_tables(section, content):
+            for at, name, table in self._named_tables(section, content):
                 if name in found[part]:
-                    self._fail(place, f"the name {name!r} is used twice")
+                    self._fail(at, f"the name {name!r} is used twice")
                 if len(found[part]) == _MOST_NAMES:
-                    self._fail(place, f"too large: the limit is {_MOST_NAMES} {part}")
-                found[part][name] = self._options(_COMMANDS[part], place, table)
+                    self._fail(at, f"too large: the limit is {_MOST_NAMES} {part}")
+                found[part][name] = self._options(_COMMANDS[part], at, table)
         if not any(found.values()):
             raise MapError("bad_config", "names no wall or layout; add a table such as [walls.ffe]")
         return found
 
-    def _named_tables(self, section: str, content: Any) -> Iterator[tuple[Place, str, dict[str, Any]]]:
+    def _named_tables(self, section: str, content: Any) -> Iterator[tuple[KeyPath, str, dict[str, Any]]]:
         """The tables written as `[walls.NAME]`, or as `[[walls]]` with a `name` key."""
         forms = f"expected a table such as [{section}.NAME], or [[{section}]] with a name"
         if not isinstance(content, dict | list):
@@ -80,7 +80,7 @@ class _Config:
                 self._fail((section, key), "the name is not readable; save the file as UTF-8")
             yield (section, key), name, table
 
-    def _options(self, command: click.Command, place: Place, table: dict[str, Any]) -> dict[str, Any]:
+    def _options(self, command: click.Command, at: KeyPath, table: dict[str, Any]) -> dict[str, Any]:
         by_flag = {
             flag.removeprefix("--"): param
             for param in command.params
@@ -94,33 +94,33 @@ class _Config:
         for key, value in table.items():
             option = by_key.get(_folded(key))
             if option is None:
-                self._fail((*place, key), f"unknown key; {suggest(key[:60], by_flag)}")
+                self._fail((*at, key), f"unknown key; {suggest(key[:60], by_flag)}")
             if option.name in options:
-                self._fail((*place, key), "is given twice")
+                self._fail((*at, key), "is given twice")
             try:
                 converted = option.process_value(click.Context(command), _typed(option, value))
             except click.ClickException as error:
-                self._fail((*place, key), error.message)
+                self._fail((*at, key), error.message)
             is_negation = _folded(key) in map(_folded, option.secondary_opts)  # as in no-wall = true
             options[str(option.name)] = not converted if is_negation else converted
         for flag, option in by_flag.items():
             if option.required and option.name not in options:
-                self._fail(place, f"{flag} is missing")
+                self._fail(at, f"{flag} is missing")
         return options
 
-    def _fail(self, place: Place, message: str) -> NoReturn:
-        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key[:60]}" for key in place)[1:]
-        line = self._line_of(place)
+    def _fail(self, at: KeyPath, message: str) -> NoReturn:
+        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key[:60]}" for key in at)[1:]
+        line = self._line_of(at)
         raise MapError("bad_config", f"{f'line {line}, ' if line else ''}{keys}: {message}")
 
-    def _line_of(self, place: Place) -> int | None:
+    def _line_of(self, at: KeyPath) -> int | None:
         """tomllib keeps no positions, so this finds the shortest start of the file that has the key."""
-        word = [key for key in place if isinstance(key, str)][-1]
+        word = [key for key in at if isinstance(key, str)][-1]
         numbers = [number for number, line in enumerate(self._lines, 1) if word in line.partition("#")[0]]
         for number in numbers[: 2 * _MOST_NAMES]:
             with suppress(ValueError, LookupError, TypeError):
                 value: Any = tomllib.loads("\n".join(self._lines[:number]))
-                for key in place:
+                for key in at:
                     value = value[key]
                 return number
         return None

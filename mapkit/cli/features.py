@@ -5,7 +5,6 @@ import click
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import Output, map_inputs, output_options
 from mapkit.cli.runner import run
-from mapkit.report import answer_for
 
 
 @click.command()
@@ -20,4 +19,4 @@ def features(inputs: Inputs, output: Output) -> None:
     \b
     mapkit features arena.scx | jq -c '.features[] | [.kind, .px]'
     """
-    run(inputs, output, lambda m: answer_for(m, "features"))
+    run(inputs, output, lambda m: m.answer("features"))

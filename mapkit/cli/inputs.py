@@ -9,14 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
+import mapkit
 from mapkit.errors import MapError
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 STDIN = "-"
 MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep", ".snapshot.json")
@@ -48,15 +46,11 @@ class Inputs:
         files = tuple(file for name in names for file in _expand(name))
         return cls(files, len(files) > 1 or files[0].path != at_home(names[0]), tilesets)
 
-    def load(self, file: InputFile) -> Map:
-        from mapkit.formats import limits
-        from mapkit.map import load
-
+    def load(self, file: InputFile) -> mapkit.Map:
         if file.error:
             raise file.error
-        return load(
-            read_stdin(limits.FILE_BYTES) if file.path == STDIN else file.path, tilesets=self.tilesets
-        )
+        source = read_stdin(mapkit.formats.limits.FILE_BYTES) if file.path == STDIN else file.path
+        return mapkit.load(source, tilesets=self.tilesets)
 
 
 # These use os.path because it answers False for a name that the system rejects, where pathlib raises.
@@ -121,10 +115,8 @@ class FileError(MapError):
 @contextmanager
 def json_input(path: str) -> Iterator[bytes]:
     """The bytes of a JSON file, or of `-`. A `MapError` in the block is blamed on it and not on the map."""
-    from mapkit.formats import JSON_BYTES
-
     try:
-        yield read_input(path, JSON_BYTES)
+        yield read_input(path, mapkit.formats.JSON_BYTES)
     except MapError as error:
         raise FileError(path, error) from None
 

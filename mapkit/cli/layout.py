@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from mapkit import planning
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import (
     BUILDINGS,
@@ -19,10 +20,7 @@ from mapkit.cli.options import (
 from mapkit.cli.runner import run
 from mapkit.cli.wall import at_option, vs_option
 from mapkit.errors import MapError
-from mapkit.report import answer_for
-
-if TYPE_CHECKING:
-    from mapkit.game import Race
+from mapkit.game import Race
 
 
 @click.command()
@@ -50,13 +48,11 @@ def layout(inputs: Inputs, output: Output, race: Race, **options: Any) -> None:
     mapkit layout arena.scx --race terran --vs zerg
     mapkit layout arena.scx --race protoss --buildings gateway:8,forge --table
     """
-    from mapkit.planning.layout import check_buildings
-
     try:
-        check_buildings(race, options["buildings"] or ())
+        planning.layout.check_buildings(race, options["buildings"] or ())
     except MapError as error:
         raise click.UsageError(error.message) from None
 
     if not options["wall"] and (options["at"] is not None or options["vs"]):
         raise click.UsageError("--at and --vs choose the wall, so they do not go with --no-wall")
-    run(inputs, output, lambda m: answer_for(m, m.layouts(race, **options)))
+    run(inputs, output, lambda m: m.answer(m.layouts(race, **options)))

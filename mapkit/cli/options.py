@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
+from mapkit import arguments
 from mapkit.cli.inputs import STDIN, Inputs, named_paths
 from mapkit.cli.outputs import is_terminal
 from mapkit.errors import MapError
+from mapkit.game import UNIT_TYPES, UnitType, unit_type
 
 if TYPE_CHECKING:
-    from mapkit.game import UnitType
-
     _ParamType = click.ParamType[Any]
     _Choice = click.Choice[str]
 else:
@@ -69,8 +69,6 @@ class _StartType(_ParamType):
     name = "X,Y|CLOCK"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Point | int:
-        from mapkit import arguments
-
         try:
             return arguments.clock_hour(value) or POINT.convert(value, param, ctx)
         except (MapError, click.BadParameter):
@@ -95,8 +93,6 @@ class _UnitName(_ParamType):
     name = "UNIT"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> UnitType:
-        from mapkit.game import unit_type
-
         try:
             return unit_type(value)
         except MapError as error:
@@ -105,8 +101,6 @@ class _UnitName(_ParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        from mapkit.game import UNIT_TYPES
-
         names = sorted({kind.short_name for kind in UNIT_TYPES if kind.race})
         return [CompletionItem(name) for name in names if name.startswith(incomplete.lower())]
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from mapkit import report
 from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home, named_paths
 from mapkit.files import atomic_write
 from mapkit.report import printable
@@ -130,9 +131,8 @@ class Gallery(Target):
 
     def finish(self) -> None:
         if self._thumbnails:
-            from mapkit.report.pictures import contact_sheet
-
-            _save(contact_sheet(self._thumbnails), self._guard.check(self._path / f"{_SHEET}.png"))
+            sheet = report.pictures.contact_sheet(self._thumbnails)
+            _save(sheet, self._guard.check(self._path / f"{_SHEET}.png"))
         if self._count > _SHEET_PICTURES:
             say(f"warning: the contact sheet shows the first {_SHEET_PICTURES} of {self._count} pictures")
 

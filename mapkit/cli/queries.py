@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from mapkit.cli.inputs import Inputs
@@ -19,10 +17,7 @@ from mapkit.cli.options import (
     output_options,
 )
 from mapkit.cli.runner import run
-from mapkit.report import answer_for
-
-if TYPE_CHECKING:
-    from mapkit.game import UnitType
+from mapkit.game import UnitType
 
 
 @click.command()
@@ -36,7 +31,7 @@ def info(inputs: Inputs, output: Output) -> None:
     \b
     mapkit info maps/ | jq -r '.map | .hash + " " + .name'
     """
-    run(inputs, output, lambda game_map: answer_for(game_map, "info"))
+    run(inputs, output, lambda game_map: game_map.answer("info"))
 
 
 @click.command()
@@ -52,7 +47,7 @@ def bases(inputs: Inputs, avoid: tuple[Point, ...], cleared: bool, output: Outpu
     \b
     mapkit bases arena.scx | jq -c '.bases[].tile'
     """
-    run(inputs, output, lambda m: answer_for(m.cleared if cleared else m, "bases", avoid=avoid))
+    run(inputs, output, lambda m: (m.cleared if cleared else m).answer("bases", avoid=avoid))
 
 
 @click.command()
@@ -67,7 +62,7 @@ def chokes(inputs: Inputs, cleared: bool, output: Output) -> None:
     \b
     mapkit chokes arena.scx | jq '.chokes[].width_px'
     """
-    run(inputs, output, lambda m: answer_for(m.cleared if cleared else m, "chokes"))
+    run(inputs, output, lambda m: (m.cleared if cleared else m).answer("chokes"))
 
 
 # A negative point looks like an option. It is let through, so that the error says that it is off the map.
@@ -89,4 +84,4 @@ def path(inputs: Inputs, start: Point, end: Point, unit: UnitType, cleared: bool
     """
     if unit.is_building:
         raise click.BadParameter(f"{unit.name} does not walk; try zergling or dragoon", param_hint="--unit")
-    run(inputs, output, lambda m: answer_for(m, m.path(start, end, unit, cleared=cleared)))
+    run(inputs, output, lambda m: m.answer(m.path(start, end, unit, cleared=cleared)))

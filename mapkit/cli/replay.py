@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
 
+import mapkit
+from mapkit import report
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import Output, cleared_option, map_inputs, output_options
-from mapkit.cli.runner import Answer, pictures, run
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
+from mapkit.cli.runner import run
+from mapkit.report import Answer
 
 _MAPS_ONLY = (".scx", ".scm", ".chk", ".snapshot.json")
 
@@ -48,15 +47,16 @@ def replay(inputs: Inputs, until: int, cleared: bool, output: Output) -> None:
     \b
     mapkit replay game.rep --until 4:30 --png walls.png
     """
-    from mapkit.report import replay as replays
 
-    def answer(loaded: Map) -> Answer:
+    def answer(loaded: mapkit.Map) -> Answer:
         game_map = loaded.cleared if cleared else loaded
-        found = replays.report(game_map, until, compare=output.table or output.png is not None)
+        game = report.replay.required(game_map.replay)
+        compares = output.table or output.png is not None
+        found = report.replay.report(game, until, game_map.walls if compares else None)
         return Answer(
             found,
-            lambda: pictures().draw_replay(game_map, found.until_frame, found.compared()),
-            replays.replay_of(game_map).warnings,
+            lambda: report.pictures.draw_replay(game_map.facts, found.until_frame, found.compared()),
+            game_map.warnings + game.warnings,
         )
 
     run(_without_maps_from_folders(inputs), output, answer)

@@ -2,6 +2,7 @@
 
 import click
 
+from mapkit import report
 from mapkit.cli import COMMANDS
 from mapkit.cli.options import chosen_indent, indent_option
 from mapkit.cli.outputs import emit
@@ -23,6 +24,4 @@ def schema(command: str | None, indent: int | None) -> None:
     \b
     mapkit schema wall > wall.schema.json
     """
-    from mapkit.report import schema as schemas
-
-    emit(dumps(schemas.schema([command] if command else _OUTPUTS), chosen_indent(indent)))
+    emit(dumps(report.schema.schema([command] if command else _OUTPUTS), chosen_indent(indent)))

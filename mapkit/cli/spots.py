@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import RACE, Output, map_inputs, output_options
 from mapkit.cli.runner import run
-from mapkit.report import answer_for
-
-if TYPE_CHECKING:
-    from mapkit.game import Race
+from mapkit.game import Race
 
 
 @click.command()
@@ -33,4 +28,4 @@ def spots(inputs: Inputs, output: Output, race: Race | None) -> None:
     mapkit spots arena.scx --table --png spots.png
     mapkit spots arena.scx --race protoss --png slots.png
     """
-    run(inputs, output, lambda game_map: answer_for(game_map, "spots", race=race))
+    run(inputs, output, lambda game_map: game_map.answer("spots", race=race))

@@ -5,21 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import click
 from click.core import ParameterSource
 
+import mapkit
+from mapkit import report
 from mapkit.cli.inputs import Inputs, at_home
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
 from mapkit.cli.outputs import Guard, Target
 from mapkit.cli.runner import run
 from mapkit.errors import MapError
-from mapkit.report import Answer, answer_for
-
-if TYPE_CHECKING:
-    from mapkit.analysis import Planes
-    from mapkit.map import Map
+from mapkit.report import Answer
 
 _LARGEST_SIZE = 512
 _PLANE_OPTIONS = ("resolution", "scale", "size", "orientation", "all_orientations")
@@ -76,31 +74,27 @@ def terrain(
     mapkit terrain arena.scx | jq -r '.buildable[]'
     mapkit terrain maps/ --npz batch.npz --size 128 --scale
     """
-    import numpy as np
-
-    from mapkit.report import terrain as reports
-
     _check_usage(npz, size, all_orientations)
     is_batch = npz is not None and size is not None and inputs.plural and npz.lower().endswith(".npz")
     hint = ", or --size to stack them in one file"
     target = None if npz is None or is_batch else Target("--npz", npz, ".npz", inputs, hint)
     if npz is not None and is_batch:
         Guard("--npz", inputs).check(Path(at_home(npz)))
-    batch: list[Planes] = []
+    batch: list[dict[str, Any]] = []
 
-    def answer(game_map: Map) -> Answer:
+    def answer(game_map: mapkit.Map) -> Answer:
         if npz is not None:
             turns = range(8) if all_orientations else [orientation]
             planes = _planes(game_map, turns, resolution=resolution, scaled=scale, size=size)
             if target:
-                reports.save_npz(target.path_for(game_map.file), planes)
+                report.terrain.save_npz(target.path_for(game_map.file), planes)
             else:
-                batch.append({"chk_hash": np.array(game_map.chk_hash), **planes})
-        return answer_for(game_map, "terrain")
+                batch.append({"chk_hash": game_map.chk_hash, **planes})
+        return game_map.answer("terrain")
 
     def finish() -> None:
         if npz is not None and batch:
-            reports.save_npz(at_home(npz), _stacked(batch))
+            report.terrain.save_npz(at_home(npz), report.terrain.stacked(batch))
 
     run(inputs, output, answer, finish)
 
@@ -116,17 +110,10 @@ def _check_usage(npz: str | None, size: tuple[int, int] | None, all_orientations
         raise click.UsageError("--all-orientations needs a square --size")
 
 
-def _planes(game_map: Map, turns: Sequence[int], **options: Any) -> Planes:
+def _planes(game_map: mapkit.Map, turns: Sequence[int], **options: Any) -> dict[str, Any]:
     width, height = options["size"] or game_map.size_tiles
     if len(turns) > 1 and width != height:
         message = f"the turns of a {width}x{height} map differ in shape; add --size {max(width, height)}"
         raise MapError("size_too_small", message)
     each = [game_map.planes(orientation=turn, **options) for turn in turns]
-    return _stacked(each) if len(turns) > 1 else each[0]
-
-
-def _stacked(many: list[Planes]) -> Planes:
-    """Stack the arrays of each name. `many` is emptied, so that a large batch is not in memory twice."""
-    import numpy as np
-
-    return {name: np.stack([planes.pop(name) for planes in many]) for name in list(many[0])}
+    return report.terrain.stacked(each) if len(turns) > 1 else each[0]

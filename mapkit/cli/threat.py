@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import mapkit
 from mapkit.cli.inputs import Inputs, json_input
 from mapkit.cli.options import ANY_PATH, POINT, UNIT, ListType, Output, Point, one_map, output_options
 from mapkit.cli.runner import run
-from mapkit.report import Answer, answer_for
-
-if TYPE_CHECKING:
-    from mapkit.game import UnitType
-    from mapkit.map import Map
+from mapkit.game import UnitType
+from mapkit.report import Answer
 
 _MOST_LEVELS = 32
 
@@ -87,12 +85,10 @@ def threat(
     if start and unit and unit.is_building:
         raise click.UsageError(f"--from needs a --unit that moves, which {unit.name} does not")
 
-    from mapkit.formats import read_enemies
-
-    def answer(m: Map) -> Answer:
+    def answer(m: mapkit.Map) -> Answer:
         with json_input(file) as data:
-            enemies = read_enemies(data, m.size_tiles)
+            enemies = mapkit.formats.read_enemies(data, m.size_tiles)
         found = m.threat(enemies, unit=unit or ("mutalisk" if air else "marine"), seconds=seconds)
-        return answer_for(m, found, levels=levels, start=start, end=end, caution=caution)
+        return m.answer(found, levels=levels, start=start, end=end, caution=caution)
 
     run(inputs, output, answer)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import mapkit
+from mapkit import arguments
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import (
     BUILDINGS,
@@ -21,13 +23,10 @@ from mapkit.cli.options import (
     race_option,
     start_option,
 )
-from mapkit.cli.runner import Answer, run
+from mapkit.cli.runner import run
 from mapkit.errors import MapError
-from mapkit.report import answer_for
-
-if TYPE_CHECKING:
-    from mapkit.game import Building, Race
-    from mapkit.map import Map
+from mapkit.game import Building, Race, Tile
+from mapkit.report import Answer
 
 
 def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str | int | None:
@@ -42,8 +41,6 @@ def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str
 
 
 def _vs(ctx: click.Context, param: click.Parameter, value: str | None) -> Race | None:
-    from mapkit import arguments
-
     try:
         return None if value is None else arguments.race(value)
     except MapError as error:
@@ -51,8 +48,6 @@ def _vs(ctx: click.Context, param: click.Parameter, value: str | None) -> Race |
 
 
 def _kept(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[Building, ...]:
-    from mapkit.game import Building, Tile
-
     kept = []
     for value in values:
         name, at, tile = str(value).partition("@")
@@ -137,13 +132,13 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     mapkit wall arena.scx --race terran --keep barracks@21,29
     """
 
-    def answer(game_map: Map) -> Answer:
+    def answer(game_map: mapkit.Map) -> Answer:
         try:
             walls = game_map.walls(race, **request)
         except MapError as error:
             if error.code in WRONG_ON_ANY_MAP:
                 raise click.UsageError(error.message) from None
             raise
-        return answer_for(game_map, walls)
+        return game_map.answer(walls)
 
     run(inputs, output, answer)

@@ -4,3 +4,7 @@
 game, and `threat` maps the damage that enemy units can do. `placement` holds what they share. Start with
 `walls`, on which layouts and spots build.
 """
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Literal, get_args
 
 from mapkit.errors import MapError, suggest
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
-    from mapkit.planning.walls import Wall
 
 Status = Literal["written", "up_to_date", "duplicate", "failed"]
 Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts", "spots", "runtime"]
@@ -86,17 +81,3 @@ def needs_terrain(parts: Iterable[Part]) -> bool:
 
 def needs_analysis(parts: Iterable[Part]) -> bool:
     return not {"info", "terrain"}.issuperset(parts)
-
-
-def report(game_map: Map, part: Part, walls: Sequence[Wall] | None = None) -> Any:
-    """The `Report` of one part. `walls` are those that a config asked for in place of the default ones."""
-    from mapkit.game import RACES
-
-    module = import_module(f"mapkit.report.{command_of(part)}")
-    if part == "walls":
-        return module.Report(game_map.default_walls)
-    if part == "layouts":
-        return module.Report(tuple(layout for race in RACES for layout in game_map.layouts(race)))
-    if part == "spots" and walls is not None:
-        return module.Report(game_map.spots_around(walls))
-    return module.report(game_map)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from mapkit.analysis import Base, DepotSite, Start
+from mapkit.analysis import Base, DepotSite, MapAnalysis, Start, other_sites
 from mapkit.errors import MapError
 from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
-from mapkit.map import Map
 from mapkit.report.text import columns, tally
 
 ChokeIds = tuple[int, ...] | None
@@ -100,22 +99,22 @@ def starts_table(starts: Sequence[Start]) -> str:
     )
 
 
-def report(game_map: Map, avoid: Sequence[tuple[int, int]] = ()) -> Report:
-    width, height = game_map.size_tiles
+def report(analysis: MapAnalysis, avoid: Sequence[Tile] = ()) -> Report:
+    width, height = analysis.terrain.size_tiles
     for x, y in avoid:
         if not (0 <= x < width and 0 <= y < height):
             raise MapError("off_map", f"--avoid {x},{y} is off the map, which is {width}x{height} tiles")
-    tables = _tables(game_map)
+    tables = _tables(analysis)
     return Report(
-        resources_only=not game_map.has_terrain,
-        bases=tuple(_entry(game_map, base, avoid) for base in game_map.bases),
-        starts=game_map.starts,
+        resources_only=not analysis.terrain_known,
+        bases=tuple(_entry(analysis, base, avoid) for base in analysis.bases),
+        starts=analysis.starts,
         distances=tables,
-        rush_distances=tuple(_rush(one, other, tables) for one, other in combinations(game_map.starts, 2)),
+        rush_distances=tuple(_rush(one, other, tables) for one, other in combinations(analysis.starts, 2)),
     )
 
 
-def _entry(game_map: Map, base: Base, avoid: Sequence[tuple[int, int]]) -> BaseEntry:
+def _entry(analysis: MapAnalysis, base: Base, avoid: Sequence[Tile]) -> BaseEntry:
     footprint = COMMAND_CENTER.footprint_at(base.tile)
     return BaseEntry(
         id=base.id,
@@ -127,13 +126,13 @@ def _entry(game_map: Map, base: Base, avoid: Sequence[tuple[int, int]]) -> BaseE
         minerals=base.minerals,
         geysers=base.geysers,
         blocked_by=base.blocked_by,
-        avoided=any(footprint.contains(Tile(*tile).center) for tile in avoid),
-        other_sites=game_map.other_sites(base.id, avoid=avoid),
+        avoided=any(footprint.contains(tile.center) for tile in avoid),
+        other_sites=other_sites(analysis, base.id, avoid),
     )
 
 
-def _tables(game_map: Map) -> DistanceTables:
-    distances, count = game_map.distances, len(game_map.bases)
+def _tables(analysis: MapAnalysis) -> DistanceTables:
+    distances, count = analysis.distances, len(analysis.bases)
     chokes: list[list[ChokeIds]] = [[()] * count for _ in range(count)]
     for one, other in combinations(range(count), 2):
         there = chokes[one][other] = distances.chokes(one, other)

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from mapkit.analysis import Area, Choke, Passage, Start
+from mapkit.analysis import Area, Choke, MapAnalysis, Passage, Start
 from mapkit.game import Neutral, Pixel, UnitType
-from mapkit.map import Map
 from mapkit.report.bases import starts_table
 from mapkit.report.text import columns, tally
 
@@ -71,9 +70,9 @@ class Report:
         return "\n\n".join([chokes, areas, starts_table(self.starts)])
 
 
-def report(game_map: Map) -> Report:
-    chokes = tuple(map(_entry, game_map.chokes, game_map.passages))
-    return Report(game_map.areas, chokes, game_map.starts, game_map.area_by_tile.tolist())
+def report(analysis: MapAnalysis, passages: tuple[Passage, ...]) -> Report:
+    chokes = tuple(map(_entry, analysis.chokes, passages))
+    return Report(analysis.areas, chokes, analysis.starts, analysis.partition.area_by_tile.tolist())
 
 
 def _entry(choke: Choke, passage: Passage) -> ChokeEntry:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from mapkit.analysis import Balance, Symmetry, Wealth
 from mapkit.analysis.features import Feature, model
 from mapkit.game import UnitType
-from mapkit.map import Map
 from mapkit.report.text import cell, columns, tally
 
 
@@ -37,10 +36,6 @@ class Report:
             ),
         )
         return "\n\n".join([features, f"symmetry: {symmetry_summary(self.symmetry)}", balance])
-
-
-def report(game_map: Map) -> Report:
-    return Report(game_map.features, game_map.symmetry, game_map.balance)
 
 
 def symmetry_summary(symmetry: Symmetry) -> str:

@@ -1,19 +1,16 @@
-"""The header that every document starts with, and the error line that takes a document's place."""
-
-from __future__ import annotations
+"""Which map an answer is about: the header of every document, and the error line that takes its place."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from mapkit.analysis import MapAnalysis
 from mapkit.errors import MapError, Notice
+from mapkit.game import Neutral
 from mapkit.report.encode import to_json
 from mapkit.report.text import printable
 from mapkit.version import __version__
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +27,13 @@ class MapHeader:
     tile_tables: str | None  #: A digest of the tile tables used; None without any.
     fingerprint: str | None  #: The same for all copies of a map that play alike; None without the terrain.
 
-    @classmethod
-    def of(cls, m: Map) -> MapHeader:
-        return cls(m.name, m.file, m.hash, m.chk_hash, m.size_tiles, m.tileset, m.tile_tables, m.fingerprint)
+
+class MapFacts(NamedTuple):
+    """The map under a picture. Each stage of `analysis` runs only if a picture asks for its result."""
+
+    header: MapHeader
+    neutrals: tuple[Neutral, ...]
+    analysis: MapAnalysis
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,19 +58,17 @@ def failure(path: str, error: MapError) -> dict[str, Any]:
     return dict(to_json(Failure(1, Path(path).name or path, path, Notice(error.code, error.message))))
 
 
-def document(about: Map | MapHeader, warnings: Iterable[Notice], *reports: object) -> dict[str, Any]:
+def document(about: MapHeader, warnings: Iterable[Notice], *reports: object) -> dict[str, Any]:
     """The header followed by the reports' fields, as JSON values."""
-    header = Header(
-        1, __version__, about if isinstance(about, MapHeader) else MapHeader.of(about), (*warnings,)
-    )
+    header = Header(1, __version__, about, tuple(warnings))
     return {key: value for record in (header, *reports) for key, value in to_json(record).items()}
 
 
-def title(game_map: Map) -> str:
-    return printable(f"{game_map.name or 'Untitled'} ({game_map.file}), {size_and_tileset(game_map)}")
+def title(about: MapHeader) -> str:
+    return printable(f"{about.name or 'Untitled'} ({about.file}), {size_and_tileset(about)}")
 
 
-def size_and_tileset(game_map: Map) -> str:
+def size_and_tileset(about: MapHeader) -> str:
     """A snapshot does not say what its tileset is."""
-    width, height = game_map.size_tiles
-    return f"{width}x{height} {'snapshot' if game_map.tileset == 'unknown' else game_map.tileset}"
+    width, height = about.size_tiles
+    return f"{width}x{height} {'snapshot' if about.tileset == 'unknown' else about.tileset}"

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from mapkit.game import Neutral, Tile
-from mapkit.map import Map
 from mapkit.report.text import cell, tally
 
 
@@ -18,7 +17,3 @@ class Report:
     def table(self) -> str:
         lines = [self.description, f"starts: {cell(self.start_tiles)}", f"neutrals: {tally(self.neutrals)}"]
         return "\n".join(filter(None, lines))
-
-
-def report(game_map: Map) -> Report:
-    return Report(game_map.description, game_map.start_tiles, game_map.neutrals)

@@ -1,12 +1,11 @@
 """What `mapkit replay` prints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from mapkit.errors import MapError
 from mapkit.game import Place
-from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.replays import Player, Replay, clock_time
 from mapkit.report.text import cell, columns, printable
@@ -14,6 +13,8 @@ from mapkit.report.wall import describe
 
 #: mapkit's own walls, by the slot and the place of the player's wall that each is compared with.
 Planned = Mapping[tuple[int, Place], Wall]
+#: Takes the arguments of `Map.walls`.
+PlanWalls = Callable[..., Sequence[Wall]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,24 +71,23 @@ class Report:
         return f"slot {player.slot}, {printable(player.name)}: {match_up}, {start}\n  {body}"
 
 
-def replay_of(game_map: Map) -> Replay:
-    if game_map.replay is None:
+def required(replay: Replay | None) -> Replay:
+    if replay is None:
         raise MapError("not_a_replay", "not a replay: it holds a map and no game")
-    return game_map.replay
+    return replay
 
 
-def report(game_map: Map, until_seconds: float, *, compare: bool) -> Report:
-    """`compare` also plans mapkit's own walls, which only tables and pictures show."""
-    replay = replay_of(game_map)
+def report(replay: Replay, until_seconds: float, plan_walls: PlanWalls | None = None) -> Report:
+    """`plan_walls` gives mapkit's own walls, which only tables and pictures show."""
     players = replay.players(until_seconds)
-    planned = {(p.slot, wall.at): wall for p in players if compare for wall in _own_walls(game_map, p)}
+    planned = {(p.slot, wall.at): wall for p in players if plan_walls for wall in _own_walls(plan_walls, p)}
     return Report(replay.frames, replay.frame_at(until_seconds), players, planned)
 
 
-def _own_walls(game_map: Map, player: Player) -> list[Wall]:
+def _own_walls(plan_walls: PlanWalls, player: Player) -> list[Wall]:
     """mapkit's wall at each place where the player built, or else at the usual place for the match-up."""
     if not player.buildings or player.start_tile is None:
         return []
     places: Sequence[Place | None] = [wall.at for wall in player.walls if wall.buildings]
-    plan = partial(game_map.walls, player.race, start=player.start_tile, vs=player.vs)
+    plan = partial(plan_walls, player.race, start=player.start_tile, vs=player.vs)
     return [wall for at in places or [None] for wall in plan(at=at)]

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, fields
 
+from mapkit.analysis import MapAnalysis, Passage
 from mapkit.analysis.runtime import RuntimeTables, make_runtime_tables
-from mapkit.map import Map
 from mapkit.report.encode import to_json
 from mapkit.report.text import columns, dumps
 
@@ -17,5 +17,5 @@ class Report:
         return columns(["runtime table", "bytes"], sizes)
 
 
-def report(game_map: Map) -> Report:
-    return Report(make_runtime_tables(game_map.analysis, game_map.passages))
+def report(analysis: MapAnalysis, passages: tuple[Passage, ...]) -> Report:
+    return Report(make_runtime_tables(analysis, passages))

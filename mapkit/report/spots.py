@@ -1,15 +1,9 @@
 """What `mapkit spots` prints."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from mapkit.planning.spots import ChokeSpots, Spots
 from mapkit.report.text import cell, columns
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +55,3 @@ class Report:
 def _blockers(choke: ChokeSpots) -> str | None:
     blocks = (block for block in choke.blocks if block.against.short_name == "zergling")
     return ", ".join(f"{len(block.px)} {block.type.short_name}" for block in blocks) or None
-
-
-def report(game_map: Map) -> Report:
-    return Report(game_map.spots)

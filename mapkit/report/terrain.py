@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.files import atomic_write
-from mapkit.map import Map
+from mapkit.ground import Terrain
 from mapkit.report.text import columns
 
 _NPZ_FORMAT = 1
@@ -40,8 +40,7 @@ class Report:
         return columns(["ground", "share"], rows)
 
 
-def report(game_map: Map) -> Report:
-    terrain = game_map.terrain
+def report(terrain: Terrain) -> Report:
     return Report(_rows(terrain.walkable), _rows(terrain.buildable), _rows(terrain.height))
 
 
@@ -52,6 +51,11 @@ def _rows(grid: NDArray[Any]) -> tuple[str, ...]:
 def _share(rows: tuple[str, ...], digits: str) -> str:
     cells = "".join(rows)
     return f"{sum(map(cells.count, digits)) / len(cells):.1%}"
+
+
+def stacked(many: list[dict[str, Any]]) -> dict[str, NDArray[Any]]:
+    """Stack the arrays of each name. `many` is emptied, so that a large batch is not in memory twice."""
+    return {name: np.stack([planes.pop(name) for planes in many]) for name in list(many[0])}
 
 
 def save_npz(path: str | os.PathLike[str], planes: Mapping[str, NDArray[Any]]) -> None:

@@ -17,7 +17,7 @@ HOW_TO_GET_TABLES = "run `mapkit tilesets download`, or `mapkit tilesets import 
 Origin = Literal["option", "environment", "data_folder", "above_map", "install"]
 
 
-class Place(NamedTuple):
+class SearchedFolder(NamedTuple):
     origin: Origin
     source: Source
 
@@ -30,20 +30,20 @@ def find_tables(tileset: str, *, explicit: Path | None, map_path: Path | None) -
     return None
 
 
-def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[Place]:
+def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[SearchedFolder]:
     """Every place to look in, best first. Each is opened only when it is reached."""
     if explicit is not None:
-        yield Place("option", named_source(explicit, "--tilesets"))
+        yield SearchedFolder("option", named_source(explicit, "--tilesets"))
     if variable := os.environ.get("MAPKIT_TILESETS"):
-        yield Place("environment", named_source(Path(variable), "MAPKIT_TILESETS"))
-    yield Place("data_folder", Source.at(data_folder()))
+        yield SearchedFolder("environment", named_source(Path(variable), "MAPKIT_TILESETS"))
+    yield SearchedFolder("data_folder", Source.at(data_folder()))
     # Not resolve(): a map pack that is linked into a game folder still lies below that folder.
     for folder in Path(os.path.abspath(map_path)).parents if map_path else ():  # noqa: PTH100
         if (source := Source.at(folder)).archives:
-            yield Place("above_map", source)
+            yield SearchedFolder("above_map", source)
     for folder in install_folders():
         if (source := Source.at(folder)).archives:
-            yield Place("install", source)
+            yield SearchedFolder("install", source)
 
 
 def named_source(path: Path, named_by: str) -> Source:
@@ -115,7 +115,7 @@ def table_status(
     return statuses, warnings
 
 
-def _status(tileset: str, searched: list[Place]) -> TilesetStatus:
+def _status(tileset: str, searched: list[SearchedFolder]) -> TilesetStatus:
     for origin, source in searched:
         if files := source.read(tileset):
             return TilesetStatus(

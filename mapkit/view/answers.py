@@ -106,7 +106,7 @@ def moment(game_map: Map, slot: int, at: Place | None, seconds: float) -> dict[s
 
     Without `at`, the place is the one that the player had walled better at 5:00.
     """
-    game = replay.replay_of(game_map)
+    game = replay.required(game_map.replay)
     places = game.places(slot)
     if not places:
         raise MapError("unknown_place", f"no player in slot {slot} has a start")

@@ -82,7 +82,9 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     @app.post("/api/maps/<int:number>/enemy")
     def enemy(number: int) -> Any:
         with maps.using(number) as game_map:
-            return {"boxes": pictures.enemy_ground(game_map, verdict(game_map), game_map.terrain.bounds)}
+            return {
+                "boxes": pictures.enemy_ground(game_map.facts, verdict(game_map), game_map.terrain.bounds)
+            }
 
     @app.post("/api/maps/<int:number>/creep")
     def creep(number: int) -> Any:
@@ -93,7 +95,7 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     @app.post("/api/maps/<int:number>/picture")
     def picture(number: int) -> Response:
         with maps.using(number) as game_map:
-            drawn = pictures.draw_walls(game_map, [verdict(game_map)])
+            drawn = pictures.draw_walls(game_map.facts, [verdict(game_map)])
         return Response(scene.as_png(drawn), mimetype="image/png")
 
     @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")

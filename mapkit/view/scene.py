@@ -104,7 +104,7 @@ def describe_map(game_map: Map) -> dict[str, Any]:
     if game_map.replay:
         replay, warnings = _describe_replay(game_map.replay), warnings + game_map.replay.warnings
     naturals = {start.natural for start in game_map.starts}
-    return header.document(game_map, warnings) | {
+    return header.document(game_map.facts.header, warnings) | {
         "starts": [
             {
                 "tile": start.tile,

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from cli.harness import arena, document, documents, mapkit
+from mapkit import Map
 from mapkit.errors import MapError
 from mapkit.files import atomic_write
 
@@ -27,10 +28,8 @@ def test_a_bad_input_gets_its_line_and_the_others_are_answered(small, tmp_path):
 
 
 def test_a_bug_on_one_map_is_one_line(pack, monkeypatch):
-    from mapkit.report import info
-
-    real = info.report
-    monkeypatch.setattr(info, "report", lambda m: 1 / 0 if m.name == "b" else real(m))
+    real = Map.answer
+    monkeypatch.setattr(Map, "answer", lambda m, subject: 1 / 0 if m.name == "b" else real(m, subject))
     assert names(documents("info", pack, exit_code=1)) == ["a.scx", "internal", "c.scx"]
     [line] = mapkit("info", pack, exit_code=1).stderr.splitlines()
     assert "b.scx" in line and "ZeroDivisionError" in line

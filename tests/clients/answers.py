@@ -10,8 +10,8 @@ from clients.expected import values
 from mapkit import Pixel, unit_type
 from mapkit.analysis import chokes_crossed
 from mapkit.analysis.crossing import at_choke
+from mapkit.batch import Job
 from mapkit.ground import Router
-from mapkit.report import analyze, header
 
 SIZES = [unit_type(name) for name in ("zergling", "scv", "dragoon", "ultralisk")]
 
@@ -19,9 +19,7 @@ SIZES = [unit_type(name) for name in ("zergling", "scv", "dragoon", "ultralisk")
 def tables_of(game_map):
     """The document with only the parts that the tables need, which spares the time that walls take."""
     parts = ("info", "bases", "chokes", "runtime")
-    return header.document(game_map, (), *(analyze.report(game_map, part) for part in parts)) | {
-        "parts": parts
-    }
+    return json.loads(Job(parts).do(game_map).text)
 
 
 def store(folder, document):

@@ -19,7 +19,7 @@ from replay import recorder
 
 SAMPLES = Path(__file__).parents[2] / "sample_maps"
 # Documented as being for mapkit's own use.
-INTERNAL = {"Map.analysis"}
+INTERNAL = {"Map.analysis", "Map.answer", "Map.facts"}
 MADE_BY_USERS = ("Building", "Enemy", "MapError", "Pixel", "Tile", "Unit", "WallPlan")
 SCALARS = (bool, int, float, str, bytes, Path, np.ndarray)
 

@@ -40,27 +40,27 @@ def where(image, color):
 
 
 def test_terrain_is_lighter_with_height_and_dark_where_unwalkable():
-    image = Canvas(ARENA, size=512).image()
+    image = Canvas(ARENA.facts, size=512).image()
     found = [image.getpixel((8 * x, 8 * y)) for x, y in ((12, 12), (44, 12), (38, 32))]
     np.testing.assert_allclose(found, [style.LEVELS[2], style.LEVELS[0], style.UNWALKABLE], atol=2)
 
 
 def test_a_box_covers_exactly_its_pixels_in_a_close_up():
-    canvas = Canvas(ARENA, Box(320, 640, 639, 959), size=640)
+    canvas = Canvas(ARENA.facts, Box(320, 640, 639, 959), size=640)
     canvas.box(Box(330, 700, 349, 709), fill=style.RED)
     y, x = np.nonzero(where(canvas.image(), style.RED))
     assert (x.min(), y.min(), x.max(), y.max()) == (20, 120, 59, 139)
 
 
 def test_a_close_up_stays_on_the_map():
-    assert close_up(ARENA, [Box(2040, 0, 2047, 9)], least_tiles=10) == Box(1728, 0, 2047, 319)
-    assert close_up(ARENA, [Box(0, 0, 9, 9)], least_tiles=48) == Box(0, 0, 1535, 1279)
+    assert close_up(ARENA.facts, [Box(2040, 0, 2047, 9)], least_tiles=10) == Box(1728, 0, 2047, 319)
+    assert close_up(ARENA.facts, [Box(0, 0, 9, 9)], least_tiles=48) == Box(0, 0, 1535, 1279)
 
 
 @pytest.mark.parametrize("px", [Pixel(1000, 600), Pixel(0, 0)])
 def test_labels_on_one_point_neither_overlap_nor_leave_the_picture(px):
     def lettered(count):
-        canvas = Canvas(ARENA, size=512)
+        canvas = Canvas(ARENA.facts, size=512)
         for _ in range(count):
             canvas.label(px, "HH", (255, 0, 0), size=20)
         return (np.asarray(canvas.image(), dtype=int) @ [1, -1, 0] > 200).sum()
@@ -71,12 +71,12 @@ def test_labels_on_one_point_neither_overlap_nor_leave_the_picture(px):
 @pytest.mark.parametrize("draw", ["draw_info", "draw_terrain", "draw_bases", "draw_chokes", "draw_analysis"])
 def test_the_same_map_gives_the_same_pixels(draw):
     draw = getattr(pictures, draw)
-    assert draw(ARENA).tobytes() == draw(mapkit.load(arena())).tobytes()
+    assert draw(ARENA.facts).tobytes() == draw(mapkit.load(arena()).facts).tobytes()
 
 
 @pytest.mark.parametrize("draw", [pictures.draw_info, pictures.draw_bases])
 def test_starts_and_resources_are_drawn_without_tile_tables(draw):
-    image = draw(Map(read_map(arena()), None, "arena.scx"))
+    image = draw(Map(read_map(arena()), None, "arena.scx").facts)
     assert where(image, style.YELLOW).sum() > 2000
     assert where(image, style.MINERAL).sum() > 2000
     assert not where(image, style.LEVELS[2]).any()
@@ -85,12 +85,12 @@ def test_starts_and_resources_are_drawn_without_tile_tables(draw):
 def test_a_name_that_the_font_lacks_gives_way_to_the_file_name(tmp_path):
     (tmp_path / "spirit.scx").write_bytes(arena("투혼"))
     korean, plain = mapkit.load(tmp_path / "spirit.scx"), mapkit.load(arena("spirit.scx"))
-    assert pictures.draw_info(korean).tobytes() == pictures.draw_info(plain).tobytes()
+    assert pictures.draw_info(korean.facts).tobytes() == pictures.draw_info(plain.facts).tobytes()
 
 
 def test_a_korean_title_and_file_name_get_a_korean_font_or_else_the_hash(tmp_path, monkeypatch):
     def title(game_map):
-        return pictures.draw_info(game_map).crop((0, 0, 400, 50)).tobytes()
+        return pictures.draw_info(game_map.facts).crop((0, 0, 400, 50)).tobytes()
 
     maps = []
     for name in ("투혼", "단장"):
@@ -116,15 +116,15 @@ def test_a_korean_title_and_file_name_get_a_korean_font_or_else_the_hash(tmp_pat
     ],
 )
 def test_each_part_of_a_wall_shows(change, color):
-    assert not where(pictures.draw_walls(ARENA, [SEALED]), color).any()
-    assert where(pictures.draw_walls(ARENA, [replace(SEALED, **change)]), color).sum() > 20
+    assert not where(pictures.draw_walls(ARENA.facts, [SEALED]), color).any()
+    assert where(pictures.draw_walls(ARENA.facts, [replace(SEALED, **change)]), color).sum() > 20
 
 
 def test_the_ground_that_the_enemy_reaches_is_tinted():
     shut = replace(SEALED, buildings=(Building(unit_type("nydus_canal"), Tile(24, 4)),), gate=None)
     shut = replace(shut, plugs=(Plug(unit_type("dragoon"), Pixel(800, 207), 0),))
     plain = [
-        where(pictures.draw_walls(ARENA, [wall]), style.LEVELS[2]).sum()
+        where(pictures.draw_walls(ARENA.facts, [wall]), style.LEVELS[2]).sum()
         for wall in (shut, replace(shut, plugs=()))
     ]
     assert plain[0] > 20 * plain[1]
@@ -133,13 +133,16 @@ def test_the_ground_that_the_enemy_reaches_is_tinted():
 def test_a_long_reason_for_no_wall_makes_room_for_itself():
     def height(message):
         none = replace(SEALED, status="none", buildings=(), gate=None, reason=Notice("exhausted", message))
-        return pictures.draw_walls(ARENA, [none]).height
+        return pictures.draw_walls(ARENA.facts, [none]).height
 
     assert height("no room " * 60) > height("no room")
 
 
 def test_a_map_without_starts_has_a_wall_picture_too():
-    assert where(pictures.draw_walls(mapkit.load(MapBuilder().archive()), []), style.LEVELS[0]).mean() > 0.5
+    assert (
+        where(pictures.draw_walls(mapkit.load(MapBuilder().archive()).facts, []), style.LEVELS[0]).mean()
+        > 0.5
+    )
 
 
 def test_a_contact_sheet_shows_every_picture():
@@ -150,4 +153,4 @@ def test_a_contact_sheet_shows_every_picture():
 @corpus.each(corpus.files("maps/edge")[::2])
 def test_odd_real_maps_show_their_starts(name):
     game_map = corpus.load(name)
-    assert where(pictures.draw_analysis(game_map), style.YELLOW).sum() >= 100 * len(game_map.starts)
+    assert where(pictures.draw_analysis(game_map.facts), style.YELLOW).sum() >= 100 * len(game_map.starts)

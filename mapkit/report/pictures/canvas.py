@@ -6,40 +6,37 @@ import copy
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from mapkit.game import TILE_PX, Box, Neutral, Pixel
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.backdrop import paint_terrain, terrain_keys
 from mapkit.report.pictures.labels import Label, Rect, draw_labels, overlap
 from mapkit.report.pictures.style import OVERSAMPLING, Color, Key
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 Point = tuple[float, float]
 
 _DASH, _SPACE = 6 * OVERSAMPLING, 4 * OVERSAMPLING
 
 
-def map_bounds(game_map: Map) -> Box:
-    width, height = game_map.size_tiles
+def map_bounds(facts: MapFacts) -> Box:
+    width, height = facts.header.size_tiles
     return Box(0, 0, width * TILE_PX - 1, height * TILE_PX - 1)
 
 
-def close_up(game_map: Map, boxes: Iterable[Box], *, margin_tiles: int = 3, least_tiles: int = 20) -> Box:
+def close_up(facts: MapFacts, boxes: Iterable[Box], *, margin_tiles: int = 3, least_tiles: int = 20) -> Box:
     """A square window of whole tiles round `boxes`, moved and if need be cut to lie on the map."""
     rows, columns = Box.around(boxes).grown(margin_tiles * TILE_PX).cells(TILE_PX)
     side = max(rows.stop - rows.start, columns.stop - columns.start, least_tiles)
     left, top = (
         max(min((span.start + span.stop - side) // 2, limit - side), 0) * TILE_PX
-        for span, limit in zip((columns, rows), game_map.size_tiles, strict=True)
+        for span, limit in zip((columns, rows), facts.header.size_tiles, strict=True)
     )
-    return Box(left, top, left + side * TILE_PX - 1, top + side * TILE_PX - 1).clipped(map_bounds(game_map))
+    return Box(left, top, left + side * TILE_PX - 1, top + side * TILE_PX - 1).clipped(map_bounds(facts))
 
 
 class Canvas:
@@ -49,8 +46,8 @@ class Canvas:
     the terrain's, and whatever is drawn with a `key`.
     """
 
-    def __init__(self, game_map: Map, window: Box | None = None, *, size: int = 1024) -> None:
-        bounds = map_bounds(game_map)
+    def __init__(self, facts: MapFacts, window: Box | None = None, *, size: int = 1024) -> None:
+        bounds = map_bounds(facts)
         self.window = window = bounds if window is None else window.clipped(bounds)
         width, height = window.right - window.left + 1, window.bottom - window.top + 1
         #: Picture pixels per map pixel.
@@ -59,13 +56,13 @@ class Canvas:
             max(round(width * self.scale), 1) * OVERSAMPLING,
             max(round(height * self.scale), 1) * OVERSAMPLING,
         )
-        if not game_map.has_terrain:
+        if not facts.analysis.terrain_known:
             color = style.mixed(style.UNWALKABLE, style.FAINT_INK, 0.2)
             self._image = Image.new("RGB", large, color)
             self.keys = [Key("terrain unknown: no tile tables", color)]
         else:
-            self._image = paint_terrain(game_map.terrain, window, large)
-            self.keys = terrain_keys(game_map.terrain, window)
+            self._image = paint_terrain(facts.analysis.terrain, window, large)
+            self.keys = terrain_keys(facts.analysis.terrain, window)
         self._pen = ImageDraw.Draw(self._image, "RGBA")
         self._labels: list[Label] = []
         self._marks: list[Rect] = []

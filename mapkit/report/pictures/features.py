@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from mapkit.analysis.features import TANK_RANGE_PX, model
+from mapkit.analysis import Symmetry
+from mapkit.analysis.features import TANK_RANGE_PX, Feature, model
 from mapkit.game import COMMAND_CENTER, TILE_PX, Pixel, game_distance, unit_type
 from mapkit.report.features import summary, symmetry_summary
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.overviews import counted, overview
 from mapkit.report.pictures.page import page
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 _COLORS = {
     "island_base": style.PINK,
@@ -35,28 +34,28 @@ _COLORS = {
 }
 
 
-def draw_features(game_map: Map) -> Image.Image:
+def draw_features(facts: MapFacts, features: Sequence[Feature], symmetry: Symmetry) -> Image.Image:
     """Each feature under its kind, with what a bot would use: drop spots, patches to click, and so on."""
-    canvas = overview(game_map)
-    _tint_exposed(canvas, game_map)
-    naturals = {start.natural for start in game_map.starts}
-    for base in game_map.bases:
+    canvas = overview(facts)
+    _tint_exposed(canvas, facts, features)
+    naturals = {start.natural for start in facts.analysis.starts}
+    for base in facts.analysis.bases:
         footprint = COMMAND_CENTER.footprint_at(base.tile)
         canvas.box(footprint, fill=style.FAINT_INK, outline=style.PAPER, key="base: S start, N natural")
         if base.start or base.id in naturals:
             canvas.text(base.px, "S" if base.start else "N", style.PAPER, bold=True)
-    for feature in game_map.features:
+    for feature in features:
         color, name = _COLORS[feature.kind], feature.kind.replace("_", " ")
         _mark(canvas, feature, color)
         canvas.dot(feature.px, color, radius=3, key=name)
         canvas.label(feature.px, f"{name}\n{summary(feature)}", color, size=11)
-    subject = f"{counted(len(game_map.features), 'feature')}; symmetry: {symmetry_summary(game_map.symmetry)}"
-    return page(game_map, subject, [canvas])
+    subject = f"{counted(len(features), 'feature')}; symmetry: {symmetry_summary(symmetry)}"
+    return page(facts, subject, [canvas])
 
 
-def _tint_exposed(canvas: Canvas, game_map: Map) -> None:
-    colors = np.zeros((*game_map.terrain.buildable.shape, 4), dtype=np.uint8)
-    for feature in game_map.features:
+def _tint_exposed(canvas: Canvas, facts: MapFacts, features: Sequence[Feature]) -> None:
+    colors = np.zeros((*facts.analysis.terrain.buildable.shape, 4), dtype=np.uint8)
+    for feature in features:
         if isinstance(feature, model.ExposedMain):
             x, y = np.array(feature.tiles).T
             colors[y, x] = style.faded(_COLORS[feature.kind], 0.45)

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building
 from mapkit.ground import addon_room
 from mapkit.planning.layout import Layout
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.text import tally
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 _PANEL_SIZE = 760
 _ROLES = {
@@ -38,16 +35,16 @@ _NAMES = {
 }  # fmt: skip
 
 
-def draw_layouts(game_map: Map, layouts: Sequence[Layout]) -> Image.Image:
+def draw_layouts(facts: MapFacts, layouts: Sequence[Layout]) -> Image.Image:
     """A close-up of each base. Buildings are numbered from 0 in build order."""
     if not layouts:
-        return page(game_map, "no layouts", [overview(game_map)])
+        return page(facts, "no layouts", [overview(facts)])
     races = " and ".join(dict.fromkeys(layout.race for layout in layouts))
     subject = f"{races} base{'s' * (len(layouts) > 1)}, numbered in build order"
-    return page(game_map, subject, [_panel(game_map, layout) for layout in layouts])
+    return page(facts, subject, [_panel(facts, layout) for layout in layouts])
 
 
-def _panel(game_map: Map, layout: Layout) -> Panel:
+def _panel(facts: MapFacts, layout: Layout) -> Panel:
     home = COMMAND_CENTER.footprint_at(layout.start_tile)
     boxes = [
         home.grown(128),
@@ -56,9 +53,9 @@ def _panel(game_map: Map, layout: Layout) -> Panel:
     ]
     gone = set(layout.assumed_gone)
     # A layout for the cleared map has that map's choke ids.
-    chokes = (game_map if gone == set(game_map.analysis.assumed_gone) else game_map.cleared).chokes
-    canvas = Canvas(game_map, close_up(game_map, boxes, least_tiles=36), size=_PANEL_SIZE)
-    canvas.neutrals(neutral for neutral in game_map.neutrals if neutral not in gone)
+    chokes = (facts.analysis if gone == set(facts.analysis.assumed_gone) else facts.analysis.cleared).chokes
+    canvas = Canvas(facts, close_up(facts, boxes, least_tiles=36), size=_PANEL_SIZE)
+    canvas.neutrals(neutral for neutral in facts.neutrals if neutral not in gone)
     canvas.box(home, fill=style.faded(style.INK, 0.25), outline=style.INK)
     canvas.text(home.center, "main", size=13)
     _mark_buildings(canvas, layout)

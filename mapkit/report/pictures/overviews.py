@@ -3,78 +3,74 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from mapkit.analysis import Base, Choke, Route
-from mapkit.game import COMMAND_CENTER, WALK_PX, Box
-from mapkit.report.header import size_and_tileset
+from mapkit.game import COMMAND_CENTER, WALK_PX, Box, Pixel
+from mapkit.report.header import MapFacts, size_and_tileset
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.page import page
 from mapkit.report.pictures.style import Color
 from mapkit.report.text import tally
 
-if TYPE_CHECKING:
-    from mapkit.map import Map
-
 _RAMP_ARROW_PX = 56
 
 
-def draw_info(game_map: Map) -> Image.Image:
+def draw_info(facts: MapFacts) -> Image.Image:
     """The starts and the neutrals. Works without tile tables."""
-    canvas = overview(game_map)
-    for tile in game_map.start_tiles:
+    canvas = overview(facts)
+    for tile in facts.analysis.start_tiles:
         footprint = COMMAND_CENTER.footprint_at(tile)
         canvas.box(footprint, fill=style.YELLOW, outline=style.PAPER, key="start")
         canvas.label(footprint, f"start {tile.x},{tile.y}", style.YELLOW)
-    counts = f"{counted(len(game_map.start_tiles), 'start')}, {counted(len(game_map.neutrals), 'neutral')}"
-    return page(game_map, f"{size_and_tileset(game_map)}, {counts}", [canvas])
+    counts = f"{counted(len(facts.analysis.start_tiles), 'start')}, {counted(len(facts.neutrals), 'neutral')}"
+    return page(facts, f"{size_and_tileset(facts.header)}, {counts}", [canvas])
 
 
-def draw_terrain(game_map: Map) -> Image.Image:
+def draw_terrain(facts: MapFacts) -> Image.Image:
     """The ground alone."""
-    walkable, buildable = game_map.terrain.walkable.mean(), game_map.terrain.buildable.mean()
-    subject = f"{size_and_tileset(game_map)}, {walkable:.0%} walkable, {buildable:.0%} buildable"
-    return page(game_map, subject, [Canvas(game_map, size=_picture_size(game_map))])
+    walkable, buildable = facts.analysis.terrain.walkable.mean(), facts.analysis.terrain.buildable.mean()
+    subject = f"{size_and_tileset(facts.header)}, {walkable:.0%} walkable, {buildable:.0%} buildable"
+    return page(facts, subject, [Canvas(facts, size=_picture_size(facts))])
 
 
-def draw_bases(game_map: Map) -> Image.Image:
+def draw_bases(facts: MapFacts) -> Image.Image:
     """Every base under its id, tied to its resources. Works without tile tables."""
-    canvas = overview(game_map)
-    mark_bases(canvas, game_map)
-    for base in game_map.bases:
+    canvas = overview(facts)
+    mark_bases(canvas, facts)
+    for base in facts.analysis.bases:
         gas = f" + {len(base.geysers)} gas" if base.geysers else ""
         canvas.label(_site(base), f"{counted(len(base.minerals), 'mineral')}{gas}", size=11)
     return page(
-        game_map,
-        f"{counted(len(game_map.bases), 'base')}, {counted(len(game_map.starts), 'start')}",
+        facts,
+        f"{counted(len(facts.analysis.bases), 'base')}, {counted(len(facts.analysis.starts), 'start')}",
         [canvas],
     )
 
 
-def draw_chokes(game_map: Map) -> Image.Image:
+def draw_chokes(facts: MapFacts) -> Image.Image:
     """Every area and choke under its id, with each choke's width."""
-    canvas = Canvas(game_map, size=_picture_size(game_map))
-    _tint_areas(canvas, game_map)
-    canvas.neutrals(game_map.neutrals)
-    for area in game_map.areas:
+    canvas = Canvas(facts, size=_picture_size(facts))
+    _tint_areas(canvas, facts)
+    canvas.neutrals(facts.neutrals)
+    for area in facts.analysis.areas:
         canvas.badge(area.px, str(area.id), style.INK, size=11, key="area id")
-    mark_chokes(canvas, game_map)
-    for choke in game_map.chokes:
+    mark_chokes(canvas, facts)
+    for choke in facts.analysis.chokes:
         canvas.label(choke.px, f"#{choke.id}: {choke.width_px} px", _choke_look(choke)[1], size=11)
-    subject = f"{counted(len(game_map.areas), 'area')}, {counted(len(game_map.chokes), 'choke')}"
-    return page(game_map, subject, [canvas])
+    subject = f"{counted(len(facts.analysis.areas), 'area')}, {counted(len(facts.analysis.chokes), 'choke')}"
+    return page(facts, subject, [canvas])
 
 
-def draw_path(game_map: Map, route: Route) -> Image.Image:
+def draw_path(facts: MapFacts, route: Route) -> Image.Image:
     """The route with the chokes that it crosses; without one, the neutrals to remove."""
-    canvas = overview(game_map)
+    canvas = overview(facts)
     for px, word, color in ((route.start_px, "from", style.GREEN), (route.end_px, "to", style.ORANGE)):
         canvas.label(px, f"{word} {px.x},{px.y}", color)
-    for choke in map(game_map.chokes.__getitem__, dict.fromkeys(route.chokes)):
+    for choke in map(facts.analysis.chokes.__getitem__, dict.fromkeys(route.chokes)):
         canvas.line(choke.ends_px, style.INK, key="choke crossed")
         canvas.label(choke.ends_px[0], f"#{choke.id}", size=11)
     if route.found:
@@ -88,20 +84,20 @@ def draw_path(game_map: Map, route: Route) -> Image.Image:
     canvas.dot(route.start_px, style.GREEN, radius=5)
     canvas.dot(route.end_px, style.ORANGE, radius=5)
     outcome = route.reason.code.replace("_", " ") if route.reason else f"{route.length_px} px"
-    return page(game_map, f"{route.unit.short_name}: {outcome}", [canvas])
+    return page(facts, f"{route.unit.short_name}: {outcome}", [canvas])
 
 
-def overview(game_map: Map) -> Canvas:
+def overview(facts: MapFacts) -> Canvas:
     """The whole map with its neutrals, ready to draw on."""
-    canvas = Canvas(game_map, size=_picture_size(game_map))
-    canvas.neutrals(game_map.neutrals)
+    canvas = Canvas(facts, size=_picture_size(facts))
+    canvas.neutrals(facts.neutrals)
     return canvas
 
 
-def mark_bases(canvas: Canvas, game_map: Map) -> None:
-    bases = game_map.bases
-    naturals = {start.natural for start in game_map.starts}
-    for start in game_map.starts:
+def mark_bases(canvas: Canvas, facts: MapFacts) -> None:
+    bases = facts.analysis.bases
+    naturals = {start.natural for start in facts.analysis.starts}
+    for start in facts.analysis.starts:
         if start.natural is not None:
             ends = [bases[start.base].px, bases[start.natural].px]
             canvas.line(ends, style.faded(style.ORANGE, 0.8), width=1.5, dashed=True, cased=False)
@@ -124,11 +120,11 @@ def mark_bases(canvas: Canvas, game_map: Map) -> None:
             canvas.box(blocker.box, outline=style.RED, width=2, key="blocks a depot site")
 
 
-def mark_chokes(canvas: Canvas, game_map: Map) -> None:
-    for choke in game_map.chokes:
+def mark_chokes(canvas: Canvas, facts: MapFacts) -> None:
+    for choke in facts.analysis.chokes:
         key, color = _choke_look(choke)
         canvas.line(choke.ends_px, color, width=3, key=key)
-        if choke.high_area is not None and (uphill := _uphill(game_map, choke)):
+        if choke.high_area is not None and (uphill := _uphill(facts, choke)):
             (x, y), (across, down) = choke.px, uphill
             canvas.line([(x, y), (x + across, y + down)], color, width=1.5, arrow=True)
         for end in choke.ends_px:
@@ -145,34 +141,34 @@ def _choke_look(choke: Choke) -> tuple[str, Color]:
     return ("choke", style.INK) if choke.high_area is None else ("ramp choke, arrow uphill", style.YELLOW)
 
 
-def _uphill(game_map: Map, choke: Choke) -> tuple[float, float] | None:
+def _uphill(facts: MapFacts, choke: Choke) -> tuple[float, float] | None:
     """The vector of a ramp's arrow: at right angles to the choke, pointing into its high area."""
     (x0, y0), (x1, y1) = choke.ends_px
     length = math.hypot(x1 - x0, y1 - y0) or 1
     for sign in (1, -1):
         across, down = sign * (y1 - y0) / length, sign * (x0 - x1) / length
         for reach in (16, 32):
-            area = game_map.area_at((round(choke.px.x + across * reach), round(choke.px.y + down * reach)))
-            if area and area.id == choke.high_area:
+            px = Pixel(round(choke.px.x + across * reach), round(choke.px.y + down * reach))
+            if facts.analysis.partition.area_at(px) == choke.high_area:
                 return across * _RAMP_ARROW_PX, down * _RAMP_ARROW_PX
     return None
 
 
-def _tint_areas(canvas: Canvas, game_map: Map) -> None:
+def _tint_areas(canvas: Canvas, facts: MapFacts) -> None:
     """Tint each area. Of the colours that no neighbour has, it gets the one used least so far."""
     chosen: list[int] = []
-    for area in game_map.areas:
-        neighbours = (game_map.chokes[choke].beyond(area.id) for choke in area.chokes)
+    for area in facts.analysis.areas:
+        neighbours = (facts.analysis.chokes[choke].beyond(area.id) for choke in area.chokes)
         used = {chosen[other] for other in neighbours if other < area.id}
         chosen.append(min(range(len(style.SERIES)), key=lambda color: (color in used, chosen.count(color))))
     palette = np.array([*(style.faded(style.SERIES[i], 0.27) for i in chosen), (0, 0, 0, 0)], dtype=np.uint8)
-    canvas.tint(palette[game_map.analysis.partition.area_by_cell], WALK_PX)
+    canvas.tint(palette[facts.analysis.partition.area_by_cell], WALK_PX)
 
 
 def _site(base: Base) -> Box:
     return COMMAND_CENTER.footprint_at(base.tile)
 
 
-def _picture_size(game_map: Map) -> int:
+def _picture_size(facts: MapFacts) -> int:
     """Eight pixels a tile on a ladder map, and not much less on the largest."""
-    return min(max(8 * max(game_map.size_tiles), 768), 1536)
+    return min(max(8 * max(facts.header.size_tiles), 768), 1536)

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.style import OVERSAMPLING, Color, Key
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 _MARGIN = 16
 _TITLE_HEIGHT, _HEADING_HEIGHT, _LINE_HEIGHT, _KEY_HEIGHT = 56, 24, 18, 22
@@ -32,7 +30,7 @@ class Panel(NamedTuple):
 
 
 def page(
-    game_map: Map, subject: str, panels: Sequence[Panel | Canvas], *, columns: int | None = None
+    facts: MapFacts, subject: str, panels: Sequence[Panel | Canvas], *, columns: int | None = None
 ) -> Image.Image:
     """The panels under the map's name and `subject`, with one legend for all their canvases."""
     shown = [Panel(panel) if isinstance(panel, Canvas) else panel for panel in panels]
@@ -46,7 +44,9 @@ def page(
     image.paste(body, (_MARGIN, _TITLE_HEIGHT))
     image.paste(legend, (_MARGIN, _TITLE_HEIGHT + body.height + 12))
     pen = ImageDraw.Draw(image)
-    name = style.lettering(game_map.name, game_map.file, otherwise=(game_map.hash or game_map.chk_hash)[:12])
+    name = style.lettering(
+        facts.header.name, facts.header.file, otherwise=(facts.header.hash or facts.header.chk_hash)[:12]
+    )
     name = _shortened(name, 24, width * 0.55)
     pen.text((_MARGIN, 38), name, style.INK, style.font(24, name), "ls")
     left = style.font(24, name).getlength(name) + 14

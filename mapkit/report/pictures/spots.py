@@ -2,50 +2,50 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from PIL import Image
 
 from mapkit.game import COMMAND_CENTER, PYLON, TILE_PX, Box, Race, Tile
 from mapkit.ground import ADDON_OFFSET
-from mapkit.planning.spots import ChokeSpots, SlotPool, StartSpots
+from mapkit.planning.spots import BaseSpots, ChokeSpots, SlotPool, Spots, StartSpots
+from mapkit.planning.walls import Wall
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.page import Panel, page
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
 
 _MAP_SIZE, _PANEL_SIZE = 1400, 640
 _SLOTS = (("large", (4, 3), style.ORANGE), ("medium", (3, 2), style.PURPLE), ("small", (2, 2), style.YELLOW))
 
 
-def draw_spots(game_map: Map, race: Race | None = None) -> Image.Image:
+def draw_spots(facts: MapFacts, spots: Spots, walls: Sequence[Wall], race: Race | None = None) -> Image.Image:
     """The whole map with protoss's sites, or with `race` a close-up of that race's slots in each main."""
-    if race and game_map.starts:
-        panels = [_main_panel(game_map, start, race) for start in game_map.spots.starts]
-        return page(game_map, f"{race} building slots, numbered best first", panels)
-    canvas = Canvas(game_map, size=_MAP_SIZE)
-    _mark_bases(canvas, game_map, race or "protoss")
-    for choke in game_map.spots.chokes:
+    if race and facts.analysis.starts:
+        panels = [_main_panel(facts, spots, walls, start, race) for start in spots.starts]
+        return page(facts, f"{race} building slots, numbered best first", panels)
+    canvas = Canvas(facts, size=_MAP_SIZE)
+    _mark_bases(canvas, facts, spots.bases, race or "protoss")
+    for choke in spots.chokes:
         _mark_choke(canvas, choke, race or "protoss")
-    numbers = {tile: str(index) for index, tile in enumerate(game_map.start_tiles)}
-    for start in game_map.spots.starts:
+    numbers = {tile: str(index) for index, tile in enumerate(facts.analysis.start_tiles)}
+    for start in spots.starts:
         _mark_scouting(canvas, start, numbers)
-    return page(game_map, "spots for bots, with protoss's defences and blocks", [canvas])
+    return page(facts, "spots for bots, with protoss's defences and blocks", [canvas])
 
 
-def _main_panel(game_map: Map, start: StartSpots, race: Race) -> Panel:
+def _main_panel(facts: MapFacts, spots: Spots, walls: Sequence[Wall], start: StartSpots, race: Race) -> Panel:
     pool = next(pool for pool in start.slots if pool.race == race)
-    walls = [w for w in game_map.default_walls if (w.race, w.start_tile) == (race, start.start_tile)]
+    walls = [w for w in walls if (w.race, w.start_tile) == (race, start.start_tile)]
     tiles = [start.start_tile, *(slot.tile for slot in pool.large + pool.medium + pool.small)]
     boxes = [COMMAND_CENTER.footprint_at(tile) for tile in tiles]
-    boxes += [Box.at(game_map.chokes[choke].px) for choke in game_map.start_at(start.start_tile).main_chokes]
-    canvas = Canvas(game_map, close_up(game_map, boxes, least_tiles=36), size=_PANEL_SIZE)
-    _mark_bases(canvas, game_map, race)
+    exits = next(each.main_chokes for each in facts.analysis.starts if each.tile == start.start_tile)
+    boxes += [Box.at(facts.analysis.chokes[choke].px) for choke in exits]
+    canvas = Canvas(facts, close_up(facts, boxes, least_tiles=36), size=_PANEL_SIZE)
+    _mark_bases(canvas, facts, spots.bases, race)
     for building in (building for wall in walls for building in wall.buildings):
         canvas.box(building.footprint.grown(-2), outline=style.BLUE, width=2, key="default walls")
-    for choke in game_map.spots.chokes:
+    for choke in spots.chokes:
         _mark_choke(canvas, choke, race)
     _mark_slots(canvas, pool)
     counts = ", ".join(f"{len(getattr(pool, name))} {name}" for name, _, _ in _SLOTS)
@@ -57,18 +57,18 @@ def _site(tile: Tile, size: tuple[int, int] = PYLON.size_tiles) -> Box:
     return Box(left, top, left + size[0] * TILE_PX - 1, top + size[1] * TILE_PX - 1).grown(-2)
 
 
-def _mark_bases(canvas: Canvas, game_map: Map, race: Race) -> None:
-    tiles = (tile for base in game_map.spots.bases for tile in base.mineral_line_tiles)
+def _mark_bases(canvas: Canvas, facts: MapFacts, bases: Sequence[BaseSpots], race: Race) -> None:
+    tiles = (tile for base in bases for tile in base.mineral_line_tiles)
     canvas.wash(
         (_site(t, (1, 1)).grown(2) for t in tiles), style.faded(style.MINERAL, 0.3), key="mineral line"
     )
-    canvas.neutrals(game_map.neutrals)
-    for base, spots in zip(game_map.bases, game_map.spots.bases, strict=True):
+    canvas.neutrals(facts.neutrals)
+    for base, spots in zip(facts.analysis.bases, bases, strict=True):
         canvas.box(
             COMMAND_CENTER.footprint_at(base.tile), fill=style.faded(style.INK, 0.25), outline=style.INK
         )
         if spots.chokes:
-            ends = [base.px, game_map.chokes[spots.chokes[0]].px]
+            ends = [base.px, facts.analysis.chokes[spots.chokes[0]].px]
             canvas.line(ends, style.FAINT_INK, width=1, dashed=True, key="to the base's first choke")
         if spots.mineral_line_px:
             canvas.dot(spots.mineral_line_px, style.INK, radius=2.5, key="middle of the mineral line")

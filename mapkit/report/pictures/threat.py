@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from mapkit.game import WALK_PX, Pixel, Unit
+from mapkit.planning.threat import Contour, Threat
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.overviews import counted, overview
 from mapkit.report.pictures.page import page
 from mapkit.report.pictures.style import Key
 from mapkit.report.pictures.walls import spoken
-
-if TYPE_CHECKING:
-    from mapkit.map import Map
-    from mapkit.planning.threat import Contour, Threat
 
 # From the least damage to the most, ever brighter and more opaque.
 _HEAT = (
@@ -35,16 +32,15 @@ _MOST_LABELS = 30
 
 
 def draw_threat(
-    game_map: Map,
+    facts: MapFacts,
     threat: Threat,
-    *,
     contours: Sequence[Contour] = (),
     start: tuple[int, int] | None = None,
     safe: Pixel | None = None,
     route: Sequence[Pixel] | None = None,
 ) -> Image.Image:
     """The damage as heat, under the enemies and whichever of the threat's answers are passed."""
-    canvas = overview(game_map)
+    canvas = overview(facts)
     _heat(canvas, threat)
     levels = sorted({contour.dps for contour in contours})
     for contour in contours:
@@ -66,7 +62,7 @@ def draw_threat(
             canvas.label(leader.box.grown(12), f"{count} x " * (count > 1) + spoken(leader.type), size=11)
     moving = f", {threat.seconds:g} s ahead" if threat.seconds else ""
     subject = f"threat to one {spoken(threat.unit)} from {counted(len(threat.enemies), 'enemy unit')}{moving}"
-    return page(game_map, subject, [canvas])
+    return page(facts, subject, [canvas])
 
 
 def _heat(canvas: Canvas, threat: Threat) -> None:

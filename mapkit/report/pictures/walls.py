@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
+from mapkit.analysis import MapAnalysis
 from mapkit.arguments import clock_position
 from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType
 from mapkit.ground import FreeSpace
 from mapkit.planning.walls import Gap, Wall, barriers
+from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, mark_bases, mark_chokes, overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.pictures.style import Color
 from mapkit.report.wall import side_of
-
-if TYPE_CHECKING:
-    from mapkit.analysis import MapAnalysis
-    from mapkit.map import Map
 
 _PANEL_SIZE, _LOCATOR_SIZE = 560, 104
 _ROLES = {
@@ -47,38 +44,40 @@ _NICKNAMES = {
 }  # fmt: skip
 
 
-def draw_walls(game_map: Map, walls: Sequence[Wall]) -> Image.Image:
+def draw_walls(facts: MapFacts, walls: Sequence[Wall]) -> Image.Image:
     """A close-up of each planned or checked wall. Buildings are numbered as in the JSON, from 0."""
     if not walls:
-        return page(game_map, "no walls", [overview(game_map)])
-    minimap = Canvas(game_map, size=_LOCATOR_SIZE)
+        return page(facts, "no walls", [overview(facts)])
+    minimap = Canvas(facts, size=_LOCATOR_SIZE)
     subject = f"{counted(len(walls), 'wall')}, buildings numbered in build order"
     panels = []
     for wall in walls:
-        panels.append(_panel(game_map, wall, minimap))
+        panels.append(_panel(facts, wall, minimap))
         for number, other in enumerate(wall.alternatives, 1):
-            panels.append(_panel(game_map, other, minimap, f"alternative {number}"))
+            panels.append(_panel(facts, other, minimap, f"alternative {number}"))
     per_wall = {1 + len(wall.alternatives) for wall in walls}
     # With alternatives, each start gets a row.
     in_rows = len(walls) > 1 and len(per_wall) == 1 and 1 < max(per_wall) <= 4
-    return page(game_map, subject, panels, columns=max(per_wall) if in_rows else None)
+    return page(facts, subject, panels, columns=max(per_wall) if in_rows else None)
 
 
-def wall_panel(game_map: Map, wall: Wall) -> Panel:
+def wall_panel(facts: MapFacts, wall: Wall) -> Panel:
     """One wall's close-up, for a page that shows other things too."""
-    return _panel(game_map, wall, Canvas(game_map, size=_LOCATOR_SIZE))
+    return _panel(facts, wall, Canvas(facts, size=_LOCATOR_SIZE))
 
 
-def enemy_ground(game_map: Map, wall: Wall, window: Box) -> list[Box]:
+def enemy_ground(facts: MapFacts, wall: Wall, window: Box) -> list[Box]:
     """All that the enemy's box can cover in `window`, coming from another start. Empty if it gets in."""
     if wall.leak or not wall.buildings:
         return []
-    unit, analysis = wall.against, _analysis(game_map, wall)
+    unit, analysis = wall.against, _analysis(facts, wall)
     standing = (building for index, building in enumerate(wall.buildings) if index not in wall.lifted)
     shut = barriers(analysis.chokes[choke] for choke in wall.open_chokes)
     obstacles = np.concatenate([analysis.ground.adding((*standing, *wall.plugs)).obstacles, shut])
     space = FreeSpace(analysis.terrain.walkable, obstacles, unit, analysis.terrain.bounds)
-    others = (COMMAND_CENTER.footprint_at(tile) for tile in game_map.start_tiles if tile != wall.start_tile)
+    others = (
+        COMMAND_CENTER.footprint_at(tile) for tile in facts.analysis.start_tiles if tile != wall.start_tile
+    )
     regions = {region for site in others for region in space.regions_in(site)}
     runs = space.runs_in(unit.centers_hitting(window))
     runs = runs[np.isin(space.regions[runs], list(regions))]
@@ -86,17 +85,17 @@ def enemy_ground(game_map: Map, wall: Wall, window: Box) -> list[Box]:
     return list(map(Box._make, sides.tolist()))
 
 
-def _analysis(game_map: Map, wall: Wall) -> MapAnalysis:
+def _analysis(facts: MapFacts, wall: Wall) -> MapAnalysis:
     """The analysis that the wall was judged on, which its choke ids refer to."""
-    analysis = game_map.analysis
+    analysis = facts.analysis
     return analysis if wall.assumed_gone == analysis.assumed_gone else analysis.cleared
 
 
-def draw_analysis(game_map: Map, walls: Sequence[Wall] = ()) -> Image.Image:
+def draw_analysis(facts: MapFacts, walls: Sequence[Wall] = ()) -> Image.Image:
     """Bases, chokes and walls on the whole map. Of several walls for one place, the first is shown."""
-    canvas = overview(game_map)
-    mark_chokes(canvas, game_map)
-    mark_bases(canvas, game_map)
+    canvas = overview(facts)
+    mark_chokes(canvas, facts)
+    mark_bases(canvas, facts)
     places = set()
     for wall in sorted(walls, key=lambda wall: (wall.race == "terran") != (wall.at == "main")):
         if wall.buildings and (place := (wall.start_tile, wall.chokes)) not in places:
@@ -104,8 +103,12 @@ def draw_analysis(game_map: Map, walls: Sequence[Wall] = ()) -> Image.Image:
             color = {"terran": style.BLUE, "protoss": style.TEAL, "zerg": style.PURPLE}[wall.race]
             for building in wall.buildings:
                 canvas.box(building.box, fill=color, outline=style.PAPER, key=f"{wall.race} wall")
-    counts = ((game_map.bases, "base"), (game_map.areas, "area"), (game_map.chokes, "choke"))
-    return page(game_map, ", ".join(counted(len(things), noun) for things, noun in counts), [canvas])
+    counts = (
+        (facts.analysis.bases, "base"),
+        (facts.analysis.areas, "area"),
+        (facts.analysis.chokes, "choke"),
+    )
+    return page(facts, ", ".join(counted(len(things), noun) for things, noun in counts), [canvas])
 
 
 def spoken(kind: UnitType) -> str:
@@ -131,12 +134,12 @@ def mark_building(
     canvas.label(box, " ".join(lines[1:]), color, size=11)
 
 
-def _panel(game_map: Map, wall: Wall, minimap: Canvas, label: str | None = None) -> Panel:
-    chokes = _analysis(game_map, wall).chokes
-    canvas = Canvas(game_map, _window(game_map, wall), size=_PANEL_SIZE)
-    if boxes := enemy_ground(game_map, wall, canvas.window):
+def _panel(facts: MapFacts, wall: Wall, minimap: Canvas, label: str | None = None) -> Panel:
+    chokes = _analysis(facts, wall).chokes
+    canvas = Canvas(facts, _window(facts, wall), size=_PANEL_SIZE)
+    if boxes := enemy_ground(facts, wall, canvas.window):
         canvas.wash(boxes, _ENEMY_GROUND, key=f"enemy {spoken(wall.against)} can reach")
-    canvas.neutrals(neutral for neutral in game_map.neutrals if neutral not in wall.assumed_gone)
+    canvas.neutrals(neutral for neutral in facts.neutrals if neutral not in wall.assumed_gone)
     for neutral in wall.assumed_gone:
         if neutral.box.overlaps(canvas.window):
             canvas.box(neutral.box, outline=style.NEUTRAL, dashed=True, key="neutral taken to be gone")
@@ -162,22 +165,22 @@ def _panel(game_map: Map, wall: Wall, minimap: Canvas, label: str | None = None)
     x, y = wall.start_tile
     verdict = {"none": "no wall", "partial": "part wall"}.get(wall.status, wall.status)
     against = "" if wall.status == "illegal" else f" against {spoken(wall.against)}"
-    start = f"{clock_position(wall.start_tile, game_map.size_tiles)} o'clock ({x},{y})"
+    start = f"{clock_position(wall.start_tile, facts.header.size_tiles)} o'clock ({x},{y})"
     heading = f"{start}, {label or f'{wall.race} {wall.at}'}: {verdict}{against}"
     return Panel(canvas, heading, _notes(wall), _STATUS_COLORS.get(wall.status, style.RED))
 
 
-def _window(game_map: Map, wall: Wall) -> Box:
+def _window(facts: MapFacts, wall: Wall) -> Box:
     boxes = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
     boxes += [Box.at(end) for opening in wall.openings for end in opening.ends_px]
     if wall.leak:
         boxes.append(Box.at(wall.leak.px))
     if not boxes:
-        chokes = _analysis(game_map, wall).chokes
+        chokes = _analysis(facts, wall).chokes
         boxes = [Box.at(end) for choke in wall.chokes for end in chokes[choke].ends_px]
     if not boxes:
-        return close_up(game_map, [COMMAND_CENTER.footprint_at(wall.start_tile)], least_tiles=48)
-    return close_up(game_map, boxes, margin_tiles=3, least_tiles=16)
+        return close_up(facts, [COMMAND_CENTER.footprint_at(wall.start_tile)], least_tiles=48)
+    return close_up(facts, boxes, margin_tiles=3, least_tiles=16)
 
 
 def _mark_tiles(canvas: Canvas) -> None:
