@@ -17,7 +17,7 @@ import pytest
 
 import corpus
 from mapkit.cli import cli
-from replay.recorder import cinder_pass, walled_game
+from replay.recorder import sample_scenario, walled_game
 from tools import need
 
 ROOT = Path(__file__).parents[1]
@@ -83,7 +83,7 @@ def users_files(tmp_path_factory):
     for name in ("maps", "replays", "tables"):
         (folder / name).mkdir()
     shutil.copy(ROOT / "sample_maps/cinder_pass.scm", folder / "maps")
-    game = walled_game(cinder_pass(folder / "tables"))
+    game = walled_game(sample_scenario(folder / "tables"))
     shutil.copy(game.save(folder / "game.rep"), folder / "replays")
     return folder
 

@@ -13,7 +13,8 @@ from mapkit.formats import limits
 from mapkit.formats.enemies import read_enemies
 from mapkit.formats.map_file import MapFile, read_map, read_map_file
 from mapkit.formats.mpq import find_archive
-from mapkit.formats.replay_orders import Order, RecordedPlayer, Recording, read_recording
+from mapkit.formats.replay_commands import Order
+from mapkit.formats.replay_players import RecordedPlayer, Recording, read_recording
 from mapkit.formats.snapshot import SnapshotGrids
 from mapkit.formats.tile_tables import TILESETS, TileTables, file_names, member_name, read_tile_tables
 from mapkit.formats.user_json import JSON_BYTES

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 
-from mapkit.errors import Notice
+from mapkit.errors import MapError, Notice
 from mapkit.formats import limits
 from mapkit.formats.compression import explode_all, inflate
 from mapkit.formats.limits import cut_short, damaged
@@ -14,6 +14,7 @@ COMMAND_BYTES = 16 * limits.MIB
 
 _CLASSIC, _REMASTERED = b"reRS", b"seRS"
 _HEADER_BYTES = 633
+_LONG_NAME_BYTES = 96
 _CHUNK_BYTES = 8192
 
 
@@ -24,10 +25,7 @@ def is_replay(data: bytes) -> bool:
 
 def scenario_of_replay(data: bytes) -> tuple[bytes, tuple[Notice, ...]]:
     """The scenario, and a warning if it fails its checksum. The commands are not unpacked."""
-    blocks = _after_tag(data)
-    blocks.chunks(_HEADER_BYTES)
-    if command_bytes := blocks.read_size(limits.FILE_BYTES, "bytes of commands"):
-        blocks.chunks(command_bytes)
+    blocks = _after_commands(data)
     scenario = blocks.read(blocks.read_size(limits.SCENARIO_BYTES, "bytes in the scenario"))
     return scenario, blocks.verify(scenario, "map")
 
@@ -42,6 +40,27 @@ def header_and_commands(data: bytes) -> tuple[bytes, bytes, tuple[Notice, ...]]:
         return header, b"", warnings
     commands = blocks.read(size)
     return header, commands, warnings + blocks.verify(commands, "list of commands")
+
+
+def long_names(data: bytes) -> dict[int, bytes]:
+    """The players' names by slot, which follow the scenario from version 1.18 on. Older files give none."""
+    try:
+        blocks = _after_commands(data)
+        blocks.chunks(blocks.read_size(limits.SCENARIO_BYTES, "bytes in the scenario"))
+        names = blocks.read(12 * _LONG_NAME_BYTES)
+    except MapError:
+        return {}
+    return {
+        slot: names[slot * _LONG_NAME_BYTES :][:_LONG_NAME_BYTES].partition(b"\0")[0] for slot in range(12)
+    }
+
+
+def _after_commands(data: bytes) -> _Blocks:
+    blocks = _after_tag(data)
+    blocks.chunks(_HEADER_BYTES)
+    if command_bytes := blocks.read_size(limits.FILE_BYTES, "bytes of commands"):
+        blocks.chunks(command_bytes)
+    return blocks
 
 
 def _after_tag(data: bytes) -> _Blocks:

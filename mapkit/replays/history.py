@@ -2,34 +2,43 @@
 
 A replay does not say whether an order was carried out, or whether a building was destroyed. Later orders are
 the only evidence: the game does not let a player order a building on top of one that stands.
+
+Nor does it say where the unit with a given tag is. A drone keeps its tag when it becomes a building. Any
+other building is told by elimination, and if that leaves several, each of them is marked as in doubt.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
+from typing import Literal
 
 from mapkit.formats import Order
-from mapkit.game import Building, Tile, UnitType, unit_type
+from mapkit.game import TILE_PX, Building, Tile, UnitType, types
 from mapkit.ground import ADDON_OFFSET
+
+Doubt = Literal["cancelled", "lifted"]
 
 # An order that a later one overlaps within 100 seconds was not carried out. After longer than that, it is
 # more likely that the building stood and was destroyed.
 _RETRY_FRAMES = 2400
-# No real player has more buildings that lift. The bound keeps a made-up replay from taking minutes.
-_MOST_LIFTERS = 100
-# How long an SCV is busy with each building.
-_SCV_FRAMES = {
-    unit_type(name): frames
+# How long a worker may take to reach its site.
+_WALK_FRAMES = 400
+# A tag is looked for among so many of the latest buildings. The bound keeps a made-up replay quick to read.
+_MOST_CANDIDATES = 200
+_BUILD_FRAMES = {
+    kind: frames
     for frames, names in {
-        450: "bunker turret",
-        600: "supply_depot refinery",
-        900: "engineering_bay science_facility",
-        1050: "starport",
-        1200: "barracks academy factory armory",
-        1800: "command_center",
+        300: "creep_colony",
+        450: "bunker turret pylon battery observatory robotics_support_bay",
+        600: "supply_depot refinery assimilator forge extractor evo den nydus_canal",
+        750: "cannon",
+        1050: "starport stargate",
+        1200: "barracks academy factory armory robo pool ultralisk_cavern",
+        1800: "command_center nexus hatchery spire",
     }.items()
-    for name in names.split()
+    for kind in types(names)
 }
+_OTHER_BUILD_FRAMES = 900
 
 
 @dataclass(eq=False, slots=True)
@@ -37,7 +46,7 @@ class Placement:
     """A building on one site, from `first_frame` until just before `end_frame`.
 
     `frame` is that of the order which first put it there. It is earlier than `first_frame` for a building
-    that lifted and came down on the same tiles.
+    that lifted and came down on the same tiles. `doubt` says what may have happened to it, and when.
     """
 
     type: UnitType
@@ -45,9 +54,18 @@ class Placement:
     frame: int
     first_frame: int
     end_frame: int | None = None
+    cancelled: bool = False
+    doubt: tuple[Doubt, int] | None = None
 
     def stands_at(self, frame: int) -> bool:
         return self.first_frame <= frame and (self.end_frame is None or frame < self.end_frame)
+
+    def doubt_at(self, frame: int) -> Doubt | None:
+        return self.doubt[0] if self.doubt and self.doubt[1] <= frame else None
+
+    @property
+    def earliest_finish(self) -> int:
+        return self.frame + _BUILD_FRAMES.get(self.type, _OTHER_BUILD_FRAMES)
 
     def tiles(self) -> Iterator[tuple[int, int]]:
         (x, y), (width, height) = self.tile, self.type.size_tiles
@@ -55,129 +73,201 @@ class Placement:
 
 
 def follow_orders(
-    orders: Iterable[Order], first_depot: Building | None, size_tiles: tuple[int, int]
+    orders: Sequence[Order], first_depot: Building | None, size_tiles: tuple[int, int]
 ) -> tuple[Placement, ...]:
     """The placements in the order in which they began. `first_depot` is listed only if it lands again."""
-    history = _History(size_tiles)
-    start = first_depot and history.start_with(first_depot)
-    for order in orders:
+    history = _History(orders, first_depot, size_tiles)
+    for order in _not_replaced(orders):
         history.follow(order)
-    return tuple(p for p in history.placements if p is not start and p not in history.failed)
+    return history.finish()
+
+
+def _not_replaced(orders: Sequence[Order]) -> list[Order]:
+    """Without those to land or to add on that the same building was given again before it next lifted."""
+    kept: list[Order] = []
+    following: dict[int | None, Order] = {}
+    for order in reversed(orders):
+        later, following[order.unit] = following.get(order.unit), order
+        is_repeated = later and later.action == order.action and order.unit is not None
+        is_soon = later and later.frame - order.frame <= _RETRY_FRAMES
+        if not (is_repeated and (order.action == "land" or (order.action == "addon" and is_soon))):
+            kept.append(order)
+    return kept[::-1]
 
 
 class _History:
-    def __init__(self, size_tiles: tuple[int, int]) -> None:
-        self.placements: list[Placement] = []
-        #: Those whose order turned out not to have been carried out.
-        self.failed: set[Placement] = set()
-        self._size_tiles = size_tiles
+    def __init__(self, orders: Sequence[Order], first_depot: Building | None, size: tuple[int, int]) -> None:
+        self._size_tiles = size
+        self._placements: list[Placement] = []
+        # Those whose order turned out not to have been carried out, and those known to have been finished.
+        self._failed: set[Placement] = set()
+        self._finished: set[Placement] = set()
         # By tile: the latest placement that covered it, whether or not that still stands.
         self._latest_on: dict[tuple[int, int], Placement] = {}
-        self._standing_lifters: dict[Placement, None] = {}
-        self._latest_by_worker: dict[int, Placement] = {}
-        # By the building that got the order, or by its type where the selection is not known.
-        self._latest_landing: dict[int | UnitType, Placement] = {}
-        self._in_the_air: dict[UnitType, int] = {}
+        self._latest_by_worker: dict[int | None, Placement] = {}
+        self._by_tag: dict[int | None, Placement] = {}
+        self._tagged: set[Placement] = set()
         self._lifted_from: dict[tuple[UnitType, Tile], Placement] = {}
-        self._start: Placement | None = None
-
-    def start_with(self, depot: Building) -> Placement:
-        self._start = self._place(depot.type, depot.tile, 0)
-        return self._start
+        # By tag: an order that went to one of several buildings.
+        self._doubts: dict[int | None, tuple[Doubt, int, list[Placement]]] = {}
+        # What a building is told anywhere in the game shows its type, and by when it was finished.
+        to_buildings = [order for order in orders if order.action != "build" and order.unit is not None]
+        self._type_by_tag = {
+            o.unit: o.type.requires[0] if o.type.is_addon else o.type for o in to_buildings if o.type
+        }
+        self._first_use = {order.unit: order.frame for order in reversed(to_buildings)}
+        self._start = first_depot and self._place(first_depot.type, first_depot.tile, 0)
+        if self._start:
+            self._finished.add(self._start)
 
     def follow(self, order: Order) -> None:
-        if order.type is None:
+        kind, tile = order.type, order.tile
+        if order.action == "cancel":
+            self._cancel(order)
+        elif order.action == "lift":
             self._lift(order)
-        elif self._is_on_map(order.type, order.tile):
-            if order.action == "land":
-                self._land(order, order.type)
-            elif order.action == "addon":
-                self._add_on(order, order.type)
-            else:
-                self._build(order, order.type)
+        elif kind is None or tile is None:
+            # Only a finished building trains or morphs.
+            if len(found := self._given(order)) == 1:
+                self._identify(order, found[0])
+        elif not self._is_on_map(kind, tile):
+            return
+        elif order.action == "land":
+            self._land(order, kind, tile)
+        elif order.action == "addon":
+            self._add_on(order, kind, tile)
+        else:
+            self._build(order, kind, tile)
 
-    def _build(self, order: Order, kind: UnitType) -> None:
-        earlier = None if order.unit is None else self._latest_by_worker.get(order.unit)
-        if earlier and _worker_is_busy(earlier, order.frame):
+    def finish(self) -> tuple[Placement, ...]:
+        for doubt, frame, candidates in self._doubts.values():
+            # If one of them was built over afterwards, that was the one.
+            if self._failed.isdisjoint(candidates):
+                for placement in candidates:
+                    if placement not in self._tagged:
+                        placement.doubt = placement.doubt or (doubt, frame)
+        return tuple(p for p in self._placements if p is not self._start and p not in self._failed)
+
+    def _build(self, order: Order, kind: UnitType, tile: Tile) -> None:
+        earlier = self._latest_by_worker.get(order.unit)
+        if earlier and earlier not in self._finished and _worker_is_busy(earlier, order.frame):
             self._fail(earlier)
-        placement = self._place(kind, order.tile, order.frame)
+        placement = self._place(kind, tile, order.frame)
         if order.unit is not None:
             self._latest_by_worker[order.unit] = placement
+            # An extractor takes over the geyser's tag instead.
+            if kind.race == "zerg" and not kind.is_gas_building:
+                self._by_tag[order.unit] = placement
+                self._tagged.add(placement)
 
-    def _add_on(self, order: Order, kind: UnitType) -> None:
-        """A parent that is not beside the addon's site flies there, with no order to lift or land."""
-        parent, tile = kind.requires[0], Tile(order.tile.x - ADDON_OFFSET.x, order.tile.y - ADDON_OFFSET.y)
-        there = self._standing_on(tile)
-        if not (there and (there.type, there.tile) == (parent, tile)) and self._is_on_map(parent, tile):
-            latest = islice(reversed(self._standing_lifters), _MOST_LIFTERS)
-            candidates = [placement for placement in latest if placement.type == parent]
-            nearest = min(candidates, key=lambda p: (self._has_addon(p), _steps(p.tile, tile)), default=None)
-            if nearest:
-                self._end(nearest, order.frame)
-            self._place(parent, tile, order.frame)
-        self._place(kind, order.tile, order.frame)
+    def _cancel(self, order: Order) -> None:
+        """Given to a finished building, this cancels only its change into a lair or a sunken colony."""
+        found = [
+            placement
+            for placement in self._given(order)
+            if placement not in self._finished and placement.end_frame is None
+        ]
+        if len(found) == 1:
+            self._identify(order, found[0])
+            found[0].end_frame, found[0].cancelled = order.frame, True
+        else:
+            self._doubts.setdefault(order.unit, ("cancelled", order.frame, found))
 
     def _lift(self, order: Order) -> None:
-        lifted = self._latest_on.get(order.tile)
-        if not (lifted and lifted.type.lifts and lifted.tile == order.tile and lifted.end_frame is None):
-            return
-        if lifted in self.failed:
-            # Only a finished building lifts, so it was built after all, perhaps by a second SCV.
-            if any(self._latest_on[tile] is not lifted for tile in lifted.tiles()):
+        found = self._given(order)
+        if order.tile:
+            there = self._latest_on.get(order.tile)
+            if not (there and there.type.lifts and there.tile == order.tile and self._is_uncovered(there)):
                 return
-            self.failed.remove(lifted)
-        landing = None if order.unit is None else self._latest_landing.get(order.unit)
-        if landing and landing is not lifted:
-            self._fail(landing)
-        self._end(lifted, order.frame)
-        self._in_the_air[lifted.type] = self._in_the_air.get(lifted.type, 0) + 1
-        self._lifted_from[lifted.type, lifted.tile] = lifted
+            found = [there]
+            # If it lifts from here, it did not land where it was last told to.
+            if (landing := self._by_tag.get(order.unit, there)) is not there:
+                self._fail(landing)
+        self._take_off(order, found)
 
-    def _land(self, order: Order, kind: UnitType) -> None:
-        """A second order to land, with no lift in between, replaces the first."""
-        flying = self._in_the_air.get(kind, 0)
-        earlier = self._latest_landing.get(kind if order.unit is None else order.unit)
-        if earlier and earlier.end_frame is None and (order.unit is not None or not flying):
-            self._fail(earlier)
-        else:
-            self._in_the_air[kind] = max(flying - 1, 0)
-        placement = self._place(kind, order.tile, order.frame)
-        if before := self._lifted_from.get((kind, order.tile)):
+    def _take_off(self, order: Order, found: list[Placement]) -> None:
+        if len(found) != 1:
+            self._doubts.setdefault(order.unit, ("lifted", order.frame, found))
+        elif self._is_uncovered(lifted := found[0]):
+            # It was built after all, perhaps by a second SCV.
+            self._failed.discard(lifted)
+            self._identify(order, lifted)
+            lifted.end_frame = order.frame
+            self._lifted_from[lifted.type, lifted.tile] = lifted
+
+    def _land(self, order: Order, kind: UnitType, tile: Tile) -> None:
+        placement = self._place(kind, tile, order.frame)
+        if before := self._lifted_from.get((kind, tile)):
             placement.frame = before.frame
-        self._latest_landing[kind] = placement
+        self._identify(order, placement)
+
+    def _add_on(self, order: Order, kind: UnitType, tile: Tile) -> None:
+        """A parent that is not beside the addon's site flies there, with no order to lift or land."""
+        parent, site = kind.requires[0], Tile(tile.x - ADDON_OFFSET.x, tile.y - ADDON_OFFSET.y)
+        there = self._latest_on.get(site)
+        if there and (there.type, there.tile) == (parent, site) and self._is_uncovered(there):
+            self._failed.discard(there)
+            self._identify(order, there)
+        elif self._is_on_map(parent, site):
+            found = [placement for placement in self._given(order) if placement.type == parent]
+            # The only building that the new site may overlap is the one that moves.
+            footprint = parent.footprint_at(site)
+            self._take_off(
+                order, [p for p in found if parent.footprint_at(p.tile).overlaps(footprint)] or found
+            )
+            self._land(order, parent, site)
+        self._place(kind, tile, order.frame)
+
+    def _given(self, order: Order) -> list[Placement]:
+        """The buildings that `order` may have gone to."""
+        if order.unit in self._by_tag:
+            return [self._by_tag[order.unit]]
+        latest = self._placements[-_MOST_CANDIDATES:]
+        found = [
+            p for p in latest if p not in self._tagged and self._fits(p, order) and self._is_uncovered(p)
+        ]
+        # A building's picture reaches a little beyond its tiles.
+        px = order.clicked
+        return [
+            p for p in found if px and p.type.footprint_at(p.tile).grown(TILE_PX // 2).contains(px)
+        ] or found
+
+    def _fits(self, placement: Placement, order: Order) -> bool:
+        if order.action == "cancel":
+            is_recent = order.frame <= placement.earliest_finish + _WALK_FRAMES
+            return is_recent and placement is not self._start and not placement.type.is_addon
+        by_then = self._first_use.get(order.unit, order.frame)
+        is_finished = placement is self._start or placement.earliest_finish <= by_then
+        kind = self._type_by_tag.get(order.unit, placement.type)
+        return order.action != "morph" and is_finished and kind.lifts and placement.type == kind
+
+    def _identify(self, order: Order, placement: Placement) -> None:
+        self._tagged.add(placement)
+        if order.action != "cancel":
+            self._finished.add(placement)
         if order.unit is not None:
-            self._latest_landing[order.unit] = placement
+            self._by_tag[order.unit] = placement
 
     def _place(self, kind: UnitType, tile: Tile, frame: int) -> Placement:
         placement = Placement(kind, tile, frame, frame)
         for covered in placement.tiles():
-            if earlier := self._standing_on(covered):
+            earlier = self._latest_on.get(covered)
+            if earlier and earlier.end_frame is None and earlier not in self._failed:
                 if frame - earlier.first_frame <= _RETRY_FRAMES and earlier is not self._start:
                     self._fail(earlier)
                 else:
-                    self._end(earlier, frame)
+                    earlier.end_frame = frame
             self._latest_on[covered] = placement
-        if kind.lifts:
-            self._standing_lifters[placement] = None
-        self.placements.append(placement)
+        self._placements.append(placement)
         return placement
-
-    def _end(self, placement: Placement, frame: int) -> None:
-        placement.end_frame = frame
-        self._standing_lifters.pop(placement, None)
 
     def _fail(self, placement: Placement) -> None:
         if placement.end_frame is None:
-            self.failed.add(placement)
-            self._standing_lifters.pop(placement, None)
+            self._failed.add(placement)
 
-    def _standing_on(self, tile: tuple[int, int]) -> Placement | None:
-        latest = self._latest_on.get(tile)
-        return latest if latest and latest.end_frame is None and latest not in self.failed else None
-
-    def _has_addon(self, parent: Placement) -> bool:
-        beside = self._standing_on((parent.tile.x + ADDON_OFFSET.x, parent.tile.y + ADDON_OFFSET.y))
-        return beside is not None and beside.type.is_addon
+    def _is_uncovered(self, placement: Placement) -> bool:
+        """Whether it has neither left its site nor had another building ordered on it."""
+        return placement.end_frame is None and all(self._latest_on[t] is placement for t in placement.tiles())
 
     def _is_on_map(self, kind: UnitType, tile: Tile) -> bool:
         sides = zip(tile, kind.size_tiles, self._size_tiles, strict=True)
@@ -189,8 +279,4 @@ def _worker_is_busy(earlier: Placement, frame: int) -> bool:
 
     A drone is used up by its building. A probe is free at once, and players place several within a second.
     """
-    return earlier.type.race == "zerg" or frame - earlier.first_frame < _SCV_FRAMES.get(earlier.type, 0)
-
-
-def _steps(one: Tile, other: Tile) -> int:
-    return abs(one.x - other.x) + abs(one.y - other.y)
+    return earlier.type.race == "zerg" or (earlier.type.race == "terran" and frame < earlier.earliest_finish)

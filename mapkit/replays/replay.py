@@ -9,7 +9,7 @@ from mapkit.formats import RecordedPlayer, Recording, limits
 from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_for
 from mapkit.planning.walls import Wall
 from mapkit.replays.clock import SECONDS_PER_FRAME, first_frame_at
-from mapkit.replays.history import follow_orders
+from mapkit.replays.history import Doubt, follow_orders
 from mapkit.replays.pieces import at_chokes, other_groups, with_supports
 
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
@@ -27,6 +27,8 @@ class OrderedBuilding:
     type: UnitType
     tile: Tile
     frame: int
+    #: What may have happened to it by now, where the replay does not say which building an order went to.
+    doubt: Doubt | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +128,8 @@ class Replay:
     def _standing(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
         standing = (placement for placement in self._histories[slot] if placement.stands_at(frame))
         return tuple(
-            OrderedBuilding(p.type, p.tile, p.frame) for p in sorted(standing, key=lambda p: p.frame)
+            OrderedBuilding(p.type, p.tile, p.frame, p.doubt_at(frame))
+            for p in sorted(standing, key=lambda p: p.frame)
         )
 
     def _first_depot(self, player: RecordedPlayer) -> Building | None:
@@ -136,9 +139,8 @@ class Replay:
     def _enemy_race(self, player: RecordedPlayer) -> Race | None:
         others = [p for p in self._players.values() if p is not player and p.slot in self._starts]
         # Somebody who has a start and never builds is most likely watching.
-        others = [p for p in others if p.orders or p.computer] or others
-        # In a melee game everybody may have the same team number.
-        enemies = [p for p in others if p.team != player.team] or others
+        others = [p for p in others if self._histories[p.slot] or p.computer] or others
+        enemies = [p for p in others if p.slot not in player.allies and player.slot not in p.allies] or others
         return next((race for race in _ENEMIES if any(p.race == race for p in enemies)), None)
 
     def _doubts(self) -> list[Notice]:

@@ -76,7 +76,7 @@ def write_files():
     )
     Path("bot.toml").write_text(CONFIG, encoding="utf-8")
     Path("tables").mkdir()
-    recorder.walled_game(recorder.cinder_pass(Path("tables"))).save(Path("game.rep"))
+    recorder.walled_game(recorder.sample_scenario(Path("tables"))).save(Path("game.rep"))
     for name, content in INPUTS.items():
         Path(name).write_text(json.dumps(content), encoding="utf-8")
     for name, line in RUNS.items():

@@ -83,7 +83,7 @@ def _calls(scratch):
     threat = game_map.threat([tank])
     maps = [SAMPLES / "cinder_pass.scm", scratch / "missing.scx"]
 
-    recorded = recorder.walled_game(recorder.cinder_pass(scratch)).to_bytes()
+    recorded = recorder.walled_game(recorder.sample_scenario(scratch)).to_bytes()
     replayed = mapkit.load(recorded, tilesets=scratch)
 
     yield mapkit, "load", game_map

@@ -38,28 +38,33 @@ def container(header, commands, scenario, version="1.21"):
 
 
 class Game:
-    def __init__(self, scenario, frames=12_000, version="1.21"):
-        self.scenario, self.frames, self.version = scenario, frames, version
-        self.slots, self.records = {}, []
+    def __init__(self, scenario, frames=12_000, version="1.21", game_type=2):
+        self.scenario, self.frames, self.version, self.game_type = scenario, frames, version, game_type
+        self.slots, self.long_names, self.records = {}, {}, []
 
-    def player(self, slot, race, name="Player", *, team=0, computer=False):
+    def player(self, slot, race, name="Player", *, team=0, computer=False, long_name=None):
         """Ids count down from 7, so that a reader which takes them for slots goes wrong."""
         player_id = 7 - len(self.slots)
         text = name.encode() if isinstance(name, str) else name
         kind = (-1, 1) if computer else (player_id, 2)
         self.slots[slot] = struct.pack("<IiBBB25s", slot, *kind, RACES.index(race), team, text)
+        self.long_names[slot] = long_name.encode() if long_name else text
         return Commander(self, player_id)
 
     def header(self):
         players = b"".join(self.slots.get(slot, bytes(36)) for slot in range(12))
-        return (struct.pack("<BI", 1, self.frames).ljust(0xA1, b"\0") + players).ljust(633, b"\0")
+        return (struct.pack("<BI55xH", 1, self.frames, self.game_type).ljust(0xA1, b"\0") + players).ljust(
+            633, b"\0"
+        )
 
     def commands(self):
         records = sorted(self.records, key=lambda record: record[0])
         return b"".join(struct.pack("<IB", frame, len(body)) + body for frame, body in records)
 
     def to_bytes(self):
-        return container(self.header(), self.commands(), self.scenario, self.version)
+        names = b"".join(self.long_names.get(slot, b"").ljust(96, b"\0") for slot in range(12))
+        rest = b"" if self.version == "1.16" else block(names, zlib.compress)
+        return container(self.header(), self.commands(), self.scenario, self.version) + rest
 
     def save(self, path):
         path.write_bytes(self.to_bytes())
@@ -98,6 +103,26 @@ class Commander:
     def lift(self, frame, x, y):
         return self.send(frame, struct.pack("<B2h", 0x2F, 32 * x + 64, 32 * y + 48))
 
+    def lift_as_a_bot(self, frame):
+        return self.send(frame, b"\x2f" + bytes(4))
+
+    def train(self, frame, name):
+        return self.send(frame, struct.pack("<BH", 0x1F, unit_type(name).id))
+
+    def morph(self, frame, name):
+        return self.send(frame, struct.pack("<BH", 0x35, unit_type(name).id))
+
+    def cancel(self, frame):
+        return self.send(frame, b"\x18")
+
+    def click(self, frame, unit, x, y):
+        """A right click on a unit, in the middle of tile `x`, `y`."""
+        opcode, tag = (0x60, "I") if FORMATS[self.game.version][2] else (0x14, "H")
+        return self.send(frame, struct.pack(f"<B2H{tag}HB", opcode, 32 * x + 16, 32 * y + 16, unit, 228, 0))
+
+    def ally(self, frame, *slots):
+        return self.send(frame, struct.pack("<BI", 0x0E, sum(2 << 2 * slot for slot in slots)))
+
     def chat(self, frame, text):
         return self.send(frame, b"\x5c\0" + text.encode().ljust(80, b"\0"))
 
@@ -106,12 +131,12 @@ def build_command(order, type_id, x, y):
     return struct.pack("<2B3H", 0x0C, order, x, y, type_id)
 
 
-def cinder_pass(folder):
+def sample_scenario(folder, name=CINDER.name):
     """The sample map's scenario. Its tile tables are written to `folder`, as a replay cannot hold them."""
-    archive = find_archive(CINDER.read_bytes())
+    archive = find_archive(CINDER.with_name(name).read_bytes())
     scenario = archive.read(SCENARIO, limits.SCENARIO_BYTES)
-    for name in file_names(read_map(scenario).scenario.tileset):
-        (folder / name).write_bytes(archive.read(member_name(name), limits.TILE_TABLE_BYTES))
+    for table in file_names(read_map(scenario).scenario.tileset):
+        (folder / table).write_bytes(archive.read(member_name(table), limits.TILE_TABLE_BYTES))
     return scenario
 
 

@@ -11,7 +11,7 @@ import mapkit as library
 from cli.harness import document, documents, mapkit
 from formats.crafted import refused
 from mapmaker import CLIFF, MapBuilder
-from replay.recorder import CINDER, FORMATS, Game, cinder_pass, walled_game
+from replay.recorder import CINDER, FORMATS, Game, sample_scenario, walled_game
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def tables(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def scenario(tables):
-    return cinder_pass(tables)
+    return sample_scenario(tables)
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +46,9 @@ def test_players_buildings_and_walls(scenario, tables, version):
     assert [terran[key] for key in ("slot", "name", "race", "vs")] == [0, "Boxer", "terran", "zerg"]
     assert (terran["start_tile"], zerg["start_tile"]) == ([8, 9], [84, 9])
     assert terran["buildings"] == [
-        {"type": "Terran_Supply_Depot", "type_id": 109, "tile": [19, 27], "frame": 1400},
-        {"type": "Terran_Barracks", "type_id": 111, "tile": [21, 29], "frame": 2000},
-        {"type": "Terran_Supply_Depot", "type_id": 109, "tile": [8, 16], "frame": 3000},
+        {"type": "Terran_Supply_Depot", "type_id": 109, "tile": [19, 27], "frame": 1400, "doubt": None},
+        {"type": "Terran_Barracks", "type_id": 111, "tile": [21, 29], "frame": 2000, "doubt": None},
+        {"type": "Terran_Supply_Depot", "type_id": 109, "tile": [8, 16], "frame": 3000, "doubt": None},
     ]
     main, front = terran["walls"]
     assert (main["at"], main["status"], main["against"]) == ("main", "sealed", "Zerg_Zergling")

@@ -72,13 +72,8 @@ def test_a_gate_keeps_its_place_in_the_build_order():
 
 
 def test_a_second_order_to_land_replaces_the_first():
-    for unit in (None, 9):
-        orders = (
-            lift(2000, 5, 5, unit),
-            land(2100, "barracks", 20, 5, unit),
-            land(2200, "barracks", 30, 5, unit),
-        )
-        assert standing(build(100, "barracks", 5, 5), *orders) == [("barracks", 30, 5, 2200)]
+    orders = lift(2000, 5, 5, 9), land(2100, "barracks", 20, 5, 9), land(2200, "barracks", 30, 5, 9)
+    assert standing(build(100, "barracks", 5, 5), *orders) == [("barracks", 30, 5, 2200)]
 
 
 def test_two_buildings_in_the_air_both_land():

@@ -7,7 +7,7 @@ import pytest
 
 import corpus
 from formats.crafted import refused, small_chk
-from mapkit.formats import read_recording, replay, replay_orders
+from mapkit.formats import read_recording, replay, replay_commands, replay_players
 from replay.recorder import FORMATS, Game, build_command, container
 
 
@@ -113,13 +113,29 @@ def test_broken_records_are_refused(commands):
         read_recording(container(one_terran()[0].header(), commands, small_chk()))
 
 
+@pytest.mark.parametrize("frames", [0, 500_000, 3_472_951_653])
+def test_a_false_length_gives_way_to_the_last_command(frames):
+    game, terran = one_terran(frames=frames)
+    terran.build(900, "depot", 1, 1).chat(4000, "gg")
+    assert (read_recording(game.to_bytes()).frames, codes(game.to_bytes())) == (4000, ["false_length"])
+
+
+@pytest.mark.parametrize(
+    ("version", "name"), [("1.16", "???"), ("1.18", "긴이름" * 9), ("1.21", "긴이름" * 9)]
+)
+def test_long_names(version, name):
+    game = Game(small_chk(), version=version)
+    game.player(3, "zerg", "???", long_name="긴이름" * 9)
+    assert read_recording(game.to_bytes()).players[0].name == name
+
+
 def test_limits(monkeypatch):
-    game, terran = one_terran(frames=replay_orders.MOST_FRAMES + 1)
     with refused("too_large", "frames"):
-        read_recording(game.to_bytes())
+        read_recording(one_terran()[1].chat(replay_players.MOST_FRAMES + 1, "").game.to_bytes())
+    game, terran = one_terran()
     with refused("too_large", "bytes of commands"):
         read_recording(container(game.header(), bytes(replay.COMMAND_BYTES + 5), small_chk()))
-    monkeypatch.setattr(replay_orders, "MOST_ORDERS", 1)
+    monkeypatch.setattr(replay_commands, "MOST_ORDERS", 1)
     with refused("too_large", "orders"):
         read_recording(terran.build(1, "depot", 1, 1).build(2, "depot", 1, 1).game.to_bytes())
 
@@ -132,7 +148,9 @@ def test_real_replays_give_the_orders_that_another_reader_found():
         recording = read_recording((corpus.ROOT / expected["file"]).read_bytes())
         assert (recording.frames, recording.warnings) == (expected["frames"], ())
         found = {
-            player.slot: [[o.frame, o.action == "land", o.type.id, *o.tile] for o in player.orders if o.type]
+            player.slot: [
+                [o.frame, o.action == "land", o.type.id, *o.tile] for o in player.orders if o.type and o.tile
+            ]
             for player in recording.players
         }
         for player in expected["players"]:

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from mapmaker import MapBuilder
-from replay.recorder import CINDER, Game, cinder_pass, walled_game
+from replay.recorder import CINDER, Game, sample_scenario, walled_game
 from tools import need
 from view.running import COMMAND, PATIENCE_SECONDS, serving
 
@@ -42,7 +42,7 @@ def browser():
 def address(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("maps")
     (folder / "broken.scx").write_bytes(b"not a map")
-    scenario = cinder_pass(folder)
+    scenario = sample_scenario(folder)
     next_game = Game(scenario)
     next_game.player(0, "protoss").build(900, "pylon", 19, 27)
     lone_start = MapBuilder(32, 32, name=MARKUP)
