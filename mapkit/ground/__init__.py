@@ -4,11 +4,13 @@ Read `terrain` first (the grids), then `ground`, whose immutable `Ground` adds n
 to them. `free_space` finds the exact pixels at which a unit fits. On those, `router` finds the shortest
 way, and `hops` the corners that a gliding unit can jump. `placement`, `creep` and `spawn` are the game's
 rules for new buildings, creep and trained units. `grids` has the array operations that they share.
-`fingerprint` identifies a map by its ground.
+Where a unit can walk to is answered by `reach` for one box of the map, and by `flood`, with the help of
+`window`, for the whole of it. `fingerprint` identifies a map by its ground.
 """
 
 from mapkit.ground.creep import within_creep_reach
 from mapkit.ground.fingerprint import fingerprint
+from mapkit.ground.flood import Flood
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import (
     EIGHT_WAYS,
@@ -40,9 +42,11 @@ from mapkit.ground.placement import (
     site_centers,
     sites_overlapping,
 )
+from mapkit.ground.reach import Goals, Reach, barriers, regions_at_goals, runs_at_goals
 from mapkit.ground.router import STONE_SPACING_PX, Router
 from mapkit.ground.spawn import larva_ground, spawn_px
 from mapkit.ground.terrain import Terrain, decode_terrain, snapshot_terrain
+from mapkit.ground.window import Link, Window, widened
 
 __all__ = [
     "ADDON_OFFSET",
@@ -50,17 +54,23 @@ __all__ = [
     "EIGHT_WAYS",
     "STONE_SPACING_PX",
     "Floats",
+    "Flood",
     "FreeSpace",
+    "Goals",
     "Ground",
     "Hop",
     "Ints",
+    "Link",
     "Mask",
+    "Reach",
     "Router",
     "Terrain",
+    "Window",
     "addon_room",
     "addon_tile",
     "all_in_window",
     "as_rows",
+    "barriers",
     "decode_terrain",
     "expand_ranges",
     "find_hops",
@@ -76,11 +86,14 @@ __all__ = [
     "overlapping",
     "pairs_within",
     "placement_fault",
+    "regions_at_goals",
+    "runs_at_goals",
     "site_centers",
     "sites_overlapping",
     "snapshot_terrain",
     "spawn_px",
     "upscale",
+    "widened",
     "with_hops",
     "within_creep_reach",
 ]

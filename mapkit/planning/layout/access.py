@@ -15,8 +15,7 @@ import numpy as np
 
 from mapkit.analysis import Choke
 from mapkit.game import LARVA, TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Tile, UnitType
-from mapkit.ground import FreeSpace, Ground, Ints, Mask, Terrain, spawn_px
-from mapkit.planning.walls import Reach, barriers
+from mapkit.ground import FreeSpace, Ground, Ints, Mask, Reach, Terrain, barriers, spawn_px
 
 
 def home_reach(
@@ -26,14 +25,14 @@ def home_reach(
 
     Only the largest region beside the depot counts. Any other is a pocket between it and the minerals.
     """
-    boxes = np.concatenate([ground.obstacles, barriers(shut)])
+    boxes = np.concatenate([ground.obstacles, barriers(choke.ends_px for choke in shut)])
     space = FreeSpace(ground.terrain.walkable, boxes, unit, window.clipped(ground.terrain.bounds))
     beside = sorted(space.regions_beside(depot.box, TILE_PX))
     if len(beside) > 1:
         runs = space.runs
         sizes = np.bincount(space.regions, (runs.right - runs.left + 1) * (runs.bottom - runs.top + 1))
         beside = [beside[int(sizes[beside].argmax())]]
-    return Reach(space, set(beside), open=False)
+    return Reach(space, set(beside))
 
 
 def holds_each(reach: Reach, x: Ints, y: Ints) -> Mask:
@@ -88,7 +87,7 @@ class Access:
         home = space.region_at(self.points[0]) if self.points else None
         if home is None:
             return None
-        reach = Reach(space, {home}, open=False)
+        reach = Reach(space, {home})
         if all(map(reach.holds, every)) and all(map(reach.touches, self.targets)):
             return Access(ground, reach, every, self.targets)
         return None

@@ -18,11 +18,10 @@ from mapkit.game import (
     Tile,
     UnitType,
 )
-from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
+from mapkit.ground import Ground, Reach, addon_room, placement_fault, spawn_px
 from mapkit.planning.layout.access import boxes_along, home_reach, largest_trained
 from mapkit.planning.placement import is_legal
 from mapkit.planning.walls import (
-    Reach,
     Wall,
     check_wall,
     make_request,

@@ -12,7 +12,7 @@ from mapkit.planning.walls.model import Fault, Gap, Leak, Opening, Plug, Spawn, 
 from mapkit.planning.walls.planner import plan_wall, starts_to_wall
 from mapkit.planning.walls.request import make_request
 from mapkit.planning.walls.several_units import check_against_all, plan_against_all
-from mapkit.planning.walls.verify import Reach, Reachability, barriers, check_wall
+from mapkit.planning.walls.verify import Reachability, check_wall
 
 __all__ = [
     "Fault",
@@ -20,14 +20,12 @@ __all__ = [
     "Leak",
     "Opening",
     "Plug",
-    "Reach",
     "Reachability",
     "Spawn",
     "Stage",
     "Upgrade",
     "Wall",
     "WallLocation",
-    "barriers",
     "check_against_all",
     "check_wall",
     "find_location",

@@ -11,8 +11,8 @@ from PIL import Image
 from mapkit.analysis import MapAnalysis
 from mapkit.arguments import clock_position
 from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType
-from mapkit.ground import FreeSpace
-from mapkit.planning.walls import Gap, Wall, barriers
+from mapkit.ground import FreeSpace, barriers
+from mapkit.planning.walls import Gap, Wall
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
@@ -72,7 +72,7 @@ def enemy_ground(facts: MapFacts, wall: Wall, window: Box) -> list[Box]:
         return []
     unit, analysis = wall.against, _analysis(facts, wall)
     standing = (building for index, building in enumerate(wall.buildings) if index not in wall.lifted)
-    shut = barriers(analysis.chokes[choke] for choke in wall.open_chokes)
+    shut = barriers(analysis.chokes[choke].ends_px for choke in wall.open_chokes)
     obstacles = np.concatenate([analysis.ground.adding((*standing, *wall.plugs)).obstacles, shut])
     space = FreeSpace(analysis.terrain.walkable, obstacles, unit, analysis.terrain.bounds)
     others = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mapkit.game import TILE_PX, ZERGLING, Box, Building, Pixel, Tile, UnitType, is_source
-from mapkit.ground import FreeSpace, Ints, Mask, all_in_window, open_sites
+from mapkit.ground import FreeSpace, Ints, Mask, all_in_window, barriers, open_sites
 from mapkit.planning.walls.location import WallLocation
 from mapkit.planning.walls.rank import NEAR_THE_CHOKE, Place, Ranking
 from mapkit.planning.walls.request import Request
@@ -17,7 +17,7 @@ from mapkit.planning.walls.search.building_sets import BuildingSet
 from mapkit.planning.walls.search.chains import ChainSearch, SearchState, Step
 from mapkit.planning.walls.search.contacts import Candidates, Contacts
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
-from mapkit.planning.walls.verify import Reachability, barriers
+from mapkit.planning.walls.verify import Reachability
 
 # A building reaches two tiles from its centre, and a row of plugs about three beyond that.
 _OVERHANG_TILES = 5
@@ -140,7 +140,10 @@ class Finder:
         """A loop that shelters no further base stays close round the held areas, so that is all it takes."""
         location, terrain = self.location, self.location.analysis.terrain
         zone = Box.around([location.extent, self._window]).grown(2 * TILE_PX).clipped(terrain.bounds)
-        boxes = [location.analysis.ground.adding(self.request.keep).obstacles, barriers(location.open_chokes)]
+        boxes = [
+            location.analysis.ground.adding(self.request.keep).obstacles,
+            barriers(c.ends_px for c in location.open_chokes),
+        ]
         window = terrain.bounds if self.place.shelters else zone
         return FreeSpace(terrain.walkable, np.concatenate(boxes), self.request.against, window)
 

@@ -11,17 +11,15 @@ from mapkit.planning.walls.verify.caveats import addons_to_come
 from mapkit.planning.walls.verify.check import check_wall
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX
-from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reach, Reachability, barriers
+from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
 from mapkit.planning.walls.verify.routes import OFF_ROUTE_PX
 
 __all__ = [
     "MOST_SLACK_PX",
     "OFF_ROUTE_PX",
     "UNKNOWN_TERRAIN",
-    "Reach",
     "Reachability",
     "WallEvaluation",
     "addons_to_come",
-    "barriers",
     "check_wall",
 ]

@@ -12,11 +12,20 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
 from mapkit.game import TILE_PX, WALK_PX, Box, UnitType
-from mapkit.ground import FreeSpace, Ground, Ints, Mask, expand_ranges, label_components, overlapping
-from mapkit.planning.walls.verify.flood import Flood
+from mapkit.ground import (
+    Flood,
+    FreeSpace,
+    Ground,
+    Ints,
+    Link,
+    Mask,
+    Window,
+    expand_ranges,
+    label_components,
+    overlapping,
+)
 from mapkit.planning.walls.verify.gaps import Slot, facing, spans, terrain_strips
 from mapkit.planning.walls.verify.reachability import Reachability
-from mapkit.planning.walls.verify.window import Link, Window
 
 # Each opening counts this much beyond its width, so that one doorway is chosen before two of half the width.
 _COST_PER_OPENING_PX = TILE_PX

@@ -5,11 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Box, Building
-from mapkit.ground import Ground, larva_ground, placement_fault
+from mapkit.ground import Flood, Ground, Window, larva_ground, placement_fault
 from mapkit.planning.placement import tech_is_ready
-from mapkit.planning.walls.verify.flood import Flood
 from mapkit.planning.walls.verify.reachability import Reachability
-from mapkit.planning.walls.verify.window import Window
 
 # A bound on the search for a better order. Four buildings have 64 steps in all their orders.
 _MOST_STEPS = 64

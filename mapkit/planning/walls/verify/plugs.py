@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mapkit.game import WALK_PX, Box, Pixel, Unit, UnitType
-from mapkit.ground import FreeSpace, Ground, Ints, label_components, overlapping
-from mapkit.planning.walls.verify.flood import Flood
+from mapkit.ground import Flood, FreeSpace, Ground, Ints, Window, label_components, overlapping
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
-from mapkit.planning.walls.verify.window import Window
 
 #: Slack beyond this is not measured: it is half a tile, and units stop far closer than that to their order.
 MOST_SLACK_PX = 16

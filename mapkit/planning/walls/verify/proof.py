@@ -10,13 +10,12 @@ import numpy as np
 
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
-from mapkit.ground import Ground, find_hops, upscale
+from mapkit.ground import Flood, Ground, find_hops, upscale
 from mapkit.planning.walls.model import Leak, Plug
-from mapkit.planning.walls.verify.flood import Flood
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
 from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX, rows_of, slack_px
-from mapkit.planning.walls.verify.reachability import Reach, Reachability
+from mapkit.planning.walls.verify.reachability import Inside, Reachability
 from mapkit.planning.walls.verify.required_neutrals import required_neutrals
 from mapkit.planning.walls.verify.routes import (
     distance_to_route,
@@ -56,7 +55,7 @@ class WallProof:
         return not self.leaks(self.closed)
 
     @cached_property
-    def inside(self) -> Reach:
+    def inside(self) -> Inside:
         """The ground that `against` reaches from the held bases."""
         return self.reachability.inside(self.closed, self.against, hopping=True)
 

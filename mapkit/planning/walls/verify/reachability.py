@@ -10,13 +10,24 @@ from functools import cached_property
 
 import numpy as np
 
-from mapkit.analysis import Base, Choke
+from mapkit.analysis import Base
 from mapkit.errors import Notice
-from mapkit.game import TILE_PX, WALK_PX, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import FreeSpace, Ground, Ints, find_hops, line_cells, overlapping, with_hops
+from mapkit.game import TILE_PX, Box, Building, Pixel, Unit, UnitType
+from mapkit.ground import (
+    Flood,
+    FreeSpace,
+    Goals,
+    Ground,
+    Ints,
+    Reach,
+    Window,
+    barriers,
+    find_hops,
+    regions_at_goals,
+    widened,
+    with_hops,
+)
 from mapkit.planning.walls.location import WallLocation
-from mapkit.planning.walls.verify.flood import Flood
-from mapkit.planning.walls.verify.window import Targets, Window, regions_beside, widened
 
 UNKNOWN_TERRAIN = Notice(
     "unknown_terrain",
@@ -30,23 +41,10 @@ _FLOODS_KEPT = 48
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
-    """The regions of `space` that are joined to some bases, and whether they lead on to another start."""
+class Inside(Reach):
+    """The ground that is joined to some bases. It is `open` if it leads on to another start."""
 
-    space: FreeSpace
-    regions: set[int]
     open: bool
-
-    def holds(self, px: Pixel) -> bool:
-        return self.space.region_at(px) in self.regions
-
-    def surrounds(self, px: Pixel) -> bool:
-        """Like `holds`, for a point where this unit may not quite fit."""
-        near = self.space.nearest(px, self.space.runs_in(Box.at(px).grown(TILE_PX // 2)))
-        return near is not None and self.holds(near)
-
-    def touches(self, box: Box) -> bool:
-        return not self.regions.isdisjoint(self.space.regions_beside(box))
 
 
 class Reachability:
@@ -58,11 +56,11 @@ class Reachability:
 
     def __init__(self, location: WallLocation, works: Box) -> None:
         self.location, self.works = location, works
-        self.rivals: Targets = tuple(location.depot(base).footprint for base in location.rivals)
-        self.depots: Targets = tuple(location.depot(base).box for base in location.held)
+        self.rivals: Goals = tuple(location.depot(base).footprint for base in location.rivals)
+        self.depots: Goals = tuple(location.depot(base).box for base in location.held)
         #: How many cells of free space have been worked out, for callers that bound their work.
         self.cells_seen = 0
-        self._barriers = barriers(location.open_chokes)
+        self._barriers = barriers(choke.ends_px for choke in location.open_chokes)
         self._windows: dict[Box, Window] = {}
         self._floods: dict[tuple[Box, bytes, Box, float], Flood] = {}
 
@@ -79,16 +77,13 @@ class Reachability:
     ) -> Flood:
         window = window or self.window([*ground.buildings, *ground.units])
         obstacles = self.obstacles(ground)
-        shape = unit.box_at(Pixel(0, 0))
-        within = obstacles[overlapping(obstacles, window.box.grown(max(map(abs, shape))))]
-        key = window.box, within.tobytes(), shape, unit.hop_px * hopping
+        key = window.box, obstacles.tobytes(), unit.box_at(Pixel(0, 0)), unit.hop_px * hopping
         if key not in self._floods:
             if len(self._floods) >= _FLOODS_KEPT:
                 self._floods.clear()
             self._floods[key] = Flood(window, obstacles, unit, hopping=hopping)
             self.cells_seen += self._floods[key].space.free.size
-        flood = self._floods[key]
-        return flood if np.array_equal(flood.obstacles, obstacles) else flood.among(obstacles)
+        return self._floods[key]
 
     def window(self, things: Iterable[Building | Unit]) -> Window:
         """A window round the chokes and those of `things` that may be part of a wall at them."""
@@ -116,15 +111,15 @@ class Reachability:
     def obstacles(self, ground: Ground) -> Ints:
         return np.concatenate([ground.obstacles, self._barriers])
 
-    def targets(self, ground: Ground) -> Targets:
+    def targets(self, ground: Ground) -> Goals:
         """What an enemy must not reach: each held depot, and the middle of each of its mining lanes."""
         return (*_with_what_covers(self.depots, ground), *self._lane_middles)
 
-    def home(self, ground: Ground) -> Targets:
+    def home(self, ground: Ground) -> Goals:
         return _with_what_covers(self.depots[:1], ground)
 
     @cached_property
-    def at_home(self) -> Targets:
+    def at_home(self) -> Goals:
         """What the owner's units must reach to be in the base: its innermost depot, or a mining lane.
 
         An outer depot will not do, because it may be one side of a pocket behind the wall.
@@ -132,7 +127,7 @@ class Reachability:
         return (*self.depots[:1], *self._lane_middles)
 
     @cached_property
-    def _lane_middles(self) -> Targets:
+    def _lane_middles(self) -> Goals:
         middles = {
             Pixel((base.px.x + resource.px.x) // 2, (base.px.y + resource.px.y) // 2)
             for base in self.location.held
@@ -140,11 +135,11 @@ class Reachability:
         }
         return tuple(map(Box.at, sorted(middles)))
 
-    def inside(self, ground: Ground, unit: UnitType, *, hopping: bool = False) -> Reach:
+    def inside(self, ground: Ground, unit: UnitType, *, hopping: bool = False) -> Inside:
         """Where a unit can get to from the held bases' depots and mineral lines."""
         return self._reach(ground, unit, self.targets(ground), hopping)
 
-    def from_home(self, ground: Ground, unit: UnitType, *, whole_map: bool = False) -> Reach:
+    def from_home(self, ground: Ground, unit: UnitType, *, whole_map: bool = False) -> Inside:
         """Where a unit can get to from the innermost held base.
 
         Without `whole_map`, ground that it reaches only by a detour far from the base may be left out.
@@ -156,30 +151,30 @@ class Reachability:
         return Box.around([self.location.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
 
     def _reach(
-        self, ground: Ground, unit: UnitType, homes: Targets, hopping: bool, whole_map: bool = False
-    ) -> Reach:
+        self, ground: Ground, unit: UnitType, homes: Goals, hopping: bool, whole_map: bool = False
+    ) -> Inside:
         """A unit is only ever called shut in when this one flood has found all the ground that it reaches."""
         terrain = ground.terrain
         for zone in [self._zone.clipped(terrain.bounds), terrain.bounds][whole_map:]:
             space = FreeSpace(terrain.walkable, self.obstacles(ground), unit, zone)
             self.cells_seen += space.free.size
-            regions = regions_beside(space, homes, unit)
+            regions = regions_at_goals(space, homes, unit)
             if hopping:
                 regions = with_hops(regions, find_hops(space))
-            if not regions.isdisjoint(regions_beside(space, self.rivals, unit)):
-                return Reach(space, regions, open=True)
+            if not regions.isdisjoint(regions_at_goals(space, self.rivals, unit)):
+                return Inside(space, regions, open=True)
             if regions.isdisjoint(space.regions[space.runs_near_edge(math.ceil(unit.hop_px))].tolist()):
                 break
             if self.flood(ground, unit, hopping=hopping).joins(homes, self.rivals):
-                return Reach(space, regions, open=True)
-        return Reach(space, regions, open=False)
+                return Inside(space, regions, open=True)
+        return Inside(space, regions, open=False)
 
     @cached_property
     def other_bases(self) -> list[Base]:
         held = {base.id for base in self.location.held}
         return [base for base in self.location.analysis.bases if base.id not in held]
 
-    def sheltered(self, inside: Reach) -> list[Base]:
+    def sheltered(self, inside: Inside) -> list[Base]:
         """The held bases, then the others whose depots lie wholly within a sealed `inside`."""
         location, space = self.location, inside.space
         others = (base for base in self.other_bases if space.window.contains(base.px))
@@ -189,22 +184,7 @@ class Reachability:
         return [*location.held, *(base for base, regions in beside if regions and regions <= inside.regions)]
 
 
-def barriers(chokes: Iterable[Choke]) -> Ints:
-    """Boxes that shut these chokes."""
-    return cells_along(choke.ends_px for choke in chokes)
-
-
-def cells_along(lines: Iterable[tuple[Pixel, Pixel]]) -> Ints:
-    """The boxes of the walk cells on each line, which no unit can cross."""
-    corners = [np.zeros((0, 2), dtype=np.int64)]
-    for ends in lines:
-        rows, columns = line_cells(*((x // WALK_PX, y // WALK_PX) for x, y in ends))
-        corners.append(np.column_stack([columns, rows]) * WALK_PX)
-    cells = np.concatenate(corners)
-    return np.hstack([cells, cells + WALK_PX - 1])
-
-
-def _with_what_covers(depots: Sequence[Box], ground: Ground) -> Targets:
+def _with_what_covers(depots: Sequence[Box], ground: Ground) -> Goals:
     """`depots`, and the box of any building on a depot's site, since that could hide the depot's own box."""
     centers = [depot.center for depot in depots]
     boxes = (building.box for building in ground.buildings)

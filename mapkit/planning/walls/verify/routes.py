@@ -9,13 +9,23 @@ import numpy as np
 
 from mapkit.analysis import Base, chokes_crossed
 from mapkit.game import SCV, TILE_PX, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import Floats, FreeSpace, Ground, Ints, Mask, Router, overlapping
+from mapkit.ground import (
+    Floats,
+    Flood,
+    FreeSpace,
+    Ground,
+    Ints,
+    Mask,
+    Router,
+    Window,
+    barriers,
+    overlapping,
+    runs_at_goals,
+)
 from mapkit.planning.walls.location import WallLocation
-from mapkit.planning.walls.verify.flood import Flood
 from mapkit.planning.walls.verify.gaps import Slot
-from mapkit.planning.walls.verify.reachability import Reachability, cells_along
+from mapkit.planning.walls.verify.reachability import Reachability
 from mapkit.planning.walls.verify.sizes import enlarged
-from mapkit.planning.walls.verify.window import Window, runs_beside
 
 #: In play, large units missed a way out that was under 300 px from their usual route at a few walls in a
 #: hundred, and one further off at half of them.
@@ -204,7 +214,7 @@ def way_in(
     obstacles = reachability.obstacles(ground)
     choices: list[tuple[Ints, Pixel | None]] = [(obstacles, None)]
     if openings:
-        others_shut = np.concatenate([obstacles, cells_along(slot.ends for slot in openings[1:])])
+        others_shut = np.concatenate([obstacles, barriers(slot.ends for slot in openings[1:])])
         choices.insert(0, (others_shut, openings[0].px))
     for boxes, door in choices:
         near = FreeSpace(ground.terrain.walkable, boxes, unit, window.box)
@@ -241,9 +251,9 @@ def _detours(location: WallLocation, ground: Ground, space: FreeSpace, via: list
 
 
 def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Route:
-    starts = [(rival, runs_beside(space, [rival], space.unit)) for rival in reachability.rivals]
+    starts = [(rival, runs_at_goals(space, [rival], space.unit)) for rival in reachability.rivals]
     for target in reachability.targets(ground):
-        ends = runs_beside(space, [target], space.unit)
+        ends = runs_at_goals(space, [target], space.unit)
         for rival, runs in sorted(starts, key=lambda start: start[0].distance(target)):
             for region in np.intersect1d(space.regions[runs], space.regions[ends]):
                 start = space.nearest(rival.center, runs[space.regions[runs] == region])

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from mapkit.game import LARVA, TILE_PX, TRAINS, ZERGLING, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import Ground, Ints, Mask, spawn_px
+from mapkit.ground import Ground, Ints, Mask, Reach, Window, regions_at_goals, spawn_px
 from mapkit.planning.walls.model import Spawn
 from mapkit.planning.walls.verify.gaps import Standing
 from mapkit.planning.walls.verify.plugs import is_clear
-from mapkit.planning.walls.verify.reachability import Reach, Reachability
-from mapkit.planning.walls.verify.window import Window, regions_beside
+from mapkit.planning.walls.verify.reachability import Reachability
 
 
 def find_spawns(
@@ -77,7 +76,7 @@ def inside_tiles(
     The footprints of the wall's own `links` do not count.
     """
     space = inside.space
-    outside = space.regions_near_edge() | regions_beside(space, reachability.rivals, space.unit)
+    outside = space.regions_near_edge() | regions_at_goals(space, reachability.rivals, space.unit)
     runs, shape = np.column_stack(space.runs[:4]), reachability.location.analysis.terrain.buildable.shape
     tiles = _tiles_under(runs[np.isin(space.regions, list(inside.regions))], shape)
     tiles &= ~_tiles_under(runs[np.isin(space.regions, list(outside))], shape)

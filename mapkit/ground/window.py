@@ -7,7 +7,7 @@ and to the bases.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from weakref import WeakKeyDictionary
@@ -15,10 +15,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mapkit.game import TILE_PX, ZERGLING, Box, Pixel, UnitType
-from mapkit.ground import FreeSpace, Ints, Mask, Terrain, find_hops
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Ints, Mask
+from mapkit.ground.hops import find_hops
+from mapkit.ground.reach import Goals, regions_at_goals
+from mapkit.ground.terrain import Terrain
 
-#: Boxes to touch. A box of one pixel is a point to stand on.
-Targets = tuple[Box, ...]
 #: Two regions that are joined. Those in the window are numbered from 1 up, those beyond it from -1 down.
 Link = tuple[int, int]
 
@@ -45,12 +47,12 @@ class Beyond:
         self.space = FreeSpace(walkable, obstacles, unit, window.bounds)
         self.rim = self.space.regions_at(*window.rim)
         self.hops = [(~hop.regions[0], ~hop.regions[1]) for hop in find_hops(self.space)] if hopper else []
-        self._found: dict[tuple[Box, Targets], set[int]] = {}
+        self._found: dict[tuple[Box, Goals], set[int]] = {}
 
-    def regions_of(self, targets: Targets, unit: UnitType) -> set[int]:
-        key = unit.box_at(_ORIGIN), targets
+    def regions_of(self, goals: Goals, unit: UnitType) -> set[int]:
+        key = unit.box_at(_ORIGIN), goals
         if key not in self._found:
-            self._found[key] = {~region for region in regions_beside(self.space, targets, unit)}
+            self._found[key] = {~region for region in regions_at_goals(self.space, goals, unit)}
         return self._found[key]
 
 
@@ -125,21 +127,3 @@ def widened(fixed: Box, boxes: Sequence[Box]) -> Box:
         right - (right - needed.right - 1) // step * step - 1,
         bottom - (bottom - needed.bottom - 1) // step * step - 1,
     )
-
-
-def runs_beside(space: FreeSpace, targets: Iterable[Box], unit: UnitType) -> Ints:
-    """The runs of `space` with a centre from which `unit` touches, or stands on, one of `targets`."""
-    points, runs = [], [np.zeros(0, dtype=np.intp)]
-    for box in targets:
-        if box.left == box.right:
-            points += [box[:2]] * box.overlaps(space.window)
-        elif (centers := unit.centers_hitting(box).grown(1)).overlaps(space.window):
-            runs.append(space.runs_in(centers))
-    if points:
-        runs.append(space.runs_at(*np.array(points).T))
-    found = np.concatenate(runs)
-    return found[found >= 0]
-
-
-def regions_beside(space: FreeSpace, targets: Iterable[Box], unit: UnitType) -> set[int]:
-    return set(space.regions[runs_beside(space, targets, unit)].tolist())

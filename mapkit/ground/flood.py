@@ -10,24 +10,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from copy import copy
 from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from mapkit.game import Box, Pixel, UnitType
-from mapkit.ground import FreeSpace, Ints, find_hops, label_components
-from mapkit.planning.walls.verify.window import (
-    LARGEST,
-    LARGEST_PX,
-    SMALLEST,
-    SMALLEST_PX,
-    Beyond,
-    Link,
-    Targets,
-    Window,
-)
+from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grids import Ints, label_components
+from mapkit.ground.hops import find_hops
+from mapkit.ground.reach import Goals
+from mapkit.ground.window import LARGEST, LARGEST_PX, SMALLEST, SMALLEST_PX, Beyond, Link, Window
 
 
 class Flood:
@@ -39,15 +32,7 @@ class Flood:
         self._hopper = unit if hopping and unit.hop_px else None
         self._shape = unit.box_at(Pixel(0, 0))
         self._links: dict[Beyond, list[Link]] = {}
-        self._found: dict[Targets, set[int]] = {}
-
-    def among(self, obstacles: Ints) -> Flood:
-        """The flood among other obstacles, which must be the same as these wherever they reach the window."""
-        other = copy(self)
-        other.obstacles = obstacles
-        for stale in ("_outer", "_largest", "_exact"):
-            vars(other).pop(stale, None)
-        return other
+        self._found: dict[Goals, set[int]] = {}
 
     @cached_property
     def regions(self) -> Ints:
@@ -90,12 +75,12 @@ class Flood:
             return []
         regions[cells] = label_components(self.space.free[cells])[0]
         sides, others = (
-            set(regions[self._cells(self.unit.centers_hitting(target).grown(1))].ravel().tolist()) - {0}
-            for target in (box, other)
+            set(regions[self._cells(self.unit.centers_hitting(goal).grown(1))].ravel().tolist()) - {0}
+            for goal in (box, other)
         )
         return [side in others for side in sorted(sides)]
 
-    def joins(self, starts: Targets, ends: Targets) -> bool:
+    def joins(self, starts: Goals, ends: Goals) -> bool:
         """Whether the unit can walk from one of `starts` to one of `ends`."""
         if not _spread(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):
             return True
@@ -112,9 +97,9 @@ class Flood:
             return False
         return self._joined(self._exact, starts, ends)
 
-    def graph(self, *groups: Targets) -> tuple[list[Link], list[set[int]]]:
-        """The links between all regions of the map, and the regions of each group of targets."""
-        return self._links_with(self._exact), [self._nodes(self._exact, targets) for targets in groups]
+    def graph(self, *groups: Goals) -> tuple[list[Link], list[set[int]]]:
+        """The links between all regions of the map, and the regions of each group of goals."""
+        return self._links_with(self._exact), [self._nodes(self._exact, goals) for goals in groups]
 
     @cached_property
     def _largest(self) -> Beyond:
@@ -146,7 +131,7 @@ class Flood:
         sides = (regions[0], across), (regions[-1], across), (regions[:, 0], down), (regions[:, -1], down)
         return np.concatenate([side.take(cells) for side, cells in sides])
 
-    def _joined(self, beyond: Beyond, starts: Targets, ends: Targets) -> bool:
+    def _joined(self, beyond: Beyond, starts: Goals, ends: Goals) -> bool:
         reached = _spread(self._nodes(beyond, starts), self._links_with(beyond))
         return not reached.isdisjoint(self._nodes(beyond, ends))
 
@@ -172,21 +157,21 @@ class Flood:
             )
         return list(dict.fromkeys(links))
 
-    def _nodes(self, beyond: Beyond, targets: Targets) -> set[int]:
-        # Whoever is larger, the unit or its stand-in, decides which centres count as touching a target: the
+    def _nodes(self, beyond: Beyond, goals: Goals) -> set[int]:
+        # Whoever is larger, the unit or its stand-in, decides which centres count as touching a goal: the
         # large stand-in does not fit at the centres from which the unit itself would touch it.
         toucher = max(self.unit, beyond.space.unit, key=lambda unit: unit.width)
-        return self._regions_of(targets) | beyond.regions_of(targets, toucher)
+        return self._regions_of(goals) | beyond.regions_of(goals, toucher)
 
-    def _regions_of(self, targets: Targets) -> set[int]:
-        if targets not in self._found:
+    def _regions_of(self, goals: Goals) -> set[int]:
+        if goals not in self._found:
             found: set[int] = set()
-            for box in targets:
+            for box in goals:
                 centers = box if box.left == box.right else self.unit.centers_hitting(box).grown(1)
                 if centers.overlaps(self.window.box):
                     found.update(self.regions[self._cells(centers)].ravel().tolist())
-            self._found[targets] = found - {0}
-        return self._found[targets]
+            self._found[goals] = found - {0}
+        return self._found[goals]
 
     def _cells(self, centers: Box) -> tuple[slice, slice]:
         """The cells of `space` that have a pixel in `centers`."""

@@ -8,9 +8,7 @@ import pytest
 import oracle
 from judging import built
 from mapkit.game import Box, Pixel, unit_type
-from mapkit.ground import as_rows
-from mapkit.planning.walls.verify.flood import Flood
-from mapkit.planning.walls.verify.window import Window
+from mapkit.ground import Flood, Window, as_rows
 from mapmaker import CLIFF, MapBuilder
 
 SIDE = 24
