@@ -103,10 +103,6 @@ def analyse(game_map: mapkit.Map) -> object:
     return game_map.areas, game_map.chokes, game_map.bases, game_map.starts
 
 
-def list_expansions(game_map: mapkit.Map) -> object:
-    return [tuple(start.expansions) for start in game_map.starts]
-
-
 def analyze_rows(bench: Bench) -> Iterator[Sample]:
     for path in bench.ladder + bench.others:
         d, used = bench.d(), bench.command("analyze", path, "--jobs", 1)
@@ -145,16 +141,13 @@ def layout_rows(bench: Bench) -> Iterator[Sample]:
 
 
 def analysis_rows(bench: Bench) -> Iterator[Sample]:
-    list_expansions(bench.analysed(bench.ladder[0]))
+    bench.analysed(bench.ladder[0])
     for path in bench.ladder:
         d, maps = bench.d(), [bench.load(path) for _ in range(TRIES)]
         for game_map in maps:
             _ = game_map.terrain  # BWEM, too, is handed the grids.
         ours = statistics.median(seconds(partial(analyse, game_map)) for game_map in maps)
         yield Sample("areas, chokes, bases and starts", ours / d, " D", path.stem)
-        # These are worked out on first use, from exact routes between all the bases.
-        more = seconds(partial(list_expansions, maps[0]))
-        yield Sample("the same, with every start's `expansions`", (ours + more) / d, " D", path.stem)
         if bench.bwem:
             done = subprocess.run([bench.bwem, path], capture_output=True, text=True)
             if done.returncode:

@@ -1,7 +1,6 @@
 """What the analysis of a map finds. An id is the index in the map's list of such things."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
 
@@ -83,25 +82,7 @@ class Start:
     front: int | None
     main_chokes: tuple[int, ...]
     front_chokes: tuple[int, ...]
-    expansions: tuple[int, ...] = field(compare=False)
+    expansions: tuple[int, ...]
     main_areas: tuple[int, ...]
     front_areas: tuple[int, ...]
     assumed_gone: tuple[Neutral, ...] = ()
-
-
-def _accept_function_for(cls: type, name: str) -> None:
-    """Let a dataclass's field be given a function, which is called for the value when that is first read."""
-    slot = getattr(cls, name)
-
-    def read(instance: object) -> object:
-        value: object | Callable[[], object] = slot.__get__(instance)
-        if callable(value):
-            slot.__set__(instance, value())
-        return slot.__get__(instance)
-
-    setattr(cls, name, property(read, slot.__set__))
-
-
-# Ordering the expansions takes exact routes across the whole map, which would add half to the time of the
-# analysis. Walls and layouts never ask for them.
-_accept_function_for(Start, "expansions")

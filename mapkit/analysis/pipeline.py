@@ -167,9 +167,8 @@ class MapAnalysis:
 
     @cached_property
     def starts(self) -> tuple[Start, ...]:
-        return find_starts(
-            self.bases, self.partition if self.terrain_known else None, self.distances, self.assumed_gone
-        )
+        partition = self.partition if self.terrain_known else None
+        return find_starts(self.bases, partition, self.distances, self.motions.images, self.assumed_gone)
 
     @cached_property
     def kept_clear(self) -> Mask:

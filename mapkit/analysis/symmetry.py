@@ -48,7 +48,7 @@ class _Fit(NamedTuple):
 # Map editors can mirror terrain, so a mirror must fit closely. Rotated terrain is redrawn by eye and fits
 # only roughly, least of all on three-player maps.
 _CLOSE = _Fit(1 / 32, 0.7)
-_ROUGH_BY_ORDER = {4: _Fit(1 / 16, 0.4), 3: _Fit(1 / 12, 0.1), 2: _Fit(1 / 16, 0.5)}
+_ROUGH_BY_ORDER = {4: _Fit(1 / 16, 0.3), 3: _Fit(1 / 12, 0.1), 2: _Fit(1 / 16, 0.5)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ class Motions:
                 self.holding.append((partial(_mirrored, factor), fit))
         square = terrain.size_tiles[0] == terrain.size_tiles[1]
         turns: dict[int, _Motion | None] = {
-            4: partial(np.multiply, 1j) if square else None,
+            4: partial(np.multiply, 1j) if square and starts % 4 == 0 else None,
             3: _third_turn(shape.starts),
             2: np.negative,
         }

@@ -3,7 +3,6 @@
 import json
 import math
 from collections import Counter
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -54,9 +53,9 @@ def test_bases_and_chokes_agree_with_bwem():
             chokes = [c for c in bwem["chokes"] if not c["blocked"] and 32 <= math.dist(*c["ends_px"]) <= 192]
             narrow += [any(math.dist(c["px"], choke.px) <= 160 for choke in game_map.chokes) for c in chokes]
             ours, theirs = ours + len(game_map.chokes), theirs + len(bwem["chokes"])
-    assert np.mean(depots) >= 0.97
-    assert np.mean(narrow) >= 0.9
-    assert ours <= 1.25 * theirs
+    assert depots.count(False) <= 1
+    assert narrow.count(False) <= 26
+    assert 0.97 * theirs <= ours <= 1.02 * theirs
 
 
 @corpus.each(corpus.MELEE + corpus.CASES + corpus.PLAYED)
@@ -174,21 +173,35 @@ class TestHardMaps:
         assert [len(start.main_chokes) for start in corpus.load("Alchemist").starts] == [2, 2, 2]
 
 
-@corpus.each(corpus.SSCAIT)
-def test_symmetric_starts_get_matching_answers(name):
+@corpus.each(["Dahlia"])
+def test_minerals_behind_the_main_are_the_natural_if_no_gas_lies_at_its_exit(name):
+    game_map = corpus.load(name)
+    naturals = [game_map.bases[start.natural].tile for start in game_map.starts]
+    assert naturals == [(2, 77), (74, 121), (50, 4), (118, 54)]
+    assert len(game_map.symmetry.twins) == 1
+
+
+@corpus.each(["Nostalgia"])
+def test_fronts_that_really_differ_are_reported(name):
+    (found,) = (feature for feature in corpus.load(name).features if feature.kind == "asymmetric_starts")
+    assert ("front_px", (411, 247, 326, 336)) in [(d.measure, d.values) for d in found.differences]
+
+
+@corpus.each(corpus.MELEE + corpus.PLAYED)
+def test_twin_starts_get_matching_answers(name):
     game_map = corpus.load(name)
 
-    def outline(start):
-        natural = game_map.bases[start.natural]
+    def outline(tile):
+        start = game_map.start_at(tile)
+        natural = start.natural and game_map.bases[start.natural]
         return (
-            len(natural.minerals),
-            len(natural.geysers),
+            natural and (len(natural.minerals), len(natural.geysers)),
             start.front == start.natural,
             len(start.main_chokes),
             len(start.front_chokes),
         )
 
-    assert all(outline(one) == outline(other) for one, other in combinations(game_map.starts, 2))
+    assert all(len(set(map(outline, twins))) == 1 for twins in game_map.symmetry.twins)
 
 
 @corpus.each(corpus.MELEE)

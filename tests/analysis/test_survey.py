@@ -1,8 +1,6 @@
 """Bases, chokes and starts on maps built for one case."""
 
-import dataclasses
 import math
-import pickle
 
 import pytest
 
@@ -117,12 +115,6 @@ def test_an_invincible_neutral_blocks_an_empty_start_but_no_way():
     game_map = built(valley((13, 5)).neutral("khaydarin_crystal_form", HOME))
     assert [len(base.blocked_by) for base in game_map.bases] == [1, 0]
     assert game_map.path(game_map.bases[0].px, game_map.bases[1].px).start_px == game_map.bases[0].px
-
-
-def test_expansions_are_a_plain_tuple_however_a_start_is_copied():
-    (start, _), order = built(valley((13, 5)).base(48, 28)).starts, (2, 1)
-    assert pickle.loads(pickle.dumps(start)).expansions == order
-    assert dataclasses.asdict(start)["expansions"] == dataclasses.replace(start).expansions == order
 
 
 @pytest.mark.parametrize("wrong", [1.5, -1, 99, "x", None])

@@ -65,3 +65,16 @@ def test_a_map_without_starts_or_bases_gets_an_answer():
 def test_real_maps(name, kind, axes, order):
     symmetry = corpus.load(name).symmetry
     assert (symmetry.kind, symmetry.axes, symmetry.order) == (kind, axes, order)
+
+
+@pytest.mark.parametrize(
+    ("rows", "naturals"), [((21, 72, 18, 71), [72, 71]), ((28, 71, 21, 64), [28, 64])], ids=["close", "clear"]
+)
+def test_twins_settle_a_close_call_together_but_keep_a_clear_choice(rows, naturals):
+    builder = MapBuilder(128, 128).base(8, 46, "left", start=True).base(116, 46, "right", start=True)
+    for y, (x, facing) in zip(rows, [(8, "left")] * 2 + [(116, "right")] * 2, strict=True):
+        builder.base(x, y, facing).base(x, 90 + 16 * (y > 46), facing)
+    game_map = loaded(builder)
+    assert len(game_map.symmetry.twins) == 1
+    assert [game_map.bases[start.expansions[0]].tile.y < 46 for start in game_map.starts] == [True, False]
+    assert [game_map.bases[start.natural].tile.y for start in game_map.starts] == naturals

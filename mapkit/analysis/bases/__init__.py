@@ -2,8 +2,9 @@
 
 `mining.py` measures the workers' trips. `observers.py` uses them to pick the players' starts, and
 `clusters.py` to group the resources and place a depot for each group, on the side that `pockets.py` allows.
-`starts.py` then picks each start's natural, and the chokes that guard its main and its front, by the
-distances in `walks.py`. In this package a depot is always a resource depot, such as a command center.
+`starts.py` then picks each start's natural, and the chokes that guard its main and its front, and
+`twins.py` makes twin starts pick alike. In this package a depot is always a resource depot,
+such as a command center.
 """
 
 from mapkit.analysis.bases.clusters import MINING_RANGE_PX, ResourceCluster, find_clusters

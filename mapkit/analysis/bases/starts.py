@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar
 
-from mapkit.analysis.areas import Partition
-from mapkit.analysis.bases.walks import RoughWalks
+from mapkit.analysis.areas import Image, Partition
+from mapkit.analysis.bases.twins import Option, choose_alike
 from mapkit.analysis.distances import Distances
 from mapkit.analysis.model import Base, Choke, Start
 from mapkit.game import TILE_PX, Neutral
@@ -30,8 +29,8 @@ MOST_AREAS_ADVANCED = 3
 # A base halfway between two starts is neither's, whichever is a few pixels nearer. It is one start's only if
 # every other has to walk this many times as far.
 CONTESTED_FACTOR = 1.1
-# Rough walks miss the bends within an area, so exact ones decide between bases within this factor.
-CLOSE_CALL_FACTOR = 1.25
+
+T = TypeVar("T")
 
 
 class Enclosure(NamedTuple):
@@ -83,44 +82,52 @@ class Encloser:
         return set(pending)
 
 
+_NOTHING = Enclosure(frozenset(), ())
+#: The outermost base that a first wall protects, and the areas behind that wall.
+_Front = tuple[Base | None, Enclosure]
+
+
 def find_starts(
     bases: Sequence[Base],
     partition: Partition | None,
     distances: Distances,
+    images: Sequence[Image],
     assumed_gone: tuple[Neutral, ...],
 ) -> tuple[Start, ...]:
-    """`partition` is None if the terrain is unknown."""
+    """`partition` is None if the terrain is unknown. `images` are the map's symmetries."""
     homes = [base for base in bases if base.start]
-    walks = RoughWalks(partition, bases) if partition and homes else None
-    starts = []
-    for home in homes:
-        # Ordering the expansions is slow, so the `Start` gets a function, and calls it on first use.
-        expansions = cast("tuple[int, ...]", partial(_by_distance, home, distances))
-        if partition is None or walks is None or home.area is None:
-            starts.append(
-                Start(home.tile, home.id, None, None, None, (), (), expansions, (), (), assumed_gone)
-            )
-            continue
-        finder = _StartFinder(home, bases, Encloser(partition, bases, home), walks)
-        main = finder.main(home.area)
-        natural = finder.natural(main, distances)
-        front, line = finder.front(main, natural)
-        starts.append(
-            Start(
-                tile=home.tile,
-                base=home.id,
-                main_area=home.area,
-                natural=natural.id if natural else None,
-                front=front.id if front else None,
-                main_chokes=main.open_exits,
-                front_chokes=line.open_exits if line else (),
-                expansions=expansions,
-                main_areas=tuple(sorted(main.areas)),
-                front_areas=tuple(sorted(line.areas)) if line else (),
-                assumed_gone=assumed_gone,
-            )
+    finders = [
+        _StartFinder(home, bases, Encloser(partition, bases, home), distances)
+        for home in homes
+        if partition and home.area is not None
+    ]
+
+    def choose(options_of: Callable[[_StartFinder], Sequence[Option[T]]]) -> dict[int, T]:
+        chosen = choose_alike({finder.home.px: options_of(finder) for finder in finders}, images)
+        return {finder.home.id: value for finder, value in zip(finders, chosen, strict=True)}
+
+    mains = choose(lambda finder: finder.mains())
+    naturals = choose(lambda finder: finder.naturals(mains[finder.home.id]))
+    fronts = choose(lambda finder: finder.fronts(mains[finder.home.id], naturals[finder.home.id]))
+
+    def start(home: Base) -> Start:
+        main, natural = mains.get(home.id, _NOTHING), naturals.get(home.id)
+        front, line = fronts.get(home.id, (None, _NOTHING))
+        return Start(
+            tile=home.tile,
+            base=home.id,
+            main_area=home.area,
+            natural=natural.id if natural else None,
+            front=front.id if front else None,
+            main_chokes=main.open_exits,
+            front_chokes=line.open_exits,
+            expansions=_by_distance(home, distances),
+            main_areas=tuple(sorted(main.areas)),
+            front_areas=tuple(sorted(line.areas)),
+            assumed_gone=assumed_gone,
         )
-    return tuple(starts)
+
+    return tuple(map(start, homes))
 
 
 def _by_distance(home: Base, distances: Distances) -> tuple[int, ...]:
@@ -132,95 +139,83 @@ def _by_distance(home: Base, distances: Distances) -> tuple[int, ...]:
     )
 
 
-def is_nearest_start(home: Base, base: Base, bases: Sequence[Base], distances: Distances) -> bool:
-    """Whether a worker from `home` can walk to `base`, and gets there before any other start's."""
+def is_nearest_start(
+    home: Base, base: Base, bases: Sequence[Base], distances: Distances, factor: float = 1
+) -> bool:
+    """Whether a worker from `home` can walk to `base`, and any other start is `factor` times as far."""
     ours = distances.between(home.id, base.id)
     theirs = (distances.between(other.id, base.id) for other in bases if other.start and other.id != home.id)
-    return ours is not None and all(walk is None or ours < walk for walk in theirs)
+    return ours is not None and all(walk is None or ours * factor < walk for walk in theirs)
 
 
 class _StartFinder:
-    """Finds the main, natural and front of `home`. `ours` are the bases on its side, nearest first."""
+    """Lists the options for the main, the natural and the front of `home`.
 
-    def __init__(self, home: Base, bases: Sequence[Base], encloser: Encloser, walks: RoughWalks) -> None:
-        self.home, self.bases, self.encloser, self.walks = home, bases, encloser, walks
-        self.expansions = [
-            base for base in bases if not base.start and base.minerals and base.area is not None
-        ]
-        self.expansions.sort(key=self._walk)
-        self.ours = [base for base in self.expansions if self._is_nearest(base, CONTESTED_FACTOR)]
+    `nearest` are the bases that it reaches before any other start, nearest first, and `ours` those of them
+    that are clearly on its side.
+    """
 
-    def _walk(self, base: Base) -> float:
-        return self.walks.between(self.home.id, base.id)
+    def __init__(self, home: Base, bases: Sequence[Base], encloser: Encloser, distances: Distances) -> None:
+        self.home, self.bases, self.encloser, self.distances = home, bases, encloser, distances
+        others = (bases[other] for other in _by_distance(home, distances))
+        sites = (base for base in others if not base.start and base.minerals and base.area is not None)
+        self.nearest = [base for base in sites if is_nearest_start(home, base, bases, distances)]
+        self.ours = [b for b in self.nearest if is_nearest_start(home, b, bases, distances, CONTESTED_FACTOR)]
 
-    def _is_nearest(self, base: Base, factor: float) -> bool:
-        """Whether every other start has over `factor` times as far to walk to `base`."""
-        return self._walk(base) * factor < self.walks.from_rivals(self.home.id, base.id)
-
-    def main(self, area: int) -> Enclosure:
+    def mains(self) -> list[Option[Enclosure]]:
+        assert self.home.area is not None
         with_gas = {base.area for base in self.ours if base.geysers}
-        return self._easiest_to_hold({area}, lambda other: other not in with_gas, lambda _: None)
+        return self._lines({self.home.area}, lambda area: area not in with_gas, lambda _: None)
 
-    def natural(self, main: Enclosure, distances: Distances) -> Base | None:
-        """The best of the bases that this start reaches before any other start does."""
-        candidates = [base for base in self.expansions if self._is_nearest(base, 1 / CLOSE_CALL_FACTOR)]
-        costs = {base.id: self._natural_cost(base, self._walk(base), main) for base in candidates}
-        lowest = min(costs.values(), default=0)
-        close = [base for base in candidates if costs[base.id] <= CLOSE_CALL_FACTOR * lowest]
-        if len(close) == 1 and self._is_nearest(close[0], CLOSE_CALL_FACTOR):
-            return close[0]
-        return min(
-            (base for base in candidates if is_nearest_start(self.home, base, self.bases, distances)),
-            key=lambda base: self._natural_cost(base, distances.between(self.home.id, base.id) or 0, main),
-            default=None,
-        )
+    def naturals(self, main: Enclosure) -> list[Option[Base | None]]:
+        gas_at_exit = any(base.geysers for base in self._at_exit(main))
 
-    def _natural_cost(self, base: Base, walk: float, main: Enclosure) -> float:
-        sheltered = base.area in main.areas
-        factor = 1.0 if 2 * len(base.minerals) >= len(self.home.minerals) else SMALL_BASE_FACTOR
-        if base.geysers:
-            return walk * factor * (SHELTERED_FACTOR if sheltered else 1)
-        # Minerals inside the main are more of the main; players still take the gas outside second.
-        return walk * factor * NO_GAS_FACTOR ** (2 if sheltered else 1)
+        def cost(base: Base) -> float:
+            factor = 1.0 if 2 * len(base.minerals) >= len(self.home.minerals) else SMALL_BASE_FACTOR
+            if not base.geysers:
+                factor *= NO_GAS_FACTOR
+            if base.area in main.areas:
+                # With gas right outside, minerals inside are more of the main, and players take them later.
+                factor *= NO_GAS_FACTOR if gas_at_exit and not base.geysers else SHELTERED_FACTOR
+            return factor * (self.distances.between(self.home, base) or 0)
 
-    def front(self, main: Enclosure, natural: Base | None) -> tuple[Base | None, Enclosure | None]:
-        """The outermost base that a first wall protects, and the areas behind that wall."""
+        # The geysers are among the places, so that a base with gas is no twin of one without.
+        options = [Option(b, cost(b), [b.px, *(geyser.px for geyser in b.geysers)]) for b in self.nearest]
+        return [*options] or [Option(None, 0, [])]
+
+    def _at_exit(self, main: Enclosure) -> list[Base]:
+        outer = (base for base in self.ours if base.area not in main.areas)
+        return [base for base in outer if any(math.dist(base.px, c.px) <= COVER_PX for c in main.exits)]
+
+    def fronts(self, main: Enclosure, natural: Base | None) -> list[Option[_Front]]:
         if natural is None or not main.exits:
-            return None, None
-        ours = self.ours if natural in self.ours else [natural, *self.ours]
-        outer = [base for base in ours if base.area not in main.areas]
-        if natural in outer:
-            return self._enclose_base(natural, main, outer)
-        near = [base for base in outer if any(math.dist(base.px, c.px) <= COVER_PX for c in main.exits)]
-        front, line = self._enclose_base(near[0], main, outer) if near else (None, None)
-        if line is None:
-            return self.home, main
-        return front, line
+            return [Option((None, _NOTHING), 0, [])]
+        if natural.area not in main.areas:
+            return self._fronts_beyond(natural, main) or [Option((None, _NOTHING), 0, [])]
+        near = self._at_exit(main)
+        return (self._fronts_beyond(near[0], main) if near else []) or [Option((self.home, main), 0, [])]
 
-    def _enclose_base(
-        self, base: Base, main: Enclosure, outer: list[Base]
-    ) -> tuple[Base | None, Enclosure | None]:
-        on_the_way = self.walks.chokes(self.home.id, base.id)
-        core = {area for choke in on_the_way for area in self.encloser.chokes[choke].areas} | main.areas
-        core |= set() if base.area is None else {base.area}
+    def _fronts_beyond(self, base: Base, main: Enclosure) -> list[Option[_Front]]:
+        """There are none if the way to `base` leads through another start's area."""
+        assert base.area is not None
+        on_the_way = (self.encloser.chokes[choke] for choke in self.distances.chokes(self.home, base) or ())
+        core = {base.area, *main.areas, *(area for choke in on_the_way for area in choke.areas)}
         if not core.isdisjoint(self.encloser.rival_areas):
-            return None, None
+            return []
+        own = [self.home, base, *self.ours]
+        foreign = {other.area for other in self.bases if other not in own}
 
         def outermost(line: Enclosure) -> Base:
-            inside = [other for other in outer if other.area in line.areas]
-            if len(inside) == 1:
-                return inside[0]
+            inside = (other for other in own if other.area in line.areas - main.areas)
             return min(inside, key=lambda other: sum(math.dist(other.px, choke.px) for choke in line.exits))
 
-        own = {self.home.id, base.id, *(other.id for other in self.ours)}
-        foreign = {other.area for other in self.bases if other.id not in own}
-        line = self._easiest_to_hold(core, lambda area: area not in foreign, outermost)
-        return outermost(line), line
+        lines = self._lines(core, lambda area: area not in foreign, outermost)
+        return [Option((outermost(line), line), cost, places) for line, cost, places in lines]
 
-    def _easiest_to_hold(
+    def _lines(
         self, core: set[int], may_take: Callable[[int], bool], covered: Callable[[Enclosure], Base | None]
-    ) -> Enclosure:
-        """The enclosure of `core`, with a few more areas if their exits are much easier to hold.
+    ) -> list[Option[Enclosure]]:
+        """The enclosure of `core`, and those with a few more areas, whose exits may be easier to hold.
 
         `may_take` says which areas may be added. `covered` gives the base that an enclosure's exits should be
         near.
@@ -232,7 +227,7 @@ class _StartFinder:
 
         def cost(line: Enclosure) -> float:
             """The exits' width, plus a price for their distance from the base and for the ground added."""
-            total = float(_width_px(line))
+            total = float(sum(choke.width_px for choke in line.exits))
             if base := covered(line):
                 depot = base.px
                 total += sum(max(math.dist(depot, choke.px) - COVER_PX, 0) / 2 for choke in line.exits)
@@ -242,7 +237,7 @@ class _StartFinder:
             gained_tiles = sum(encloser.areas[area].size_tiles for area in line.areas - first.areas)
             return total + math.sqrt(gained_tiles) * TILE_PX / 4
 
-        best, lowest, layer = first, cost(first) * WORTH_ADVANCING, [first]
+        costs, layer = {first: cost(first) * WORTH_ADVANCING}, [first]
         for _ in range(MOST_AREAS_ADVANCED):
             beyond = ((line, area) for line in layer for choke in line.exits for area in choke.areas)
             steps = {
@@ -254,10 +249,5 @@ class _StartFinder:
             layer = sorted(
                 (line for line in lines if all(map(may_take, line.areas - first.areas))), key=cost
             )[:4]
-            if layer and cost(layer[0]) < lowest:
-                best, lowest = layer[0], cost(layer[0])
-        return best
-
-
-def _width_px(line: Enclosure) -> int:
-    return sum(choke.width_px for choke in line.exits)
+            costs |= {line: cost(line) for line in layer}
+        return [Option(line, price, [choke.px for choke in line.exits]) for line, price in costs.items()]

@@ -200,7 +200,9 @@ class NeutralSpell:
     cloaks: tuple[Neutral, ...]
 
 
-Measure = Literal["minerals", "gas", "buildable_tiles", "natural_px", "enemy_px"]
+Measure = Literal[
+    "minerals", "gas", "buildable_tiles", "natural_px", "enemy_px", "main_chokes", "front_chokes", "front_px"
+]
 
 
 @dataclass(frozen=True, slots=True)

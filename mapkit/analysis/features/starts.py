@@ -44,14 +44,17 @@ def _wealth(share: Balance) -> list[Wealth]:
 
 
 # Each measure, and the largest ratio between two starts that still counts as equal. One mineral patch more in
-# sixteen is 6%, and a tenth of a rush distance takes about four seconds to walk. The sizes of mains and the
-# distances to naturals vary widely even on maps that are meant to be fair.
+# sixteen is 6%, and a tenth of a rush distance takes about four seconds to walk. The sizes of mains, the
+# distances to naturals and the widths of fronts vary widely even on maps that are meant to be fair.
 _MEASURES: dict[Measure, tuple[Callable[[Balance], int | None], float]] = {
     "minerals": (lambda share: sum(wealth.minerals for wealth in _wealth(share)), 1.05),
     "gas": (lambda share: sum(wealth.gas for wealth in _wealth(share)), 1.05),
     "buildable_tiles": (lambda share: share.buildable_tiles, 1.5),
     "natural_px": (lambda share: share.natural_px, 1.5),
     "enemy_px": (lambda share: min(filter(None, share.enemies_px), default=None), 1.1),
+    "main_chokes": (lambda share: len(share.main_entrances_px), 1),
+    "front_chokes": (lambda share: len(share.front_entrances_px), 1),
+    "front_px": (lambda share: sum(share.front_entrances_px), 1.5),
 }
 
 
