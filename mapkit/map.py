@@ -33,7 +33,7 @@ from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file, read_recording
 from mapkit.game import RACES, Building, Neutral, Race, Tile, Unit, UnitType, WallPlan
 from mapkit.ground import Ground, Ints, Terrain, decode_terrain, fingerprint, snapshot_terrain
-from mapkit.tilesets import HOW_TO_GET_TABLES, find_tables
+from mapkit.tilesets import HOW_TO_GET_TABLES, ArtSearch, find_tables
 
 if TYPE_CHECKING:
     import networkx
@@ -55,10 +55,16 @@ _SUBJECTS = (
 )
 
 
-def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[str] | None = None) -> Map:
+def load(
+    source: str | os.PathLike[str] | bytes,
+    *,
+    tilesets: str | os.PathLike[str] | None = None,
+    schematic: bool = False,
+) -> Map:
     """Read a map, a bare scenario, a replay or a snapshot from a path or from bytes, or raise `MapError`.
 
     `tilesets` names the folder with the tile tables, if they are not in a place where mapkit looks anyway.
+    With `schematic`, pictures do not use the game's art.
     """
     folder = None if tilesets is None else arguments.path(tilesets, "tilesets")
     if isinstance(source, bytes | bytearray | memoryview):
@@ -69,7 +75,8 @@ def load(source: str | os.PathLike[str] | bytes, *, tilesets: str | os.PathLike[
     tables = map_file.tables
     if tables is None and map_file.grids is None:
         tables = find_tables(map_file.scenario.tileset, explicit=folder, map_path=path)
-    return Map(map_file, tables, path.name if path else "-")
+    art = None if arguments.flag(schematic, "schematic") else ArtSearch(map_file, tables, folder, path)
+    return Map(map_file, tables, path.name if path else "-", art=art)
 
 
 class Map:
@@ -86,9 +93,11 @@ class Map:
         file: str,
         neutrals: tuple[Neutral, ...] | None = None,
         analysis: MapAnalysis | None = None,
+        art: ArtSearch | None = None,
     ) -> None:
         """`without` passes the `neutrals` that are left, and `cleared` passes their `analysis` too."""
         self._map_file, self._tables, self._cleared_analysis = map_file, tables, analysis
+        self._art = art
         scenario = self._scenario = map_file.scenario
         #: Whether the terrain is known, from tile tables or from a snapshot.
         self.has_terrain: bool = tables is not None or map_file.grids is not None
@@ -115,7 +124,11 @@ class Map:
         """
         gone = arguments.neutral_ids(neutrals, self.neutrals)
         return Map(
-            self._map_file, self._tables, self.file, tuple(n for n in self.neutrals if n.id not in gone)
+            self._map_file,
+            self._tables,
+            self.file,
+            tuple(n for n in self.neutrals if n.id not in gone),
+            art=self._art,
         )
 
     @cached_property
@@ -126,7 +139,7 @@ class Map:
         """
         analysis = self.analysis.cleared
         left = tuple(neutral for neutral in self.neutrals if neutral not in analysis.assumed_gone)
-        return Map(self._map_file, self._tables, self.file, left, analysis)
+        return Map(self._map_file, self._tables, self.file, left, analysis, self._art)
 
     def _cleared_if(self, cleared: bool) -> Map:
         return self.cleared if arguments.flag(cleared, "cleared") else self
@@ -187,7 +200,7 @@ class Map:
         header = report.header.MapHeader(
             self.name, self.file, *hashes, self.size_tiles, self.tileset, self.tile_tables, self.fingerprint
         )
-        return report.header.MapFacts(header, self.neutrals, self._base_analysis)
+        return report.header.MapFacts(header, self.neutrals, self._base_analysis, self._art)
 
     @property
     def bases(self) -> tuple[Base, ...]:

@@ -11,7 +11,7 @@ DESCRIPTION = "A sample map for mapkit. Its tile tables are made up, so it is no
 
 def twin_mesas() -> MapBuilder:
     """Two players in opposite corners, an island in each of the other two, and a mesa in the middle."""
-    builder = MapBuilder(128, 128, name="Twin Mesas", description=DESCRIPTION, tileset="jungle")
+    builder = MapBuilder(128, 128, name="Twin Mesas", description=DESCRIPTION, tileset="jungle", art=True)
     draft = SymmetricMap(builder, "half_turn", seed=3)
     wild = draft.wild
 
@@ -52,7 +52,7 @@ def twin_mesas() -> MapBuilder:
 
 def four_winds(size: int = 128) -> MapBuilder:
     """Four players in a pinwheel round a lake with an island. A larger size adds mesas between them."""
-    builder = MapBuilder(size, size, name="Four Winds", description=DESCRIPTION, tileset="twilight")
+    builder = MapBuilder(size, size, name="Four Winds", description=DESCRIPTION, tileset="twilight", art=True)
     draft = SymmetricMap(builder, "quarter_turn", seed=8)
     wild, middle = draft.wild, size // 2
 
@@ -87,7 +87,7 @@ def four_winds(size: int = 128) -> MapBuilder:
 
 def cinder_pass() -> MapBuilder:
     """A small mirrored map. The short way between the players is shut by a neutral building."""
-    builder = MapBuilder(96, 96, name="Cinder Pass", description=DESCRIPTION, tileset="ashworld")
+    builder = MapBuilder(96, 96, name="Cinder Pass", description=DESCRIPTION, tileset="ashworld", art=True)
     draft = SymmetricMap(builder, "mirror", seed=5)
     wild, flat = draft.wild, draft.flat
 
@@ -119,7 +119,9 @@ def cinder_pass() -> MapBuilder:
 
 def benchmark_map(size: int) -> MapBuilder:
     """A melee map of 128 or 256 tiles a side, with the same starts and about as many bases per tile."""
-    return four_winds(size)
+    builder = four_winds(size)
+    builder.art = False
+    return builder
 
 
 SAMPLES: dict[str, Callable[[], MapBuilder]] = {

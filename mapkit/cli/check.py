@@ -6,7 +6,7 @@ import click
 
 import mapkit
 from mapkit.cli.inputs import Inputs, json_input
-from mapkit.cli.options import ANY_PATH, UNITS, Output, cleared_option, one_map, output_options
+from mapkit.cli.options import ANY_PATH, UNITS, Output, art_output_options, cleared_option, one_map
 from mapkit.cli.runner import run
 from mapkit.game import UnitType
 from mapkit.report import Answer
@@ -17,7 +17,7 @@ from mapkit.report import Answer
 @click.argument("file", type=ANY_PATH)
 @click.option("--against", type=UNITS, help="Judge against these units, whatever FILE says.")
 @cleared_option
-@output_options
+@art_output_options
 def check(
     inputs: Inputs, file: str, against: tuple[UnitType, ...] | None, cleared: bool, output: Output
 ) -> None:

@@ -40,6 +40,7 @@ class Inputs:
     files: tuple[InputFile, ...]
     plural: bool
     tilesets: str | None
+    schematic: bool = False
 
     @classmethod
     def expand(cls, names: Sequence[str], tilesets: str | None) -> Inputs:
@@ -50,7 +51,7 @@ class Inputs:
         if file.error:
             raise file.error
         source = read_stdin(mapkit.formats.limits.FILE_BYTES) if file.path == STDIN else file.path
-        return mapkit.load(source, tilesets=self.tilesets)
+        return mapkit.load(source, tilesets=self.tilesets, schematic=self.schematic)
 
 
 # These use os.path because it answers False for a name that the system rejects, where pathlib raises.

@@ -11,9 +11,9 @@ from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import (
     BUILDINGS,
     Output,
+    art_output_options,
     cleared_option,
     map_inputs,
-    output_options,
     race_option,
     start_option,
 )
@@ -36,7 +36,7 @@ from mapkit.game import Race
     "--wall/--no-wall", default=True, help="Plan the base round a wall, or without one.  [default: wall]"
 )
 @cleared_option
-@output_options
+@art_output_options
 def layout(inputs: Inputs, output: Output, race: Race, **options: Any) -> None:
     """Plan a whole main in build order, round its wall.
 

@@ -10,7 +10,7 @@ import functools
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -154,6 +154,7 @@ indent_option = click.option(
     metavar="N",
     help="Pretty-print with N spaces; 0 gives one line.  [default: 2 on a terminal, else 0]",
 )
+schematic_option = click.option("--schematic", is_flag=True, help="Draw coloured blocks, not the game's art.")
 _tilesets_option = click.option(
     "--tilesets", type=ANY_PATH, help="The folder with the tile tables; see `mapkit tilesets`."
 )
@@ -193,6 +194,8 @@ class Output:
     indent: int
     table: bool
     png: str | None
+    #: Whether the picture is one that uses the game's art.
+    art: bool = False
 
 
 def chosen_indent(indent: int | None) -> int:
@@ -209,3 +212,14 @@ def output_options(command: Callback) -> Callback:
     table = click.option("--table", is_flag=True, help="Print a summary for people instead of JSON.")
     png = click.option("--png", type=ANY_PATH, help="Also draw it, to a file or, for several maps, a folder.")
     return png(table(indent_option(wrapper)))
+
+
+def art_output_options(command: Callback) -> Callback:
+    """`output_options` and `--schematic`, for a command whose picture uses the game's art."""
+
+    @functools.wraps(command)
+    def wrapper(inputs: Inputs, output: Output, schematic: bool, **rest: Any) -> None:
+        output = replace(output, art=output.png is not None and not schematic)
+        command(inputs=replace(inputs, schematic=schematic), output=output, **rest)
+
+    return output_options(schematic_option(wrapper))

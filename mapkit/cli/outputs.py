@@ -123,7 +123,7 @@ class Gallery(Target):
 
     def add(self, input_path: str, picture: Image) -> None:
         path = self.path_for(input_path)
-        _save(picture, path)
+        save_picture(picture, path)
         self._count += 1
         if self.is_folder and self._count <= _SHEET_PICTURES:
             picture.thumbnail((_THUMBNAIL_PX, _THUMBNAIL_PX))
@@ -132,11 +132,11 @@ class Gallery(Target):
     def finish(self) -> None:
         if self._thumbnails:
             sheet = report.pictures.contact_sheet(self._thumbnails)
-            _save(sheet, self._guard.check(self._path / f"{_SHEET}.png"))
+            save_picture(sheet, self._guard.check(self._path / f"{_SHEET}.png"))
         if self._count > _SHEET_PICTURES:
             say(f"warning: the contact sheet shows the first {_SHEET_PICTURES} of {self._count} pictures")
 
 
-def _save(picture: Image, path: Path) -> None:
+def save_picture(picture: Image, path: Path) -> None:
     with atomic_write(path) as file:
         picture.save(file, "PNG")

@@ -10,7 +10,7 @@ import click
 import mapkit
 from mapkit import report
 from mapkit.cli.inputs import Inputs
-from mapkit.cli.options import Output, cleared_option, map_inputs, output_options
+from mapkit.cli.options import Output, art_output_options, cleared_option, map_inputs
 from mapkit.cli.runner import run
 from mapkit.report import Answer
 
@@ -36,7 +36,7 @@ def _seconds(ctx: click.Context, param: click.Parameter, value: str) -> int:
     help="The moment of the game to report.",
 )
 @cleared_option
-@output_options
+@art_output_options
 def replay(inputs: Inputs, until: int, cleared: bool, output: Output) -> None:
     """List what each player built, and judge their walls.
 

@@ -23,7 +23,7 @@ def run(
 ) -> None:
     """Answer each input in turn, call `finish`, and exit with 1 if any input could not be answered."""
     gallery = None if output.png is None else Gallery(output.png, inputs)
-    failed = False
+    failed, art_problem = False, None
     for file in inputs.files:
         try:
             game_map = inputs.load(file)
@@ -35,6 +35,8 @@ def run(
                 text = dumps(report.header.document(about, found.warnings, found.report), output.indent)
             if gallery:
                 gallery.add(file.path, found.draw())
+            if output.art and game_map.facts.art:
+                art_problem = art_problem or game_map.facts.art.problem
         except click.ClickException:
             raise
         except Exception as error:
@@ -43,6 +45,8 @@ def run(
         else:
             show_warnings(file.path, found.warnings)
             emit(text)
+    if art_problem:
+        say(f"note: drawn in coloured blocks: {art_problem}")
     if gallery:
         gallery.finish()
     if finish:

@@ -14,7 +14,7 @@ import mapkit
 from mapkit import report
 from mapkit.cli.inputs import Inputs, at_home
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
-from mapkit.cli.outputs import Guard, Target
+from mapkit.cli.outputs import Guard, Target, save_picture
 from mapkit.cli.runner import run
 from mapkit.errors import MapError
 from mapkit.report import Answer
@@ -37,6 +37,7 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> tupl
 
 @click.command()
 @map_inputs
+@click.option("--art", type=ANY_PATH, help="Also write the whole map in the game's art, as a full-size PNG.")
 @click.option("--npz", type=ANY_PATH, help="Also write named numpy arrays, for learning.")
 @click.option(
     "--resolution",
@@ -57,6 +58,7 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> tupl
 @output_options
 def terrain(
     inputs: Inputs,
+    art: str | None,
     npz: str | None,
     resolution: Literal["tile", "walk"],
     scale: bool,
@@ -80,9 +82,12 @@ def terrain(
     target = None if npz is None or is_batch else Target("--npz", npz, ".npz", inputs, hint)
     if npz is not None and is_batch:
         Guard("--npz", inputs).check(Path(at_home(npz)))
+    art_target = None if art is None else Target("--art", art, ".png", inputs)
     batch: list[dict[str, Any]] = []
 
     def answer(game_map: mapkit.Map) -> Answer:
+        if art_target:
+            save_picture(report.pictures.draw_art(game_map.facts), art_target.path_for(game_map.file))
         if npz is not None:
             turns = range(8) if all_orientations else [orientation]
             planes = _planes(game_map, turns, resolution=resolution, scaled=scale, size=size)

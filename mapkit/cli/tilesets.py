@@ -1,4 +1,4 @@
-"""`mapkit tilesets`: see, import or download the tile tables."""
+"""`mapkit tilesets`: see, import or download the tile tables and the art."""
 
 import json
 import sys
@@ -21,7 +21,7 @@ _indent_option = click.option(
 
 @click.group()
 def tilesets() -> None:
-    """Get the tile tables, which say where units can walk and build.
+    """Get the tile tables, which say where units can walk and build, and the art.
 
     They are Blizzard's data and do not come with mapkit. Get them once:
 
@@ -37,7 +37,7 @@ def tilesets() -> None:
 @click.option("--map", "map_path", type=click.Path(path_type=Path), help="Also look in the folders above it.")
 @_indent_option
 def status(explicit: Path | None, map_path: Path | None, indent: int | None) -> None:
-    """Print where each tileset's tables are found, as JSON.
+    """Print where each tileset's tables and art are found, as JSON.
 
     \b
     mapkit tilesets status | jq .complete
@@ -49,37 +49,52 @@ def status(explicit: Path | None, map_path: Path | None, indent: int | None) -> 
 @click.argument("path", type=click.Path(path_type=Path))
 @_indent_option
 def import_(path: Path, indent: int | None) -> None:
-    """Copy the tables from PATH into mapkit's data folder.
+    """Copy the tables and art from PATH into mapkit's data folder.
 
-    PATH is a StarCraft 1.16.1 folder, one of its .mpq files, or a folder of .cv5 and .vf4 files.
+    PATH is a StarCraft 1.16.1 folder, one of its .mpq files, or a folder of files unpacked from those.
 
     \b
     mapkit tilesets import "C:\\Program Files (x86)\\StarCraft"
     """
     from mapkit.tilesets import store
 
-    installed, warnings = store.import_tables(path)
+    installed, warnings = store.import_files(path)
     _report(indent, installed=installed, warnings=warnings)
 
 
 @tilesets.command()
+@click.option(
+    "--art", is_flag=True, help="Fetch the art for pictures (about 35 MB), and tables that are missing."
+)
 @click.option("--base-url", metavar="URL", help="A mirror to fetch from. The same checksums apply.")
 @_indent_option
-def download(base_url: str | None, indent: int | None) -> None:
+def download(art: bool, base_url: str | None, indent: int | None) -> None:
     """Fetch a public copy of the tables (2.4 MB) into mapkit's data folder.
 
-    They are Remastered's, which serve classic maps too. No other command uses the network.
+    They are Remastered's, which serve classic maps too. Nothing else in mapkit uses the network.
 
     \b
-    mapkit tilesets download
+    mapkit tilesets download --art
     """
     from mapkit.formats import TILESETS
-    from mapkit.tilesets import download as public_copy
 
-    base_url = public_copy.BASE_URL if base_url is None else base_url
-    _say(f"{public_copy.OWNERSHIP}\nFetching from {base_url}")
-    public_copy.download_tables(base_url, _say)
-    _report(indent, installed=TILESETS)
+    _report(indent, installed=TILESETS, warnings=fetch(art, base_url))
+
+
+def fetch(art: bool, base_url: str | None = None) -> list[Notice]:
+    """Download the tables, or the art and whatever tables it needs, with progress on standard error."""
+    from mapkit.tilesets import download as public_copy
+    from mapkit.tilesets import table_status
+
+    if not (art and all(entry.origin for entry in table_status()[0])):
+        address = public_copy.BASE_URL if base_url is None else base_url
+        _say(f"{public_copy.OWNERSHIP}\nFetching from {address}")
+        public_copy.download_tables(address, _say)
+    if not art:
+        return []
+    address = public_copy.ART_URL if base_url is None else base_url
+    _say(f"{public_copy.ART_OWNERSHIP}\nFetching from {address}")
+    return public_copy.download_art(address, _say)
 
 
 def _say(line: str) -> None:
@@ -110,6 +125,7 @@ def _report(
         "data_folder": str(data_folder()),
         "installed": list(installed),
         "complete": all(entry.origin for entry in statuses),
+        "art_complete": all(entry.art for entry in statuses),
         "tilesets": [asdict(entry) for entry in statuses],
     }
     if indent is None and sys.stdout.isatty():

@@ -16,10 +16,10 @@ from mapkit.cli.options import (
     UNITS,
     WRONG_ON_ANY_MAP,
     Output,
+    art_output_options,
     avoid_option,
     cleared_option,
     map_inputs,
-    output_options,
     race_option,
     start_option,
 )
@@ -119,7 +119,7 @@ vs_option = click.option(
 )
 @avoid_option
 @cleared_option
-@output_options
+@art_output_options
 def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     """Plan a wall for each start, and prove it tight.
 

@@ -14,6 +14,8 @@ OBJECT_RECORDS = 200_000
 NEUTRALS = 5_000
 SIDE_TILES = 256
 TILE_TABLE_BYTES = 2 * MIB
+#: A tile table or a file of art, outside a map.
+GAME_FILE_BYTES = 16 * MIB
 #: Longer names and descriptions are cut, not refused.
 TEXT_BYTES = 4096
 

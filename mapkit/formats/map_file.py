@@ -32,6 +32,8 @@ class MapFile:
     tables: TileTables | None
     replay: bytes | None = None
     grids: SnapshotGrids | None = None
+    #: Kept only if it holds `tables`, since the art that goes with them can be nowhere else.
+    archive: Archive | None = None
 
 
 def read_map_file(path: Path) -> MapFile:
@@ -92,7 +94,7 @@ def _read_archive(archive: Archive, file_hash: str) -> MapFile:
         archive.read(member_name(name), limits.TILE_TABLE_BYTES) for name in file_names(scenario.tileset)
     )
     tables = None if cv5 is None or vf4 is None else read_tile_tables(cv5, vf4)
-    return MapFile(scenario, file_hash, _sha1(chk), tables)
+    return MapFile(scenario, file_hash, _sha1(chk), tables, archive=archive if tables else None)
 
 
 def _sha1(data: bytes) -> str:

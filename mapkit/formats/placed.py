@@ -44,6 +44,7 @@ class Placed:
     start_by_slot: Mapping[int, Tile]
     neutrals: tuple[Neutral, ...]
     warnings: tuple[Notice, ...]
+    doodads: tuple[tuple[int, Pixel], ...]
 
 
 def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
@@ -76,7 +77,10 @@ def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
             f"{disabled} neutral object(s) are marked as disabled, and are not counted on to block a way"
         )
         warnings += (Notice("disabled_neutrals", message),)
-    return Placed(markers, start_by_slot, neutrals, warnings)
+    doodads = tuple(
+        (sprite, Pixel(x, y)) for sprite, x, y, _, flags in _unpack(_SPRITE, sprites) if flags & _PICTURE_ONLY
+    )
+    return Placed(markers, start_by_slot, neutrals, warnings, doodads)
 
 
 def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[int, ...]]:

@@ -13,7 +13,7 @@ from mapkit.formats.placed import read_placed
 from mapkit.formats.sections import Sections, overlaid, split_sections
 from mapkit.formats.text import name_and_description
 from mapkit.formats.tile_tables import TILESETS
-from mapkit.game import Neutral, StartMarker, Tile
+from mapkit.game import Neutral, Pixel, StartMarker, Tile
 
 _REQUIRED = (b"DIM ", b"ERA ", b"OWNR", b"MTXM")
 _OBJECTS = (b"UNIT", b"THG2")
@@ -37,6 +37,8 @@ class Scenario:
     start_by_slot: Mapping[int, Tile]
     neutrals: tuple[Neutral, ...]
     warnings: tuple[Notice, ...]
+    #: The sprite number and position of each tree, sign or other picture that has no effect on the game.
+    doodads: tuple[tuple[int, Pixel], ...] = ()
 
     @property
     def start_tiles(self) -> tuple[Tile, ...]:
@@ -67,6 +69,7 @@ def read_scenario(data: bytes, *, bare: bool = False) -> Scenario:
         start_by_slot=placed.start_by_slot,
         neutrals=placed.neutrals,
         warnings=placed.warnings + doubts,
+        doodads=placed.doodads,
     )
 
 

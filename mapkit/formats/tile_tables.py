@@ -29,6 +29,22 @@ class TileTables:
     cells: NDArray[np.uint16]
     digest: str
 
+    def look_up(
+        self, tile_ids: NDArray[np.uint16]
+    ) -> tuple[NDArray[np.uint16], NDArray[np.uint16], NDArray[np.bool_]]:
+        """Each tile's flags and megatile, and whether the tile is unknown.
+
+        A tile beyond the tables is read as tile 0, as in the game, and is unknown. So is a tile of any other
+        group with no content: Remastered has put new tiles into such groups.
+        """
+        groups = tile_ids >> 4 & 0x7FF
+        beyond = groups >= len(self.flags)
+        groups = np.where(beyond, 0, groups)
+        megatiles = self.megatiles[groups, np.where(beyond, 0, tile_ids & 15)]
+        # A group with flags but no megatiles is not blank: the space platform tileset uses those for space.
+        is_blank = (self.flags == 0) & ~self.megatiles.any(axis=1)
+        return self.flags[groups], megatiles, beyond | ((groups != 0) & is_blank[groups])
+
 
 def file_names(tileset: str) -> tuple[str, str]:
     """The table of tile groups, and the table of their walk cells."""
@@ -36,8 +52,8 @@ def file_names(tileset: str) -> tuple[str, str]:
 
 
 def member_name(file_name: str) -> str:
-    """The name of a table inside an archive."""
-    return f"tileset\\{file_name}"
+    """The name inside an archive of a tileset's file, or of a sprite, whose name has its folders."""
+    return file_name.replace("/", "\\") if "/" in file_name else f"tileset\\{file_name}"
 
 
 def read_tile_tables(cv5: bytes, vf4: bytes) -> TileTables:

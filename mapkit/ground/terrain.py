@@ -67,17 +67,7 @@ class Terrain:
 
 
 def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
-    """A tile beyond the tables is read as tile 0, as in the game, and marked `unknown`.
-
-    So is a tile of any other group with no content: Remastered has put new tiles into such groups.
-    """
-    groups = tile_ids >> 4 & 0x7FF
-    beyond = groups >= len(tables.flags)
-    groups = np.where(beyond, 0, groups)
-    megatiles = tables.megatiles[groups, np.where(beyond, 0, tile_ids & 15)]
-    flags = tables.flags[groups]
-    # A group with flags but no megatiles is not blank: the space platform tileset uses such groups for space.
-    is_blank = (tables.flags == 0) & ~tables.megatiles.any(axis=1)
+    flags, megatiles, unknown = tables.look_up(tile_ids)
     edge = _bottom_edge(*tile_ids.shape)
 
     # Counting per megatile and then looking each tile up is quicker, since a map repeats its megatiles.
@@ -105,7 +95,7 @@ def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:
         # The engine also builds on, and spreads creep over, tiles with no walkable cell at all.
         takes_creep=allowed & allowed_below & (walkable_cells % _CELLS == 0),
         creep=(flags & _CREEP != 0) & ~edge,
-        unknown=beyond | ((groups != 0) & is_blank[groups]),
+        unknown=unknown,
     )
 
 

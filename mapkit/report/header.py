@@ -10,6 +10,7 @@ from mapkit.errors import MapError, Notice
 from mapkit.game import Neutral
 from mapkit.report.encode import to_json
 from mapkit.report.text import printable
+from mapkit.tilesets import ArtSearch
 from mapkit.version import __version__
 
 
@@ -34,6 +35,7 @@ class MapFacts(NamedTuple):
     header: MapHeader
     neutrals: tuple[Neutral, ...]
     analysis: MapAnalysis
+    art: ArtSearch | None = None  #: None keeps all pictures schematic.
 
 
 @dataclass(frozen=True, slots=True)

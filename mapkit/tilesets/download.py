@@ -1,13 +1,17 @@
-"""Fetching a public copy of Remastered's tile tables, pinned by commit and checksum, when the user asks."""
+"""Fetching public copies of Remastered's tile tables and art, pinned by commit and checksum."""
 
 import hashlib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from typing import NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.request import urlopen
 
-from mapkit.errors import MapError
+from mapkit.errors import MapError, Notice
+from mapkit.formats import limits
+from mapkit.tilesets.art import ArtFile, art_files
+from mapkit.tilesets.search import data_folder
 from mapkit.tilesets.store import install
 
 BASE_URL = (
@@ -18,7 +22,16 @@ OWNERSHIP = (
     "The tile tables are Blizzard Entertainment's data, from StarCraft: Remastered, not mapkit's. "
     "This copy was published by the UseMapEditor project (github.com/Buizz/UseMapEditor)."
 )
+ART_URL = (
+    "https://raw.githubusercontent.com/msikma/bwmapgfx/997130ec718841ef74e0aafe29a193aa66bec975/resources"
+)
+ART_OWNERSHIP = (
+    "The art is Blizzard Entertainment's, from StarCraft, not mapkit's. "
+    "This copy was published by the bwmapgfx project (github.com/msikma/bwmapgfx)."
+)
 _TIMEOUT_SECONDS = 30
+_CONNECTIONS = 6
+_FILES_PER_LINE = 25
 _OTHER_WAY = "nothing was installed; try again, or use `mapkit tilesets import STARCRAFT_FOLDER`"
 
 
@@ -48,28 +61,69 @@ FILES = (
 )
 
 
-def download_tables(base_url: str = BASE_URL, progress: Callable[[str], None] | None = None) -> None:
+def download_tables(base_url: str, progress: Callable[[str], None]) -> None:
     """Install all the tables or none. `progress` gets a line before each file."""
-    if not base_url.lower().startswith(("https://", "http://")):
-        raise MapError("download_failed", f"--base-url must start with https:// or http://, not {base_url!r}")
     files = {}
     for number, file in enumerate(FILES, 1):
-        if progress:
-            progress(f"[{number:2}/{len(FILES)}] {file.name} ({file.size // 1000} kB)")
-        files[file.name.lower()] = _fetch(f"{base_url.rstrip('/')}/{file.name}", file)
+        progress(f"[{number:2}/{len(FILES)}] {file.name} ({file.size // 1000} kB)")
+        data = files[file.name.lower()] = _fetch(base_url, file.name, file.size)
+        if hashlib.sha256(data).hexdigest() != file.sha256:
+            cause = "arrived incomplete" if len(data) < file.size else "does not match its checksum"
+            raise MapError("bad_checksum", f"{file.name} from {base_url} {cause}; {_OTHER_WAY}")
     install(files)
 
 
-def _fetch(url: str, file: Published) -> bytes:
+def download_art(base_url: str, progress: Callable[[str], None]) -> list[Notice]:
+    """Install the files of art that are not stored already. Those that the server lacks give a warning."""
+
+    def fetch(file: ArtFile) -> bytes | None:
+        stored = data_folder() / file.name
+        if stored.is_file() and _git_blob_id(data := stored.read_bytes()) == file.git_blob:
+            return data
+        try:
+            data = _fetch(base_url, file.path, limits.GAME_FILE_BYTES)
+        except _Absent:
+            return None
+        if _git_blob_id(data) != file.git_blob:
+            raise MapError(
+                "bad_checksum", f"{file.path} from {base_url} does not match its checksum; {_OTHER_WAY}"
+            )
+        return data
+
+    wanted, files = art_files(), {}
+    with ThreadPoolExecutor(_CONNECTIONS) as pool:
+        for number, (file, data) in enumerate(zip(wanted, pool.map(fetch, wanted), strict=True), 1):
+            if data is not None:
+                files[file.name] = data
+            if number % _FILES_PER_LINE == 1 or number == len(wanted):
+                progress(f"[{number:3}/{len(wanted)}] {file.path}")
+    if not files:
+        raise MapError("download_failed", f"{base_url} has none of the art; {_OTHER_WAY}")
+    install(files)
+    absent = [file.path for file in wanted if file.name not in files]
+    message = f"{base_url} lacks {len(absent)} file(s) of art, such as {', '.join(absent[:3])}"
+    return [Notice("art_incomplete", message)] if absent else []
+
+
+def _git_blob_id(data: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest()
+
+
+class _Absent(MapError):
+    """The server has no such file."""
+
+
+def _fetch(base_url: str, path: str, size: int) -> bytes:
+    """At most `size` + 1 bytes, so that a longer file fails its checksum."""
+    if not base_url.lower().startswith(("https://", "http://")):
+        raise MapError("download_failed", f"--base-url must start with https:// or http://, not {base_url!r}")
+    url = f"{base_url.rstrip('/')}/{path}"
     try:
         with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            data: bytes = response.read(file.size + 1)
+            return bytes(response.read(size + 1))
     except (OSError, HTTPException, ValueError) as error:
-        raise MapError("download_failed", f"cannot fetch {url}: {_cause(error)}; {_OTHER_WAY}") from None
-    if hashlib.sha256(data).hexdigest() != file.sha256:
-        cause = "arrived incomplete" if len(data) < file.size else "does not match its checksum"
-        raise MapError("bad_checksum", f"{url} {cause}; {_OTHER_WAY}")
-    return data
+        kind = _Absent if isinstance(error, HTTPError) and error.code == 404 else MapError
+        raise kind("download_failed", f"cannot fetch {url}: {_cause(error)}; {_OTHER_WAY}") from None
 
 
 def _cause(error: Exception) -> str:

@@ -1,20 +1,23 @@
-"""Where tile tables are looked for, in which order, and which ones a map of each tileset would get."""
+"""Where tile tables and art are looked for, in which order, and what a map of each tileset would get."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import TILESETS, TileTables
-from mapkit.tilesets.sources import Source
+from mapkit.tilesets.sources import Files, Source
 
-HOW_TO_GET_TABLES = "run `mapkit tilesets download`, or `mapkit tilesets import STARCRAFT_FOLDER`"
+_IMPORT = "`mapkit tilesets import FOLDER` on StarCraft 1.16.1 (Remastered's storage cannot be read)"
+HOW_TO_GET_TABLES = f"run `mapkit tilesets download`, or {_IMPORT}"
+HOW_TO_GET_ART = f"run `mapkit tilesets download --art`, or {_IMPORT}"
 
 Origin = Literal["option", "environment", "data_folder", "above_map", "install"]
+Found = TypeVar("Found")
 
 
 class SearchedFolder(NamedTuple):
@@ -25,8 +28,8 @@ class SearchedFolder(NamedTuple):
 def find_tables(tileset: str, *, explicit: Path | None, map_path: Path | None) -> TileTables | None:
     """The tables from the first place that has this tileset."""
     for place in places(explicit=explicit, map_path=map_path):
-        if files := place.source.read(tileset):
-            return files.tables
+        if found := place.source.tables(tileset):
+            return found[0]
     return None
 
 
@@ -47,7 +50,7 @@ def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[Searched
 
 
 def named_source(path: Path, named_by: str) -> Source:
-    """The tables at a path that the user named.
+    """The tables or art at a path that the user named.
 
     A path without any is an error: to go on searching after a typo could answer from the wrong tables.
     """
@@ -55,17 +58,23 @@ def named_source(path: Path, named_by: str) -> Source:
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
         raise MapError("tilesets_not_found", f"{named_by} names {path}, which does not exist")
     source = Source.at(path)
-    if not source.has_tables():
-        raise MapError(
-            "tilesets_not_found",
-            f"{named_by} names {path}, which has no tile tables: expected pairs such as jungle.cv5 and "
-            "jungle.vf4, or StarCraft 1.16.1's StarDat.mpq; `mapkit tilesets download` needs neither",
+    if source.has_a_tileset():
+        return source
+    if source.is_remastered:
+        cause = (
+            "is StarCraft: Remastered, whose storage mapkit cannot read; run `mapkit tilesets download --art`"
+            f' instead, and then `mapkit guide "{path}" --out-dir guide` finds the maps and replays there'
         )
-    return source
+    else:
+        cause = (
+            "has no tile tables: expected pairs such as jungle.cv5 and jungle.vf4, or StarCraft 1.16.1's "
+            "StarDat.mpq; `mapkit tilesets download` needs neither"
+        )
+    raise MapError("tilesets_not_found", f"{named_by} names {path}, which {cause}")
 
 
 def data_folder() -> Path:
-    """Where imported and downloaded tables are kept. MAPKIT_DATA_DIR moves it, on every system."""
+    """Where imported and downloaded files are kept. MAPKIT_DATA_DIR moves it, on every system."""
     if variable := os.environ.get("MAPKIT_DATA_DIR"):
         return Path(variable) / "tilesets"
     from platformdirs import user_data_path
@@ -88,13 +97,14 @@ def install_folders() -> list[Path]:
 
 @dataclass(frozen=True, slots=True)
 class TilesetStatus:
-    """All but the name are None for a tileset with no usable tables."""
+    """`art` is where the terrain's art is. The other fields describe the tables. None means not found."""
 
     tileset: str
     origin: Origin | None = None
     path: str | None = None
     tile_tables: str | None = None
     groups: int | None = None
+    art: str | None = None
 
 
 def table_status(
@@ -103,22 +113,26 @@ def table_status(
     """One entry per tileset, and a warning for whatever is missing or damaged."""
     searched = list(places(explicit=explicit, map_path=map_path))
     statuses, warnings = [], []
-    for tileset in TILESETS:
+
+    def first(
+        read: Callable[[Source, str], tuple[Found, Files] | None], tileset: str
+    ) -> tuple[SearchedFolder, Found] | None:
         try:
-            statuses.append(_status(tileset, searched))
+            return next(
+                ((place, found[0]) for place in searched if (found := read(place.source, tileset))), None
+            )
         except MapError as error:
-            statuses.append(TilesetStatus(tileset))
             warnings.append(Notice(error.code, error.message))
+            return None
+
+    for tileset in TILESETS:
+        status = TilesetStatus(tileset)
+        if with_tables := first(Source.tables, tileset):
+            (origin, source), tables = with_tables
+            status = TilesetStatus(tileset, origin, str(source.path), tables.digest, len(tables.flags))
+        with_art = first(Source.art, tileset)
+        statuses.append(replace(status, art=str(with_art[0].source.path)) if with_art else status)
     if missing := [status.tileset for status in statuses if status.origin is None]:
         which = "" if len(missing) == len(TILESETS) else f" for {', '.join(missing)}"
         warnings.append(Notice("tilesets_not_found", f"no tile tables{which}; {HOW_TO_GET_TABLES}"))
     return statuses, warnings
-
-
-def _status(tileset: str, searched: list[SearchedFolder]) -> TilesetStatus:
-    for origin, source in searched:
-        if files := source.read(tileset):
-            return TilesetStatus(
-                tileset, origin, str(source.path), files.tables.digest, len(files.tables.flags)
-            )
-    return TilesetStatus(tileset)

@@ -1,4 +1,4 @@
-"""Reading tile tables from one place: loose files, a game folder, or one archive."""
+"""Reading the game's files from one place: loose files, a game folder, or one archive."""
 
 from __future__ import annotations
 
@@ -11,71 +11,110 @@ from pathlib import Path
 from mapkit.errors import MapError
 from mapkit.formats import (
     TILESETS,
+    Archive,
+    TileArt,
     TileTables,
     file_names,
     find_archive,
     limits,
     member_name,
+    read_tile_art,
     read_tile_tables,
 )
 
-#: When several of these hold a table, the game uses the first.
+#: When several of these hold a file, the game uses the first.
 GAME_ARCHIVES = ("patch_rt.mpq", "broodat.mpq", "stardat.mpq")
 
-
-@dataclass(frozen=True, slots=True)
-class TableFiles:
-    """The bytes of a tileset's two files, and what they mean."""
-
-    cv5: bytes
-    vf4: bytes
-    tables: TileTables
+#: Contents by name. A tileset's files are named like `jungle.cv5`, and sprites like `unit/zerg/drone.grp`.
+Files = dict[str, bytes]
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """The table files in a place, by lower-case name, and its archives. Loose files come first."""
+    """A place with the game's files. Loose ones, by lower-case name, come before those in its archives."""
 
     path: Path
     loose: dict[str, Path]
-    archives: tuple[Path, ...]
+    archives: tuple[Path | Archive, ...]
 
     @classmethod
     def at(cls, path: Path) -> Source:
         """A place that is missing or cannot be listed is simply empty."""
-        if path.suffix.lower() in (".cv5", ".vf4") and is_file(path):
+        if path.suffix.lower() in (".cv5", ".vf4") and _is_file(path):
             path = path.parent
-        if is_file(path):
+        if _is_file(path):
             return cls(path, {}, (path,))
         entries = _entries(path)
         below = _entries(entries["tileset"]) if "tileset" in entries else {}
-        loose = {
-            name: folder[name]
-            for folder in (below, entries)
-            for tileset in TILESETS
-            if all(name in folder for name in file_names(tileset))
-            for name in file_names(tileset)
-        }
-        return cls(path, loose, tuple(entries[name] for name in GAME_ARCHIVES if name in entries))
+        return cls(path, below | entries, tuple(entries[name] for name in GAME_ARCHIVES if name in entries))
 
-    def read(self, tileset: str) -> TableFiles | None:
+    @property
+    def is_remastered(self) -> bool:
+        """Whether it is an installation of StarCraft: Remastered, whose storage mapkit cannot read."""
+        return ".build.info" in self.loose or (
+            "data" in self.loose and "data" in _entries(self.loose["data"])
+        )
+
+    def tables(self, tileset: str) -> tuple[TileTables, Files] | None:
         """None if the place lacks this tileset; an error if it has it but damaged."""
-        names = file_names(tileset)
-        with _naming(self.path, tileset):
-            if names[0] in self.loose:
-                found = {name: _read_loose(self.loose[name]) for name in names}
-            else:
-                found = _read_members(self.archives, names)
-            if len(found) < len(names):
-                return None
-            cv5, vf4 = (found[name] for name in names)
-            return TableFiles(cv5, vf4, read_tile_tables(cv5, vf4))
+        with self._naming(f"{tileset} tile tables"):
+            files = self._all_of(file_names(tileset))
+            return (read_tile_tables(*files.values()), files) if files else None
 
-    def has_tables(self) -> bool:
-        return bool(self.loose) or any(self.read(tileset) for tileset in TILESETS)
+    def art(self, tileset: str) -> tuple[TileArt, Files] | None:
+        """The terrain's art, as for `tables`."""
+        with self._naming(f"{tileset} art"):
+            for index in ("vx4ex", "vx4"):
+                if files := self._all_of([f"{tileset}.{suffix}" for suffix in (index, "vr4", "wpe")]):
+                    return read_tile_art(*files.values(), extended=index == "vx4ex"), files
+            return None
+
+    def sprites(self, names: Sequence[str]) -> Files:
+        """Those of the sprites that the place has."""
+        with self._naming("sprites"):
+            found = {name: _read_loose(path) for name in names if (path := self._loose_sprite(name))}
+            return found | self._members([name for name in names if name not in found])
+
+    def has_a_tileset(self) -> bool:
+        """Whether it has the tables or the art of any tileset."""
+        sets = [*map(file_names, TILESETS), *([f"{name}.vr4", f"{name}.wpe"] for name in TILESETS)]
+        with self._naming("tile tables"):
+            return any(map(self._all_of, sets))
+
+    def _all_of(self, names: Sequence[str]) -> Files:
+        """Files that belong together, in the order of `names`, or nothing."""
+        if all(name in self.loose for name in names):
+            return {name: _read_loose(self.loose[name]) for name in names}
+        found = self._members(names)
+        return {name: found[name] for name in names} if len(found) == len(names) else {}
+
+    def _loose_sprite(self, name: str) -> Path | None:
+        # Unpacked from the game's archives, the folder `unit` lies beside the folder `tileset`.
+        path: Path | None = self.path if "unit" in self.loose else self.path.absolute().parent
+        for part in name.split("/"):
+            path = path and _entries(path).get(part)
+        return path
+
+    def _members(self, names: Sequence[str]) -> Files:
+        found: Files = {}
+        for place in self.archives:
+            if wanted := [name for name in names if name not in found]:
+                with _opened(place) as archive:
+                    for name in wanted:
+                        if archive and (data := archive.read(member_name(name), limits.GAME_FILE_BYTES)):
+                            found[name] = data
+        return found
+
+    @contextmanager
+    def _naming(self, what: str) -> Iterator[None]:
+        """Name the files in any error raised inside, so that it is not taken for a fault in the map."""
+        try:
+            yield
+        except (MapError, OSError) as error:
+            raise MapError("bad_tilesets", f"cannot use the {what} in {self.path}: {error}") from None
 
 
-def is_file(path: Path) -> bool:
+def _is_file(path: Path) -> bool:
     try:
         return path.is_file()
     except OSError:
@@ -89,32 +128,20 @@ def _entries(folder: Path) -> dict[str, Path]:
         return {}
 
 
-@contextmanager
-def _naming(path: Path, tileset: str) -> Iterator[None]:
-    """Name the tables in any error raised inside, so that it is not taken for a fault in the map."""
-    try:
-        yield
-    except (MapError, OSError) as error:
-        raise MapError("bad_tilesets", f"cannot use the {tileset} tile tables in {path}: {error}") from None
-
-
 def _read_loose(path: Path) -> bytes:
     size = path.stat().st_size
-    limits.check(size, limits.TILE_TABLE_BYTES, f"bytes in {path.name}")
+    limits.check(size, limits.GAME_FILE_BYTES, f"bytes in {path.name}")
     with path.open("rb") as file:
         return file.read(size)
 
 
-def _read_members(archives: Sequence[Path], names: Sequence[str]) -> dict[str, bytes]:
-    found: dict[str, bytes] = {}
-    for path in archives:
-        wanted = [name for name in names if name not in found]
-        if not wanted or not path.stat().st_size:
-            continue
+@contextmanager
+def _opened(place: Path | Archive) -> Iterator[Archive | None]:
+    if isinstance(place, Archive):
+        yield place
+    elif not place.stat().st_size:
+        yield None
+    else:
         # The game's archives run to hundreds of megabytes, of which a few sectors are needed.
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            archive = find_archive(data)
-            for name in wanted:
-                if archive and (member := archive.read(member_name(name), limits.TILE_TABLE_BYTES)):
-                    found[name] = member
-    return found
+        with place.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            yield find_archive(data)

@@ -1,46 +1,69 @@
-"""The user's own copy of the tables: a plain folder of `<tileset>.cv5` and `.vf4`, named in lower case."""
+"""The user's own copy: a plain folder of files such as `jungle.cv5` and `unit/zerg/drone.grp`."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from mapkit.errors import MapError, Notice
-from mapkit.formats import TILESETS, file_names
+from mapkit.formats import TILESETS
+from mapkit.tilesets.art import art_files
 from mapkit.tilesets.search import data_folder, named_source
-from mapkit.tilesets.sources import Source
+from mapkit.tilesets.sources import Files, Source
 
 
-def import_tables(path: Path) -> tuple[list[str], list[Notice]]:
-    """Copy every tileset from a game folder, an archive or loose files. Returns their names and warnings."""
-    source = named_source(path, "the import")
-    found = {tileset: files for tileset in TILESETS if (files := source.read(tileset))}
-    stored = Source.at(data_folder())
-    shrunk = [name for name, files in found.items() if len(files.tables.flags) < _group_count(stored, name)]
-    install(
-        {
-            name: data
-            for tileset, files in found.items()
-            for name, data in zip(file_names(tileset), (files.cv5, files.vf4), strict=True)
-        }
-    )
-    message = (
-        f"the new tables for {', '.join(shrunk)} have fewer tiles than those they replace; "
-        "`mapkit tilesets download` gets Remastered's, which recent maps need"
-    )
-    return list(found), [Notice("fewer_tiles", message)] if shrunk else []
+def import_files(path: Path) -> tuple[list[str], list[Notice]]:
+    """Copy the tables and art of a game folder, an archive or loose files. Returns the tilesets' names.
+
+    Damaged tables stop the import. Damaged art is left out with a warning, since only pictures need it.
+    """
+    source, stored = named_source(path, "the import"), Source.at(data_folder())
+    files: Files = {}
+    warnings, shrunk = [], []
+    for tileset in TILESETS:
+        if found := source.tables(tileset):
+            files |= found[1]
+            shrunk += [tileset] * (len(found[0].flags) < _group_count(stored, tileset))
+        try:
+            files |= _terrain_art(source, tileset)
+        except MapError as error:
+            warnings.append(Notice(error.code, error.message))
+    tilesets = [name for name in TILESETS if {f"{name}.cv5", f"{name}.vr4"} & files.keys()]
+    try:
+        files |= source.sprites([file.name for file in art_files() if file.name.endswith(".grp")])
+    except MapError as error:
+        warnings.append(Notice(error.code, error.message))
+    if not tilesets:
+        cause = warnings[0].message if warnings else f"the art in {path} has no .vx4 or .vx4ex files"
+        raise MapError("bad_tilesets", cause)
+    install(files)
+    if shrunk:
+        message = (
+            f"the new tables for {', '.join(shrunk)} have fewer tiles than those they replace; "
+            "`mapkit tilesets download` gets Remastered's, which recent maps need"
+        )
+        warnings.append(Notice("fewer_tiles", message))
+    return tilesets, warnings
+
+
+def _terrain_art(source: Source, tileset: str) -> Files:
+    """A .vx4 is stored as a .vx4ex. A stored .vx4ex would otherwise be read with the new .vr4."""
+    if not (found := source.art(tileset)):
+        return {}
+    art, files = found
+    files.pop(f"{tileset}.vx4", None)
+    return files | {f"{tileset}.vx4ex": art.parts.astype("<u4").tobytes()}
 
 
 def _group_count(source: Source, tileset: str) -> int:
     try:
-        files = source.read(tileset)
+        found = source.tables(tileset)
     except MapError:  # Importing is how damaged tables are repaired.
         return 0
-    return len(files.tables.flags) if files else 0
+    return len(found[0].flags) if found else 0
 
 
-def install(files: Mapping[str, bytes]) -> None:
+def install(files: Files) -> None:
     """Add or replace files in the data folder.
 
     A complete new folder is swapped in, so an interruption cannot leave half a file or a mismatched pair.
@@ -69,6 +92,7 @@ def install(files: Mapping[str, bytes]) -> None:
 
 
 def _write_durably(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.write(data)
         file.flush()

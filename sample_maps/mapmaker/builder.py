@@ -8,6 +8,7 @@ from typing import Literal, Self
 import numpy as np
 
 from mapkit.game.units import unit_type
+from mapmaker.art import art_for
 from mapmaker.ground import LOW, Ground, make_tiles
 from mapmaker.mpq import SCENARIO, Compression, write_mpq
 from mapmaker.scenario import NEUTRAL_PLAYER, START_LOCATION, TILESETS, Placed, section, strings
@@ -42,9 +43,12 @@ class MapBuilder:
         description: str = "",
         tileset: str = "badlands",
         ground: Ground = LOW,
+        art: bool = False,
     ) -> None:
         self.width, self.height = width, height
         self.name, self.description, self.tileset = name, description, tileset
+        #: Whether made-up art goes into the archive with the tile tables.
+        self.art = art
         self.cells = np.full((4 * height, 4 * width), ground.bits, np.uint8)
         self.placed: list[Placed] = []
         self.start_tiles: list[tuple[int, int]] = []
@@ -185,6 +189,8 @@ class MapBuilder:
         members = {SCENARIO: self.chk(version=version)}
         if tables:
             members |= {f"tileset\\{name}": data for name, data in self.tables().items()}
+        if tables and self.art:
+            members |= art_for(self.tileset, *self.tables().values())
         return write_mpq(members, compression=compression)
 
     def save(self, path: str | Path, *, tables: bool = True) -> Path:

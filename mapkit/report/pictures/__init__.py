@@ -9,7 +9,14 @@ from mapkit.report.pictures import style
 from mapkit.report.pictures.backdrop import paint_terrain
 from mapkit.report.pictures.features import draw_features
 from mapkit.report.pictures.layouts import draw_layouts
-from mapkit.report.pictures.overviews import draw_bases, draw_chokes, draw_info, draw_path, draw_terrain
+from mapkit.report.pictures.overviews import (
+    draw_art,
+    draw_bases,
+    draw_chokes,
+    draw_info,
+    draw_path,
+    draw_terrain,
+)
 from mapkit.report.pictures.page import contact_sheet
 from mapkit.report.pictures.replay import draw_replay
 from mapkit.report.pictures.spots import draw_spots
@@ -19,6 +26,7 @@ from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground
 __all__ = [
     "contact_sheet",
     "draw_analysis",
+    "draw_art",
     "draw_bases",
     "draw_chokes",
     "draw_features",

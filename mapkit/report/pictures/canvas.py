@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
-from mapkit.game import TILE_PX, Box, Neutral, Pixel
+from mapkit.game import TILE_PX, Box, Building, Neutral, Pixel, Unit
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.backdrop import paint_terrain, terrain_keys
@@ -21,6 +21,7 @@ from mapkit.report.pictures.style import OVERSAMPLING, Color, Key
 Point = tuple[float, float]
 
 _DASH, _SPACE = 6 * OVERSAMPLING, 4 * OVERSAMPLING
+_GRID = style.faded(style.INK, 0.13)
 
 
 def map_bounds(facts: MapFacts) -> Box:
@@ -44,19 +45,27 @@ class Canvas:
 
     Positions are map pixels; widths, radii and text sizes are picture pixels. `keys` collects the legend:
     the terrain's, and whatever is drawn with a `key`.
+
+    With `art`, and if the map has any, the canvas starts as the game's picture at full size, under a grid.
     """
 
-    def __init__(self, facts: MapFacts, window: Box | None = None, *, size: int = 1024) -> None:
+    def __init__(
+        self, facts: MapFacts, window: Box | None = None, *, size: int = 1024, art: bool = False
+    ) -> None:
         bounds = map_bounds(facts)
         self.window = window = bounds if window is None else window.clipped(bounds)
         width, height = window.right - window.left + 1, window.bottom - window.top + 1
+        self.art = facts.art.found if art and facts.art else None
         #: Picture pixels per map pixel.
-        self.scale = size / max(width, height)
+        self.scale = 1 if self.art else size / max(width, height)
         large = (
             max(round(width * self.scale), 1) * OVERSAMPLING,
             max(round(height * self.scale), 1) * OVERSAMPLING,
         )
-        if not facts.analysis.terrain_known:
+        if self.art:
+            self._image = self.art.picture(window, facts.neutrals).resize(large, Image.Resampling.NEAREST)
+            self.keys: list[Key] = []
+        elif not facts.analysis.terrain_known:
             color = style.mixed(style.UNWALKABLE, style.FAINT_INK, 0.2)
             self._image = Image.new("RGB", large, color)
             self.keys = [Key("terrain unknown: no tile tables", color)]
@@ -66,6 +75,11 @@ class Canvas:
         self._pen = ImageDraw.Draw(self._image, "RGBA")
         self._labels: list[Label] = []
         self._marks: list[Rect] = []
+        if self.art:
+            for x in range(0, large[0], TILE_PX * OVERSAMPLING):
+                self._pen.rectangle((x, 0, x + OVERSAMPLING - 1, large[1]), _GRID)
+            for y in range(0, large[1], TILE_PX * OVERSAMPLING):
+                self._pen.rectangle((0, y, large[0], y + OVERSAMPLING - 1), _GRID)
 
     def copy(self) -> Canvas:
         """Another canvas that starts as this one is now, which saves painting the terrain again."""
@@ -80,6 +94,8 @@ class Canvas:
         for neutral in neutrals:
             if not neutral.box.overlaps(self.window):
                 continue
+            if neutral.blocks and self.art and self.art.sprite(neutral.type, neutral.amount):
+                continue  # It is in the game's picture already.
             if neutral.type.is_mineral:
                 key, color = "minerals", style.MINERAL
             elif neutral.type.is_resource:
@@ -90,6 +106,22 @@ class Canvas:
                 self.box(neutral.box, fill=color, outline=style.mixed(color, style.PAPER, 0.6), key=key)
             else:
                 self.box(neutral.box, outline=style.NEUTRAL, key="neutral, not blocking")
+
+    def sprites(self, things: Iterable[Building | Unit]) -> None:
+        """Buildings and units in the game's art, the nearer ones on top. Without art, this draws nothing."""
+        for thing in sorted(things, key=lambda thing: thing.px.y) if self.art else ():
+            if self.art and (sprite := self.art.sprite(thing.type)):
+                x, y = self._at((thing.px.x - sprite.width // 2, thing.px.y - sprite.height // 2), 0)
+                large = ImageOps.scale(sprite, OVERSAMPLING, Image.Resampling.NEAREST)
+                self._image.paste(large, (round(x), round(y)), large)
+                self._marks.append(self._rect(thing.box))
+            else:
+                self.box(thing.box, fill=style.FAINT_INK)
+
+    def site(self, footprint: Box, number: str, color: Color, *, key: str | None = None) -> None:
+        """A building's outline over its sprite, with its number in the corner of its top-left tile."""
+        self.box(footprint, outline=color, width=2, key=key)
+        self.badge((footprint.left + 12, footprint.top + 12), number, color)
 
     def box(
         self,

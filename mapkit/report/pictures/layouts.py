@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building
+from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building, rules_for
 from mapkit.ground import addon_room
 from mapkit.planning.layout import Layout
 from mapkit.report.header import MapFacts
@@ -14,6 +14,7 @@ from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, overview
 from mapkit.report.pictures.page import Panel, page
+from mapkit.report.pictures.walls import spoken
 from mapkit.report.text import tally
 
 _PANEL_SIZE = 760
@@ -54,13 +55,22 @@ def _panel(facts: MapFacts, layout: Layout) -> Panel:
     gone = set(layout.assumed_gone)
     # A layout for the cleared map has that map's choke ids.
     chokes = (facts.analysis if gone == set(facts.analysis.assumed_gone) else facts.analysis.cleared).chokes
-    canvas = Canvas(facts, close_up(facts, boxes, least_tiles=36), size=_PANEL_SIZE)
-    canvas.neutrals(neutral for neutral in facts.neutrals if neutral not in gone)
-    canvas.box(home, fill=style.faded(style.INK, 0.25), outline=style.INK)
-    canvas.text(home.center, "main", size=13)
+    facts = facts._replace(neutrals=tuple(neutral for neutral in facts.neutrals if neutral not in gone))
+    canvas = Canvas(facts, close_up(facts, boxes, least_tiles=36), size=_PANEL_SIZE, art=True)
+    canvas.neutrals(facts.neutrals)
+    # Of a building that turns into another, the last stage is shown.
+    last_stages = {building.tile: building for building in layout.buildings}.values()
+    depot = Building(rules_for(layout.race).depot, layout.start_tile)
+    canvas.sprites((depot, *last_stages, *layout.plugs))
+    if not canvas.art:
+        canvas.box(home, fill=style.faded(style.INK, 0.25), outline=style.INK)
+        canvas.text(home.center, "main", size=13)
     _mark_buildings(canvas, layout)
     for plug in layout.plugs:
-        canvas.box(plug.box, fill=style.YELLOW, outline=style.PAPER, key="gate or plug")
+        fill, outline = (None, style.YELLOW) if canvas.art else (style.YELLOW, style.PAPER)
+        canvas.box(plug.box, fill=fill, outline=outline, key="gate or plug")
+        if canvas.art:
+            canvas.label(plug.box, spoken(plug.type), style.YELLOW)
     if layout.way_out_px:
         canvas.line(layout.way_out_px, style.GREEN, width=1.5, arrow=True, key="way out")
     for choke in dict.fromkeys(spot.choke for spot in layout.positions):
@@ -86,6 +96,9 @@ def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
         # What a building turns into is drawn over it, with the numbers of all its stages.
         stages = [n for n, b in enumerate(layout.buildings) if b.tile == building.tile]
         numbers = " ".join(map(str, stages)) if kind in MORPHS_FROM else str(index)
+        if canvas.art:
+            canvas.site(building.footprint, numbers, color, key=key)
+            continue
         canvas.box(site, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
         name = _NAMES.get(kind.short_name, kind.short_name.partition("_")[0])
         width, height = (side * TILE_PX * canvas.scale - 4 for side in kind.size_tiles)

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from mapkit.analysis import Base, Choke, Route
+from mapkit.errors import MapError
 from mapkit.game import COMMAND_CENTER, WALK_PX, Box, Pixel
 from mapkit.report.header import MapFacts, size_and_tileset
 from mapkit.report.pictures import style
@@ -35,6 +36,13 @@ def draw_terrain(facts: MapFacts) -> Image.Image:
     walkable, buildable = facts.analysis.terrain.walkable.mean(), facts.analysis.terrain.buildable.mean()
     subject = f"{size_and_tileset(facts.header)}, {walkable:.0%} walkable, {buildable:.0%} buildable"
     return page(facts, subject, [Canvas(facts, size=_picture_size(facts))])
+
+
+def draw_art(facts: MapFacts) -> Image.Image:
+    """The map as the game shows it, at full size and with nothing over it."""
+    if facts.art is None or facts.art.found is None:
+        raise MapError("no_art", (facts.art and facts.art.problem) or "the map was loaded without art")
+    return facts.art.found.picture(facts.analysis.terrain.bounds, facts.neutrals)
 
 
 def draw_bases(facts: MapFacts) -> Image.Image:

@@ -33,7 +33,7 @@ _STATUS_COLORS = {
     "none": style.ORANGE,
     "partial": style.YELLOW,
 }
-_ENEMY_GROUND = (235, 50, 60, 84)
+_ENEMY_GROUND = (235, 50, 60)
 _LEAST_LETTERING = 9
 # The strips that carry the tile numbers, in picture pixels, and the least distance between two numbers.
 _RULER_HEIGHT, _RULER_WIDTH, _RULER_PITCH = 14, 22, 26
@@ -116,9 +116,7 @@ def spoken(kind: UnitType) -> str:
     return _NICKNAMES.get(kind.short_name, kind.short_name.replace("_", " "))
 
 
-def mark_building(
-    canvas: Canvas, building: Building, color: Color, text: str, key: str | None = None
-) -> None:
+def _mark_box(canvas: Canvas, building: Building, color: Color, text: str, key: str | None = None) -> None:
     """The footprint as an outline and the collision box filled, with `text` on it or else beside it."""
     box = building.box
     canvas.box(building.footprint, fill=style.faded(style.PAPER, 0.3))
@@ -136,10 +134,15 @@ def mark_building(
 
 def _panel(facts: MapFacts, wall: Wall, minimap: Canvas, label: str | None = None) -> Panel:
     chokes = _analysis(facts, wall).chokes
-    canvas = Canvas(facts, _window(facts, wall), size=_PANEL_SIZE)
+    facts = facts._replace(neutrals=tuple(n for n in facts.neutrals if n not in wall.assumed_gone))
+    canvas = Canvas(facts, _window(facts, wall), size=_PANEL_SIZE, art=True)
     if boxes := enemy_ground(facts, wall, canvas.window):
-        canvas.wash(boxes, _ENEMY_GROUND, key=f"enemy {spoken(wall.against)} can reach")
-    canvas.neutrals(neutral for neutral in facts.neutrals if neutral not in wall.assumed_gone)
+        canvas.wash(
+            boxes,
+            style.faded(_ENEMY_GROUND, 0.14 if canvas.art else 0.33),
+            key=f"enemy {spoken(wall.against)} can reach",
+        )
+    canvas.neutrals(facts.neutrals)
     for neutral in wall.assumed_gone:
         if neutral.box.overlaps(canvas.window):
             canvas.box(neutral.box, outline=style.NEUTRAL, dashed=True, key="neutral taken to be gone")
@@ -154,10 +157,13 @@ def _panel(facts: MapFacts, wall: Wall, minimap: Canvas, label: str | None = Non
             canvas.box(neutral.box, outline=style.ORANGE, width=2, key="neutral relied on")
     if wall.way_out_px:
         canvas.line(wall.way_out_px, style.GREEN, width=1.5, dashed=True, arrow=True, key="way out")
+    canvas.sprites((*(b for index, b in enumerate(wall.buildings) if index not in wall.lifted), *wall.plugs))
     _mark_buildings(canvas, wall)
-    _mark_openings(canvas, wall)
+    # Measurements would hide the art, so there only the openings that no plug closes get one.
+    if not (canvas.art and wall.status == "plugged"):
+        _mark_openings(canvas, wall)
     _mark_units(canvas, wall)
-    for gap in wall.gaps:
+    for gap in () if canvas.art else wall.gaps:
         if gap.px not in (opening.px for opening in wall.openings):
             _mark_gap(canvas, gap, wall)
     _mark_tiles(canvas)
@@ -180,7 +186,7 @@ def _window(facts: MapFacts, wall: Wall) -> Box:
         boxes = [Box.at(end) for choke in wall.chokes for end in chokes[choke].ends_px]
     if not boxes:
         return close_up(facts, [COMMAND_CENTER.footprint_at(wall.start_tile)], least_tiles=48)
-    return close_up(facts, boxes, margin_tiles=3, least_tiles=16)
+    return close_up(facts, boxes, least_tiles=20 if facts.art and facts.art.found else 16)
 
 
 def _mark_tiles(canvas: Canvas) -> None:
@@ -222,8 +228,10 @@ def _mark_buildings(canvas: Canvas, wall: Wall) -> None:
             key, color = "cannot be built", style.RED
         elif index == wall.gate:
             key, color = "gate: lifts to let units out", style.YELLOW
-        name = spoken(building.type).replace(" ", "\n")
-        mark_building(canvas, building, color, f"{index}\n{name}", key)
+        if canvas.art:
+            canvas.site(building.footprint, str(index), color, key=key)
+        else:
+            _mark_box(canvas, building, color, f"{index}\n" + spoken(building.type).replace(" ", "\n"), key)
 
 
 def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
@@ -254,8 +262,9 @@ def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
 
 def _mark_units(canvas: Canvas, wall: Wall) -> None:
     for plug in wall.plugs:
-        canvas.box(plug.box, fill=style.ORANGE, outline=style.PAPER, key="plug")
-        slack = "" if wall.leak else f", slack {plug.slack_px} px"
+        fill, outline = (None, style.ORANGE) if canvas.art else (style.ORANGE, style.PAPER)
+        canvas.box(plug.box, fill=fill, outline=outline, key="plug")
+        slack = "" if wall.leak or canvas.art else f", slack {plug.slack_px} px"
         canvas.label(plug.box, f"{spoken(plug.type)}{slack}", style.ORANGE, size=11)
     # One mark per producer and side: its units appear within a few pixels of each other.
     spawns: dict[tuple[int, str], tuple[UnitType, Pixel]] = {}
