@@ -108,9 +108,11 @@ class Canvas:
                 self.box(neutral.box, outline=style.NEUTRAL, key="neutral, not blocking")
 
     def sprites(self, things: Iterable[Building | Unit]) -> None:
-        """Buildings and units in the game's art, the nearer ones on top. Without art, this draws nothing."""
-        for thing in sorted(things, key=lambda thing: thing.px.y) if self.art else ():
-            if self.art and (sprite := self.art.sprite(thing.type)):
+        """Buildings and units in the game's art, units on top. Without art, this draws nothing."""
+        if self.art is None:
+            return
+        for thing in sorted(things, key=lambda thing: (not thing.type.is_building, thing.px.y)):
+            if sprite := self.art.sprite(thing.type):
                 x, y = self._at((thing.px.x - sprite.width // 2, thing.px.y - sprite.height // 2), 0)
                 large = ImageOps.scale(sprite, OVERSAMPLING, Image.Resampling.NEAREST)
                 self._image.paste(large, (round(x), round(y)), large)
@@ -118,10 +120,13 @@ class Canvas:
             else:
                 self.box(thing.box, fill=style.FAINT_INK)
 
-    def site(self, footprint: Box, number: str, color: Color, *, key: str | None = None) -> None:
-        """A building's outline over its sprite, with its number in the corner of its top-left tile."""
+    def site(self, footprint: Box, number: str, name: str, color: Color, *, key: str | None = None) -> None:
+        """A building's outline over its sprite, with its number on its top-left tile and its name below."""
         self.box(footprint, outline=color, width=2, key=key)
         self.badge((footprint.left + 12, footprint.top + 12), number, color)
+        below = self._at((footprint.center.x, footprint.bottom - 3))
+        font = style.font(11 * OVERSAMPLING)
+        self._pen.text(below, name, style.INK, font, "md", stroke_width=3, stroke_fill=style.PAPER)
 
     def box(
         self,
@@ -226,7 +231,9 @@ class Canvas:
             left, top, right, bottom = map(round, self._rect(box))
             mask.paste(color[3], (left, top, right, bottom))
         self._image.paste(color[:3], mask=mask)
-        self._note(key, style.mixed(style.LEVELS[0], color, color[3] / 255), "fill")
+        self._note(
+            key, style.mixed(style.CLIFF if self.art else style.LEVELS[0], color, color[3] / 255), "fill"
+        )
 
     def inset(self, image: Image.Image) -> None:
         """Put a small picture in the corner where it hides the fewest marks."""

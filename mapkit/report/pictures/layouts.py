@@ -96,11 +96,12 @@ def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
         # What a building turns into is drawn over it, with the numbers of all its stages.
         stages = [n for n, b in enumerate(layout.buildings) if b.tile == building.tile]
         numbers = " ".join(map(str, stages)) if kind in MORPHS_FROM else str(index)
+        name = _NAMES.get(kind.short_name, kind.short_name.partition("_")[0])
         if canvas.art:
-            canvas.site(building.footprint, numbers, color, key=key)
+            if index == stages[-1]:
+                canvas.site(building.footprint, numbers, name, color, key=key)
             continue
         canvas.box(site, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
-        name = _NAMES.get(kind.short_name, kind.short_name.partition("_")[0])
         width, height = (side * TILE_PX * canvas.scale - 4 for side in kind.size_tiles)
         sizes = (size for size in (12, 11, 10, 9, 8) if 2 * size <= height)
         size = next((size for size in sizes if style.font(size).getlength(name) <= width), None)

@@ -229,7 +229,7 @@ def _mark_buildings(canvas: Canvas, wall: Wall) -> None:
         elif index == wall.gate:
             key, color = "gate: lifts to let units out", style.YELLOW
         if canvas.art:
-            canvas.site(building.footprint, str(index), color, key=key)
+            canvas.site(building.footprint, str(index), spoken(building.type), color, key=key)
         else:
             _mark_box(canvas, building, color, f"{index}\n" + spoken(building.type).replace(" ", "\n"), key)
 
