@@ -1,8 +1,10 @@
 """Many maps into a folder: the index, resuming, executors and workers that die."""
 
+import codecs
 import gc
 import importlib.util
 import json
+import os
 import runpy
 import shutil
 import threading
@@ -11,13 +13,12 @@ import weakref
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mapkit
 from cli.harness import arena, documents, snapshot_of
-from cli.workers import die, die_the_first_time
-from mapkit.batch import Job, analyze, folder
-from mapkit.batch.workers import WorkerPool
+from mapkit.batch import Job, analyze, folder, local_workers
 from mapkit.version import code_digest
 from tools import need
 
@@ -72,8 +73,8 @@ def test_only_what_changed_is_done_again(maps, out, monkeypatch):
     (out / "index.json").write_text("[")
     assert statuses(maps, out) == ["up_to_date", "written", "up_to_date"]
     assert contents(out) == before
-    assert statuses(maps[:1], out, ["info"]) == ["written"]
-    monkeypatch.setattr("mapkit.batch.schedule.code_digest", lambda: "a later fix")
+    assert statuses(maps[:1], out, ["chokes"]) == ["written"]
+    monkeypatch.setattr("mapkit.batch.job.code_digest", lambda: "a later fix")
     assert statuses(maps[1:], out) == ["written"] * 2
 
 
@@ -155,13 +156,18 @@ def test_a_broken_executor_fails_only_the_maps_it_had(maps, out, cause):
     assert statuses(maps, out) == ["written", "up_to_date", "up_to_date"]
 
 
-def test_a_killed_worker_is_replaced(tmp_path):
-    with WorkerPool(2) as pool:
-        fatal, unlucky = pool.submit(die), pool.submit(die_the_first_time, tmp_path / "marker")
-        others = [pool.submit(abs, -number) for number in range(4)]
-        assert isinstance(fatal.exception(), BrokenExecutor)
-        assert unlucky.result() == "survived"
-        assert [future.result() for future in others] == [0, 1, 2, 3]
+def test_a_killed_worker_is_replaced_and_its_map_is_tried_once_more(maps, out):
+    attempts = []
+    with local_workers(2) as submit:
+
+        class Unlucky(Executor):
+            def submit(self, function, game_map):
+                attempts.append(game_map.name)
+                dies = game_map.name == "a" or (game_map.name == "b" and attempts.count("b") == 1)
+                return submit(os._exit, 1) if dies else submit(function, game_map)
+
+        assert statuses(maps, out, executor=Unlucky()) == ["failed", "written", "written"]
+    assert sorted(attempts) == list("aabbc")
 
 
 def test_few_maps_are_in_memory_at_once(tmp_path, out, monkeypatch):
@@ -173,7 +179,7 @@ def test_few_maps_are_in_memory_at_once(tmp_path, out, monkeypatch):
         alive.add(game_map := load(path))
         return game_map
 
-    monkeypatch.setattr("mapkit.map.load", watched)
+    monkeypatch.setattr("mapkit.load", watched)
     paths = (arena(str(number)).save(tmp_path / f"{number}.scx") for number in range(10))
     with ThreadPoolExecutor(1) as executor:
         assert statuses(paths, out, executor=executor, jobs=1) == ["written"] * 10
@@ -183,7 +189,7 @@ def test_few_maps_are_in_memory_at_once(tmp_path, out, monkeypatch):
 def test_wrong_arguments(maps, out):
     with pytest.raises(mapkit.MapError, match="did you mean walls"):
         analyze(maps, out, parts=["wall"])
-    with pytest.raises(TypeError, match="list of paths"):
+    with pytest.raises(mapkit.MapError, match="list of paths"):
         analyze(maps[0], out)
     with pytest.raises(mapkit.MapError, match="jobs must be 1 or more"):
         analyze(maps, out, jobs=-1)
@@ -258,9 +264,9 @@ def test_runs_that_end_together_keep_each_others_entries(maps, out, tmp_path, mo
         path.write_bytes(maps[0].read_bytes() + bytes(number))
     make_index, together = folder._make_index, threading.Barrier(len(copies))
 
-    def slowly(entries):
+    def slowly(*arguments):
         time.sleep(0.05)
-        return make_index(entries)
+        return make_index(*arguments)
 
     def run(path):
         analyze([path], out, parts=["info"], progress=lambda _: together.wait(60))
@@ -306,3 +312,58 @@ def test_named_walls_from_python(maps, out):
     assert one == other and [wall["name"] for wall in one] == ["ramp", "ramp"]
     with pytest.raises(mapkit.MapError, match="did you mean defenses"):
         analyze(maps, out, walls={"ramp": {"race": "terran", "defences": 1}})
+
+
+def stored(outcome):
+    return json.loads(outcome.out_file.read_bytes())
+
+
+def test_a_rerun_keeps_parts_and_names_even_when_it_plans_afresh(maps, out, monkeypatch):
+    start, barracks = mapkit.load(maps[0]).starts[0], mapkit.Building("barracks", (14, 26))
+    options = {"race": "T", "start": start, "keep": barracks, "avoid": [mapkit.Pixel(700, 650)]}
+    options |= {"buildings": {mapkit.unit_type("barracks"): 1, "depot": np.int64(2)}}
+    [first] = analyze(maps[:1], out, parts=["terrain"], walls={"ramp": options})
+    before = stored(first)
+    assert before["walls"][0]["buildings"] and statuses(maps[:1], out, ["terrain"]) == ["up_to_date"]
+    monkeypatch.setattr("mapkit.batch.job.code_digest", lambda: "a later fix")
+    [again] = analyze(maps[:1], out, parts=["info"], walls={"other": {"race": "T", "start": start}})
+    assert (again.status, stored(again)["parts"]) == ("written", ["info", "terrain", "walls"])
+    assert [wall["name"] for wall in stored(again)["walls"]] == ["ramp", "other"]
+    assert stored(again)["walls"][:1] == before["walls"]
+    [added] = analyze(maps[1:2], out, parts=["walls"])
+    assert stored(added)["walls"] == stored(again)["walls"]
+    [afresh] = analyze(maps[:1], out, parts=["info"], afresh=True)
+    assert stored(afresh)["parts"] == ["info"] and index(out)["named"] == {}
+
+
+def test_names_whose_requests_are_lost_are_not_dropped(maps, out):
+    walls = {"ramp": {"race": "terran", "start": 9}}
+    [first] = analyze(maps[:1], out, parts=["info"], walls=walls)
+    before = first.out_file.read_bytes()
+    (out / "index.json").unlink()
+    [refused] = analyze(maps[:1], out, parts=["info"])
+    assert refused.error.code == "would_drop" and "walls.ramp" in refused.error.message
+    assert first.out_file.read_bytes() == before
+    assert statuses(maps[:1], out, ["info"], walls=walls) == ["up_to_date"]
+
+
+def test_a_damaged_file_is_made_again_with_all_that_it_had(maps, out):
+    [first] = analyze(maps[:1], out, parts=PARTS, walls={"ramp": {"race": "terran", "start": 9}})
+    sound = first.out_file.read_bytes()
+    changes = [(b"[8,18]", b"[8,19]"), (b'"ramp"', b'"romp"'), (b'"bases",', b""), (b'"crc32"', b'"crc33"')]
+    for damaged in [sound[:100], b"", *(sound.replace(*change, 1) for change in changes)]:
+        first.out_file.write_bytes(damaged)
+        assert statuses(maps[:1], out, ["info"]) == ["written"]
+        assert first.out_file.read_bytes() == sound
+    first.out_file.write_bytes(codecs.BOM_UTF8 + sound.replace(b"\n", b"\r\n"))
+    assert statuses(maps[:1], out, ["info"]) == ["up_to_date"]
+
+
+def test_a_map_too_intricate_for_the_runtime_tables_gets_the_rest(maps, out, monkeypatch):
+    def refuse(*_):
+        raise mapkit.MapError("too_complex", "too many pieces")
+
+    monkeypatch.setattr("mapkit.report.runtime.report", refuse)
+    job = Job(("info", "runtime"))
+    found = json.loads(job.do(mapkit.load(maps[0])).text)
+    assert found["parts"] == ["info"] and [each["code"] for each in found["warnings"]] == ["too_complex"]

@@ -1,23 +1,24 @@
 """Analysing a whole map pack into a folder that a bot can read.
 
-Start with `analyze` below. `schedule` hands the maps to an executor and collects the results, `folder` keeps
-the files and their index, `requests` plans named walls and layouts, and `workers` has the executors that the
-command line uses.
+Start with `analyze` below. A `job` is the work on one map, and `named` plans its named walls and layouts.
+`schedule` hands the maps to `workers` and collects the results. `folder` keeps the files, each with its
+`checksum`, and their index.
 """
 
-from __future__ import annotations
-
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from functools import partial
+from typing import Any
 
+import mapkit
 from mapkit import arguments
+from mapkit.batch.checksum import with_checksum
 from mapkit.batch.folder import OutFolder
-from mapkit.batch.requests import Named, make_requests
-from mapkit.batch.schedule import Job, Outcome, Source, Task, run_jobs
-from mapkit.batch.workers import WorkerPool, dask_executor
-from mapkit.errors import MapError
+from mapkit.batch.job import Job
+from mapkit.batch.named import make_named
+from mapkit.batch.schedule import Outcome, Source, Task, run_jobs
+from mapkit.batch.workers import Submit, dask_workers, local_workers
 from mapkit.report import analyze as documents
 
 __all__ = [
@@ -25,17 +26,15 @@ __all__ = [
     "OutFolder",
     "Outcome",
     "Source",
+    "Submit",
     "Task",
-    "WorkerPool",
     "analyze",
-    "dask_executor",
-    "make_requests",
+    "dask_workers",
+    "local_workers",
+    "make_named",
     "run_jobs",
+    "with_checksum",
 ]
-
-
-class _NotAList(MapError, TypeError):
-    """Callers may catch either."""
 
 
 def analyze(
@@ -47,8 +46,9 @@ def analyze(
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Callable[[Outcome], object] | None = None,
-    walls: Named | None = None,
-    layouts: Named | None = None,
+    walls: Mapping[str, Mapping[str, Any]] | None = None,
+    layouts: Mapping[str, Mapping[str, Any]] | None = None,
+    afresh: bool = False,
 ) -> list[Outcome]:
     """Write `<chk_hash>.json` for each map file, and `index.json`. What is up to date is skipped.
 
@@ -58,11 +58,11 @@ def analyze(
 
     `walls` and `layouts` do what `--config` does. Each maps names to the arguments of the `Map` method of the
     same name, as in `walls={"ffe": {"race": "protoss", "defenses": 2}}`.
-    """
-    from mapkit.map import load
 
+    A file keeps the parts and names that earlier runs gave it, unless `afresh` is set.
+    """
     if isinstance(maps, str | bytes) or not isinstance(maps, Iterable):
-        raise _NotAList("bad_argument", "maps must be a list of paths, not one path")
+        arguments.refuse("maps", "a list of paths", maps)
     at_once = arguments.whole(jobs or os.cpu_count() or 1, "jobs")
     if at_once < 1:
         arguments.refuse("jobs", "1 or more", jobs)
@@ -70,17 +70,18 @@ def analyze(
         arguments.refuse("executor", "a concurrent.futures.Executor", executor)
     if progress is not None and not callable(progress):
         arguments.refuse("progress", "a function", progress)
-    named = make_requests(walls, layouts)
-    wanted = [*arguments.each(parts, lambda part, _: str(part), "parts"), *(each.part for each in named)]
-    job = Job(documents.with_needed_parts(wanted), named=named)
+    named = make_named(walls, layouts)
+    job = Job().adding([*arguments.each(parts, lambda part, _: str(part), "parts"), *named], named)
 
     def source(path: str | os.PathLike[str]) -> Source:
         arguments.path(path, "each of maps")
-        return Source(os.fspath(path), partial(load, path, tilesets=tilesets))
+        return Source(os.fspath(path), partial(mapkit.load, path, tilesets=tilesets))
 
     outcomes = []
-    with OutFolder(arguments.path(out_dir, "out_dir"), job) as folder:
-        for outcome, _ in run_jobs(map(source, maps), job, folder, executor, at_once):
+    with OutFolder(arguments.path(out_dir, "out_dir"), arguments.flag(afresh, "afresh")) as folder:
+        for outcome, _ in run_jobs(
+            map(source, maps), job, folder, executor.submit if executor else None, at_once
+        ):
             outcomes.append(outcome)
             if progress:
                 progress(outcome)

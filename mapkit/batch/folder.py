@@ -1,10 +1,9 @@
 """The output folder: a file per scenario, and an index.
 
 Each file's own header says what it was made from. So a run that was killed before it wrote the index resumes
-where it stopped, and a lost or damaged index is rebuilt from the files.
+where it stopped, and a lost or damaged index is rebuilt from the files. The index in turn knows each file's
+parts and the requests for named walls, so that a damaged or stale file is made again with all that it had.
 """
-
-from __future__ import annotations
 
 import json
 import re
@@ -12,16 +11,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from filelock import FileLock, Timeout
+
+from mapkit.batch.checksum import is_intact
+from mapkit.batch.job import Job
+from mapkit.batch.named import Named, make_named, merged
 from mapkit.errors import MapError, Notice
 from mapkit.files import atomic_write
-from mapkit.report import analyze, dumps, encode
+from mapkit.report import analyze, dumps, encode, header
 from mapkit.version import __version__
-
-if TYPE_CHECKING:
-    from mapkit.batch.schedule import Job
-    from mapkit.report import header
 
 _CHK_HASH = re.compile("[0-9a-f]{40}")
 # What reading a damaged JSON file, or picking values from it, can raise.
@@ -30,68 +30,87 @@ _LOCK_SECONDS = 120
 
 
 class OutFolder:
-    """Leaving its `with` block writes the index, however the block ends. Earlier runs' maps stay in it."""
+    """Leaving its `with` block writes the index, however the block ends. Earlier runs' maps stay in it.
 
-    def __init__(self, path: Path, job: Job) -> None:
-        self._path, self._job = path, job
+    A map's file keeps the parts and names that it has, unless `afresh` is set.
+    """
+
+    def __init__(self, path: Path, afresh: bool = False) -> None:
+        self._path, self._afresh = path, afresh
         self._index_path = path / "index.json"
         self._maps: list[analyze.IndexedMap] = []
+        self._named: Named = {}
 
     def __enter__(self) -> Self:
         try:
             self._path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise MapError("unwritable", f"cannot make the folder {self._path}: {error.strerror}") from None
-        self._read_index()  # Refuses another program's index before any work is done.
+        maps, self._earlier_named = self._read_index()
+        self._earlier_parts = {entry.chk_hash: entry.parts for entry in maps}
         return self
 
     def __exit__(self, *exception: object) -> None:
         with self._lock():
             # The index is read again, since another run may have ended meanwhile.
-            maps = [*self._read_index(), *self._maps]
+            maps, named = self._read_index()
+            maps += self._maps
             stored = self._stored_hashes()
             for chk_hash in stored.difference(entry.chk_hash for entry in maps):
                 maps += self._entry_from_file(chk_hash)
-            index = _make_index([entry for entry in maps if entry.chk_hash in stored])
+            named = self._named if self._afresh and self._maps else merged(named, self._named)
+            index = _make_index([entry for entry in maps if entry.chk_hash in stored], named)
             _write(self._index_path, dumps(encode.to_json(index), indent=2))
 
     def file_of(self, chk_hash: str) -> Path:
         return self._path / f"{chk_hash}.json"
 
-    def stored_warnings(self, about: header.MapHeader) -> tuple[Notice, ...] | None:
-        """The warnings in the map's file if that is what this job would write, else None."""
-        wanted = {"build": self._job.build(), "map": _as_stored(about), "parts": list(self._job.parts)}
-        with suppress(OSError, *_DAMAGE):
-            text = self.file_of(about.chk_hash).read_text(encoding="utf-8")
-            stored = json.loads(text)
-            same_indent = text.startswith("{\n" + " " * self._job.indent + '"' if self._job.indent else '{"')
-            if same_indent and all(stored[key] == value for key, value in wanted.items()):
-                return tuple(Notice(**warning) for warning in stored["warnings"])
-        return None
+    def job_for(self, path: str, about: header.MapHeader, job: Job) -> tuple[Job, tuple[Notice, ...] | None]:
+        """The job with what earlier runs asked for, and the file's warnings if the file is up to date."""
+        file = self.file_of(about.chk_hash)
+        with suppress(OSError):
+            if file.samefile(path):
+                raise MapError("unwritable", f"its analysis would overwrite it at {file}; rename it")
+        stored, indent = self._read(about.chk_hash)
+        if not self._afresh:
+            parts = self._earlier_parts.get(about.chk_hash, ()) if file.exists() else ()
+            job = job.adding(stored.get("parts", parts), self._earlier_named)
+            _refuse_to_lose_names(stored, job)
+        if (stored.get("build"), stored.get("map"), indent) == (job.build(), _as_stored(about), job.indent):
+            return job, tuple(Notice(**warning) for warning in stored["warnings"])
+        return job, None
 
     def store(self, about: header.MapHeader, text: str) -> None:
         _write(self.file_of(about.chk_hash), text)
 
-    def list_in_index(self, about: header.MapHeader) -> None:
-        self._maps.append(_entry(_as_stored(about)))
+    def list_in_index(self, about: header.MapHeader, job: Job) -> None:
+        self._maps.append(_entry(_as_stored(about) | {"parts": job.parts}))
+        self._named = merged(self._named, job.named)
 
     def _stored_hashes(self) -> set[str]:
         return {path.stem for path in self._path.glob("*.json") if _CHK_HASH.fullmatch(path.stem)}
 
+    def _read(self, chk_hash: str) -> tuple[dict[str, Any], int]:
+        """A map's document and its indent. It is empty if the file is missing, damaged or not mapkit's."""
+        with suppress(OSError, MapError, *_DAMAGE):
+            stored = json.loads(data := self.file_of(chk_hash).read_bytes())
+            if _is_ours(stored) and is_intact(data, stored) and stored["map"]["chk_hash"] == chk_hash:
+                analyze.ordered_parts(stored["parts"])  # Older files have no checksum to vouch for these.
+                return stored, data[: data.index(b'"')].count(b" ")
+        return {}, 0
+
     def _entry_from_file(self, chk_hash: str) -> list[analyze.IndexedMap]:
-        """The entry for a stored file, or none if the file is damaged or is not mapkit's."""
-        with suppress(OSError, *_DAMAGE):
-            stored = json.loads(self.file_of(chk_hash).read_bytes())
-            if _is_ours(stored) and stored["map"]["chk_hash"] == chk_hash:
-                return [_entry(stored["map"])]
+        stored, _ = self._read(chk_hash)
+        with suppress(*_DAMAGE):
+            return [_entry(stored["map"] | {"parts": stored["parts"]})]
         return []
 
-    def _read_index(self) -> list[analyze.IndexedMap]:
-        """The sound entries of the index. Raises if the file is not one that mapkit may replace."""
+    def _read_index(self) -> tuple[list[analyze.IndexedMap], Named]:
+        """The sound entries and requests of the index. Raises if it is not a file that mapkit may replace."""
         try:
             data = self._index_path.read_bytes()
         except FileNotFoundError:
-            return []
+            return [], {}
         except OSError as error:
             raise MapError("unreadable", f"cannot read {self._index_path}: {error.strerror}") from None
         try:
@@ -99,9 +118,8 @@ class OutFolder:
         except _DAMAGE:
             # Text that is not JSON counts as a damaged index only if something shows that it was mapkit's.
             index = None
-            replaceable = not data.strip(b"\0 \t\r\n") or any(
-                map(self._entry_from_file, self._stored_hashes())
-            )
+            is_blank = not data.strip(b"\0 \t\r\n")
+            replaceable = is_blank or any(map(self._entry_from_file, self._stored_hashes()))
         else:
             replaceable = not index or _is_ours(index)
         if not replaceable:
@@ -110,18 +128,18 @@ class OutFolder:
                 f"{self._index_path} is not an index that this mapkit can update;"
                 " choose another folder, or move that file away",
             )
-        entries = []
+        entries, named = [], {}
         with suppress(*_DAMAGE):
             for stored in index["maps"]:
                 with suppress(*_DAMAGE):
                     entries.append(_entry(stored))
-        return entries
+        with suppress(MapError, *_DAMAGE):
+            named = make_named(**index["named"])
+        return entries, named
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
         """Keep other runs from changing the index. The system releases the lock of a run that is killed."""
-        from filelock import FileLock, Timeout
-
         path = self._path / ".index.lock"
         try:
             with FileLock(path, timeout=_LOCK_SECONDS):
@@ -138,12 +156,28 @@ class OutFolder:
             raise MapError("unwritable", f"cannot write in {self._path}: {error.strerror}") from None
 
 
+def _refuse_to_lose_names(stored: dict[str, Any], job: Job) -> None:
+    """A file may have names whose requests are unknown: 0.2 stored none, and an index can be lost."""
+    had = {
+        f"{part}.{plan['name']}"
+        for part in ("walls", "layouts")
+        if part in job.parts
+        for plan in stored.get(part, ())
+        if "name" in plan
+    }
+    if lost := sorted(had - job.names()):
+        message = (
+            f"its file has {', '.join(lost)}; give the --config again, or --afresh to drop what it lacks"
+        )
+        raise MapError("would_drop", message)
+
+
 def _is_ours(document: Any) -> bool:
     return isinstance(document, dict) and document.get("format") == 1 and "mapkit" in document
 
 
 def _entry(stored: dict[str, Any]) -> analyze.IndexedMap:
-    """From a map's header or from an entry of an index. Version 0.1 wrote no fingerprint in either."""
+    """From a map's header or from an entry of an index. Older versions wrote no fingerprint or parts."""
     texts = [stored["name"], stored["file"], stored["chk_hash"]]
     texts += [stored["hash"] or "", stored.get("fingerprint") or ""]
     if not all(isinstance(text, str) for text in texts):
@@ -155,14 +189,18 @@ def _entry(stored: dict[str, Any]) -> analyze.IndexedMap:
         chk_hash=stored["chk_hash"],
         fingerprint=stored.get("fingerprint"),
         snapshot=stored.get("snapshot") is True or stored.get("tileset") == "unknown",
+        parts=tuple(part for part in analyze.PARTS if part in stored.get("parts", ())),
     )
 
 
-def _make_index(entries: list[analyze.IndexedMap]) -> analyze.Index:
-    """`entries` are oldest first. The newest fingerprint of a scenario holds for all its copies."""
-    fingerprints = {entry.chk_hash: entry.fingerprint for entry in entries}
+def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Index:
+    """`entries` are oldest first. The newest fingerprint and parts of a scenario hold for all its copies."""
+    newest = {entry.chk_hash: entry for entry in entries}
     by_input = {(entry.chk_hash, str(entry.hash), entry.file): entry for entry in entries}
-    maps = [replace(by_input[key], fingerprint=fingerprints[key[0]]) for key in sorted(by_input)]
+    maps = [
+        replace(by_input[key], fingerprint=newest[key[0]].fingerprint, parts=newest[key[0]].parts)
+        for key in sorted(by_input)
+    ]
     files = {
         key: f"{entry.chk_hash}.json"
         # A map file tells more than its snapshot. So it comes later here, and takes the keys that they share.
@@ -170,7 +208,7 @@ def _make_index(entries: list[analyze.IndexedMap]) -> analyze.Index:
         for key in (entry.chk_hash, entry.hash, entry.fingerprint)
         if key
     }
-    return analyze.Index(1, __version__, files, tuple(maps))
+    return analyze.Index(1, __version__, files, tuple(maps), named)
 
 
 def _write(path: Path, text: str) -> None:

@@ -1,33 +1,25 @@
-"""The executors that the command line uses: local worker processes, or a Dask cluster.
-
-One local worker can die without harm to the others. `ProcessPoolExecutor` would not do: it gives up every
-task when one worker is killed, and cannot stop a worker at Ctrl-C.
-"""
-
-from __future__ import annotations
+"""Where the command line has its work done: in local worker processes, or on a Dask cluster."""
 
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any
 
-from mapkit.errors import MapError, as_map_error
+from mapkit.errors import MapError
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-_ATTEMPTS = 2
+#: Calls a function with one argument somewhere else, as `Executor.submit` does.
+Submit = Callable[[Callable[[Any], Any], Any], Future[Any]]
+
 _CONNECT_SECONDS = 10
 
 
 @contextmanager
-def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
-    """An executor on the cluster whose scheduler is at `address`, and how many threads its workers have."""
+def dask_workers(address: str) -> Iterator[tuple[Submit, int]]:
+    """The cluster whose scheduler is at `address`, and how many threads its workers have."""
     try:
         from distributed import Client
     except ImportError:
@@ -38,96 +30,34 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
         raise MapError("no_cluster", f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         # Without pure=False, Dask would hash each map to look for an earlier result.
-        yield client.get_executor(pure=False), sum(client.nthreads().values())
+        yield client.get_executor(pure=False).submit, sum(client.nthreads().values())
 
 
-class WorkerPool(Executor):
-    """Each thread drives one process, started on demand. A task whose process dies is tried once more."""
+@contextmanager
+def local_workers(count: int) -> Iterator[Submit]:
+    """Worker processes. One can die without harm to the others, unlike in `ProcessPoolExecutor`."""
+    from pebble import ProcessPool
 
-    def __init__(self, size: int) -> None:
-        self._threads = ThreadPoolExecutor(size)
-        self._workers: dict[int, _Worker] = {}
-        self._lock = threading.Lock()
-        self._stopped = False
-
-    def submit(
-        self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> Future[Result]:
-        return self._threads.submit(self._run, partial(fn, *args, **kwargs))
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """Drops unfinished tasks. Workers write no files, so stopping them at any moment is safe."""
-        with self._lock:
-            self._stopped = True
-            for worker in self._workers.values():
-                worker.process.kill()
-        self._threads.shutdown(wait, cancel_futures=True)
-        for worker in self._workers.values():
-            worker.close()
-        self._workers.clear()
-
-    def _run(self, task: Callable[[], Result]) -> Result:
-        thread = threading.get_ident()
-        for _ in range(_ATTEMPTS):
-            with self._lock:
-                if self._stopped:
-                    break
-                if thread not in self._workers:
-                    self._workers[thread] = _Worker()
-                connection = self._workers[thread].connection
-            try:
-                connection.send(task)
-                answer: tuple[Result, Exception | None] = connection.recv()
-            except (EOFError, OSError):
-                with self._lock:
-                    self._workers.pop(thread).close()
-                continue
-            if answer[1]:
-                raise answer[1]
-            return answer[0]
-        raise BrokenExecutor
+    # Not fork, which Windows lacks and which is unsafe beside threads.
+    pool = ProcessPool(count, initializer=_follow_parent, context=multiprocessing.get_context("spawn"))
+    try:
+        # Workers inherit this, so that Ctrl-C gives no traceback even while they start up.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            _ = pool.active  # Starts the workers.
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        yield lambda function, argument: pool.schedule(function, [argument])
+    finally:
+        pool.stop()  # Workers write no files, so they can be stopped at any moment.
+        pool.join()
 
 
-class _Worker:
-    def __init__(self) -> None:
-        # Not fork, which Windows lacks and which is unsafe beside threads.
-        context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        if sys.platform != "win32":
-            from multiprocessing import resource_tracker
-
-            # The child inherits this thread's signal mask, so it ignores Ctrl-C even while it starts up.
-            # Starting the resource tracker clears the mask, so that must come first.
-            resource_tracker.ensure_running()
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        with theirs:
-            self.process.start()
-
-    def close(self) -> None:
-        self.connection.close()
-        self.process.kill()
-        self.process.join()
-
-
-def _serve(connection: Any) -> None:
-    """Do tasks until the parent has gone. Ctrl-C is the parent's to handle."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        while True:
-            connection.send(_attempt(connection.recv()))
-
-
-def _exit_with_parent() -> None:
+def _follow_parent() -> None:
     """If the parent is killed, stop at once rather than after the map in hand."""
-    if parent := multiprocessing.parent_process():
+
+    def exit_with(parent: Any) -> None:
         parent.join()
         os._exit(1)
 
-
-def _attempt(task: Callable[[], Result]) -> tuple[Result | None, Exception | None]:
-    try:
-        return task(), None
-    except Exception as error:
-        return None, as_map_error(error)
+    threading.Thread(target=exit_with, args=[multiprocessing.parent_process()], daemon=True).start()

@@ -13,6 +13,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+import mapkit
+from mapkit import report
+from mapkit.cli.config import read_config
 from mapkit.cli.inputs import STDIN, Inputs, at_home
 from mapkit.cli.options import ANY_PATH, WRONG_ON_ANY_MAP, Output, map_inputs, output_options
 from mapkit.cli.outputs import Gallery, emit, is_terminal, say
@@ -22,9 +25,7 @@ from mapkit.report import analyze as documents
 from mapkit.report import dumps
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from mapkit.batch import Job, Outcome, Task
+    from mapkit.batch import Job, Outcome, Submit, Task
 
 
 def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) -> tuple[documents.Part, ...]:
@@ -52,6 +53,7 @@ def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) ->
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
 )
 @click.option("--config", type=ANY_PATH, metavar="FILE", help="A TOML file of named walls and layouts.")
+@click.option("--afresh", is_flag=True, help="Drop the parts and names that only earlier runs asked for.")
 @click.option("--scheduler", metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
 @output_options
 def analyze(
@@ -61,6 +63,7 @@ def analyze(
     exclude: tuple[documents.Part, ...],
     jobs: int | None,
     config: str | None,
+    afresh: bool,
     scheduler: str | None,
     output: Output,
 ) -> None:
@@ -68,36 +71,51 @@ def analyze(
 
     MAPS are maps, replays, snapshots, folders of them, or - for standard input. Walls are planned for each
     race at the main and the front, unless --config names others. With --out-dir, a second run skips what is
-    up to date.
+    up to date, repairs what is damaged, and keeps each file's parts and named walls.
 
     \b
     mapkit analyze maps/ --out-dir bwapi-data/AI/mapkit
     mapkit analyze arena.scx --include bases,layouts
     mapkit analyze maps/ --config bot.toml --out-dir data
     """
-    from mapkit.batch import Job, make_requests
-    from mapkit.cli.config import read_config
-
     if config == STDIN and any(file.path == STDIN for file in inputs.files):
         raise click.UsageError("standard input can be read only once")
-    named = () if config is None else make_requests(**read_config(config))
-    named = tuple(request for request in named if request.part not in exclude)
-    wanted = [*(include or documents.DEFAULT_PARTS), *(request.part for request in named)]
-    wanted = [part for part in wanted if part not in exclude]
-    parts = tuple(part for part in documents.with_needed_parts(wanted) if part not in exclude)
-    if not parts:
-        raise click.UsageError("--exclude leaves no part to work out")
     if out_dir is not None and output.table:
         raise click.UsageError("--table prints and --out-dir writes JSON; choose one")
+    named = {} if config is None else mapkit.batch.make_named(**read_config(config))
     # The default indent depends on whether output is a terminal, and stored files must not.
     indent = output.indent if out_dir is None else click.get_current_context().params["indent"] or 0
-    job = Job(parts, indent, output.table, draw=output.png is not None, named=named)
-    outcomes: list[Outcome] = []
-    try:
-        _run(inputs, job, out_dir, jobs, scheduler, output, outcomes)
-    finally:
-        _summarize(outcomes, len(inputs.files), out_dir)
-    if any(outcome.error for outcome in outcomes):
+    job = mapkit.batch.Job(excluded=exclude, indent=indent, table=output.table, draw=output.png is not None)
+    job = job.adding([*(include or documents.DEFAULT_PARTS), *named], named)
+    if not job.parts:
+        raise click.UsageError("--exclude leaves no part to work out")
+    gallery = None if output.png is None else Gallery(output.png, inputs)
+    sources = (mapkit.batch.Source(file.path, partial(inputs.load, file)) for file in inputs.files)
+    # With --out-dir, the lines are only for a program that reads them.
+    prints = out_dir is None or not (sys.stdout is None or is_terminal(sys.stdout))
+    # The bar and the lines would garble each other on one terminal.
+    has_bar = is_terminal(sys.stderr) and not (prints and is_terminal(sys.stdout))
+    done: list[tuple[Outcome, Job]] = []
+    with ExitStack() as stack:
+        stack.callback(_summarize, done, job, len(inputs.files), out_dir)
+        path = None if out_dir is None else Path(at_home(out_dir))
+        folder = None if path is None else stack.enter_context(mapkit.batch.OutFolder(path, afresh))
+        submit, jobs = stack.enter_context(_workers(jobs, scheduler, len(inputs.files)))
+        bar = stack.enter_context(
+            click.progressbar(length=len(inputs.files), show_pos=True, file=sys.stderr, hidden=not has_bar)
+        )
+        for outcome, task in mapkit.batch.run_jobs(sources, job, folder, submit, jobs):
+            if job.named and outcome.error and outcome.error.code in WRONG_ON_ANY_MAP:
+                raise MapError("bad_config", f"--config: {outcome.error.message}")
+            done.append((outcome, task.job))
+            if gallery and task.product and task.product.picture:
+                gallery.add(outcome.path, task.product.picture)
+            if prints and (line := _line(outcome, task, output)):
+                emit(line)
+            bar.update(1)
+        if gallery:
+            gallery.finish()
+    if any(outcome.error for outcome, _ in done):
         raise click.exceptions.Exit(1)
 
 
@@ -106,85 +124,43 @@ def _cores() -> int:
 
 
 @contextmanager
-def _executor(jobs: int | None, scheduler: str | None, maps: int) -> Iterator[tuple[Executor | None, int]]:
+def _workers(jobs: int | None, scheduler: str | None, maps: int) -> Iterator[tuple[Submit | None, int]]:
     """Where to do the work, None being this process, and how many maps it takes at once."""
-    from mapkit.batch import WorkerPool, dask_executor
-
     if scheduler is not None:
         if not scheduler.strip():
             raise click.BadParameter("the address is empty", param_hint="--scheduler")
-        with dask_executor(scheduler) as (executor, threads):
+        with mapkit.batch.dask_workers(scheduler) as (submit, threads):
             if not threads:
                 say(f"warning: the cluster at {scheduler} has no workers yet; waiting for one")
-            yield executor, jobs or threads or _cores()
+            yield submit, jobs or threads or _cores()
     elif (size := min(jobs or _cores(), maps)) > 1:
-        with WorkerPool(size) as pool:
-            yield pool, size
+        with mapkit.batch.local_workers(size) as submit:
+            yield submit, size
     else:
         yield None, 1
 
 
-def _run(
-    inputs: Inputs,
-    job: Job,
-    out_dir: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    output: Output,
-    outcomes: list[Outcome],
-) -> None:
-    from mapkit.batch import OutFolder, Source, run_jobs
-
-    gallery = None if output.png is None else Gallery(output.png, inputs)
-    sources = (Source(file.path, partial(inputs.load, file)) for file in inputs.files)
-    # With --out-dir, the lines are only for a program that reads them.
-    prints = out_dir is None or not (sys.stdout is None or is_terminal(sys.stdout))
-    # The bar and the lines would garble each other on one terminal.
-    has_bar = is_terminal(sys.stderr) and not (prints and is_terminal(sys.stdout))
-    with ExitStack() as stack:
-        path = None if out_dir is None else Path(at_home(out_dir))
-        folder = None if path is None else stack.enter_context(OutFolder(path, job))
-        pool, jobs = stack.enter_context(_executor(jobs, scheduler, len(inputs.files)))
-        bar = stack.enter_context(
-            click.progressbar(length=len(inputs.files), show_pos=True, file=sys.stderr, hidden=not has_bar)
-        )
-        for outcome, task in run_jobs(sources, job, folder, pool, jobs):
-            if job.named and outcome.error and outcome.error.code in WRONG_ON_ANY_MAP:
-                raise MapError("bad_config", f"--config: {outcome.error.message}")
-            outcomes.append(outcome)
-            if gallery and task.product and task.product.picture:
-                gallery.add(outcome.path, task.product.picture)
-            if prints and (line := _line(outcome, task, job, output)):
-                emit(line)
-            bar.update(1)
-    if gallery:
-        gallery.finish()
-
-
-def _line(outcome: Outcome, task: Task, job: Job, output: Output) -> str | None:
-    from mapkit.report import header
-
+def _line(outcome: Outcome, task: Task, output: Output) -> str | None:
     if outcome.error:
-        return None if output.table else dumps(header.failure(outcome.path, outcome.error), output.indent)
+        failure = report.header.failure(outcome.path, outcome.error)
+        return None if output.table else dumps(failure, output.indent)
     if outcome.out_file and task.about:
+        contents = documents.Contents(task.job.parts, task.job.build())
         receipt = documents.Receipt(outcome.status, str(outcome.out_file))
-        return dumps(
-            header.document(
-                task.about, outcome.warnings, documents.Contents(job.parts, job.build()), receipt
-            ),
-            output.indent,
-        )
+        return dumps(report.header.document(task.about, outcome.warnings, contents, receipt), output.indent)
     return task.product.text if task.product else None
 
 
-def _summarize(outcomes: Sequence[Outcome], total: int, out_dir: str | None) -> None:
+def _summarize(done: Sequence[tuple[Outcome, Job]], asked: Job, total: int, out_dir: str | None) -> None:
     """Print the warnings and errors last, so that those of a long run do not scroll out of sight."""
-    for outcome in outcomes:
+    for outcome, _ in done:
         show_warnings(outcome.path, outcome.warnings)
-    for outcome in outcomes:
+    for outcome, _ in done:
         if outcome.error:
             say_error(outcome.path, outcome.error)
-    if out_dir is not None and outcomes:
-        counts = Counter(outcome.status.replace("_", " ") for outcome in outcomes)
-        counts["not reached"] = total - len(outcomes)
+    if kept := {name for outcome, job in done if not outcome.error for name in job.names()} - asked.names():
+        say(f"kept from earlier runs: {', '.join(sorted(kept))}; --afresh drops them")
+    if out_dir is not None and done:
+        counts = Counter(outcome.status.replace("_", " ") for outcome, _ in done)
+        counts["not reached"] = total - len(done)
         say(f"{out_dir}: " + ", ".join(f"{count} {status}" for status, count in counts.items() if count))

@@ -1,60 +1,63 @@
 """What `mapkit analyze` prints and stores: the other commands' reports in one document, and an index."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from mapkit.errors import MapError, suggest
 
 Status = Literal["written", "up_to_date", "duplicate", "failed"]
 Part = Literal["info", "terrain", "bases", "chokes", "features", "walls", "layouts", "spots", "runtime"]
 PARTS: tuple[Part, ...] = get_args(Part)
-DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls")
+DEFAULT_PARTS: tuple[Part, ...] = ("info", "bases", "chokes", "features", "walls", "spots", "runtime")
 _NEEDS = {"spots": ("info", "bases", "chokes"), "runtime": ("info", "bases", "chokes", "spots")}
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
-    """Each of `parts` adds the keys that its command prints.
+    """A map's document, or with `--out-dir` the receipt for its file."""
 
-    `build` is a digest of the code and the config that made the document. It tells a later run whether a
-    stored file is up to date.
-    """
+    parts: tuple[Part, ...]  #: Each adds the keys that its command prints.
+    build: str  #: A digest of the code and the request, which tells a later run whether a file is up to date.
 
-    parts: tuple[Part, ...]
-    build: str
+
+@dataclass(frozen=True, slots=True)
+class Checksum:
+    #: The last key: the CRC-32 of the bytes before it, without white space or a byte order mark.
+    crc32: str
 
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
     """With `--out-dir`, standard output gets this in place of the parts' keys."""
 
-    status: Status
-    out_file: str
+    status: Status  #: In a receipt, what became of the input. A duplicate shares an earlier input's file.
+    out_file: str  #: In a receipt, the path of the map's file.
 
 
 @dataclass(frozen=True, slots=True)
 class IndexedMap:
     """One input. Copies of a scenario have an entry each, and share a file."""
 
-    name: str
-    file: str
-    hash: str | None
-    chk_hash: str
-    fingerprint: str | None
-    snapshot: bool
+    name: str  #: The scenario's title.
+    file: str  #: The input's name.
+    hash: str | None  #: The input's SHA-1; None for a scenario or a replay.
+    chk_hash: str  #: The scenario's SHA-1, which names its file.
+    fingerprint: str | None  #: What a bot recognises the map by.
+    snapshot: bool  #: Whether the input was a bot's snapshot.
+    parts: tuple[Part, ...]  #: The parts that a rerun keeps; empty until a map of 0.1 or 0.2 is run again.
 
 
 @dataclass(frozen=True, slots=True)
 class Index:
-    """`files` gives the name of a map's JSON file for its `hash`, `chk_hash` and `fingerprint`."""
+    """The index.json of a folder."""
 
     format: Literal[1]
     mapkit: str
-    files: dict[str, str]
-    maps: tuple[IndexedMap, ...]
+    files: dict[str, str]  #: The name of a map's file, by its `hash`, `chk_hash` and `fingerprint`.
+    maps: tuple[IndexedMap, ...]  #: Every input of this and earlier runs whose file still exists.
+    #: Under "walls" and "layouts", the options of each name that a config gave. A rerun plans them again.
+    named: dict[str, dict[str, dict[str, Any]]]
 
 
 def ordered_parts(names: Iterable[str]) -> tuple[Part, ...]:

@@ -40,8 +40,8 @@ class MapFacts(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    format: Literal[1]  #: While it is 1, keys and codes may be added, but none changes its meaning.
-    mapkit: str  #: The version that wrote this.
+    format: Literal[1]
+    mapkit: str
     map: MapHeader  #: Which map this is about.
     warnings: tuple[Notice, ...]  #: Why the answer may be off.
 

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from mapkit.errors import Notice
 from mapkit.game import Box, Pixel, Tile, UnitType
-from mapkit.report.analyze import PARTS, Contents, Index, Receipt, command_of
+from mapkit.report.analyze import PARTS, Checksum, Contents, Index, Receipt, command_of
 from mapkit.report.encode import is_record, members
 from mapkit.report.header import Failure, Header
 from mapkit.report.named import NamedLayout, NamedWall
@@ -25,6 +25,8 @@ _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", Non
 _COORDINATES = {Pixel: "[x, y] in pixels", Tile: "[x, y] in 32 px tiles", Box: "[left, top, right, bottom]"}
 # The descriptions of keys that mean the same everywhere, unless a field has its own.
 _USUAL = {
+    "format": "While it is 1, keys and codes may be added, but none changes its meaning.",
+    "mapkit": "The version that wrote this.",
     "id": "Its index in its list.",
     "px": "Its centre.",
     "tile": "Its top-left tile.",
@@ -68,7 +70,7 @@ class _Builder:
             return self._tilesets()
         if name == "analyze":
             whole = self._object(Header, Contents)
-            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Receipt)
+            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Checksum, Receipt)
             for key, item in (("walls", NamedWall), ("layouts", NamedLayout)):
                 listed = optional["properties"][key]
                 listed["items"] = {"anyOf": [listed["items"], self.of(item)]}
@@ -90,6 +92,8 @@ class _Builder:
 
     def of(self, hint: Any) -> Schema:
         origin, arguments = get_origin(hint), get_args(hint)
+        if hint is Any:
+            return {}
         if hint in _SCALARS:
             return {"type": _SCALARS[hint]}
         if origin is Annotated:

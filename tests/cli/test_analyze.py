@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +28,7 @@ def test_it_holds_all_that_the_other_commands_print(small):
         for at in ("main", "front")
         for wall in document("wall", small, "--race", race, "--at", at)["walls"]
     ]
+    assert {"spots", "runtime"} <= whole.keys()
     assert "layouts" not in whole and "walkable" not in whole
 
 
@@ -35,7 +37,7 @@ def test_parts(small):
         "info",
         "terrain",
     ]
-    found = document("analyze", small, "--exclude", "walls,features")
+    found = document("analyze", small, "--exclude", "walls,features,spots,runtime")
     assert found["parts"] == ["info", "bases", "chokes"] and "walls" not in found
     assert "did you mean walls" in mapkit("analyze", small, "--include", "wall", exit_code=2).stderr
     assert "no part" in mapkit("analyze", small, "--exclude", "all", exit_code=2).stderr
@@ -63,6 +65,18 @@ def test_receipts_and_the_summary(pack, tmp_path):
     error, summary = mapkit(*arguments, exit_code=1).stderr.splitlines()
     assert "b.scx: the file is empty" in error and summary.endswith("2 up to date, 1 failed")
     assert mapkit(*arguments, "--indent", 2, exit_code=1).stderr.endswith("2 written, 1 failed\n")
+
+
+def test_only_exclude_and_afresh_drop_a_part(small, tmp_path):
+    def run(*options):
+        result = mapkit("analyze", small, "--out-dir", tmp_path / "out", *options)
+        return json.loads(Path(json.loads(result.stdout)["out_file"]).read_bytes())["parts"], result.stderr
+
+    run("--include", "terrain,bases")
+    parts, said = run("--include", "info")
+    assert parts == ["info", "terrain", "bases"] and "kept from earlier runs: bases, terrain;" in said
+    assert run("--include", "info", "--exclude", "terrain")[0] == ["info", "bases"]
+    assert run("--include", "info", "--afresh")[0] == ["info"]
 
 
 def test_pictures_are_drawn_for_maps_that_are_up_to_date(pack, tmp_path):

@@ -1,6 +1,7 @@
 """Lock the installed version: `python tests/contract/lock.py` writes `releases/<version>/`.
 
-Run it once for each release and commit the folder. The tests then hold every later version to it.
+Run it once for each release and commit the folder. The tests then hold every later version to it. To
+break a name or change a default on purpose, edit its line there and put the upgrade step in CHANGELOG.md.
 
 | File | Holds |
 |---|---|
