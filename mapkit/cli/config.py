@@ -23,7 +23,7 @@ KeyPath = tuple[str | int, ...]
 
 _COMMANDS = {"walls": wall, "layouts": layout}
 # These say where the maps' tables are and how to show the answer, which `analyze` decides for the whole run.
-_NOT_PER_REQUEST = ("tilesets", "indent", "table", "png")
+_NOT_PER_REQUEST = ("tilesets", "indent", "table", "png", "schematic")
 _MOST_BYTES = 65_536
 _MOST_NAMES = 100
 

@@ -117,7 +117,7 @@ def test_it_reads_as_windows_editors_save_it(config, encoding):
 @pytest.mark.parametrize(("part", "command"), [("walls", "wall"), ("layouts", "layout")])
 def test_every_option_is_a_key_and_an_argument_of_the_library(part, command):
     options = [param for param in cli.get_command(None, command).params if isinstance(param, click.Option)]
-    names = {option.name for option in options} - {"tilesets", "indent", "table", "png"}
+    names = {option.name for option in options} - {"tilesets", "indent", "table", "png", "schematic"}
     assert names == set(inspect.signature(getattr(Map, part)).parameters) - {"self"}
 
 
