@@ -1,6 +1,6 @@
 """CPU time and memory, as ratios within one run.
 
-    python benchmarks/speed.py CORPUS [--rows analysis,zealots] [--bwem PROGRAM] [--every N]
+    python benchmarks/speed.py CORPUS [--rows analysis,zealots] [--bwem PROGRAM] [--against CHECKOUT] [--every N]
 
 D is one `scipy.ndimage.distance_transform_edt` of the walk grid of a 128x128 map. It is timed again before
 each map, so that a change in the machine's speed cancels out.
@@ -30,6 +30,7 @@ import mapkit
 
 RACES = ("terran", "protoss", "zerg")
 TRIES = 3
+CHECKOUT = Path(mapkit.__file__).parents[1]
 IMPORTS = "import numpy, scipy.ndimage, click"
 # Runs in the measured process, so that the figures cover its start too. Only Linux tells the peak memory.
 REPORT_AT_EXIT = """
@@ -58,8 +59,8 @@ class Usage(NamedTuple):
 class Bench:
     """The maps to measure, and the clock."""
 
-    def __init__(self, corpus: Path, every: int, bwem: Path | None) -> None:
-        self.corpus, self.bwem = corpus, bwem
+    def __init__(self, corpus: Path, every: int, bwem: Path | None, against: Path | None) -> None:
+        self.corpus, self.bwem, self.against = corpus, bwem, against
         self.ladder = ladder_files(corpus)[::every]
         others = {
             path for folder in ("maps/*", "cases", "players/maps") for path in corpus.glob(f"{folder}/*")
@@ -83,8 +84,9 @@ class Bench:
         analyse(game_map)
         return game_map
 
-    def command(self, *arguments: object) -> Usage:
-        return process("from mapkit.cli import main; main()", *arguments, "--tilesets", tables(self.corpus))
+    def command(self, *arguments: object, checkout: Path = CHECKOUT) -> Usage:
+        code = f"sys.path.insert(0, {str(checkout)!r}); from mapkit.cli import main; main()"
+        return process(code, *arguments, "--tilesets", tables(self.corpus))
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -111,6 +113,16 @@ def analyze_rows(bench: Bench) -> Iterator[Sample]:
             yield Sample("a process that only imports the libraries", process(IMPORTS).seconds / d, " D", "")
         yield Sample("default `analyze`, any map", used.seconds / d, " D", path.stem)
         yield Sample("default `analyze`, any map, peak memory", used.megabytes, " MB", path.stem)
+
+
+def comparison_rows(bench: Bench) -> Iterator[Sample]:
+    """Each checkout's own default, twice and by turns, so that both meet the same load on the machine."""
+    for path in bench.ladder:
+        if bench.against and len(bench.load(path).start_tiles) == 4:
+            turns = [CHECKOUT, bench.against, bench.against, CHECKOUT]
+            times = [bench.command("analyze", path, "--jobs", 1, checkout=each).seconds for each in turns]
+            ratio = (times[0] + times[3]) / (times[1] + times[2])
+            yield Sample("default `analyze`, four players, over the other checkout's", ratio, "x", path.stem)
 
 
 def each_start(bench: Bench, row: str, method: str, race: str, **options: str) -> Iterator[Sample]:
@@ -206,6 +218,7 @@ USUAL_ROWS = {
     "reading": reading_rows,
 }
 FURTHER_ROWS = {
+    "comparison": comparison_rows,
     "layouts": layout_rows,
     "features": feature_rows,
     "commands": command_rows,
@@ -216,7 +229,9 @@ FURTHER_ROWS = {
 def summary(samples: list[Sample]) -> list[object]:
     worst = max(samples, key=lambda sample: sample.value)
     figures = np.percentile([sample.value for sample in samples], [50, 95, 100])
-    shown = [f"{figure:,.{1 if figure < 30 else 0}f}{worst.unit}" for figure in figures]
+    shown = [
+        f"{figure:,.{2 if worst.unit == 'x' else 1 if figure < 30 else 0}f}{worst.unit}" for figure in figures
+    ]
     return [worst.row, len(samples), *shown, worst.case]
 
 
@@ -235,17 +250,23 @@ def main() -> None:
         help="a program that takes a map's path and prints the CPU seconds of BWEM's analysis",
     )
     parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="another checkout of mapkit, for the row comparison"
+    )
+    parser.add_argument(
         "--every", type=int, default=1, metavar="N", help="only every Nth map, for a quick look"
     )
     options = parser.parse_args()
     if unknown := set(options.rows.split(",")) - set(measures):
         parser.error(f"no such rows: {', '.join(sorted(unknown))}")
+    if ("comparison" in options.rows) != bool(options.against and (options.against / "mapkit").is_dir()):
+        parser.error("--rows comparison and --against, with a checkout of mapkit, go together")
     if options.every < 1:
         parser.error("--every must be at least 1")
 
     # As pip does on installing, so that no process is charged for compiling mapkit.
-    compileall.compile_dir(Path(mapkit.__file__).parent, quiet=1)
-    bench = Bench(options.corpus, options.every, options.bwem and options.bwem.resolve())
+    for checkout in filter(None, [CHECKOUT, options.against]):
+        compileall.compile_dir(checkout / "mapkit", quiet=1)
+    bench = Bench(options.corpus, options.every, options.bwem and options.bwem.resolve(), options.against)
     rows: dict[str, list[Sample]] = defaultdict(list)
     for name in options.rows.split(","):
         for sample in measures[name](bench):

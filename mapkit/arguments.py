@@ -32,6 +32,7 @@ from mapkit.game import (
 )
 
 Item = TypeVar("Item")
+Word = TypeVar("Word", bound=str)
 
 # Far beyond any map, and small enough for the 32-bit arrays that coordinates end up in.
 _LARGEST = 10**9
@@ -67,6 +68,12 @@ def flag(value: Any, what: str) -> bool:
     if isinstance(value, Iterable):
         refuse(what, "True or False", value)
     return bool(value)
+
+
+def word(value: Word, what: str) -> Word:
+    if not isinstance(value, str):
+        refuse(what, "a word", value)
+    return value
 
 
 def path(value: Any, what: str) -> Path:
@@ -250,7 +257,7 @@ def wall_plan(value: Any) -> WallPlan:
         refuse("the plan", "a mapkit.WallPlan", value)
     if not (value.at is None or isinstance(value.at, str)):
         refuse("the plan's `at`", '"main", "front" or "choke"', value.at)
-    if value.style not in (None, "opening", "tight"):
+    if optional(value.style, word, "the plan's style") not in (None, "opening", "tight"):
         refuse("the plan's style", '"opening" or "tight"', value.style)
     return replace(
         value,

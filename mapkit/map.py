@@ -419,7 +419,7 @@ class Map:
         """Named arrays for learning. `size` pads to a width and height; `orientation` is 0 to 7."""
         size = None if size is None else arguments.size(size, "size")
         scaled, orientation = arguments.flag(scaled, "scaled"), arguments.whole(orientation, "orientation")
-        return make_planes(self.analysis, resolution, scaled, size, orientation)
+        return make_planes(self.analysis, arguments.word(resolution, "resolution"), scaled, size, orientation)
 
     @cached_property
     def replay(self) -> Replay | None:

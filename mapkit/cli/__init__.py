@@ -2,8 +2,8 @@
 
 Each subcommand parses its options, calls the library and prints. Read `queries` for the shortest ones, then
 `options` for what they share, `inputs` and `outputs` for files and streams, and `runner` for the loop over
-maps. `--help` and shell completion import every command's module, so those import numpy, and whatever needs
-it, only inside their functions.
+maps. `--help` and shell completion import every command's module, so those reach whatever needs numpy
+through the late imports of `mapkit`, as in `mapkit.formats.read_enemies`.
 """
 
 import gc
@@ -17,6 +17,7 @@ from typing import Any
 import click
 
 from mapkit.cli.outputs import say
+from mapkit.cli.typed import tidy_arguments
 from mapkit.errors import as_map_error, suggest
 from mapkit.version import __version__
 
@@ -57,9 +58,7 @@ class _LazyGroup(click.Group):
             ctx.fail(f"no command {args[0]!r}; {suggest(args[0], COMMANDS)}")
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
-            from mapkit.cli.repeats import merge_repeats
-
-            rest = merge_repeats(command, ctx, rest)
+            rest = tidy_arguments(command, ctx, rest)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:

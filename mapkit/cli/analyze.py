@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +17,15 @@ import mapkit
 from mapkit import report
 from mapkit.cli.config import read_config
 from mapkit.cli.inputs import STDIN, Inputs, at_home
-from mapkit.cli.options import ANY_PATH, WRONG_ON_ANY_MAP, Output, map_inputs, output_options
+from mapkit.cli.options import (
+    ANY_PATH,
+    WRONG_ON_ANY_MAP,
+    ListType,
+    Output,
+    as_usage_error,
+    map_inputs,
+    output_options,
+)
 from mapkit.cli.outputs import Gallery, emit, is_terminal, say
 from mapkit.cli.runner import say_error, show_warnings
 from mapkit.errors import MapError
@@ -28,13 +36,14 @@ if TYPE_CHECKING:
     from mapkit.batch import Job, Outcome, Submit, Task
 
 
-def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) -> tuple[documents.Part, ...]:
-    words = [word.strip().lower() for value in values for word in value.split(",") if word.strip()]
-    groups = {"all": documents.PARTS, "default": documents.DEFAULT_PARTS}
-    try:
-        return documents.ordered_parts(part for word in words for part in groups.get(word, [word]))
-    except MapError as error:
-        raise click.BadParameter(error.message) from None
+class _Parts(ListType):
+    name = "PARTS"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        words = str(value).lower().replace(",", " ").split()
+        groups = {"all": documents.PARTS, "default": documents.DEFAULT_PARTS}
+        with as_usage_error(click.BadParameter):
+            return documents.ordered_parts(part for word in words for part in groups.get(word, [word]))
 
 
 @click.command()
@@ -42,13 +51,12 @@ def _parts(ctx: click.Context, param: click.Parameter, values: Iterable[str]) ->
 @click.option("--out-dir", type=ANY_PATH, metavar="DIR", help="Write CHK_HASH.json files and an index here.")
 @click.option(
     "--include",
-    multiple=True,
-    callback=_parts,
-    metavar="PARTS",
+    type=_Parts(),
+    default="default",
     help=f"Only these of {', '.join(documents.PARTS)}; or all, or default."
     f"  [default: {','.join(documents.DEFAULT_PARTS)}]",
 )
-@click.option("--exclude", multiple=True, callback=_parts, metavar="PARTS", help="Leave these parts out.")
+@click.option("--exclude", type=_Parts(), default="", help="Leave these parts out.")
 @click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -69,8 +70,11 @@ def _expand(name: str) -> list[InputFile]:
     if os.path.lexists(name) or not {"*", "?"} & set(name):
         return [InputFile(name)]
     # Windows shells leave wildcards to the program too. Brackets are common in map names, so match as text.
+    # Map packs mix .scm and .SCM, so a file's name matches in either case on every system.
+    folder, file = os.path.split(name.replace("[", "[[]"))
+    file = re.sub("[a-zA-Z]", lambda letter: f"[{letter[0]}{letter[0].swapcase()}]", file)
     found: list[InputFile] = []
-    for match in sorted(glob.glob(name.replace("[", "[[]")), key=_order):  # noqa: PTH207
+    for match in sorted(glob.glob(os.path.join(folder, file)), key=_order):  # noqa: PTH118, PTH207
         found += _maps_below(match) if os.path.isdir(match) else [InputFile(match)]  # noqa: PTH112
     return found or [_nothing(name, "no file matches")]
 

@@ -12,6 +12,7 @@ from mapkit.cli.options import (
     BUILDINGS,
     Output,
     art_output_options,
+    as_usage_error,
     cleared_option,
     map_inputs,
     race_option,
@@ -19,7 +20,6 @@ from mapkit.cli.options import (
 )
 from mapkit.cli.runner import run
 from mapkit.cli.wall import at_option, vs_option
-from mapkit.errors import MapError
 from mapkit.game import Race
 
 
@@ -48,11 +48,8 @@ def layout(inputs: Inputs, output: Output, race: Race, **options: Any) -> None:
     mapkit layout arena.scx --race terran --vs zerg
     mapkit layout arena.scx --race protoss --buildings gateway:8,forge --table
     """
-    try:
+    with as_usage_error():
         planning.layout.check_buildings(race, options["buildings"] or ())
-    except MapError as error:
-        raise click.UsageError(error.message) from None
-
     if not options["wall"] and (options["at"] is not None or options["vs"]):
         raise click.UsageError("--at and --vs choose the wall, so they do not go with --no-wall")
     run(inputs, output, lambda m: m.answer(m.layouts(race, **options)))

@@ -9,7 +9,8 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -36,11 +37,22 @@ Point = tuple[int, int]
 WRONG_ON_ANY_MAP = ("bad_argument", "not_a_ground_unit", "out_of_range", "wrong_building")
 
 _MAX_BUILDINGS = 200
+# As in "2 x terran siege tank tank mode".
+_MOST_WORDS = 8
 # "depot:2", "depot x2", "2 depots", "2x depot". Not "depot 2", since some types' names end in a number.
 _COUNTED = (
     r"(?P<name>.*?)(?:[:=*]|\s[xX])\s*(?P<count>\d{1,20})",
     r"(?P<count>\d{1,20})\s*(?:\*|[xX]?\s)\s*(?P<name>.+)",
 )
+
+
+@contextmanager
+def as_usage_error(kind: type[click.UsageError] = click.UsageError) -> Iterator[None]:
+    """For a check by the library that needs no map."""
+    try:
+        yield
+    except MapError as error:
+        raise kind(error.message) from None
 
 
 class _AnyPath(click.Path):
@@ -86,17 +98,15 @@ class _RaceChoice(_Choice):
 
 
 class ListType(_ParamType):
-    """A list with commas. If its option is repeated, the lists are joined; see `repeats`."""
+    """A list with commas. If its option is repeated, the lists are joined; see `typed`."""
 
 
-class _UnitName(_ParamType):
+class UnitName(_ParamType):
     name = "UNIT"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> UnitType:
-        try:
+        with as_usage_error(click.BadParameter):
             return unit_type(value)
-        except MapError as error:
-            self.fail(error.message, param, ctx)
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
@@ -105,34 +115,53 @@ class _UnitName(_ParamType):
         return [CompletionItem(name) for name in names if name.startswith(incomplete.lower())]
 
 
-class _UnitList(ListType, _UnitName):
+def _counted(text: str) -> tuple[UnitType, int]:
+    match = next(filter(None, (re.fullmatch(form, text) for form in _COUNTED)), None)
+    return (unit_type(match["name"]), int(match["count"])) if match else (unit_type(text), 1)
+
+
+def _counted_types(text: str) -> Iterator[tuple[UnitType, int]]:
+    """The types in a list, each with its count. Where commas are missing, the longest name is taken first.
+
+    >>> [(kind.short_name, count) for kind, count in _counted_types("rax 2 depots hydra den, gate x3")]
+    [('barracks', 1), ('supply_depot', 2), ('hydralisk_den', 1), ('gateway', 3)]
+    """
+    for item in text.split(","):
+        words = item.split()
+        while words:
+            for end in range(min(len(words), _MOST_WORDS), 0, -1):
+                with suppress(MapError):
+                    yield _counted(" ".join(words[:end]))
+                    break
+            else:
+                _counted(" ".join(words))  # This raises, and suggests a name.
+            del words[:end]
+
+
+class _UnitList(ListType, UnitName):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        words = [word for word in str(value).split(",") if word.strip()] or [value]
-        return tuple(UNIT.convert(word, param, ctx) for word in words)
+        with as_usage_error(click.BadParameter):
+            return tuple(kind for kind, _ in _counted_types(str(value))) or (unit_type(value),)
 
 
 class _BuildingList(ListType):
     name = "A,B,..."
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[UnitType, ...]:
-        kinds: list[UnitType] = []
-        for word in filter(str.strip, str(value).split(",")):
-            counted = next(filter(None, (re.fullmatch(form, word.strip()) for form in _COUNTED)), None)
-            kind = UNIT.convert(counted["name"] if counted else word, param, ctx)
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        with as_usage_error(click.BadParameter):
+            counts = list(_counted_types(str(value)))
+        for kind, _ in counts:
             if not (kind.is_building and kind.race):
                 self.fail(f"{kind.name} is not a building that a player can make", param, ctx)
-            kinds += [kind] * (min(int(counted["count"]), _MAX_BUILDINGS + 1) if counted else 1)
-        if not 0 < len(kinds) <= _MAX_BUILDINGS:
+        if not 0 < sum(count for _, count in counts) <= _MAX_BUILDINGS:
             self.fail(f"name 1 to {_MAX_BUILDINGS} buildings, as in barracks,depot:2", param, ctx)
-        return tuple(kinds)
+        return tuple(kind for kind, count in counts for _ in range(count))
 
 
 ANY_PATH = _AnyPath()
 POINT = _PointType()
 RACE = _RaceChoice(["terran", "protoss", "zerg"], case_sensitive=False)
-UNIT = _UnitName()
+UNIT = UnitName()
 #: `zergling,zealot`, as a tuple of types.
 UNITS = _UnitList()
 #: `barracks,depot,depot`, `barracks,depot:2` or `barracks,2 depots`, as a tuple with one type per building.

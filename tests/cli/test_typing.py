@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 
+import numpy as np
 import pytest
 
 import corpus
@@ -29,11 +30,53 @@ def wall(path, line):
         "--race|t|--start|9 o'clock|--buildings|Barracks, 2 depots",
         "--race|terran|--start|9:00|--buildings|111,109:2",
         "--race|terran|--start|8,18|--buildings|1x rax,depot x2",
+        "--race|terran|--start|8,|18|--buildings|rax,|depot,|depot",
+        "--race|terran|--start|8|18|--buildings=rax|,|2|supply|depots",
+        "--buildings|rax|depot|depot|--race|terran|--start|9",
     ],
 )
 def test_other_spellings_give_the_same_wall(small, typed):
     plain = wall(small, "--race|terran|--start|8,18|--buildings|barracks,depot,depot")
     assert plain["buildings"] and wall(small, typed) == plain
+
+
+def test_an_unquoted_list_ends_at_a_map_or_at_an_error(small, monkeypatch):
+    monkeypatch.chdir(small.parent)
+    small.rename("arena")
+    found = document("analyze", "--include", "info,", "terrain", "arena")
+    assert found["parts"] == ["info", "terrain"]
+    gone = document("analyze", "--include", "info,", "gone.scx", exit_code=1)
+    assert gone["error"]["code"] == "not_found"
+    result = mapkit("wall", "arena", "--race", "t", "--buildings", "rax,", "depot", "dpot", exit_code=2)
+    assert "unknown unit type 'dpot'; did you mean depot" in result.stderr and result.stdout == ""
+    route = document("path", "arena", "--unit", "dark", "templar", "300,400", "400,400")["path"]
+    assert route["unit"] == "Protoss_Dark_Templar"
+
+
+def test_the_names_that_players_use():
+    typed = ["cyber", "core", "engi", "ebay", "fact", "acad", "creep", "hydra den", "evo"]
+    meant = "cybernetics_core cybernetics_core engineering_bay engineering_bay factory academy creep_colony"
+    meant += " hydralisk_den evolution_chamber"
+    assert [library.unit_type(name).short_name for name in typed] == meant.split()
+
+
+def test_a_wildcard_matches_in_either_case(pack):
+    (pack / "b.scx").rename(pack / "[B]b.SCX")
+    found = documents("info", pack / "*.scx", pack / "[b]*.Scx")
+    assert [each["map"]["file"] for each in found] == ["[B]b.SCX", "a.scx", "c.scx", "[B]b.SCX"]
+
+
+@pytest.mark.parametrize("array", [np.array([1, 2]), np.array(["tight", "tile"]), np.array([])])
+def test_an_array_in_place_of_a_word(small, array):
+    game_map = library.load(small)
+    for call in (
+        lambda: game_map.walls("terran", style=array),
+        lambda: game_map.planes(resolution=array),
+        lambda: game_map.check(library.WallPlan((8, 18), [], style=array)),
+    ):
+        with pytest.raises(library.MapError) as refusal:
+            call()
+        assert refusal.value.code == "bad_argument"
 
 
 def test_a_repeated_option_with_one_value_warns(small):
