@@ -1,6 +1,6 @@
 """CPU time and memory, as ratios within one run.
 
-    python benchmarks/speed.py CORPUS [--rows analysis,zealots] [--bwem PROGRAM] [--against CHECKOUT] [--every N]
+    python benchmarks/speed.py CORPUS [--rows analysis,zealots] [--bwem PROGRAM] [--against CHECKOUT]
 
 D is one `scipy.ndimage.distance_transform_edt` of the walk grid of a 128x128 map. It is timed again before
 each map, so that a change in the machine's speed cancels out.
