@@ -1,4 +1,7 @@
-"""Real maps for tests, from the folder that MAPKIT_CORPUS names. Without it those tests skip."""
+"""Real maps for tests, from the folder that MAPKIT_CORPUS names. Without it those tests skip.
+
+With MAPKIT_SAMPLE set, a test that sweeps through many maps takes a fixed sample of them.
+"""
 
 import json
 import os
@@ -11,6 +14,9 @@ import mapkit
 
 ROOT = Path(os.environ["MAPKIT_CORPUS"]) if os.environ.get("MAPKIT_CORPUS") else None
 needs_corpus = pytest.mark.skipif(ROOT is None, reason="MAPKIT_CORPUS is not set")
+SAMPLING = bool(os.environ.get("MAPKIT_SAMPLE"))
+#: For a slow test that cannot be sampled, such as one that counts over the whole ladder set.
+whole = pytest.mark.skipif(ROOT is None or SAMPLING, reason="needs the whole corpus")
 
 
 def files(*folders):
@@ -32,10 +38,20 @@ PLAYED = files("players/maps")
 _PATHS = {path.name: path for path in _paths("players/maps", "cases", "replays")} | {
     path.name: path for path in (ROOT.glob("maps/*/*") if ROOT else ())
 }
+# Every sweep takes the same maps, so that few are analysed. Each folder has at least one among them.
+_SAMPLE = {
+    name
+    for folder in {path.parent for path in _PATHS.values()}
+    for name in sorted(path.name for path in folder.iterdir())[::10]
+}
+# A list of up to this many names is taken to be chosen cases, which always run.
+_MOST_CASES = 8
 
 
 def each(names):
     """Run a test once per file, passed as `name`. All tests of one file run together and share its `Map`."""
+    if SAMPLING and len(names) > _MOST_CASES:
+        names = [name for name in names if name in _SAMPLE] or names[:1]
     return lambda test: needs_corpus(pytest.mark.parametrize("name", names or [None])(test))
 
 

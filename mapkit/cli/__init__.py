@@ -91,6 +91,7 @@ def cli() -> None:
 def main() -> None:
     # Nothing here gains from BLAS threads, and starting them costs CPU in every process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # The work makes many small objects and few cycles.
     signal.signal(signal.SIGTERM, _terminate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
