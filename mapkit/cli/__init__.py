@@ -25,7 +25,7 @@ __all__ = ["COMMANDS", "cli", "main"]
 
 COMMANDS = (
     "info", "terrain", "bases", "chokes", "wall", "check", "path", "features", "layout", "threat",
-    "spots", "replay", "view", "analyze", "client", "schema", "tilesets",
+    "spots", "replay", "view", "guide", "analyze", "client", "schema", "tilesets",
 )  # fmt: skip
 # A subcommand is the function of its name in the module of its name, except for these.
 _MODULES = dict.fromkeys(("info", "bases", "chokes", "path"), "queries")

@@ -18,6 +18,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from mapkit import arguments
+from mapkit.cli.first_run import offer_download
 from mapkit.cli.inputs import STDIN, Inputs, named_paths
 from mapkit.cli.outputs import is_terminal
 from mapkit.errors import MapError
@@ -196,7 +197,9 @@ def map_inputs(command: Callback) -> Callback:
     def wrapper(maps: tuple[str, ...], tilesets: str | None, **rest: Any) -> None:
         if maps.count(STDIN) > 1:
             raise click.UsageError("standard input can be read only once")
-        command(inputs=Inputs.expand(maps, tilesets), **rest)
+        inputs = Inputs.expand(maps, tilesets)
+        offer_download(inputs)
+        command(inputs=inputs, **rest)
 
     return click.argument("maps", nargs=-1, required=True, type=ANY_PATH)(_tilesets_option(wrapper))
 
@@ -211,6 +214,7 @@ def one_map(command: Callback) -> Callback:
         inputs = Inputs.expand([map_name], tilesets)
         if len(inputs.files) > 1:
             raise click.UsageError(f"this command takes one map, and {map_name!r} holds {len(inputs.files)}")
+        offer_download(inputs)
         command(inputs=inputs, **rest)
 
     return click.argument("map_name", metavar="MAP", type=ANY_PATH)(_tilesets_option(wrapper))

@@ -65,10 +65,8 @@ class Art:
         self.lacking: set[str] = set()
 
     def digest(self) -> str:
-        """Changes when the terrain's art or a sprite does."""
-        sprites = self._source.sprites([file.name for file in art_files() if file.name.endswith(".grp")])
-        arrays = (array.tobytes() for array in vars(self._tiles).values())
-        return hashlib.sha256(b"".join((*arrays, *sprites.values()))).hexdigest()
+        """Changes when the terrain's art does."""
+        return hashlib.sha256(b"".join(array.tobytes() for array in vars(self._tiles).values())).hexdigest()
 
     def terrain(self, window: Box) -> Image.Image:
         """The bare terrain in `window`, which must lie on the map."""

@@ -38,6 +38,11 @@ class ArtSearch:
             return f"{len(lacking)} sprite(s) are missing or damaged, such as {lacking[0]}; {HOW_TO_GET_ART}"
         return None
 
+    def needs_download(self, art: bool) -> bool:
+        """Whether the public copy would bring tables that the map lacks or, with `art`, its art."""
+        is_self_contained = self.map_file.grids is not None or self.map_file.tables is not None
+        return not is_self_contained and (self.tables is None or (art and self.found is None))
+
     @cached_property
     def _outcome(self) -> Art | str:
         """The art of the first place that has every tile of the map, or why there is none."""

@@ -7,6 +7,7 @@ proxy sites and overlord spots. `defenses.py` and `slots.py` choose building sit
 tiles, that `slots.py` makes first.
 """
 
+from mapkit.planning.spots.chokes import find_choke_spots
 from mapkit.planning.spots.model import (
     BaseSpots,
     ChokeBlock,
@@ -32,5 +33,6 @@ __all__ = [
     "SlotPool",
     "Spots",
     "StartSpots",
+    "find_choke_spots",
     "find_spots",
 ]

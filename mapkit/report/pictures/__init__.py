@@ -7,6 +7,7 @@ the legend. The other modules each draw one command's answer.
 
 from mapkit.report.pictures import style
 from mapkit.report.pictures.backdrop import paint_terrain
+from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.features import draw_features
 from mapkit.report.pictures.layouts import draw_layouts
 from mapkit.report.pictures.overviews import (
@@ -21,9 +22,11 @@ from mapkit.report.pictures.page import contact_sheet
 from mapkit.report.pictures.replay import draw_replay
 from mapkit.report.pictures.spots import draw_spots
 from mapkit.report.pictures.threat import draw_threat
-from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground, spoken, wall_panel
+from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground, sentence, spoken, wall_panel
 
 __all__ = [
+    "Canvas",
+    "close_up",
     "contact_sheet",
     "draw_analysis",
     "draw_art",
@@ -40,6 +43,7 @@ __all__ = [
     "draw_walls",
     "enemy_ground",
     "paint_terrain",
+    "sentence",
     "spoken",
     "style",
     "wall_panel",

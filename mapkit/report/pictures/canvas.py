@@ -29,15 +29,27 @@ def map_bounds(facts: MapFacts) -> Box:
     return Box(0, 0, width * TILE_PX - 1, height * TILE_PX - 1)
 
 
-def close_up(facts: MapFacts, boxes: Iterable[Box], *, margin_tiles: int = 3, least_tiles: int = 20) -> Box:
-    """A square window of whole tiles round `boxes`, moved and if need be cut to lie on the map."""
-    rows, columns = Box.around(boxes).grown(margin_tiles * TILE_PX).cells(TILE_PX)
-    side = max(rows.stop - rows.start, columns.stop - columns.start, least_tiles)
+def close_up(
+    facts: MapFacts, boxes: Iterable[Box], *, margin_tiles: int = 3, least_tiles: int | tuple[int, int] = 20
+) -> Box:
+    """A window of whole tiles round `boxes`, moved and if need be cut to lie on the map.
+
+    It is square, unless `least_tiles` gives a width and a height.
+    """
+    spans = Box.around(boxes).grown(margin_tiles * TILE_PX).cells(TILE_PX)[::-1]
+    needed = [span.stop - span.start for span in spans]
+    sides = (
+        [max(*needed, least_tiles)] * 2
+        if isinstance(least_tiles, int)
+        else list(map(max, needed, least_tiles))
+    )
     left, top = (
         max(min((span.start + span.stop - side) // 2, limit - side), 0) * TILE_PX
-        for span, limit in zip((columns, rows), facts.header.size_tiles, strict=True)
+        for span, side, limit in zip(spans, sides, facts.header.size_tiles, strict=True)
     )
-    return Box(left, top, left + side * TILE_PX - 1, top + side * TILE_PX - 1).clipped(map_bounds(facts))
+    return Box(left, top, left + sides[0] * TILE_PX - 1, top + sides[1] * TILE_PX - 1).clipped(
+        map_bounds(facts)
+    )
 
 
 class Canvas:

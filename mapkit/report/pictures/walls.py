@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -298,14 +299,20 @@ def _notes(wall: Wall) -> list[str]:
         passing = f"Lets through {_listed(wall.passes)}." if wall.passes else "Stops every ground unit."
         notes.append(f"Costs {wall.cost.minerals} minerals{gas}. {passing}")
     notes += [caveat.message for caveat in wall.caveats]
-    return list(map(_sentence, notes))
+    return list(map(sentence, notes))
 
 
-def _sentence(note: str) -> str:
+def sentence(note: str) -> str:
     """A message with a capital, a full stop, and the types in it as players say them."""
-    names = {name: spoken(kind) for kind in UNIT_TYPES for name in (kind.name, kind.short_name)}
-    note = re.sub(r"\w+_\w+", lambda word: names.get(word[0], word[0].replace("_", " ")), note)
+    note = re.sub(
+        r"\w+_\w+", lambda word: _spoken_by_name().get(word[0], word[0].replace("_", " ")), note.strip()
+    )
     return f"{note[:1].upper()}{note[1:].rstrip('.')}."
+
+
+@cache
+def _spoken_by_name() -> dict[str, str]:
+    return {name: spoken(kind) for kind in UNIT_TYPES for name in (kind.name, kind.short_name)}
 
 
 def _listed(kinds: Iterable[UnitType]) -> str:

@@ -1,0 +1,52 @@
+"""Where things go in a wall's picture. The template draws it as SVG, in the map's own pixels."""
+
+import math
+from typing import NamedTuple
+
+from mapkit.game import TILE_PX, Box, Pixel, Unit
+from mapkit.planning.walls import Wall
+from mapkit.report import pictures
+from mapkit.report.header import MapFacts
+
+_SCREEN_TILES = (20, 14)
+# Half the size of a label such as "2 zealots".
+_LABEL_PX = (52, 12)
+
+
+class Post(NamedTuple):
+    """The plugs in one opening, the indices of the buildings beside it, and where their label goes."""
+
+    plugs: list[Unit]
+    buildings: tuple[int, ...]
+    label_px: Pixel
+
+    @property
+    def box(self) -> Box:
+        return Box.around(plug.box for plug in self.plugs)
+
+
+def window(facts: MapFacts, wall: Wall) -> Box:
+    """About what the game's screen shows, or more if the wall needs it."""
+    boxes = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
+    return pictures.close_up(facts, boxes, margin_tiles=2, least_tiles=_SCREEN_TILES)
+
+
+def posts(wall: Wall, shown: Box) -> list[Post]:
+    groups: dict[tuple[int, ...], list[Unit]] = {}
+    for plug in wall.plugs:
+        opening = min(wall.openings, key=lambda opening: math.dist(opening.px, plug.px), default=None)
+        groups.setdefault(opening.buildings if opening else (), []).append(plug)
+    taken = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
+    found = []
+    for buildings, plugs in groups.items():
+        x, y = Box.around(plug.box for plug in plugs).center
+        steps = range(-6 * TILE_PX, 6 * TILE_PX, TILE_PX // 2)
+        places = (Box.at(Pixel(x + dx, y + dy)).grown(*_LABEL_PX) for dx in steps for dy in steps)
+        label = min(
+            (place for place in places if place == place.clipped(shown)),
+            key=lambda place: (sum(map(place.grown(4).overlaps, taken)), math.dist(place.center, (x, y))),
+            default=shown,
+        )
+        taken.append(label)
+        found.append(Post(plugs, buildings, label.center))
+    return found

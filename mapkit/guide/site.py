@@ -1,0 +1,89 @@
+"""The guide's folder: `index.html`, and a folder per map with a record of the files that mapkit put there."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from mapkit.errors import MapError
+from mapkit.files import atomic_write
+from mapkit.guide.page import TEMPLATES, Page
+
+_RECORD = "mapkit-guide.json"
+_SIGNATURE = b'<meta name="generator" content="mapkit guide">'
+
+
+class Site:
+    """Replaces and deletes only files that it wrote. The pages of earlier runs stay, and stay listed."""
+
+    def __init__(self, path: Path) -> None:
+        self.index = path / "index.html"
+        self._path = path
+        self._names: set[str] = set()
+        if self.index.exists() and _SIGNATURE not in self.index.read_bytes():
+            raise _not_ours(self.index)
+
+    def folder_for(self, title: str) -> Path:
+        """A folder named after `title`, which no other map of this run has."""
+        name = stem = "-".join(re.findall(r"\w+", title.casefold()))[:60] or "map"
+        copies = 1
+        while name in self._names:
+            copies += 1
+            name = f"{stem}-{copies}"
+        self._names.add(name)
+        return self._path / name
+
+    def is_current(self, folder: Path, key: str) -> bool:
+        record = _record(folder)
+        return record["key"] == key and all((folder / name).is_file() for name in record["files"])
+
+    def write(self, folder: Path, key: str, page: Page) -> None:
+        ours = set(_record(folder)["files"])
+        for name in page.files.keys() - ours:
+            if (folder / name).exists():
+                raise _not_ours(folder / name)
+
+        def write_record(key: str, files: set[str]) -> None:
+            _write(folder / _RECORD, json.dumps({"key": key, "files": sorted(files), **page.about}).encode())
+
+        # The files are recorded first, so that the run after an interrupted one knows them for its own.
+        write_record("", ours | page.files.keys())
+        for name, data in page.files.items():
+            _write(folder / name, data)
+        for path in list(folder.iterdir()):
+            if path.name in ours - page.files.keys():
+                path.unlink()
+        # The key does not cover sprites, so a page that lacks some is made again by every run.
+        write_record("" if page.lacks_sprites else key, set(page.files))
+
+    def write_index(self) -> None:
+        folders = [
+            path.parent for path in self._path.glob(f"*/{_RECORD}") if path.with_name("index.html").exists()
+        ]
+        maps = [
+            record | {"folder": folder.name} for folder in folders if (record := _record(folder))["files"]
+        ]
+        if maps:
+            _write(
+                self.index, TEMPLATES.get_template("index.html").render(maps=maps).encode("utf-8", "replace")
+            )
+
+
+def _record(folder: Path) -> dict[str, Any]:
+    """A missing or damaged record claims no files."""
+    try:
+        record = json.loads((folder / _RECORD).read_bytes())
+        about = {name: str(record[name]) for name in ("key", "title", "file", "players")}
+        return {**about, "files": [str(name) for name in record["files"]]}
+    except (OSError, ValueError, LookupError, TypeError):
+        return {"key": "", "files": []}
+
+
+def _write(path: Path, data: bytes) -> None:
+    if not (path.is_file() and path.read_bytes() == data):
+        with atomic_write(path) as file:
+            file.write(data)
+
+
+def _not_ours(path: Path) -> MapError:
+    return MapError("unwritable", f"{path} is not from `mapkit guide`; move it, or choose another --out-dir")
