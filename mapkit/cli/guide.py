@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
-from concurrent.futures import Future, as_completed
+from collections.abc import Iterator
+from concurrent.futures import as_completed
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -38,43 +41,44 @@ def guide(
     mapkit guide maps/ --out-dir guide
     mapkit guide arena.scx --race protoss --vs zerg --out-dir guide
     """
-    from mapkit.batch import WorkerPool
-    from mapkit.guide import Page, Site, make_page, page_key
+    from mapkit.batch import local_workers
+    from mapkit.guide import Site, make_page, page_key
 
     matchups = list(product([race] if race else RACES, [vs] if vs else RACES))
     inputs, site = replace(inputs, schematic=schematic), Site(Path(at_home(out_dir)))
-    tasks: dict[Future[Page], tuple[str, Path, str]] = {}
-    seen, failures, art_problem = set(), 0, None
-    with WorkerPool(min(jobs or os.cpu_count() or 1, len(inputs.files))) as pool:
-        for file in inputs.files:
-            try:
-                game_map = inputs.load(file)
-                if game_map.chk_hash in seen:  # Many replays have the same map.
-                    continue
+    seen, to_do, failed, art_problem = set(), [], [], None
+
+    @contextmanager
+    def reporting(path: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            failed.append(path)
+            say_error(path, as_map_error(error))
+
+    for file in inputs.files:
+        with reporting(file.path):
+            game_map = inputs.load(file)
+            if game_map.chk_hash not in seen:  # Many replays have the same map.
                 seen.add(game_map.chk_hash)
                 is_named = file.path != STDIN and not file.path.lower().endswith(".rep")
                 folder = site.folder_for(Path(file.path).stem if is_named else game_map.name)
                 if not site.is_current(folder, key := page_key(game_map, matchups)):
-                    tasks[pool.submit(make_page, game_map, matchups)] = file.path, folder, key
-            except Exception as error:
-                failures += 1
-                say_error(file.path, as_map_error(error))
-        current, total = len(seen) - len(tasks), len(tasks)
-        say(f"Planning the walls of {total} map(s); {current} up to date")
+                    to_do.append((game_map, file.path, folder, key))
+    say(f"{len(to_do)} map(s) to do, {len(seen) - len(to_do)} up to date")
+    with local_workers(max(min(jobs or os.cpu_count() or 1, len(to_do)), 1)) as submit:
+        tasks = {submit(partial(make_page, matchups=matchups), each[0]): each[1:] for each in to_do}
         for number, task in enumerate(as_completed(tasks), 1):
             path, folder, key = tasks.pop(task)
-            try:
+            with reporting(path):
                 site.write(folder, key, page := task.result())
+                site.write_index()
                 art_problem = art_problem or page.art_problem
-                say(f"[{number}/{total}] {path}")
-            except Exception as error:
-                failures += 1
-                say_error(path, as_map_error(error))
-            site.write_index()
+                say(f"[{number}/{len(to_do)}] {path}")
     site.write_index()
     if art_problem:
         say(f"note: drawn in coloured blocks: {art_problem}")
     if site.index.exists():
         say(f"Open {site.index} in a browser")
-    if failures:
+    if failed:
         raise click.exceptions.Exit(1)

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Box, Pixel, Unit
 from mapkit.planning.walls import Wall
-from mapkit.report import pictures
-from mapkit.report.header import MapFacts
+from mapkit.report import header, pictures
 
-_SCREEN_TILES = (20, 14)
+_SCREEN_TILES = (19, 13)
 # Half the size of a label such as "2 zealots".
 _LABEL_PX = (52, 12)
 
@@ -25,7 +24,7 @@ class Post(NamedTuple):
         return Box.around(plug.box for plug in self.plugs)
 
 
-def window(facts: MapFacts, wall: Wall) -> Box:
+def window(facts: header.MapFacts, wall: Wall) -> Box:
     """About what the game's screen shows, or more if the wall needs it."""
     boxes = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
     return pictures.close_up(facts, boxes, margin_tiles=2, least_tiles=_SCREEN_TILES)

@@ -17,8 +17,7 @@ from mapkit.guide.fairness import compare
 from mapkit.guide.plans import Matchup, plan_matchup, starts_by_clock
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
-from mapkit.report import pictures, printable
-from mapkit.report.header import MapFacts
+from mapkit.report import header, pictures, printable
 from mapkit.version import code_digest
 
 _MINIMAP_PX = 384
@@ -88,7 +87,7 @@ def make_page(game_map: Map, matchups: Sequence[Matchup]) -> Page:
 class _Images:
     """The ground and the sprites that the page's pictures refer to. Walls at one place share their ground."""
 
-    def __init__(self, facts: MapFacts, walls: Sequence[Wall]) -> None:
+    def __init__(self, facts: header.MapFacts, walls: Sequence[Wall]) -> None:
         self._facts, self._walls = facts, walls
         self.art = facts.art and facts.art.found
         self.files: dict[str, bytes] = {}

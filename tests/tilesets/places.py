@@ -4,8 +4,12 @@ import json
 
 from click.testing import CliRunner
 
+from formats.crafted import table_files
 from mapkit.cli.tilesets import tilesets
+from mapkit.formats import TILESETS
 from mapmaker import write_mpq
+
+MADE_UP = {name.title(): data for tileset in TILESETS for name, data in table_files(tileset).items()}
 
 
 def loose(folder, files):

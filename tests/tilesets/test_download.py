@@ -1,53 +1,8 @@
-import hashlib
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
 import corpus
 from formats.crafted import refused, table_files
-from mapkit.formats.tile_tables import TILESETS
-from mapkit.tilesets import download
-from tilesets.places import contents, loose, run
-
-MADE_UP = {name.title(): data for tileset in TILESETS for name, data in table_files(tileset).items()}
-
-
-class Mirror(BaseHTTPRequestHandler):
-    def do_GET(self):
-        data = self.server.files.get(self.path.removeprefix("/tables/"))
-        if data is None:
-            self.send_error(404)
-        elif isinstance(data, str):
-            self.wfile.write(data.encode())  # In place of a proper answer.
-        else:
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(data)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def mirror(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
-    with HTTPServer(("127.0.0.1", 0), Mirror) as server:
-        server.files = dict(MADE_UP)
-        server.url = f"http://127.0.0.1:{server.server_port}/tables/"
-        monkeypatch.setattr(download, "BASE_URL", server.url)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def pin_made_up(monkeypatch):
-    files = [
-        download.Published(name, len(data), hashlib.sha256(data).hexdigest())
-        for name, data in MADE_UP.items()
-    ]
-    monkeypatch.setattr(download, "FILES", files)
+from tilesets.places import MADE_UP, contents, loose, run
 
 
 def test_download_says_whose_data_it_is_and_installs_it(mirror, pin_made_up, data_folder):

@@ -1,0 +1,148 @@
+"""The guide's files, its words and figures, and its pages in Chromium."""
+
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import mapkit
+from cli import harness
+from formats.crafted import refused
+from mapkit.guide import Page, Site, make_page
+from mapkit.guide.fairness import Row
+from mapmaker import CLIFF, HIGH, RAMP, MapBuilder
+from tools import need
+
+MARKUP = "</title><img src=x onerror=a()>&amp;"
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+def uneven(name="Uneven"):
+    """The ramp at 9 o'clock is one tile wide, and the one at 3 o'clock two."""
+    builder = MapBuilder(64, 32, name=name, art=True)
+    builder.fill(HIGH, 0, 0, 22, 32).fill(CLIFF, 22, 0, 2, 32).fill(RAMP, 22, 15, 2, 1)
+    builder.fill(HIGH, 42, 0, 22, 32).fill(CLIFF, 40, 0, 2, 32).fill(RAMP, 40, 15, 2, 2)
+    return builder.base(8, 14, "left", start=True).base(52, 14, "right", start=True)
+
+
+def guide(*arguments, **options):
+    return harness.mapkit("guide", "--race", "terran", "--vs", "protoss", *arguments, **options).stderr
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guide")
+    (folder / "maps").mkdir()
+    uneven(MARKUP).save(folder / "maps" / "#1 투혼?.scx")
+    shutil.copy(harness.CINDER, folder / "maps")
+    guide(folder / "maps", "--out-dir", folder / "site")
+    return folder
+
+
+@pytest.fixture
+def folder(made, tmp_path):
+    return shutil.copytree(made, tmp_path / "copy")
+
+
+@pytest.fixture(scope="module")
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(chromium, "Chromium")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser,
+    ):
+        yield browser.new_page()
+
+
+def test_a_second_run_redoes_only_what_changed_and_keeps_the_users_files(folder):
+    site, notes = folder / "site", folder / "site/cinder_pass/notes.txt"
+    notes.write_text("mine")
+    assert "0 map(s) to do, 2 up to date" in guide(folder / "maps", "--out-dir", site)
+    assert (site / "cinder_pass/barracks.webp").exists()
+    assert "1 map(s) to do" in guide(folder / "maps/cinder_pass.scm", "--out-dir", site, "--schematic")
+    assert not (site / "cinder_pass/barracks.webp").exists()
+    assert notes.read_text() == "mine"
+    assert (site / "index.html").read_text("utf-8").count("<li>") == 2
+
+
+def test_a_page_that_lost_a_file_is_not_up_to_date(folder):
+    site, pages = Site(folder / "site"), folder / "site/cinder_pass"
+    key = re.search(r'"key": "(\w+)"', (pages / "mapkit-guide.json").read_text())[1]
+    assert site.is_current(pages, key)
+    (pages / "map.webp").unlink()
+    assert not site.is_current(pages, key)
+
+
+@pytest.mark.parametrize("name", ["index.html", "cinder_pass/index.html"])
+def test_somebody_elses_page_is_not_replaced(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with refused("unwritable", "is not from `mapkit guide`"):
+        Site(tmp_path).write(tmp_path / "cinder_pass", "key", Page({"index.html": b""}, {}, None, False))
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_a_map_without_starts_gets_a_page():
+    page = make_page(mapkit.load(MapBuilder().archive()), [("zerg", "zerg")])
+    assert b"no starting positions" in page.files["index.html"]
+
+
+@pytest.mark.parametrize(
+    ("values", "marked"), [([1, 1, 2, 1], [2]), ([2, 1], [0]), ([None, 3, 3], [0]), ([5, 5.5, 4.5], [])]
+)
+def test_the_starts_that_differ_are_marked(values, marked):
+    assert [index for index, mark in enumerate(Row("", "", values, 0.5).marks) if mark] == marked
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_pages_fit_the_screen_and_refer_only_to_their_own_files(made, page, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    pages = sorted((made / "site").rglob("*.html"))
+    assert len(pages) == 3
+    for path in pages:
+        page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        links = page.locator("a, img, image").evaluate_all(
+            "all => all.map(each => new URL(each.getAttribute('href') ?? each.src, location).href)"
+        )
+        assert links
+        for link in map(urlsplit, set(links)):
+            assert link.scheme == "file"
+            assert Path(url2pathname(link.path)).is_file()
+            assert not link.fragment or page.locator(f"[id='{link.fragment}']").count() == 1
+
+
+def test_a_title_made_of_html_stays_text_and_the_wider_ramp_is_marked(made, page):
+    page.goto((made / "site/index.html").as_uri())
+    page.get_by_role("link", name=MARKUP).click()
+    assert (page.locator("h1").inner_text(), page.title()) == (MARKUP, f"{MARKUP}: walls")
+    assert page.locator("img").count() == 0
+    assert page.locator(".fair thead th").all_text_contents() == ["3 o'clock", "9 o'clock"]
+    row = page.locator(".fair tr", has_text="Zealots vs lings")
+    assert (row.locator("td").all_inner_texts(), row.locator("mark").all_inner_texts()) == (["2", "1"], ["2"])
+
+
+def test_the_rulers_give_each_buildings_tile_and_the_words_have_no_codes(made, page):
+    page.goto((made / "site/cinder_pass/index.html").as_uri())
+    [wall] = mapkit.load(harness.CINDER).walls("terran", vs="protoss", start=11, alternatives=2)
+    card = page.locator("section", has_text="11 o'clock").locator("div.wall").first
+    marks = [(each.bounding_box(), int(each.text_content())) for each in card.locator(".ruler text").all()]
+    top, left = (min(box[axis] for box, _ in marks) for axis in "yx")
+
+    def read(site):
+        box = site.bounding_box()
+        columns = [(at["x"], number) for at, number in marks if at["y"] < top + 2 and at["x"] > box["x"]]
+        rows = [(at["y"], number) for at, number in marks if at["x"] < left + 12 and at["y"] > box["y"]]
+        return min(columns)[1], min(rows)[1]
+
+    assert [read(site) for site in card.locator(".site").all()] == [each.tile for each in wall.buildings]
+    assert card.locator(".digit").all_text_contents() == [str(n + 1) for n in range(len(wall.buildings))]
+    assert "-tight" in card.locator(".verdict").inner_text()
+    words = " ".join(page.locator("h3, summary, p, li, dd").all_text_contents())
+    assert not re.findall(r"\w+_\w+|\bpx\b|pixel|choke|\d+,\d+|None", words.replace("None: destroy", ""))
