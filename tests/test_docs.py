@@ -28,6 +28,7 @@ NEVER_ENDS = re.compile(r"^mapkit view .*\n", re.MULTILINE)  # tests/view starts
 NOT_RUN_HERE = re.compile(
     r"""
       pip\ install | \.ci/run | pytest   # .ci/run does these
+    | uvx                                # and this
     | tilesets\ (download|import)        # needs the network or the game
     | CORPUS | benchmarks/ | long_run    # takes minutes
     | \$MAP | g\+\+ | javac              # the tests of docs/bots.md and of the clients run these

@@ -16,8 +16,7 @@ def offer_download(inputs: Inputs) -> None:
     """A "no" to the art is remembered, since pictures can do without it. A "no" to the tables is not."""
     if not (is_terminal(sys.stdin) and is_terminal(sys.stderr)):
         return
-    from mapkit.cli.tilesets import fetch
-    from mapkit.tilesets import data_folder
+    from mapkit.tilesets import data_folder, download
 
     ctx = click.get_current_context()
     declined = data_folder().with_name("art-declined")
@@ -37,7 +36,7 @@ def offer_download(inputs: Inputs) -> None:
     question = f"mapkit needs Blizzard's {' and '.join(lacking)} for this map. Download a public copy?"
     if click.confirm(question, default=True, err=True):
         try:
-            for warning in fetch(wants_art):
+            for warning in download.download(wants_art, None, say):
                 say(f"warning: {warning.message}")
         except MapError as error:
             say(f"warning: {error.message}")

@@ -1,22 +1,16 @@
 """`mapkit tilesets`: see, import or download the tile tables and the art."""
 
-import json
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from mapkit.cli.options import chosen_indent, indent_option
+from mapkit.cli.outputs import emit, say
 from mapkit.errors import Notice
+from mapkit.report import dumps
 from mapkit.version import __version__
-
-_indent_option = click.option(
-    "--indent",
-    type=click.IntRange(0, 16),
-    metavar="N",
-    help="Pretty-print with N spaces; 0 gives one line.  [default: 2 on a terminal, else 0]",
-)
 
 
 @click.group()
@@ -26,7 +20,7 @@ def tilesets() -> None:
     They are Blizzard's data and do not come with mapkit. Get them once:
 
     \b
-    mapkit tilesets download
+    mapkit tilesets download --art
     """
 
 
@@ -35,7 +29,7 @@ def tilesets() -> None:
     "--tilesets", "explicit", type=click.Path(path_type=Path), help="Look here first, as map commands would."
 )
 @click.option("--map", "map_path", type=click.Path(path_type=Path), help="Also look in the folders above it.")
-@_indent_option
+@indent_option
 def status(explicit: Path | None, map_path: Path | None, indent: int | None) -> None:
     """Print where each tileset's tables and art are found, as JSON.
 
@@ -47,7 +41,7 @@ def status(explicit: Path | None, map_path: Path | None, indent: int | None) -> 
 
 @tilesets.command("import")
 @click.argument("path", type=click.Path(path_type=Path))
-@_indent_option
+@indent_option
 def import_(path: Path, indent: int | None) -> None:
     """Copy the tables and art from PATH into mapkit's data folder.
 
@@ -67,7 +61,7 @@ def import_(path: Path, indent: int | None) -> None:
     "--art", is_flag=True, help="Fetch the art for pictures (about 35 MB), and tables that are missing."
 )
 @click.option("--base-url", metavar="URL", help="A mirror to fetch from. The same checksums apply.")
-@_indent_option
+@indent_option
 def download(art: bool, base_url: str | None, indent: int | None) -> None:
     """Fetch a public copy of the tables (2.4 MB) into mapkit's data folder.
 
@@ -77,28 +71,9 @@ def download(art: bool, base_url: str | None, indent: int | None) -> None:
     mapkit tilesets download --art
     """
     from mapkit.formats import TILESETS
-
-    _report(indent, installed=TILESETS, warnings=fetch(art, base_url))
-
-
-def fetch(art: bool, base_url: str | None = None) -> list[Notice]:
-    """Download the tables, or the art and whatever tables it needs, with progress on standard error."""
     from mapkit.tilesets import download as public_copy
-    from mapkit.tilesets import table_status
 
-    if not (art and all(entry.origin for entry in table_status()[0])):
-        address = public_copy.BASE_URL if base_url is None else base_url
-        _say(f"{public_copy.OWNERSHIP}\nFetching from {address}")
-        public_copy.download_tables(address, _say)
-    if not art:
-        return []
-    address = public_copy.ART_URL if base_url is None else base_url
-    _say(f"{public_copy.ART_OWNERSHIP}\nFetching from {address}")
-    return public_copy.download_art(address, _say)
-
-
-def _say(line: str) -> None:
-    click.echo(line, err=True)
+    _report(indent, installed=TILESETS, warnings=public_copy.download(art, base_url, say))
 
 
 def _report(
@@ -113,11 +88,11 @@ def _report(
     from mapkit.tilesets import data_folder, table_status
 
     if installed:
-        _say(f"Installed {len(installed)} tileset(s) in {data_folder()}")
+        say(f"Installed {len(installed)} tileset(s) in {data_folder()}")
     statuses, more_warnings = table_status(explicit=explicit, map_path=map_path)
     warnings = [*warnings, *more_warnings]
     for warning in warnings:
-        _say(f"warning: {warning.message}")
+        say(f"warning: {warning.message}")
     document = {
         "format": 1,
         "mapkit": __version__,
@@ -128,6 +103,4 @@ def _report(
         "art_complete": all(entry.art for entry in statuses),
         "tilesets": [asdict(entry) for entry in statuses],
     }
-    if indent is None and sys.stdout.isatty():
-        indent = 2
-    click.echo(json.dumps(document, indent=indent or None))
+    emit(dumps(document, chosen_indent(indent)))

@@ -1,9 +1,10 @@
 """Where things go in a wall's picture. The template draws it as SVG, in the map's own pixels."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from mapkit.game import TILE_PX, Box, Pixel, Unit
+from mapkit.game import TILE_PX, Box, Building, Pixel, Unit
 from mapkit.planning.walls import Wall
 from mapkit.report import header, pictures
 
@@ -28,6 +29,13 @@ def window(facts: header.MapFacts, wall: Wall) -> Box:
     """About what the game's screen shows, or more if the wall needs it."""
     boxes = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
     return pictures.close_up(facts, boxes, margin_tiles=2, least_tiles=_SCREEN_TILES)
+
+
+def number_px(building: Building, plugs: Sequence[Unit]) -> Pixel:
+    """The middle of the first corner tile on which no plug stands."""
+    left, top, right, bottom = building.footprint.grown(-TILE_PX // 2)
+    corners = (Pixel(x, y) for y in (top, bottom) for x in (left, right))
+    return min(corners, key=lambda px: any(plug.box.grown(10).contains(px) for plug in plugs))
 
 
 def posts(wall: Wall, shown: Box) -> list[Post]:

@@ -31,7 +31,8 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {"spoken": pictures.spoken, "sentence": pictures.sentence}
-TEMPLATES.globals |= {"posts": figures.posts, "rules_for": rules_for}
+TEMPLATES.tests["within"] = lambda px, box: box.contains(px)
+TEMPLATES.globals |= {"posts": figures.posts, "number_px": figures.number_px, "rules_for": rules_for}
 
 
 class Page(NamedTuple):

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import csv
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +14,7 @@ from PIL import Image
 from mapkit.errors import MapError
 from mapkit.formats import TILESETS, Scenario, TileArt, read_frame
 from mapkit.game import TILE_PX, Box, Neutral, Pixel, UnitType
-from mapkit.tilesets.sources import Source
+from mapkit.tilesets.sources import Source, listed_files
 
 # The palette entries that stand for the owner's colour, from light to dark. Every owner is drawn blue.
 _OWNER_ENTRIES = slice(8, 16)
@@ -29,28 +26,11 @@ _WITH_TURRET = (3, 5, 17, 23, 25, 30)
 _SPRITE_REACH_PX = 256
 
 
-class ArtFile(NamedTuple):
-    """A file of art: its path in the game's archives, its git blob id, and the ids of what it shows."""
-
-    path: str
-    git_blob: str
-    unit_types: str
-    sprites: str
-
-    @property
-    def name(self) -> str:
-        return self.path.removeprefix("tileset/")
-
-
-@cache
-def art_files() -> tuple[ArtFile, ...]:
-    with Path(__file__).with_name("art_files.csv").open(encoding="ascii") as file:
-        return tuple(ArtFile(**row) for row in csv.DictReader(file))
-
-
 @cache
 def _file_by_id(column: str) -> dict[int, str]:
-    return {int(number): file.name for file in art_files() for number in getattr(file, column).split()}
+    return {
+        int(number): file.name for file in listed_files("art") for number in getattr(file, column).split()
+    }
 
 
 class Art:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import csv
 import mmap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from mapkit.errors import MapError
 from mapkit.formats import (
@@ -27,6 +30,26 @@ GAME_ARCHIVES = ("patch_rt.mpq", "broodat.mpq", "stardat.mpq")
 
 #: Contents by name. A tileset's files are named like `jungle.cv5`, and sprites like `unit/zerg/drone.grp`.
 Files = dict[str, bytes]
+
+
+class GameFile(NamedTuple):
+    """A file of a public copy. A sprite has the ids of the unit types and the doodads that it shows."""
+
+    path: str
+    checksum: str
+    unit_types: str = ""
+    sprites: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.lower().removeprefix("tileset/")
+
+
+@cache
+def listed_files(kind: str) -> tuple[GameFile, ...]:
+    """The files that make up the "tables" or the "art"."""
+    with Path(__file__).with_name(f"{kind}.csv").open(encoding="ascii") as file:
+        return tuple(GameFile(**row) for row in csv.DictReader(file))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import TILESETS
-from mapkit.tilesets.art import art_files
 from mapkit.tilesets.search import data_folder, named_source
-from mapkit.tilesets.sources import Files, Source
+from mapkit.tilesets.sources import Files, Source, listed_files
 
 
 def import_files(path: Path) -> tuple[list[str], list[Notice]]:
@@ -30,7 +29,7 @@ def import_files(path: Path) -> tuple[list[str], list[Notice]]:
             warnings.append(Notice(error.code, error.message))
     tilesets = [name for name in TILESETS if {f"{name}.cv5", f"{name}.vr4"} & files.keys()]
     try:
-        files |= source.sprites([file.name for file in art_files() if file.name.endswith(".grp")])
+        files |= source.sprites([file.name for file in listed_files("art") if file.name.endswith(".grp")])
     except MapError as error:
         warnings.append(Notice(error.code, error.message))
     if not tilesets:

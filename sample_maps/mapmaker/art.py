@@ -8,7 +8,7 @@ import numpy as np
 
 from mapkit.formats import read_tile_tables
 from mapkit.game import UNIT_TYPES, UnitType, types
-from mapkit.tilesets.art import art_files
+from mapkit.tilesets.sources import listed_files
 
 # The palette has 16 shades of each hue, from dark to light. The owner's colour is entries 8 to 15.
 _HUES = (
@@ -38,7 +38,7 @@ def art_for(tileset: str, cv5: bytes, vf4: bytes) -> dict[str, bytes]:
     kinds = {kind.id: kind for kind in UNIT_TYPES if _has_sprite(kind)}
     sprites = {
         file.path.replace("/", "\\"): _grp(kinds[number])
-        for file in art_files()
+        for file in listed_files("art")
         for number in reversed([int(word) for word in file.unit_types.split()])
         if number in kinds
     }

@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from mapkit.tilesets import download, search
+from mapkit.tilesets.sources import GameFile
 from tilesets.places import MADE_UP
 
 
@@ -39,8 +40,8 @@ def mirror(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.files = dict(MADE_UP)
         server.url = f"http://127.0.0.1:{server.server_port}/tables/"
-        monkeypatch.setattr(download, "BASE_URL", server.url)
-        monkeypatch.setattr(download, "ART_URL", server.url)
+        monkeypatch.setattr(download, "HOST", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(download, "COPIES", {"tables": "tables", "art": "tables"})
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -48,8 +49,6 @@ def mirror(monkeypatch):
 
 @pytest.fixture
 def pin_made_up(monkeypatch):
-    files = [
-        download.Published(name, len(data), hashlib.sha256(data).hexdigest())
-        for name, data in MADE_UP.items()
-    ]
-    monkeypatch.setattr(download, "FILES", files)
+    lists = {"tables": [GameFile(name, hashlib.sha256(data).hexdigest()) for name, data in MADE_UP.items()]}
+    monkeypatch.setattr(download, "listed_files", lists.get)
+    return lists

@@ -14,8 +14,7 @@ from cli import harness
 from formats.crafted import refused
 from mapkit.formats import read_frame, read_map_file
 from mapkit.game import Box
-from mapkit.tilesets import download
-from mapkit.tilesets.art import ArtFile
+from mapkit.tilesets.sources import GameFile
 from mapmaker import MapBuilder, write_mpq
 from mapmaker.art import art_for
 from tilesets.places import loose, run
@@ -184,13 +183,12 @@ def test_a_remastered_installation_is_named_as_such(tmp_path):
 
 
 @pytest.fixture
-def art_mirror(mirror, pin_made_up, monkeypatch):
+def art_mirror(mirror, pin_made_up):
     def blob_id(data):
         return hashlib.sha1(f"blob {len(data)}\0".encode() + data).hexdigest()
 
     mirror.files |= made_up_art()
-    pinned = [ArtFile(path, blob_id(data), "", "") for path, data in made_up_art().items()]
-    monkeypatch.setattr(download, "art_files", lambda: pinned)
+    pin_made_up["art"] = [GameFile(path, blob_id(data)) for path, data in made_up_art().items()]
     return mirror
 
 
