@@ -76,7 +76,9 @@ from .planning.walls import Spawn as Spawn
 from .planning.walls import Stage as Stage
 from .planning.walls import Upgrade as Upgrade
 from .planning.walls import Wall as Wall
+from .replays import Fix as Fix
 from .replays import OrderedBuilding as OrderedBuilding
 from .replays import Player as Player
 from .replays import Replay as Replay
+from .replays import Review as Review
 from .version import __version__ as __version__

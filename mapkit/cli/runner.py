@@ -18,16 +18,21 @@ from mapkit.report import Answer, dumps
 def run(
     inputs: Inputs,
     output: Output,
-    answer: Callable[[mapkit.Map], Answer],
+    answer: Callable[[mapkit.Map], Answer | None],
     finish: Callable[[], None] | None = None,
 ) -> None:
-    """Answer each input in turn, call `finish`, and exit with 1 if any input could not be answered."""
+    """Answer each input in turn, call `finish`, and exit with 1 if any input could not be answered.
+
+    An input for which `answer` gives None is passed over.
+    """
     gallery = None if output.png is None else Gallery(output.png, inputs)
     failed, art_problem = False, None
     for file in inputs.files:
         try:
             game_map = inputs.load(file)
             found = answer(game_map)
+            if found is None:
+                continue
             about = game_map.facts.header
             if output.table:
                 text = f"{report.header.title(about)}\n\n{found.report.table()}\n"

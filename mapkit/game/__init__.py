@@ -26,6 +26,7 @@ from mapkit.game.units import (
     Race,
     UnitType,
     Weapon,
+    spoken,
     types,
     unit_type,
 )
@@ -72,6 +73,7 @@ __all__ = [
     "prerequisites",
     "rules_for",
     "speed_px_per_second",
+    "spoken",
     "tech_depth",
     "types",
     "unit_type",

@@ -221,6 +221,11 @@ _NICKNAMES = {
     "citadel": 163, "core": 164, "archives": 165, "battery": 172, "cyber": 164, "cyber_core": 164,
     "engi": 122, "engi_bay": 122, "fact": 113, "acad": 112, "creep": 143, "hydra_den": 135,
 }  # fmt: skip
+_SPOKEN = {
+    "supply_depot": "depot", "photon_cannon": "cannon", "cybernetics_core": "core", "hydralisk_den": "den",
+    "evolution_chamber": "evo", "sunken_colony": "sunken", "spore_colony": "spore",
+    "missile_turret": "turret", "siege_tank_tank_mode": "tank", "siege_tank_siege_mode": "sieged tank",
+}  # fmt: skip
 # Reversed, so that a melee unit keeps its short name when a hero shares it.
 _BY_NAME = (
     {kind.short_name: kind for kind in reversed(UNIT_TYPES)}
@@ -258,6 +263,11 @@ def _by_name(name: str) -> UnitType:
         if spelling in _BY_LETTERS:
             return _BY_LETTERS[spelling]
     raise MapError("unknown_type", f"unknown unit type {name[:60]!r}; {suggest(name[:60], _BY_NAME)}")
+
+
+def spoken(kind: UnitType) -> str:
+    """A type's name as players say it."""
+    return _SPOKEN.get(kind.short_name, kind.short_name.replace("_", " "))
 
 
 def types(names: str) -> tuple[UnitType, ...]:

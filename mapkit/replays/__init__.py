@@ -1,10 +1,23 @@
-"""What the players of a replay built, and how their walls held.
+"""What the players of a replay built, and how good their walls were.
 
-Read `history` first: it turns one player's orders into the times at which each building stood. `pieces` picks
-the buildings that belong to a wall, and `replay` puts the two together and asks for the verdict.
+Read `history` first: it turns one player's orders into the times at which each building stood. `line` tells
+which of the buildings make a wall, `review` grades it, and `fixes` looks for the change that improves it.
+`pieces` picks the buildings near a choke and those that they depend on, and `replay` puts it all together.
 """
 
 from mapkit.replays.clock import SECONDS_PER_FRAME, clock_time
-from mapkit.replays.replay import OrderedBuilding, Player, Replay
+from mapkit.replays.fixes import Fix
+from mapkit.replays.replay import USUAL_SECONDS, OrderedBuilding, Player, Replay
+from mapkit.replays.review import Grade, Review
 
-__all__ = ["SECONDS_PER_FRAME", "OrderedBuilding", "Player", "Replay", "clock_time"]
+__all__ = [
+    "SECONDS_PER_FRAME",
+    "USUAL_SECONDS",
+    "Fix",
+    "Grade",
+    "OrderedBuilding",
+    "Player",
+    "Replay",
+    "Review",
+    "clock_time",
+]

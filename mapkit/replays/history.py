@@ -13,7 +13,7 @@ from itertools import product
 from typing import Literal
 
 from mapkit.formats import Order
-from mapkit.game import TILE_PX, Building, Tile, UnitType, types
+from mapkit.game import PYLON, TILE_PX, Building, Tile, UnitType, types
 from mapkit.ground import ADDON_OFFSET
 
 Doubt = Literal["cancelled", "lifted"]
@@ -23,6 +23,7 @@ Doubt = Literal["cancelled", "lifted"]
 _RETRY_FRAMES = 2400
 # How long a worker may take to reach its site.
 _WALK_FRAMES = 400
+_FIRST_MINUTE_FRAMES, _SECOND_PYLON_FRAMES = 1440, 100
 # A tag is looked for among so many of the latest buildings. The bound keeps a made-up replay quick to read.
 _MOST_CANDIDATES = 200
 _BUILD_FRAMES = {
@@ -150,7 +151,7 @@ class _History:
 
     def _build(self, order: Order, kind: UnitType, tile: Tile) -> None:
         earlier = self._latest_by_worker.get(order.unit)
-        if earlier and earlier not in self._finished and _worker_is_busy(earlier, order.frame):
+        if earlier and earlier not in self._finished and _is_given_up(earlier, order):
             self._fail(earlier)
         placement = self._place(kind, tile, order.frame)
         if order.unit is not None:
@@ -274,9 +275,13 @@ class _History:
         return all(0 <= first <= limit - size for first, size, limit in sides)
 
 
-def _worker_is_busy(earlier: Placement, frame: int) -> bool:
-    """Whether a worker that gets another order to build at `frame` cannot have carried out `earlier`.
+def _is_given_up(earlier: Placement, order: Order) -> bool:
+    """Whether a worker that gets another `order` to build cannot have carried out `earlier`.
 
-    A drone is used up by its building. A probe is free at once, and players place several within a second.
+    A drone is used up by its building, and an SCV is busy with it. A probe is free at once, and players place
+    several buildings within a second, but nobody can pay for two pylons at once in the first minute.
     """
-    return earlier.type.race == "zerg" or (earlier.type.race == "terran" and frame < earlier.earliest_finish)
+    if earlier.type.race != "protoss":
+        return earlier.type.race == "zerg" or order.frame < earlier.earliest_finish
+    is_soon = order.frame < min(earlier.frame + _SECOND_PYLON_FRAMES, _FIRST_MINUTE_FRAMES)
+    return is_soon and earlier.type == order.type == PYLON

@@ -1,7 +1,8 @@
 """`Replay`: the players of a game, with their buildings and walls at any moment of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice
@@ -10,42 +11,44 @@ from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_f
 from mapkit.planning.walls import Wall
 from mapkit.replays.clock import SECONDS_PER_FRAME, first_frame_at
 from mapkit.replays.history import Doubt, follow_orders
-from mapkit.replays.pieces import at_chokes, other_groups, with_supports
+from mapkit.replays.line import Lines
+from mapkit.replays.pieces import at_chokes, with_supports
+from mapkit.replays.review import OPENING_FRAMES, Review, Reviewer
 
+USUAL_SECONDS = 300
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
 _ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
 # Far above any real game, these bound the time that a made-up one can take.
 _MOST_STANDING, _MOST_PIECES = 1000, 200
-# How many groups of buildings away from the choke are tried as part of a wall. Each may cost a check.
-_MOST_GROUPS = 12
+_USUAL_WALLS: WeakKeyDictionary[MapAnalysis, dict[object, Wall]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
 class OrderedBuilding:
-    """A building as the orders leave it. `frame` is that of the order to build or land it on `tile`."""
+    """A building as the orders leave it."""
 
     type: UnitType
     tile: Tile
-    frame: int
+    frame: int  #: When it was ordered to be built or to land here.
     #: What may have happened to it by now, where the replay does not say which building an order went to.
     doubt: Doubt | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """A player at one moment. `vs` is the enemy's race, and None in a game without one.
+    """A player at one moment."""
 
-    `buildings` leaves out the depot that the player starts with. `walls` has the verdict at the main and, if
-    the start has one, at the front. An observer has no `start_tile`, and so no walls.
-    """
-
-    slot: int
-    name: str
-    race: Race
-    vs: Race | None
-    start_tile: Tile | None
-    buildings: tuple[OrderedBuilding, ...]
-    walls: tuple[Wall, ...]
+    slot: int  #: The player's place in the game's lobby, from 0.
+    name: str  #: As in the lobby.
+    race: Race  #: The race played.
+    vs: (
+        Race | None
+    )  #: The enemy's race; of several, zerg before protoss before terran. None without an enemy.
+    start_tile: Tile | None  #: None for an observer.
+    buildings: tuple[OrderedBuilding, ...]  #: What stands, without the first depot and any in the air.
+    walls: tuple[Wall, ...]  #: The verdict without plugs at the main, and at the front if the start has one.
+    review: Review | None = None  #: None for an observer or a computer.
+    computer: bool = False  #: A replay does not record a computer's buildings.
 
 
 class Replay:
@@ -57,8 +60,9 @@ class Replay:
         start_by_slot: Mapping[int, Tile],
         analysis: MapAnalysis,
         check: Callable[[WallPlan], Wall],
+        plan_walls: Callable[..., Sequence[Wall]],
     ) -> None:
-        self._analysis, self._check = analysis, check
+        self._analysis, self._check, self._plan_walls = analysis, check, plan_walls
         self._players = {player.slot: player for player in recording.players}
         starts = {start.tile: start for start in analysis.starts}
         self._starts = {slot: starts[tile] for slot, tile in start_by_slot.items() if tile in starts}
@@ -75,9 +79,16 @@ class Replay:
             raise MapError("out_of_range", f"a time in the game must be 0 seconds or more, not {seconds}")
         return min(first_frame_at(min(seconds, (self.frames + 1) * SECONDS_PER_FRAME)), self.frames)
 
-    def players(self, until_seconds: float = 300, *, walls: bool = True) -> tuple[Player, ...]:
-        """Every player, in the order of their slots. `walls=False` saves the time that the verdicts take."""
-        frame = self.frame_at(until_seconds)
+    def players(
+        self, until_seconds: float | None = None, *, walls: bool = True, name: str | None = None
+    ) -> tuple[Player, ...]:
+        """Every player, or those with this `name` in any letter case, in the order of their slots.
+
+        Without `until_seconds`, buildings and walls are those at 5:00, and each review has its own moment.
+        `walls=False` leaves out the verdicts and the reviews, which take the time.
+        """
+        seconds = USUAL_SECONDS if until_seconds is None else until_seconds
+        frame = self.frame_at(seconds)
         return tuple(
             Player(
                 slot=slot,
@@ -85,37 +96,51 @@ class Replay:
                 race=player.race,
                 vs=self._enemy_race(player),
                 start_tile=self._starts[slot].tile if slot in self._starts else None,
-                buildings=self._standing(slot, frame),
-                walls=tuple(self.wall(slot, at, until_seconds) for at in self.places(slot) if walls),
+                buildings=self.buildings(slot, frame),
+                walls=tuple(self.wall(slot, at, seconds) for at in self.places(slot) if walls),
+                review=self.review(slot, until_seconds) if walls else None,
+                computer=player.computer,
             )
             for slot, player in self._players.items()
+            if name is None or player.name.casefold() == name.strip().casefold()
         )
 
-    def wall(self, slot: int, at: Place, until_seconds: float = 300) -> Wall:
+    def wall(self, slot: int, at: Place, until_seconds: float = USUAL_SECONDS) -> Wall:
         """The verdict on what one player had at the "main" or the "front"."""
         if slot not in self._players or at not in self.places(slot):
             raise MapError("unknown_place", f"no player in slot {slot} has a {at}")
-        player, start, vs = self._players[slot], self._starts[slot], self._enemy_race(self._players[slot])
-        standing = [Building(b.type, b.tile) for b in self._standing(slot, self.frame_at(until_seconds))]
+        plan, start = self._plan(slot, at), self._starts[slot]
+        standing = [Building(b.type, b.tile) for b in self.buildings(slot, self.frame_at(until_seconds))]
         limits.check(len(standing), _MOST_STANDING, "buildings of one player")
-        plan = WallPlan(start.tile, (), race=player.race, at=at, vs=vs)
+        pieces = at_chokes(self._analysis, start, at, standing)
+        # A wall may stand far from its choke. One at the front closes the main too, but is not the main's.
+        front = at_chokes(self._analysis, start, "front", standing) if len(self.places(slot)) > 1 else set()
+        line = Lines(self._analysis, plan).wall([b for b in standing if b in pieces or b not in front])
+        pieces.update(line.pieces if line and line.narrows else ())
+        limits.check(len(pieces), _MOST_PIECES, "buildings in one wall")
+        return self._check(replace(plan, buildings=with_supports(pieces, standing)))
 
-        def judge(pieces: set[Building]) -> Wall:
-            limits.check(len(pieces), _MOST_PIECES, "buildings in one wall")
-            return self._check(replace(plan, buildings=with_supports(pieces, standing)))
+    def review(self, slot: int, until_seconds: float | None = None) -> Review | None:
+        """The review of one player's wall when it was most complete, or else at `until_seconds`.
 
-        near = at_chokes(self._analysis, start, at, standing)
-        wall = judge(near)
-        # A wall may stand far from its choke. Take in the other buildings if they keep out more, and then
-        # leave out again each group of them that makes no difference.
-        groups = other_groups(self._analysis, start, at, standing)[:_MOST_GROUPS] if wall.passes else []
-        if not groups or len((best := judge(near.union(*groups))).stops) <= len(wall.stops):
-            return wall
-        for group in reversed(groups):
-            fewer = [other for other in groups if other is not group]
-            if (without := judge(near.union(*fewer))).stops == best.stops:
-                groups, best = fewer, without
-        return best
+        It is None for an observer, and for a computer, whose buildings are not recorded.
+        """
+        if slot not in self._players:
+            raise MapError("unknown_place", f"there is no player in slot {slot}")
+        if slot not in self._starts or self._players[slot].computer:
+            return None
+        frame = None if until_seconds is None else self.frame_at(until_seconds)
+        history = [p for p in self._histories[slot] if p.first_frame <= (frame or OPENING_FRAMES)]
+        limits.check(len(history), _MOST_STANDING, "buildings of one player")
+        places = [self._plan(slot, at) for at in reversed(self.places(slot))]
+        return Reviewer(self._analysis, history, self._check, self.usual_wall).review(places, frame)
+
+    def usual_wall(self, plan: WallPlan) -> Wall:
+        """mapkit's own wall for the place and the match-up of `plan`. Games on one analysis share these."""
+        known = _USUAL_WALLS.setdefault(self._analysis, {})
+        if (key := (plan.race, plan.start_tile, plan.at, plan.vs)) not in known:
+            [known[key]] = self._plan_walls(plan.race, start=plan.start_tile, at=plan.at, vs=plan.vs)
+        return known[key]
 
     def places(self, slot: int) -> tuple[Place, ...]:
         """Where the player in `slot` can have a wall: the "main", and the "front" if the start has one."""
@@ -125,7 +150,13 @@ class Replay:
         has_front = start.front is not None and start.front_chokes and start.front_chokes != start.main_chokes
         return ("main", "front") if has_front else ("main",)
 
-    def _standing(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
+    def _plan(self, slot: int, at: Place) -> WallPlan:
+        player, start = self._players[slot], self._starts[slot]
+        chokes = start.main_chokes if at == "main" else start.front_chokes
+        return WallPlan(start.tile, (), race=player.race, at=at, chokes=chokes, vs=self._enemy_race(player))
+
+    def buildings(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
+        """What one player has standing, in the order in which it was built."""
         standing = (placement for placement in self._histories[slot] if placement.stands_at(frame))
         return tuple(
             OrderedBuilding(p.type, p.tile, p.frame, p.doubt_at(frame))

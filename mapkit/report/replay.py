@@ -1,74 +1,31 @@
 """What `mapkit replay` prints."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from typing import get_args
 
+from mapkit.arguments import clock_position
 from mapkit.errors import MapError
-from mapkit.game import Place
+from mapkit.game import rules_for, spoken
 from mapkit.planning.walls import Wall
-from mapkit.replays import Player, Replay, clock_time
+from mapkit.replays import USUAL_SECONDS, Grade, Player, Replay, Review, clock_time
+from mapkit.report.header import MapHeader
 from mapkit.report.text import cell, columns, printable
-from mapkit.report.wall import describe
-
-#: mapkit's own walls, by the slot and the place of the player's wall that each is compared with.
-Planned = Mapping[tuple[int, Place], Wall]
-#: Takes the arguments of `Map.walls`.
-PlanWalls = Callable[..., Sequence[Wall]]
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The players at `until_frame` of a game that is `frames` long. A frame is 42 ms."""
+    """The players of a game."""
 
-    frames: int
-    until_frame: int
-    players: tuple[Player, ...]
-    _planned: Planned = field(default_factory=dict)
+    frames: int  #: The game's length. A frame is 42 ms.
+    until_frame: int  #: The moment of the players' `buildings` and `walls`.
+    players: tuple[Player, ...]  #: In the order of their slots.
+    _replay: Replay = field(repr=False)
 
     def table(self) -> str:
-        until, length = clock_time(self.until_frame), clock_time(self.frames)
-        heading = f"buildings ordered by {until} of {length}; units that stood in a wall are not known"
-        return "\n\n".join([heading, self._summary(), *map(self._describe, self.players)])
-
-    def compared(self) -> list[tuple[Player, Wall, Wall]]:
-        """Each player's wall that mapkit has planned its own for, as the player and the two walls."""
-        return [
-            (player, wall, self._planned[player.slot, wall.at])
-            for player in self.players
-            for wall in player.walls
-            if (player.slot, wall.at) in self._planned
-        ]
-
-    def _summary(self) -> str:
-        rows = [
-            (
-                printable(player.name),
-                played.at,
-                played.against,
-                played.status,
-                tuple(opening.width_px for opening in played.openings),
-                played.leak and played.leak.px.tile,
-                planned.status,
-            )
-            for player, played, planned in self.compared()
-        ]
-        headings = ["player", "place", "against", "played", "openings, px", "gets in at tile", "mapkit"]
-        return columns(headings, rows) if rows else "no walls"
-
-    def _describe(self, player: Player) -> str:
-        match_up = f"{player.race} vs {player.vs}" if player.vs else player.race
-        start = f"start {cell(player.start_tile)}" if player.start_tile else "no start"
-        rows = [(clock_time(b.frame), b.type, b.tile) for b in player.buildings]
-        parts = [columns(["ordered", "building", "tile"], rows) if rows else "no buildings ordered"]
-        for wall in player.walls if rows else ():
-            parts.append(
-                f"played: {describe(wall)}" if wall.buildings else f"played: nothing at the {wall.at}"
-            )
-            if planned := self._planned.get((player.slot, wall.at)):
-                parts.append(f"mapkit: {describe(planned)}")
-        body = "\n\n".join(parts).replace("\n", "\n  ").replace("\n  \n", "\n\n")
-        return f"slot {player.slot}, {printable(player.name)}: {match_up}, {start}\n  {body}"
+        lines = (f"{p.name} ({_match_up(p)}): {verdict(self._replay, p)}" for p in self.players)
+        return "\n".join(map(printable, lines)) or "no players"
 
 
 def required(replay: Replay | None) -> Replay:
@@ -77,17 +34,89 @@ def required(replay: Replay | None) -> Replay:
     return replay
 
 
-def report(replay: Replay, until_seconds: float, plan_walls: PlanWalls | None = None) -> Report:
-    """`plan_walls` gives mapkit's own walls, which only tables and pictures show."""
-    players = replay.players(until_seconds)
-    planned = {(p.slot, wall.at): wall for p in players if plan_walls for wall in _own_walls(plan_walls, p)}
-    return Report(replay.frames, replay.frame_at(until_seconds), players, planned)
+def report(replay: Replay, until_seconds: float | None, name: str | None = None) -> Report:
+    frame = replay.frame_at(USUAL_SECONDS if until_seconds is None else until_seconds)
+    return Report(replay.frames, frame, replay.players(until_seconds, name=name), replay)
 
 
-def _own_walls(plan_walls: PlanWalls, player: Player) -> list[Wall]:
-    """mapkit's wall at each place where the player built, or else at the usual place for the match-up."""
-    if not player.buildings or player.start_tile is None:
-        return []
-    places: Sequence[Place | None] = [wall.at for wall in player.walls if wall.buildings]
-    plan = partial(plan_walls, player.race, start=player.start_tile, vs=player.vs)
-    return [wall for at in places or [None] for wall in plan(at=at)]
+def verdict(replay: Replay, player: Player) -> str:
+    """A player's review as one sentence."""
+    review = player.review
+    if review is None:
+        return "a computer, whose buildings a replay does not record." if player.computer else "an observer."
+    if review.wall is None or review.frame is None:
+        return "no wall."
+    wall, enemy = review.wall, f"{spoken(review.wall.against)}s"
+    if review.plugs_needed is None:
+        cause = f" ({wall.reason.message})" if wall.status != "open" and wall.reason else ""
+        grade = f"is loose and cannot be closed against {enemy}{cause}"
+    elif review.grade == "tight":
+        grade = f"is tight against {enemy}"
+    else:
+        usual = replay.usual_wall(wall.as_plan())
+        grade = "is loose and " * (review.grade == "loose") + f"needs {plugs_of(wall)} against {enemy}"
+        grade += f" (mapkit's needs {plugs_of(usual)})" if usual.buildings else " (mapkit finds no wall here)"
+    parts = [f"the {review.at} wall at {clock_time(review.frame)} {grade}", *_mistakes(review)]
+    if wall.open_chokes:
+        parts.insert(1, "another way in is left open")
+    doubts = {b.tile: b.doubt for b in replay.buildings(player.slot, review.frame) if b.doubt}
+    parts += [
+        f"the {spoken(b.type)} may have been {doubts[b.tile]}" for b in wall.buildings if b.tile in doubts
+    ]
+    return "; ".join(dict.fromkeys(parts)) + "."
+
+
+def plugs_of(wall: Wall) -> str:
+    """Such as "2 zealots"."""
+    plugs = wall.plugs
+    return f"{len(plugs)} {spoken(plugs[0].type)}{'s' * (len(plugs) > 1)}" if plugs else "no plug"
+
+
+def _mistakes(review: Review) -> Iterator[str]:
+    if (wall := review.wall) is None:
+        return
+    if fix := review.fix:
+        gain = f"needs {plugs_of(fix.wall)}" if fix.plugs_needed else "is tight"
+        yield f"with {'the ' if fix.from_tile else ''}{fix.description} it {gain}"
+    if wall.walled_in:
+        yield f"{spoken(rules_for(wall.race).large_unit)}s cannot get out"
+    # The first unit that a building trains is the one that matters in the opening.
+    first = {spawn.building: spawn for spawn in reversed(wall.spawns)}
+    for spawn in first.values():
+        # Marines die outside a wall, but players do not mind where zealots and larvae appear.
+        if spawn.trapped or spawn.px is None or (not spawn.inside and wall.race == "terran"):
+            side = "in a pocket" if spawn.trapped or spawn.px is None else "outside"
+            yield f"the {spoken(wall.buildings[spawn.building].type)} puts its units {side}"
+
+
+def _match_up(player: Player) -> str:
+    return f"{player.race} vs {player.vs}" if player.vs and player.start_tile else player.race
+
+
+class Totals:
+    """The grades and the mistakes over many games."""
+
+    def __init__(self) -> None:
+        self.games = 0
+        self._grades: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+        self._mistakes: Counter[tuple[str, tuple[str, str, str]]] = Counter()
+
+    def add(self, about: MapHeader, players: Iterable[Player]) -> None:
+        self.games += 1
+        for player in players:
+            if (review := player.review) and (tile := player.start_tile):
+                start = f"{clock_position(tile, about.size_tiles)} o'clock ({cell(tile)})"
+                where = about.name, start, _match_up(player)
+                self._grades[where][review.grade] += 1
+                mistakes = list(_mistakes(review)) or ["the wall is loose"] * (review.grade == "loose")
+                self._mistakes.update((mistake, where) for mistake in mistakes)
+
+    def table(self) -> str:
+        grades = get_args(Grade)
+        rows = [(*where, *(counts[g] for g in grades)) for where, counts in sorted(self._grades.items())]
+        rows.append(("all", "", "", *(sum(counts[g] for counts in self._grades.values()) for g in grades)))
+        headings = ["map", "start", "match-up", *(grade.replace("_", " ") for grade in grades)]
+        last = "No mistake was found."
+        for (mistake, where), count in self._mistakes.most_common(1):
+            last = f"The mistake made most often, in {count} of {self.games} games ({', '.join(where)}): {mistake}."
+        return f"Totals\n\n{columns(headings, rows)}\n\n{printable(last)}"

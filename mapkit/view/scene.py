@@ -23,6 +23,7 @@ from mapkit.game import (
     UnitType,
     is_source,
     rules_for,
+    spoken,
 )
 from mapkit.ground import Terrain, is_powered
 from mapkit.map import Map
@@ -58,7 +59,7 @@ def catalog() -> dict[str, Any]:
 
 def _type(kind: UnitType) -> dict[str, Any]:
     return {
-        "label": "minerals" if kind.is_mineral else pictures.spoken(kind),
+        "label": "minerals" if kind.is_mineral else spoken(kind),
         "race": kind.race,
         "size_tiles": kind.size_tiles,
         "box": kind.box_at(kind.center_at(Tile(0, 0)) if kind.is_building else Pixel(0, 0)),

@@ -4,7 +4,6 @@ import json
 
 import pytest
 from jsonschema import Draft202012Validator
-from PIL import Image
 
 import corpus
 import mapkit as library
@@ -96,27 +95,6 @@ def test_the_wall_through_time(game, tables):
     with refused("unknown_place"):
         replay.wall(5, "main")
     assert library.load(CINDER).replay is None
-
-
-def test_the_table_and_the_picture_show_mapkits_wall_too(scenario, tables, tmp_path):
-    game = walled_game(scenario, name="\x1b[31m<b>\u202e").save(tmp_path / "game.rep")
-    table = mapkit("replay", game, "--tilesets", tables, "--table", "--png", tmp_path / "walls.png").stdout
-    assert "slot 0, [31m<b>: terran vs zerg, start 8,9" in table
-    assert "played: start 8,9, terran at main, against zergling: sealed" in table
-    assert "mapkit: start 8,9, terran at main, against zergling: sealed" in table
-    assert table.splitlines()[5].split() == ["[31m<b>", "main", "zergling", "sealed", "-", "-", "sealed"]
-    assert "secret" not in table
-    with Image.open(tmp_path / "walls.png") as picture:
-        assert picture.width > 1.5 * 560
-
-
-def test_a_player_without_a_wall_is_shown_the_usual_one(scenario, tables, tmp_path):
-    game = Game(scenario)
-    game.player(0, "terran").build(1400, "depot", 8, 16)
-    game.player(1, "protoss", computer=True)
-    table = mapkit("replay", game.save(tmp_path / "game.rep"), "--tilesets", tables, "--table").stdout
-    assert "played: nothing at the main\n\n  mapkit: start 8,9, terran at main, against zealot" in table
-    assert table.rstrip().endswith("start 84,9\n  no buildings ordered")
 
 
 def test_a_picture_of_a_moment_before_any_wall(game, tables, tmp_path):

@@ -50,12 +50,18 @@ def test_neighbours_do_not_overlap():
 
 def test_a_worker_that_is_still_busy_gives_up_its_building():
     def count(name, gap):
-        return len(standing(build(100, name, 5, 5, unit=1), build(100 + gap, name, 20, 20, unit=1)))
+        return len(standing(build(2000, name, 5, 5, unit=1), build(2000 + gap, name, 20, 20, unit=1)))
 
     assert (count("depot", 599), count("depot", 600)) == (1, 2)
     assert count("evo", 5000) == 1
     assert count("pylon", 10) == 2
     assert len(standing(build(100, "depot", 5, 5, unit=1), build(110, "depot", 20, 20, unit=2))) == 2
+
+
+def test_a_first_pylon_that_is_placed_again_at_once_was_moved():
+    assert standing(build(1166, "pylon", 5, 5, unit=1), build(1222, "pylon", 6, 7, unit=1)) == [
+        ("pylon", 6, 7, 1222)
+    ]
 
 
 def test_lifting_and_landing():

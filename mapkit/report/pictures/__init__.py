@@ -22,7 +22,7 @@ from mapkit.report.pictures.page import contact_sheet
 from mapkit.report.pictures.replay import draw_replay
 from mapkit.report.pictures.spots import draw_spots
 from mapkit.report.pictures.threat import draw_threat
-from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground, sentence, spoken, wall_panel
+from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground, sentence, wall_panel
 
 __all__ = [
     "Canvas",
@@ -44,7 +44,6 @@ __all__ = [
     "enemy_ground",
     "paint_terrain",
     "sentence",
-    "spoken",
     "style",
     "wall_panel",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building, rules_for
+from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building, rules_for, spoken
 from mapkit.ground import addon_room
 from mapkit.planning.layout import Layout
 from mapkit.report.header import MapFacts
@@ -14,7 +14,6 @@ from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counted, overview
 from mapkit.report.pictures.page import Panel, page
-from mapkit.report.pictures.walls import spoken
 from mapkit.report.text import tally
 
 _PANEL_SIZE = 760

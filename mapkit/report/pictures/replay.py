@@ -1,33 +1,48 @@
-"""The players' walls in a replay, each beside mapkit's own."""
+"""The review of each player's wall: its leak, its plugs, its fix, and mapkit's own wall."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from PIL import Image
 
+from mapkit.game import WallPlan
 from mapkit.planning.walls import Wall
-from mapkit.replays import Player, clock_time
+from mapkit.replays import Player, Replay, clock_time
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.overviews import overview
 from mapkit.report.pictures.page import Panel, page
-from mapkit.report.pictures.walls import spoken, wall_panel
+from mapkit.report.pictures.walls import wall_panel
+from mapkit.report.replay import plugs_of, verdict
+
+Check = Callable[[WallPlan], Wall]
 
 
-def draw_replay(facts: MapFacts, frame: int, compared: Sequence[tuple[Player, Wall, Wall]]) -> Image.Image:
-    """A row for each of `compared`: a player, that player's wall at `frame`, and mapkit's wall."""
-    if not compared:
-        return page(facts, f"no buildings were ordered by {clock_time(frame)}", [overview(facts)])
-    panels = []
-    for player, played, planned in compared:
-        name = style.lettering(player.name, f"Slot {player.slot}")
-        panels += [_panel(facts, played, f"{name}, {player.race}"), _panel(facts, planned, "mapkit")]
-    subject = f"the buildings ordered by {clock_time(frame)}, without units, beside mapkit's walls"
-    return page(facts, subject, panels, columns=2)
+def draw_replay(facts: MapFacts, replay: Replay, players: Sequence[Player], check: Check) -> Image.Image:
+    panels = [panel for player in players for panel in _panels(facts, replay, player, check)]
+    if not panels:
+        return page(facts, "nobody built a wall", [overview(facts)])
+    return page(facts, "the players' walls", panels, columns=2)
 
 
-def _panel(facts: MapFacts, wall: Wall, builder: str) -> Panel:
-    verdict = {"none": "no wall against", "open": "open to"}.get(wall.status, f"{wall.status} against")
-    heading = f"{builder} at the {wall.at}: {verdict} {spoken(wall.against)}"
-    return wall_panel(facts, wall)._replace(heading=heading)
+def _panels(facts: MapFacts, replay: Replay, player: Player, check: Check) -> Iterator[Panel]:
+    review = player.review
+    if not review or not review.wall or review.frame is None:
+        return
+    wall, name = review.wall, style.lettering(player.name, f"Slot {player.slot}")
+    sentence = verdict(replay, player)
+    built = wall_panel(facts, check(replace(wall.as_plan(), plugs=())) if wall.plugs else wall)
+    heading = f"{name}, {review.at} at {clock_time(review.frame)}: {review.grade.replace('_', ' ')}"
+    yield built._replace(heading=heading, notes=[sentence[0].upper() + sentence[1:]])
+    if wall.plugs:
+        yield wall_panel(facts, wall)._replace(heading=f"{name}, with {plugs_of(wall)}")
+    if fix := review.fix:
+        panel = wall_panel(facts, fix.wall)
+        if fix.from_tile:
+            panel.canvas.box(
+                fix.type.footprint_at(fix.from_tile), outline=style.RED, dashed=True, key="before"
+            )
+        panel.canvas.box(fix.type.footprint_at(fix.tile), outline=style.GREEN, width=3, key="the fix")
+        yield panel._replace(heading=f"{name}, {fix.description}: {plugs_of(fix.wall)}")
+    if (usual := replay.usual_wall(wall.as_plan())).buildings:
+        yield wall_panel(facts, usual)._replace(heading=f"mapkit's wall there: {plugs_of(usual)}")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from mapkit.game import WALK_PX, Pixel, Unit
+from mapkit.game import WALK_PX, Pixel, Unit, spoken
 from mapkit.planning.threat import Contour, Threat
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
@@ -15,7 +15,6 @@ from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.overviews import counted, overview
 from mapkit.report.pictures.page import page
 from mapkit.report.pictures.style import Key
-from mapkit.report.pictures.walls import spoken
 
 # From the least damage to the most, ever brighter and more opaque.
 _HEAT = (

@@ -11,7 +11,7 @@ from PIL import Image
 
 from mapkit.analysis import MapAnalysis
 from mapkit.arguments import clock_position
-from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType
+from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType, spoken
 from mapkit.ground import FreeSpace, barriers
 from mapkit.planning.walls import Gap, Wall
 from mapkit.report.header import MapFacts
@@ -38,11 +38,6 @@ _ENEMY_GROUND = (235, 50, 60)
 _LEAST_LETTERING = 9
 # The strips that carry the tile numbers, in picture pixels, and the least distance between two numbers.
 _RULER_HEIGHT, _RULER_WIDTH, _RULER_PITCH = 14, 22, 26
-_NICKNAMES = {
-    "supply_depot": "depot", "photon_cannon": "cannon", "cybernetics_core": "core", "hydralisk_den": "den",
-    "evolution_chamber": "evo", "sunken_colony": "sunken", "spore_colony": "spore",
-    "missile_turret": "turret", "siege_tank_tank_mode": "tank", "siege_tank_siege_mode": "sieged tank",
-}  # fmt: skip
 
 
 def draw_walls(facts: MapFacts, walls: Sequence[Wall]) -> Image.Image:
@@ -110,11 +105,6 @@ def draw_analysis(facts: MapFacts, walls: Sequence[Wall] = ()) -> Image.Image:
         (facts.analysis.chokes, "choke"),
     )
     return page(facts, ", ".join(counted(len(things), noun) for things, noun in counts), [canvas])
-
-
-def spoken(kind: UnitType) -> str:
-    """A type's name as players say it."""
-    return _NICKNAMES.get(kind.short_name, kind.short_name.replace("_", " "))
 
 
 def _mark_box(canvas: Canvas, building: Building, color: Color, text: str, key: str | None = None) -> None:
