@@ -118,5 +118,6 @@ class Totals:
         headings = ["map", "start", "match-up", *(grade.replace("_", " ") for grade in grades)]
         last = "No mistake was found."
         for (mistake, where), count in self._mistakes.most_common(1):
-            last = f"The mistake made most often, in {count} of {self.games} games ({', '.join(where)}): {mistake}."
+            often = f"in {count} of {self.games} games ({', '.join(where)})"
+            last = f"The mistake made most often, {often}: {mistake}."
         return f"Totals\n\n{columns(headings, rows)}\n\n{printable(last)}"

@@ -46,9 +46,9 @@ def against_zerg(scenario, race, *orders, name="Player"):
 
 
 def leaky_game(scenario, name="Player"):
-    """The ramp wall of `walled_game`, with its barracks one tile too far right."""
+    """The ramp wall of `walled_game`, with its barracks one tile too far left."""
     return against_zerg(
-        scenario, "terran", (1400, "depot", 19, 27), (2000, "barracks", 22, 29), name=name
+        scenario, "terran", (1400, "depot", 19, 27), (2000, "barracks", 20, 29), name=name
     ).game
 
 
@@ -85,7 +85,7 @@ def test_a_misplaced_building_gets_a_proved_fix(scenario, load):
     review = game_map.replay.review(0)
     assert (review.grade, review.plugs_needed, review.wall.status) == ("loose", 1, "plugged")
     assert (review.fix.description, review.fix.tile, review.fix.plugs_needed) == (
-        "barracks one tile left", (21, 29), 0
+        "barracks one tile right", (21, 29), 0
     )  # fmt: skip
     for wall in (review.wall, review.fix.wall):
         assert judging.faults(game_map, wall, prerequisites=False) == []
@@ -123,7 +123,7 @@ def test_the_document_the_sentence_and_the_picture(scenario, tables, tmp_path):
     table = mapkit("replay", game, "--tilesets", tables, "--table", "--png", tmp_path / "walls.png").stdout
     first, second = table.strip().splitlines()[2:]
     assert first.startswith("[31m<b> (terran vs zerg): the main wall at 1:24 is loose and needs 1 ")
-    assert "with the barracks one tile left it is tight" in first
+    assert "with the barracks one tile right it is tight" in first
     assert second == "July (zerg vs terran): no wall."
     with Image.open(tmp_path / "walls.png") as picture:
         assert min(picture.size) > 1.5 * 560
@@ -141,7 +141,7 @@ def test_a_folder_of_one_players_games(scenario, tables, tmp_path, monkeypatch):
     lines = mapkit(*arguments, "boxer", "--table", exit_code=1).stdout.strip().splitlines()
     assert len(analysed) == 1
     assert lines[-3].split() == ["all", "0", "1", "0", "2"]
-    assert "in 2 of 3 games" in lines[-1] and "barracks one tile left" in lines[-1]
+    assert "in 3 of 3 games" in lines[-1] and lines[-1].endswith("the barracks puts its units outside.")
     (tmp_path / "1b.rep").unlink()
     assert [[p["name"] for p in found["players"]] for found in documents(*arguments, "Player")] == [
         ["Player"]

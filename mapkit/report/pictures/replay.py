@@ -10,6 +10,7 @@ from mapkit.planning.walls import Wall
 from mapkit.replays import Player, Replay, clock_time
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
+from mapkit.report.pictures.canvas import Canvas
 from mapkit.report.pictures.overviews import overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.pictures.walls import wall_panel
@@ -38,11 +39,10 @@ def _panels(facts: MapFacts, replay: Replay, player: Player, check: Check) -> It
         yield wall_panel(facts, wall)._replace(heading=f"{name}, with {plugs_of(wall)}")
     if fix := review.fix:
         panel = wall_panel(facts, fix.wall)
+        assert isinstance(panel.view, Canvas)
         if fix.from_tile:
-            panel.canvas.box(
-                fix.type.footprint_at(fix.from_tile), outline=style.RED, dashed=True, key="before"
-            )
-        panel.canvas.box(fix.type.footprint_at(fix.tile), outline=style.GREEN, width=3, key="the fix")
+            panel.view.box(fix.type.footprint_at(fix.from_tile), outline=style.RED, dashed=True, key="before")
+        panel.view.box(fix.type.footprint_at(fix.tile), outline=style.GREEN, width=3, key="the fix")
         yield panel._replace(heading=f"{name}, {fix.description}: {plugs_of(fix.wall)}")
     if (usual := replay.usual_wall(wall.as_plan())).buildings:
         yield wall_panel(facts, usual)._replace(heading=f"mapkit's wall there: {plugs_of(usual)}")
