@@ -21,9 +21,7 @@ _MAPS_ONLY = (".scx", ".scm", ".chk", ".snapshot.json")
 _MAPS_KEPT = 12
 
 
-def _seconds(ctx: click.Context, param: click.Parameter, value: str | None) -> int | None:
-    if value is None:
-        return None
+def _seconds(ctx: click.Context, param: click.Parameter, value: str) -> int:
     match = re.fullmatch(r"(?:(\d{1,2}):(?=[0-5]\d:))?(\d{1,4}):([0-5]\d)", value.strip())
     if not match:
         raise click.BadParameter(f"{value!r} is not minutes and seconds, such as 4:30")
@@ -35,6 +33,7 @@ def _seconds(ctx: click.Context, param: click.Parameter, value: str | None) -> i
 @map_inputs
 @click.option(
     "--until",
+    default="5:00",
     callback=_seconds,
     metavar="M:SS",
     help="The moment to report. [default: 5:00, and for each review the moment its wall was complete]",
@@ -42,7 +41,7 @@ def _seconds(ctx: click.Context, param: click.Parameter, value: str | None) -> i
 @click.option("--player", metavar="NAME", help="Only this player, and only the games that have them.")
 @cleared_option
 @art_output_options
-def replay(inputs: Inputs, until: int | None, player: str | None, cleared: bool, output: Output) -> None:
+def replay(inputs: Inputs, until: int, player: str | None, cleared: bool, output: Output) -> None:
     """Review each player's wall, and list what they built.
 
     MAPS are replays, folders of them, or - for standard input. --table gives a sentence for each player, and
@@ -51,6 +50,9 @@ def replay(inputs: Inputs, until: int | None, player: str | None, cleared: bool,
     \b
     mapkit replay replays/ --player Bisu --table
     """
+    is_default = (
+        click.get_current_context().get_parameter_source("until") is click.core.ParameterSource.DEFAULT
+    )
     totals, names = report.replay.Totals(), Counter[str]()
     latest: dict[tuple[str, str | None], mapkit.Map] = {}
 
@@ -64,7 +66,7 @@ def replay(inputs: Inputs, until: int | None, player: str | None, cleared: bool,
         game_map = loaded.cleared if cleared else loaded
         game = report.replay.required(game_map.replay)
         names.update(other.name for other in game.players(0, walls=False))
-        found = report.replay.report(game, until, player)
+        found = report.replay.report(game, until, None if is_default else until, player)
         if player is not None and not found.players:
             return None
         totals.add(game_map.facts.header, found.players)

@@ -7,12 +7,11 @@ which of the buildings make a wall, `review` grades it, and `fixes` looks for th
 
 from mapkit.replays.clock import SECONDS_PER_FRAME, clock_time
 from mapkit.replays.fixes import Fix
-from mapkit.replays.replay import USUAL_SECONDS, OrderedBuilding, Player, Replay
+from mapkit.replays.replay import OrderedBuilding, Player, Replay
 from mapkit.replays.review import Grade, Review
 
 __all__ = [
     "SECONDS_PER_FRAME",
-    "USUAL_SECONDS",
     "Fix",
     "Grade",
     "OrderedBuilding",

@@ -15,7 +15,6 @@ from mapkit.replays.line import Lines
 from mapkit.replays.pieces import at_chokes, with_supports
 from mapkit.replays.review import OPENING_FRAMES, Review, Reviewer
 
-USUAL_SECONDS = 300
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
 _ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
 # Far above any real game, these bound the time that a made-up one can take.
@@ -80,15 +79,19 @@ class Replay:
         return min(first_frame_at(min(seconds, (self.frames + 1) * SECONDS_PER_FRAME)), self.frames)
 
     def players(
-        self, until_seconds: float | None = None, *, walls: bool = True, name: str | None = None
+        self,
+        until_seconds: float = 300,
+        *,
+        walls: bool = True,
+        review_seconds: float | None = None,
+        name: str | None = None,
     ) -> tuple[Player, ...]:
         """Every player, or those with this `name` in any letter case, in the order of their slots.
 
-        Without `until_seconds`, buildings and walls are those at 5:00, and each review has its own moment.
-        `walls=False` leaves out the verdicts and the reviews, which take the time.
+        Each review has its own moment, unless `review_seconds` gives one. `walls=False` leaves out the
+        verdicts and the reviews, which take the time.
         """
-        seconds = USUAL_SECONDS if until_seconds is None else until_seconds
-        frame = self.frame_at(seconds)
+        frame = self.frame_at(until_seconds)
         return tuple(
             Player(
                 slot=slot,
@@ -97,15 +100,15 @@ class Replay:
                 vs=self._enemy_race(player),
                 start_tile=self._starts[slot].tile if slot in self._starts else None,
                 buildings=self.buildings(slot, frame),
-                walls=tuple(self.wall(slot, at, seconds) for at in self.places(slot) if walls),
-                review=self.review(slot, until_seconds) if walls else None,
+                walls=tuple(self.wall(slot, at, until_seconds) for at in self.places(slot) if walls),
+                review=self.review(slot, review_seconds) if walls else None,
                 computer=player.computer,
             )
             for slot, player in self._players.items()
             if name is None or player.name.casefold() == name.strip().casefold()
         )
 
-    def wall(self, slot: int, at: Place, until_seconds: float = USUAL_SECONDS) -> Wall:
+    def wall(self, slot: int, at: Place, until_seconds: float = 300) -> Wall:
         """The verdict on what one player had at the "main" or the "front"."""
         if slot not in self._players or at not in self.places(slot):
             raise MapError("unknown_place", f"no player in slot {slot} has a {at}")

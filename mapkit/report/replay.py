@@ -9,7 +9,7 @@ from mapkit.arguments import clock_position
 from mapkit.errors import MapError
 from mapkit.game import rules_for, spoken
 from mapkit.planning.walls import Wall
-from mapkit.replays import USUAL_SECONDS, Grade, Player, Replay, Review, clock_time
+from mapkit.replays import Grade, Player, Replay, Review, clock_time
 from mapkit.report.header import MapHeader
 from mapkit.report.text import cell, columns, printable
 
@@ -34,9 +34,9 @@ def required(replay: Replay | None) -> Replay:
     return replay
 
 
-def report(replay: Replay, until_seconds: float | None, name: str | None = None) -> Report:
-    frame = replay.frame_at(USUAL_SECONDS if until_seconds is None else until_seconds)
-    return Report(replay.frames, frame, replay.players(until_seconds, name=name), replay)
+def report(replay: Replay, until_seconds: float, review_seconds: float | None, name: str | None) -> Report:
+    players = replay.players(until_seconds, review_seconds=review_seconds, name=name)
+    return Report(replay.frames, replay.frame_at(until_seconds), players, replay)
 
 
 def verdict(replay: Replay, player: Player) -> str:
