@@ -11,7 +11,7 @@ from typing import NamedTuple
 import jinja2
 from PIL import Image
 
-from mapkit.game import Box, UnitType, rules_for
+from mapkit.game import Box, UnitType, rules_for, spoken
 from mapkit.guide import figures
 from mapkit.guide.fairness import compare
 from mapkit.guide.plans import Matchup, plan_matchup, starts_by_clock
@@ -30,7 +30,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {"spoken": pictures.spoken, "sentence": pictures.sentence}
+TEMPLATES.filters |= {"spoken": spoken, "sentence": pictures.sentence}
 TEMPLATES.tests["within"] = lambda px, box: box.contains(px)
 TEMPLATES.globals |= {"posts": figures.posts, "number_px": figures.number_px, "rules_for": rules_for}
 

@@ -15,6 +15,8 @@ from mapkit.replays.pieces import DEFENSES, FURTHEST_PX, distance_px, touching_g
 
 # Of 70 walls that players built, the loosest leaves 53% of its choke open.
 _MOST_OPEN = 0.55
+# A ramp is so narrow that one misplaced building leaves a hole as wide as the ramp, or up to this wide.
+_MISPLACED_PX = 80
 # How many groups of buildings are tried as part of a line, those nearest to the chokes first.
 _MOST_GROUPS = 12
 
@@ -61,13 +63,15 @@ class Lines:
         open_px = sum(opening.width_px for opening in openings)
         # An exit that no building stands at says nothing about the others.
         elsewhere = sum(opening.width_px for opening in openings if not opening.buildings)
-        narrows = open_px - elsewhere <= _MOST_OPEN * (sum(opening.width_px for opening in bare) - elsewhere)
-        if not narrows and self._plan.at == "main":
+        left_px, bare_px = open_px - elsewhere, sum(opening.width_px for opening in bare) - elsewhere
+        is_halved = left_px <= _MOST_OPEN * bare_px
+        if self._plan.at == "main" and not is_halved and left_px > _MISPLACED_PX:
             return None
         pieces = self._needed(free, openings, bare)
+        others = sum(piece.type not in DEFENSES for piece in pieces)
         # One building, or two defences, may stand at a choke for other reasons, unless they all but shut it.
-        are_several = sum(1 if piece.type in DEFENSES else 2 for piece in pieces) > 2
-        return Line(pieces, open_px, narrows and (are_several or open_px <= TILE_PX))
+        is_meant = is_halved and (len(pieces) + others > 2 or left_px <= TILE_PX)
+        return Line(pieces, open_px, is_meant or (others > 1 and left_px <= _MISPLACED_PX))
 
     def _needed(
         self, buildings: list[Building], openings: Sequence[Opening], bare: Sequence[Opening]
