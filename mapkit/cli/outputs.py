@@ -139,4 +139,5 @@ class Gallery(Target):
 
 def save_picture(picture: Image, path: Path) -> None:
     with atomic_write(path) as file:
-        picture.save(file, "PNG")
+        # The usual level takes three times as long on the game's art, to save a tenth.
+        picture.save(file, "PNG", compress_level=3)

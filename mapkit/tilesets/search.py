@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import TILESETS, TileTables
-from mapkit.tilesets.sources import Files, Source
+from mapkit.tilesets.sources import Source
 
 _IMPORT = "`mapkit tilesets import FOLDER` on StarCraft 1.16.1 (Remastered's storage cannot be read)"
 HOW_TO_GET_TABLES = f"run `mapkit tilesets download`, or {_IMPORT}"
 HOW_TO_GET_ART = f"run `mapkit tilesets download --art`, or {_IMPORT}"
 
 Origin = Literal["option", "environment", "data_folder", "above_map", "install"]
-Found = TypeVar("Found")
 
 
 class SearchedFolder(NamedTuple):
@@ -113,25 +112,19 @@ def table_status(
     """One entry per tileset, and a warning for whatever is missing or damaged."""
     searched = list(places(explicit=explicit, map_path=map_path))
     statuses, warnings = [], []
-
-    def first(
-        read: Callable[[Source, str], tuple[Found, Files] | None], tileset: str
-    ) -> tuple[SearchedFolder, Found] | None:
-        try:
-            return next(
-                ((place, found[0]) for place in searched if (found := read(place.source, tileset))), None
-            )
-        except MapError as error:
-            warnings.append(Notice(error.code, error.message))
-            return None
-
     for tileset in TILESETS:
         status = TilesetStatus(tileset)
-        if with_tables := first(Source.tables, tileset):
-            (origin, source), tables = with_tables
-            status = TilesetStatus(tileset, origin, str(source.path), tables.digest, len(tables.flags))
-        with_art = first(Source.art, tileset)
-        statuses.append(replace(status, art=str(with_art[0].source.path)) if with_art else status)
+        try:
+            for origin, source in searched:
+                if not status.origin and (found := source.tables(tileset)):
+                    status = TilesetStatus(
+                        tileset, origin, str(source.path), found[0].digest, len(found[0].flags)
+                    )
+            art = next((str(source.path) for _, source in searched if source.has_art(tileset)), None)
+            status = replace(status, art=art)
+        except MapError as error:
+            warnings.append(Notice(error.code, error.message))
+        statuses.append(status)
     if missing := [status.tileset for status in statuses if status.origin is None]:
         which = "" if len(missing) == len(TILESETS) else f" for {', '.join(missing)}"
         warnings.append(Notice("tilesets_not_found", f"no tile tables{which}; {HOW_TO_GET_TABLES}"))

@@ -92,6 +92,12 @@ class Source:
                     return read_tile_art(*files.values(), extended=index == "vx4ex"), files
             return None
 
+    def has_art(self, tileset: str) -> bool:
+        """Loose files are checked whole. An archive would take seconds, so only its palette is looked for."""
+        with self._naming(f"{tileset} art"):
+            in_archive = bool(self._members([f"{tileset}.wpe"]))
+        return in_archive or self.art(tileset) is not None
+
     def sprites(self, names: Sequence[str]) -> Files:
         """Those of the sprites that the place has."""
         with self._naming("sprites"):
