@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapkit.analysis import Start
 from mapkit.game import TILE_PX, UnitType, types
-from mapkit.guide.plans import Matchup, Plan
+from mapkit.guide.plans import Matchup, Plan, holds
 from mapkit.map import Map
 from mapkit.planning.spots import find_choke_spots
 
@@ -54,10 +54,10 @@ def compare(game_map: Map, starts: Sequence[Start], plans: Mapping[Matchup, Sequ
         seconds = [px and round(px / _WORKER_PX_PER_SECOND) for px in lengths]
         rows.append(Row("rush", rank, seconds, _RUSH_TOLERANCE_SECONDS))
     for matchup, each in walls.items():
-        rows.append(Row("plugs", matchup, [len(w.plugs) if w.buildings else None for w in each]))
-        rows.append(Row("minerals", matchup, [w.cost.minerals if w.buildings else None for w in each]))
+        rows.append(Row("plugs", matchup, [len(w.plugs) if holds(w) else None for w in each]))
+        rows.append(Row("minerals", matchup, [w.cost.minerals if holds(w) else None for w in each]))
         if matchup[0] == "terran":
-            marines = [[s for s in w.spawns if s.type.short_name == "marine"] for w in each]
+            marines = [[s for s in w.spawns if s.type.short_name == "marine" and holds(w)] for w in each]
             outside = [
                 any(s.trapped or not s.inside for s in spawns) if spawns else None for spawns in marines
             ]

@@ -14,7 +14,7 @@ from PIL import Image
 from mapkit.game import Box, UnitType, rules_for, spoken
 from mapkit.guide import figures
 from mapkit.guide.fairness import compare
-from mapkit.guide.plans import Matchup, plan_matchup, starts_by_clock
+from mapkit.guide.plans import Matchup, holds, plan_matchup, starts_by_clock
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.report import header, pictures, printable
@@ -31,7 +31,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {"spoken": spoken, "sentence": pictures.sentence}
-TEMPLATES.tests["within"] = lambda px, box: box.contains(px)
+TEMPLATES.tests |= {"within": lambda px, box: box.contains(px), "holding": holds}
 TEMPLATES.globals |= {"posts": figures.posts, "number_px": figures.number_px, "rules_for": rules_for}
 
 

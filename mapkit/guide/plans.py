@@ -23,7 +23,7 @@ _WITH_DEFENSE = {
 
 
 class Plan(NamedTuple):
-    """One start's walls in one match-up. `wall` is the `usual` one, or if there is none, one elsewhere."""
+    """One start's walls in one match-up. `wall` is the `usual` one, or if that does not hold, one elsewhere."""
 
     usual: Wall
     wall: Wall
@@ -32,6 +32,11 @@ class Plan(NamedTuple):
     @property
     def shown(self) -> list[Wall]:
         return [wall for wall in (self.wall, *self.wall.alternatives, self.third) if wall and wall.buildings]
+
+
+def holds(wall: Wall) -> bool:
+    """A "partial" wall has buildings too, but leaves another entrance open."""
+    return wall.status in ("sealed", "plugged")
 
 
 def starts_by_clock(game_map: Map) -> dict[str, Start]:
@@ -55,7 +60,7 @@ def plan_matchup(game_map: Map, matchup: Matchup, starts: Sequence[Start]) -> li
             )[0]
 
         usual = wall()
-        other = usual if usual.buildings else wall("main" if usual.at == "front" else "front")
-        return Plan(usual, other if other.buildings else usual, None)
+        other = usual if holds(usual) else wall("main" if usual.at == "front" else "front")
+        return Plan(usual, other if holds(other) else usual, None)
 
     return [plan(start) for start in starts]

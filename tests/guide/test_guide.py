@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -85,6 +86,15 @@ def test_somebody_elses_page_is_not_replaced(tmp_path, name):
     with refused("unwritable", "is not from `mapkit guide`"):
         Site(tmp_path).write(tmp_path / "cinder_pass", "key", Page({"index.html": b""}, {}, None, False))
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_a_wall_that_leaves_another_entrance_open_is_not_called_tight(monkeypatch):
+    game_map = mapkit.load(uneven().archive())
+    [wall] = game_map.walls("terran", vs="protoss", start=9)
+    monkeypatch.setattr(game_map, "walls", lambda *_, **__: (replace(wall, status="partial"),))
+    html = make_page(game_map, [("terran", "protoss")]).files["index.html"].decode()
+    assert "Closes one entrance only" in html and "no wall" in html
+    assert "-tight" not in html
 
 
 def test_a_map_without_starts_gets_a_page():
