@@ -23,7 +23,7 @@ _WITH_DEFENSE = {
 
 
 class Plan(NamedTuple):
-    """One start's walls in one match-up. `wall` is the `usual` one, or if that does not hold, one elsewhere."""
+    """One start's walls in a match-up. `wall` is the `usual` one or, if that fails, one elsewhere."""
 
     usual: Wall
     wall: Wall
