@@ -256,7 +256,7 @@ def wall_plan(value: Any) -> WallPlan:
     if not isinstance(value, WallPlan):
         refuse("the plan", "a mapkit.WallPlan", value)
     if not (value.at is None or isinstance(value.at, str)):
-        refuse("the plan's `at`", '"main", "front" or "choke"', value.at)
+        refuse("the plan's `at`", '"main", "front", "base" or "choke"', value.at)
     if optional(value.style, word, "the plan's style") not in (None, "opening", "tight"):
         refuse("the plan's style", '"opening" or "tight"', value.style)
     return replace(
@@ -269,6 +269,7 @@ def wall_plan(value: Any) -> WallPlan:
         open_chokes=each(value.open_chokes, whole, "the plan's open_chokes"),
         lifted=each(value.lifted, whole, "the plan's lifted"),
         vs=None if value.vs is None else race(value.vs),
+        base_tile=None if value.base_tile is None else tile(value.base_tile, "the plan's base_tile"),
     )
 
 

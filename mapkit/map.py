@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import mapkit
@@ -31,7 +31,7 @@ from mapkit.analysis import (
 )
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file, read_recording
-from mapkit.game import RACES, Building, Neutral, Race, Tile, Unit, UnitType, WallPlan
+from mapkit.game import RACES, Neutral, Race, Tile, Unit, UnitType, WallPlan
 from mapkit.ground import Ground, Ints, Terrain, decode_terrain, fingerprint, snapshot_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, ArtSearch, find_tables
 
@@ -286,74 +286,33 @@ class Map:
         """Each start's resources, space and distances, in the order of `starts`."""
         return find_balance(self.analysis)
 
-    def walls(
-        self,
-        race: Race,
-        *,
-        at: str | int | None = None,
-        start: StartName | None = None,
-        against: Units | None = None,
-        buildings: Sequence[str | UnitType] | None = None,
-        max_plugs: int = 3,
-        defenses: int | None = None,
-        alternatives: int = 0,
-        avoid: Iterable[Point] = (),
-        vs: Race | None = None,
-        style: Literal["opening", "tight"] | None = None,
-        plug: str | UnitType | None = None,
-        within: int | None = None,
-        keep: Iterable[Building] = (),
-        spawn: Literal["inside", "any"] | None = None,
-        cleared: bool = False,
-    ) -> tuple[Wall, ...]:
-        """One proved wall, or the reason why there is none, for each start or for `start` alone.
+    def walls(self, race: Race, **options: Any) -> tuple[Wall, ...]:
+        """A proved wall, or the reason why there is none, for each start or for `start` or `base` alone.
 
-        `at` is "main", "front" or a choke id. `against` is one unit or several. `buildings` is a pool that
-        the wall may draw on, and `keep` are buildings that stand already. What is left as None comes from
-        the match-up of `race` against `vs`.
+        The options are those of `mapkit wall`: `vs`, `at`, `base`, `start`, `style`, `against`, `buildings`,
+        `keep`, `plug`, `max_plugs`, `slack`, `spawn`, `defenses`, `alternatives`, `avoid`, `within` and
+        `cleared`. What is left out comes from the match-up of `race` against `vs`.
         """
-        from mapkit.planning.walls import make_request, plan_against_all, starts_to_wall
-
-        game_map = self._cleared_if(cleared)
-        analysis = game_map.analysis
-        keep = arguments.each(keep, arguments.building, "keep")
-        request_for = partial(
-            make_request,
-            analysis,
-            arguments.race(race),
-            at=arguments.place(at, "at"),
-            buildings=arguments.kinds(buildings, "buildings"),
-            max_plugs=arguments.whole(max_plugs, "max_plugs"),
-            defenses=None if defenses is None else arguments.whole(defenses, "defenses"),
-            alternatives=arguments.whole(alternatives, "alternatives"),
-            avoid=arguments.each(avoid, arguments.tile_under, "avoid"),
-            vs=None if vs is None else arguments.race(vs),
-            style=style,
-            plug=None if plug is None else arguments.kind(plug, "plug"),
-            within=None if within is None else arguments.whole(within, "within"),
-            keep=keep,
-            spawn=spawn,
-        )
-        requests = [request_for(against=unit) for unit in arguments.attackers(against) or (None,)]
-        starts = starts_to_wall(analysis, game_map._chosen(start), keep)
-        return tuple(plan_against_all(analysis, chosen, requests) for chosen in starts)
+        request = planning.walls.wall_request(race, **options)
+        return planning.walls.plan_walls(self.analysis, request)
 
     @cached_property
     def default_walls(self) -> tuple[Wall, ...]:
         """What `analyze` plans unless it is told otherwise: each race's wall at every main and front."""
         return tuple(wall for race in RACES for at in ("main", "front") for wall in self.walls(race, at=at))
 
-    def check(self, plan: WallPlan, *, against: Units | None = None, cleared: bool = False) -> Wall:
+    def check(
+        self, plan: WallPlan, *, against: Units | None = None, cleared: bool = False, slack: int = 2
+    ) -> Wall:
         """Judge any set of buildings as a wall for one start.
 
-        `against` is one unit or several, and replaces the plan's own.
+        `against` is one unit or several, and replaces the plan's own. `slack` is the pixels that the
+        plugs should be allowed to be off.
         """
-        from mapkit.planning.walls import check_against_all
-
         plan = arguments.wall_plan(plan)
         game_map = self._cleared_if(cleared)
         start = game_map.start_at(plan.start_tile)
-        return check_against_all(game_map.analysis, start, plan, arguments.attackers(against))
+        return planning.walls.check_wall(game_map.analysis, start, plan, arguments.attackers(against), slack)
 
     def _chosen(self, start: StartName | None) -> tuple[Start, ...]:
         return self.starts if start is None else (self.start_at(start),)

@@ -33,6 +33,8 @@ def _chokes(game_map, wall):
 def faults(game_map, wall, **checks):
     """Whatever the oracle holds against a wall, its claim to survive taking the gas included."""
     world = oracle.World.of(game_map.terrain, game_map.neutrals)
+    # Only a planned wall has a style, unless it was checked again afterwards.
+    checks = {"lasting": 2 if wall.style else None} | checks
     checks = {"gas": wall.holds_with_gas, "prerequisites": True, "chokes": _chokes(game_map, wall)} | checks
     return oracle.wall_faults(world, to_json(wall), game_map.start_tiles, to_json(game_map.bases), **checks)
 

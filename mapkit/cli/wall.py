@@ -17,6 +17,7 @@ from mapkit.cli.options import (
     WRONG_ON_ANY_MAP,
     Output,
     art_output_options,
+    as_usage_error,
     avoid_option,
     cleared_option,
     map_inputs,
@@ -29,15 +30,12 @@ from mapkit.game import Building, Race, Tile
 from mapkit.report import Answer
 
 
-def _place(ctx: click.Context, param: click.Parameter, value: str | None) -> str | int | None:
-    if value is None:
-        return None
-    word = value.strip().lower()
-    if word.isdecimal() and len(word) < 10:
-        return int(word)
-    if word not in ("main", "front", "natural"):
-        raise click.BadParameter(f"{value!r} is not main, front, natural or an id from `mapkit chokes`")
-    return "front" if word == "natural" else word
+def _checked(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    """Refuse a wrong `--at` or `--base` before any map is read."""
+    with as_usage_error(click.BadParameter):
+        if value is not None:
+            mapkit.planning.walls.wall_request("terran", **{str(param.name): value})
+    return value
 
 
 def _vs(ctx: click.Context, param: click.Parameter, value: str | None) -> Race | None:
@@ -59,9 +57,17 @@ def _kept(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -
 
 at_option = click.option(
     "--at",
-    callback=_place,
-    metavar="main|front|CHOKE_ID",
-    help="What to close; natural means front.  [default: by match-up]",
+    callback=_checked,
+    metavar="main|front|CHOKE[,CHOKE]",
+    help="What to close; natural means front, and `mapkit chokes` has the ids.  [default: by match-up]",
+)
+slack_option = click.option(
+    "--slack",
+    type=click.IntRange(0, 8),
+    default=2,
+    show_default=True,
+    metavar="PX",
+    help="How far off their pixels all plugs may stand.",
 )
 vs_option = click.option(
     "--vs",
@@ -76,6 +82,12 @@ vs_option = click.option(
 @race_option
 @vs_option
 @at_option
+@click.option(
+    "--base",
+    callback=_checked,
+    metavar="ID|X,Y|all",
+    help="Close every exit of this base instead; all means those that are no main, natural or island.",
+)
 @start_option
 @click.option(
     "--style",
@@ -93,6 +105,7 @@ vs_option = click.option(
     metavar="N",
     help="How many units may stand in the opening.",
 )
+@slack_option
 @click.option(
     "--within", type=click.IntRange(min=0), metavar="TILES", help="Place nothing further from the choke."
 )
@@ -129,6 +142,7 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     \b
     mapkit wall arena.scx --race terran --png wall.png
     mapkit wall arena.scx --race protoss --vs zerg --defenses 2 --table
+    mapkit wall arena.scx --race zerg --base all --png walls/
     mapkit wall arena.scx --race terran --keep barracks@21,29
     """
 

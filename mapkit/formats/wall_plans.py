@@ -2,23 +2,24 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import get_args
+from typing import Literal, cast, get_args
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats.user_json import Entry, read_documents
-from mapkit.game import RACES, Building, Role, Tile, Unit, UnitType, WallPlan
+from mapkit.game import RACES, Building, Place, Role, Tile, Unit, UnitType, WallPlan
 
 WALLS = 200
 BUILDINGS = 200
 PLUGS = 50
 
 # The keys that are read, and those that mapkit prints and works out anew. Any other key gets a warning.
-_READ = "start_tile race at chokes open_chokes against against_id vs style buildings lifted plugs"
+_READ = "start_tile race at chokes open_chokes against against_id vs style buildings lifted plugs base_tile"
 _PRINTED = """name status reason protects_tiles gate stops passes hops lets_out walled_in opened_by gaps
     spawns cost requires relies_on holds_with_gas caveats faults leak alternatives closest assumed_gone
-    openings stages upgrade way_out_px inside_tiles"""
+    openings stages upgrade way_out_px inside_tiles plugs_once_mined_out"""
 _BUILDING_KEYS, _PLUG_KEYS = "type type_id tile px role lifted frame", "type type_id px slack_px"
 _UNKNOWN_KEYS_NAMED = 5
+_STYLES: tuple[Literal["opening", "tight"], ...] = ("opening", "tight")
 
 
 def read_wall_plans(
@@ -100,23 +101,26 @@ def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile]
     against = entry.get("against") or entry.get("against_id")
     race, vs, style, at, chokes = map(entry.get, ("race", "vs", "style", "at", "chokes"))
     buildings = entry["buildings"].items(BUILDINGS)
-    place = at.choice(("main", "front", "natural", "choke")) if at else None
+    place = at.choice(("main", "front", "natural", "base", "choke")) if at else None
+    place = "front" if place == "natural" else place
+    # Without `base_tile`, the first protected depot that is not the start's tells the base.
+    bases = [base] if (base := entry.get("base_tile")) else _list(entry, "protects_tiles")
+    bases = [base for base in bases if base.point() != start] or bases
     return WallPlan(
         start_tile=start,
         buildings=tuple(_building(item, size_tiles) for item in buildings),
         against=_walker(against, against.unit_type()) if against else None,
         plugs=tuple(_plug(item, size_tiles) for item in _list(entry, "plugs", PLUGS)),
         race=race.choice(RACES) if race else None,
-        at=None if place is None else "main" if place == "main" else "choke" if place == "choke" else "front",
+        at=cast("Place | None", place),
+        base_tile=bases[0].tile(size_tiles)
+        if bases and (place == "base" or (base and not (place or chokes)))
+        else None,
         chokes=tuple(item.integer() for item in chokes.items()) if chokes else None,
         open_chokes=tuple(item.integer() for item in _list(entry, "open_chokes")),
         lifted=_lifted(entry, buildings),
         vs=vs.choice(RACES) if vs else None,
-        style=None
-        if style is None
-        else "tight"
-        if style.choice(("opening", "tight")) == "tight"
-        else "opening",
+        style=style.choice(_STYLES) if style else None,
     )
 
 

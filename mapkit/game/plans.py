@@ -8,7 +8,7 @@ from mapkit.game.geometry import Tile
 from mapkit.game.objects import Building, Unit
 from mapkit.game.units import Race, UnitType
 
-Place = Literal["main", "front", "choke"]
+Place = Literal["main", "front", "base", "choke"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,7 @@ class WallPlan:
 
     `lifted` are the indices of buildings that are in the air, and `open_chokes` the exits that the wall is
     not meant to close. `vs`, the enemy's race, chooses `against` if that is None. `style` is only repeated.
+    `base_tile` says which base is meant when `at` is "base".
     """
 
     start_tile: Tile
@@ -30,6 +31,7 @@ class WallPlan:
     lifted: tuple[int, ...] = ()
     vs: Race | None = None
     style: Literal["opening", "tight"] | None = None
+    base_tile: Tile | None = None
 
     def __post_init__(self) -> None:
         # An iterator would be empty the second time that the plan is judged.

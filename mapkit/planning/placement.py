@@ -16,8 +16,11 @@ from mapkit.game import (
     is_source,
     prerequisites,
     tech_depth,
+    types,
 )
 from mapkit.ground import Floats, Ground, Ints, placement_fault
+
+_BARRACKS, _DEPOT = types("barracks depot")
 
 
 def usual_order(
@@ -40,15 +43,20 @@ def usual_order(
     pending = sorted(buildings, key=lambda b: (sources_first and not is_source(b.type), turns[b]))
     ordered: list[Building] = []
     while pending:
-        ready = next(b for b in pending if tech_is_ready(b, ordered, pending))
+        ready = next(b for b in pending if may_come_next(b, ordered, pending))
         pending.remove(ready)
         ordered.append(ready)
     return ordered
 
 
-def tech_is_ready(building: Building, built: Sequence[Building], pending: Sequence[Building]) -> bool:
+def may_come_next(building: Building, built: Sequence[Building], pending: Sequence[Building]) -> bool:
     to_come = {other.type for other in pending} - {other.type for other in built}
-    return to_come.isdisjoint(prerequisites(building.type))
+    return to_come.isdisjoint(needed_before(building.type))
+
+
+def needed_before(kind: UnitType) -> set[UnitType]:
+    """The game would allow a barracks before any depot, but its owner would run out of supply."""
+    return prerequisites(kind) | ({_DEPOT} if kind == _BARRACKS else set())
 
 
 def is_legal(ground: Ground, buildings: Sequence[Building]) -> bool:

@@ -7,6 +7,13 @@ from mapkit.game import Building
 from mapkit.planning.walls import Opening, Spawn, Wall
 from mapkit.report.text import cell, columns, printable, tally
 
+_WAYS_IN = {
+    "walking": "walk in through the wall",
+    "plugs_aside": "get in when the plugs step aside",
+    "gate_lifted": "get in when the gate lifts",
+    None: "cannot get in",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -21,6 +28,7 @@ class Report:
 def describe(wall: Wall) -> str:
     """One wall as lines of text."""
     place = f"choke {cell(wall.chokes)}" if wall.at == "choke" and wall.chokes else wall.at
+    place = f"base {cell(wall.base_tile)}" if wall.at == "base" and wall.base_tile else place
     heading = (
         f"start {cell(wall.start_tile)}, {wall.race} at {place}, against {cell(wall.against)}: {wall.status}"
     )
@@ -55,10 +63,22 @@ def _buildings(wall: Wall) -> str:
             role,
             widths,
             stage and stage.plugs_needed,
+            stage and stage.requires,
+            stage and stage.builder_px,
             ", ".join(spawns) or "-",
         )
 
-    headings = ["#", "building", "tile", "role", "then open, px", "plugs", "units appear"]
+    headings = [
+        "#",
+        "building",
+        "tile",
+        "role",
+        "then open, px",
+        "plugs",
+        "requires",
+        "builder at",
+        "units appear",
+    ]
     return columns(headings, map(row, range(len(wall.buildings))))
 
 
@@ -90,6 +110,11 @@ def _notes(wall: Wall) -> Iterator[str]:
     for stage in wall.stages:
         if stage.lift_first:
             yield f"the builder of building {stage.building} may need the gate lifted"
+    for spawn in {spawn.building: spawn for spawn in reversed(wall.spawns) if spawn.rally_px}.values():
+        way_in = _WAYS_IN[spawn.gets_in]
+        yield f"rally building {spawn.building} to pixel {cell(spawn.rally_px)}; its units {way_in}"
+    for unit in wall.plugs_once_mined_out or ():
+        yield f"once the minerals are gone, add: {cell(unit.type)} at pixel {cell(unit.px)}"
     if wall.upgrade:
         plugs = tally(wall.upgrade.plugs) if wall.upgrade.plugs else "no plug"
         yield f"later: {_sites(wall.upgrade.buildings)}, leaving {plugs}"

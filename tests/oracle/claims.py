@@ -1,5 +1,6 @@
 """What a wall claims beyond keeping the enemy out. Each check takes a `Siege` and yields faults in words."""
 
+from dataclasses import replace
 from itertools import pairwise, product
 
 from mapkit.game.units import unit_type
@@ -36,18 +37,49 @@ def _gets_anywhere(siege, world, kind, spot):
     return Flood(world, kind, [tuple(spot)]).reaches(main, *lanes, *siege.enemy_sites)
 
 
-def slack_faults(siege, thorough):
-    """The wall must hold with any one plug off by its slack."""
-    for entry, plug in zip(siege.wall.get("plugs", ()), siege.plugs, strict=True):
-        slack = entry.get("slack_px", 0)
-        steps = range(-slack, slack + 1) if thorough else {-slack, slack} - {0}
-        others = siege.closed.without(plug)
-        for dx, dy in product(steps, repeat=2):
-            if siege.gets_in(
-                siege.wall["against"], others.plus(Thing(plug.kind, plug.x + dx, plug.y + dy)), True
-            ):
-                yield f"{plug} opens the wall when it is {dx},{dy} off, which is within its slack"
-                break
+def surely_covered(plug, slack):
+    """The part of a plug that is there at all four extremes of its slack, and so at every offset."""
+    kind = plug.kind
+    smaller = replace(
+        kind, left=kind.left - slack, up=kind.up - slack, right=kind.right - slack, down=kind.down - slack
+    )
+    return Thing(smaller, plug.x, plug.y)
+
+
+def slack_faults(siege):
+    """The wall must hold with every plug off by its slack, all at once."""
+    slacks = [entry.get("slack_px", 0) for entry in siege.wall.get("plugs", ())]
+    world = siege.built.plus(*map(surely_covered, siege.plugs, slacks))
+    if any(slacks) and siege.gets_in(siege.wall["against"], world, hops=True):
+        yield f"it opens when its plugs are up to {max(slacks)} px off, which is within their slack"
+
+
+def lasting_faults(siege, slack):
+    """It must hold with the slack and the gas taken, by itself or on rich patches until plugs come."""
+    late, added = siege.in_the_late_game()
+    late, against = late.without(*siege.plugs), siege.wall["against"]
+    plugs = [surely_covered(plug, slack) for plug in siege.plugs]
+    if not all(late.plus(*siege.plugs).can_stand(plug) for plug in added):
+        yield "a plug for the late game cannot stand"
+    if siege.gets_in(against, late.plus(*plugs, *(surely_covered(plug, slack) for plug in added)), hops=True):
+        yield f"it opens with {slack} px of slack once the gas is taken and the minerals are gone"
+    patches = (patch for base in siege.protected_bases for patch in base["minerals"])
+    rich = [Thing.at(patch["type"], patch["px"]) for patch in patches if patch["amount"] >= 1000]
+    if added and siege.gets_in(against, late.plus(*plugs, *rich), hops=True):
+        yield "it leans on a patch of under 1,000"
+
+
+def builder_faults(siege, worker):
+    """A builder's spot must have room in the finished wall, and be one that no attacker gets to."""
+    spots = [tuple(stage["builder_px"]) for stage in siege.wall.get("stages", ()) if stage.get("builder_px")]
+    spots += [tuple(spawn["rally_px"]) for spawn in siege.wall.get("spawns", ())[:1] if spawn.get("rally_px")]
+    if not spots:
+        return
+    shut = siege.closed.fenced(siege.fences)
+    if not all(shut.can_stand(Thing.at(worker, px)) for px in spots):
+        yield "a builder or a rallied unit has no room at its spot"
+    if Flood(shut, siege.wall["against"], [px * 2 for px in spots]).reaches(*siege.enemy_sites):
+        yield "a builder's spot or a rally point is outside"
 
 
 def stage_faults(siege, thorough):

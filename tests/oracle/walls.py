@@ -44,19 +44,24 @@ class Siege:
         world = world.without(*(thing for thing in world.things if thing.box in gone))
         self.wall, self.race, self.bases = wall, wall["race"], bases
         start = tuple(wall["start_tile"])
-        self.protected = list(dict.fromkeys([start, *map(tuple, wall.get("protects_tiles", ()))]))
+        # A wall at a further base or at a choke may have the owner's start outside it.
+        named = [*map(tuple, wall.get("protects_tiles", ()))]
+        if wall.get("at") in ("base", "choke") and wall.get("base_tile"):
+            self.protected = named or [tuple(wall["base_tile"])]
+        else:
+            self.protected = list(dict.fromkeys([start, *named]))
         self.depots = [Thing.on_tile(DEPOT_OF[self.race], tile) for tile in self.protected]
         self.buildings = [Thing.on_tile(entry["type"], entry["tile"]) for entry in wall["buildings"]]
         self.plugs = [Thing.at(entry["type"], entry["px"]) for entry in wall.get("plugs", ())]
         self.protected_bases = [base for base in bases if tuple(base["tile"]) in self.protected]
         self.depot_links = depot_links
 
-        enemy_tiles = [tile for tile in start_tiles if tuple(tile) != start]
+        enemy_tiles = [tile for tile in start_tiles if tuple(tile) not in (start, *self.protected)]
         self.enemy_sites = [depot_site(tile) for tile in enemy_tiles]
         for tile in enemy_tiles:
             world = world.cleared_for_start(tile)
         # A protected depot that the wall lists is built in its turn.
-        standing = [depot for depot in self.depots[1:] if depot not in self.buildings]
+        standing = [depot for depot in self.depots if depot.tile != start and depot not in self.buildings]
         self.stages = [world.started(self.race, start).plus(*standing)]
         self.lifted = [self.buildings[index] for index in wall.get("lifted", ())]
         for building in self.buildings:
@@ -91,6 +96,13 @@ class Siege:
         return self.closed.without(*taken).plus(
             *(Thing.at(GAS_BUILDING[self.race], (g.x, g.y)) for g in taken)
         )
+
+    def in_the_late_game(self):
+        """With the gas taken, the protected bases mined out, and any plugs that the wall says to add then."""
+        world = self.with_gas_taken()
+        pixels = {tuple(patch["px"]) for base in self.protected_bases for patch in base["minerals"]}
+        world = world.without(*(t for t in world.things if t.kind.is_mineral and (t.x, t.y) in pixels))
+        return world, [Thing.at(e["type"], e["px"]) for e in self.wall.get("plugs_once_mined_out") or ()]
 
     def _heart(self, depot, unit):
         resources = [
@@ -192,20 +204,25 @@ def wall_faults(
     depot_links=False,
     chokes=(),
     thorough=False,
+    lasting=None,
 ):
     """Everything that is wrong with a wall, in words; empty for a sound one, and for status `none`.
 
     `stops` also tries each unit that the wall lists under `stops` and `passes`. `hops` lets gliding units
     cross corners. `gas` also tries the wall with the protected geysers taken. `prerequisites` requires each
     building's tech to come earlier or be listed in `requires`. For `depot_links` and `chokes` see
-    `Siege`. `thorough` tries each plug at every offset within its slack, and each stage, rather than a few.
+    `Siege`. `thorough` tries each stage rather than one.
+    With `lasting`, a slack in pixels, the wall must hold with that slack once the bases are mined out.
     The wall's `alternatives`, `closest` and `upgrade` are judged too.
     """
     options = {"stops": stops, "hops": hops, "gas": gas, "prerequisites": prerequisites}
     options |= {"depot_links": depot_links, "chokes": chokes, "thorough": thorough}
     faults = [] if wall.get("status") == "none" else _own_faults(world, wall, start_tiles, bases, **options)
+    if lasting is not None and wall.get("status") != "none":
+        faults += claims.lasting_faults(Siege(world, wall, start_tiles, bases, chokes=chokes), lasting)
     for name, other in _further_walls(wall):
         checks = options | {"gas": gas and other.get("holds_with_gas", False)}
+        checks["lasting"] = lasting if name == "alternative" else None
         faults += [f"{name}: {fault}" for fault in wall_faults(world, other, start_tiles, bases, **checks)]
     return faults
 
@@ -215,10 +232,20 @@ def _further_walls(wall):
     if wall.get("closest"):
         yield "closest", wall["closest"]
     if upgrade := wall.get("upgrade"):
-        kept = ("start_tile", "race", "against", "protects_tiles", "gate", "open_chokes", "assumed_gone")
+        kept = (
+            "at",
+            "base_tile",
+            "start_tile",
+            "race",
+            "against",
+            "protects_tiles",
+            "gate",
+            "open_chokes",
+            "assumed_gone",
+        )
         later = {"buildings": wall["buildings"] + upgrade["buildings"], "plugs": upgrade["plugs"]}
         requires = [kind.name for entry in later["buildings"] for kind in unit_type(entry["type"]).requires]
-        yield "upgrade", {key: wall[key] for key in kept} | later | {"requires": requires}
+        yield "upgrade", {key: wall.get(key) for key in kept} | later | {"requires": requires}
 
 
 def _own_faults(
@@ -246,9 +273,10 @@ def _own_faults(
         ):
             faults.append(f"{unit} is said to pass but is stopped")
     faults += [*siege.exit_faults(), *siege.spawn_faults(), *claims.pocket_faults(siege)]
-    faults += [*claims.slack_faults(siege, thorough), *claims.stage_faults(siege, thorough)]
+    faults += [*claims.slack_faults(siege), *claims.stage_faults(siege, thorough)]
     return [
         *faults,
         *claims.way_out_faults(siege, LARGE_UNIT[siege.race], WORKER[siege.race]),
         *claims.tile_faults(siege),
+        *claims.builder_faults(siege, WORKER[siege.race]),
     ]

@@ -9,9 +9,8 @@ import pytest
 import corpus
 from judging import HOME, built, faults, placed, siege, valley
 from mapkit import Pixel, Tile, Unit, WallPlan, unit_type
-from mapkit.game import Box, rules_for
-from mapkit.planning.walls import Plug, Reachability, find_location
-from mapkit.planning.walls.verify import WallEvaluation
+from mapkit.planning.walls import Plug
+from mapkit.planning.walls.verify.check import evaluation_of
 from mapmaker import CLIFF, LOW, ROUGH
 from oracle import Thing
 
@@ -24,22 +23,12 @@ def checked(game_map, *sites, plugs=(), against=ZERGLING):
 
 
 def evaluated(game_map, race, *sites):
-    location = find_location(game_map.analysis, rules_for(race), game_map.starts[0], "main", None)
-    buildings = placed(*sites)
-    reachability = Reachability(location, Box.around(building.box for building in buildings))
-    return WallEvaluation(reachability, ZERGLING, buildings, (), None)
+    plan = WallPlan(Tile(*HOME), placed(*sites), ZERGLING, race=race, at="main")
+    return evaluation_of(game_map.analysis, game_map.starts[0], plan, 0)[1]
 
 
 def codes(wall):
     return [caveat.code for caveat in wall.caveats]
-
-
-def test_a_verdict_alone_floods_only_a_window():
-    wall = evaluated(built(valley((13, 5))), "terran", ("depot", 31, 13), ("barracks", 31, 15))
-    assert wall.holds
-    for_the_verdict = wall.reachability.cells_seen
-    assert wall.is_proved
-    assert 3 * for_the_verdict < wall.reachability.cells_seen
 
 
 @pytest.mark.parametrize("outside", [False, True])
@@ -100,7 +89,7 @@ def test_larvae_below_a_hatchery_block_a_later_chamber_unless_it_goes_first():
     assert "larvae_in_the_way" in codes(checked(game_map, hatchery, chamber))
     assert "larvae_in_the_way" not in codes(checked(game_map, hatchery, ("evo", 17, 15)))
     wall = evaluated(game_map, "zerg", hatchery, chamber)
-    better = wall.in_best_order()
+    better = wall.in_best_order(0)
     assert (wall.larvae_in_the_way, better.larvae_in_the_way) == ((1,), ())
     assert better.buildings == placed(chamber, hatchery)
     assert wall.in_best_order(first=1).buildings == wall.buildings
@@ -117,7 +106,7 @@ def test_a_builder_that_may_end_outside_gets_a_caveat_and_a_better_order():
     game_map, sites = built(valley((13, 4))), [("depot", 31, 13), ("depot", 31, 15), ("depot", 24, 20)]
     assert "builder_cut_off" in codes(checked(game_map, *sites))
     wall = evaluated(game_map, "terran", *sites)
-    better = wall.in_best_order()
+    better = wall.in_best_order(0)
     assert (wall.builder_cut_off, better.builder_cut_off) == ((2,), ())
     assert better.buildings == placed(sites[0], sites[2], sites[1])
 
@@ -131,7 +120,7 @@ def test_a_gate_saves_a_builder_that_ends_outside():
 def test_a_way_round_by_another_exit_does_not_save_a_builder():
     game_map, sites = built(valley((5, 4), (30, 4))), [("depot", 31, 5), ("depot", 31, 7), ("depot", 31, 30)]
     wall = evaluated(game_map, "terran", *sites)
-    assert (wall.builder_cut_off, wall.in_best_order().builder_cut_off) == ((2,), ())
+    assert (wall.builder_cut_off, wall.in_best_order(0).builder_cut_off) == ((2,), ())
 
 
 @corpus.needs_corpus
@@ -206,7 +195,7 @@ def test_a_site_that_a_builder_can_only_touch_is_out_of_reach():
 
 def test_a_site_that_no_order_reaches_has_no_best_order():
     game_map = built(valley((13, 4)).fill(CLIFF, 14, 26, 9, 8).fill(LOW, 16, 28, 5, 4))
-    assert evaluated(game_map, "terran", ("depot", 31, 13), ("depot", 17, 29)).in_best_order() is None
+    assert evaluated(game_map, "terran", ("depot", 31, 13), ("depot", 17, 29)).in_best_order(0) is None
 
 
 @pytest.mark.parametrize("px", [(1040, 490), (1040, 493), (1040, 495), (1088, 492), (1096, 491), (1000, 489)])

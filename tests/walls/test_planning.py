@@ -10,8 +10,7 @@ import oracle
 from judging import HOME, RIVAL, SAMPLES, built, faults, sample, siege, valley, wall_at_home
 from mapkit import unit_type
 from mapkit.game.units import GROUND_UNITS, RACES
-from mapkit.planning.walls import planner
-from mapkit.planning.walls.search import budget
+from mapkit.planning.walls.search import best_first, budget
 from mapmaker import CLIFF, LOW, ROUGH
 
 
@@ -149,13 +148,13 @@ def test_a_hopeless_request_is_exhausted_and_names_the_closest():
 
 
 def test_a_width_that_no_pool_can_span_is_refused_without_a_search(monkeypatch):
-    monkeypatch.setattr(planner, "Finder", None)
+    monkeypatch.setattr(best_first, "Finder", None)
     wall = wall_at_home(built(valley((3, 30))), "protoss")
-    assert (wall.reason.code, wall.closest) == ("gave_up", None)
+    assert (wall.reason.code, wall.closest) == ("open_ground", None)
 
 
 def test_running_out_of_work_is_told_from_there_being_none(monkeypatch):
-    monkeypatch.setattr(budget, "STEPS_PER_TIER", 1)
+    monkeypatch.setattr(budget, "STEPS_PER_WALL", 1)
     assert wall_at_home(built(valley((13, 5)))).reason.code == "gave_up"
 
 

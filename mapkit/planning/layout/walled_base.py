@@ -24,8 +24,8 @@ from mapkit.planning.placement import is_legal
 from mapkit.planning.walls import (
     Wall,
     check_wall,
-    make_request,
     plan_wall,
+    wall_request,
 )
 
 #: How far from its resource depot a main is built up. This matters on open maps, where the main's area may
@@ -87,10 +87,8 @@ class WalledBase:
 
     @property
     def buildings(self) -> list[Building]:
-        """The wall and the expansion in build order. A hatchery comes first, as the wall needs its creep."""
-        if self.rules.depot.spreads_creep:
-            return [*self.expansion, *self.wall.buildings]
-        return [*self.wall.buildings, *self.expansion]
+        """The wall and the expansion in build order. A zerg wall begins with the expansion already."""
+        return list(dict.fromkeys([*self.wall.buildings, *self.expansion]))
 
     @cached_property
     def main(self) -> Box:
@@ -193,17 +191,21 @@ def plan_walled_base(
     analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType, choice: WallChoice
 ) -> WalledBase:
     """The usual wall for the choice, moved if it would take the depot's addon room or shut a unit in."""
-    request = make_request(analysis, rules.race, at=choice.at, vs=choice.vs)
+    request = wall_request(rules.race, at=choice.at, vs=choice.vs)
     if not choice.wanted:
         return WalledBase(
-            analysis, start, rules, large, Wall(start.tile, rules.race, "main", (), request.against, "none")
+            analysis,
+            start,
+            rules,
+            large,
+            Wall(start.tile, rules.race, "main", (), request.against[0], "none"),
         )
     rooms = addon_room(Building(rules.depot, start.tile))
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
     avoid = [tile for tile in avoid if analysis.terrain.bounds.contains(tile.center)]
-    request = replace(request, rules=replace(rules, large_unit=large), find_closest=False, find_upgrade=False)
+    request = replace(request, rules=replace(rules, large_unit=large))
     for _ in range(_WALLS_TRIED):
-        wall = plan_wall(analysis, start, replace(request, avoid=tuple(avoid)))
+        wall = plan_wall(analysis, replace(request, avoid=tuple(avoid)), start, brief=True)
         base = WalledBase(analysis, start, rules, large, wall)
         if not is_legal(base.before_wall, base.buildings):
             return base.without_wall("it needs the creep of a base that neutrals block")

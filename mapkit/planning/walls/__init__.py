@@ -1,37 +1,46 @@
 """Walls: the search finds them, `verify` proves them, and `rank` chooses between them.
 
-Read `model` for what a wall is, then `request` and `matchups` for what can be asked and `location` for where
-it stands. `planner` runs the rest: it takes candidates from `search`, orders them by `rank`, which holds
-every preference, and reports the first that `verify` proves. `upgrade` then looks for later buildings that
-replace a plug, and `several_units` wraps planning and checking for a wall that must stop more than one unit.
+Read `model` for what a wall is. A `request`, with defaults from `matchups`, says what is wanted on any map.
+`targeting` turns it into a `target` on one map. `search` then lists candidates in the order of `rank`, which
+holds every preference, and keeps the best that `verify` proves. `planner` runs those steps, and `upgrade`
+looks for later buildings that replace a plug.
 """
 
-from mapkit.planning.walls.location import WallLocation, find_location
 from mapkit.planning.walls.matchups import matchup
-from mapkit.planning.walls.model import Fault, Gap, Leak, Opening, Plug, Spawn, Stage, Upgrade, Wall
-from mapkit.planning.walls.planner import plan_wall, starts_to_wall
-from mapkit.planning.walls.request import make_request
-from mapkit.planning.walls.several_units import check_against_all, plan_against_all
-from mapkit.planning.walls.verify import Reachability, check_wall
+from mapkit.planning.walls.model import (
+    USUAL_SLACK_PX,
+    Fault,
+    Gap,
+    Leak,
+    Opening,
+    Plug,
+    Spawn,
+    Stage,
+    Upgrade,
+    Wall,
+)
+from mapkit.planning.walls.planner import plan_wall, plan_walls
+from mapkit.planning.walls.request import WallRequest, wall_request
+from mapkit.planning.walls.targeting import further_bases
+from mapkit.planning.walls.verify import Draft, check_wall
 
 __all__ = [
+    "USUAL_SLACK_PX",
+    "Draft",
     "Fault",
     "Gap",
     "Leak",
     "Opening",
     "Plug",
-    "Reachability",
     "Spawn",
     "Stage",
     "Upgrade",
     "Wall",
-    "WallLocation",
-    "check_against_all",
+    "WallRequest",
     "check_wall",
-    "find_location",
-    "make_request",
+    "further_bases",
     "matchup",
-    "plan_against_all",
     "plan_wall",
-    "starts_to_wall",
+    "plan_walls",
+    "wall_request",
 ]

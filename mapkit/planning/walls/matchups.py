@@ -1,17 +1,17 @@
 """The wall that players of one race build against another. It fills in whatever a request leaves unsaid."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mapkit.game import Place, Race, UnitType, types, unit_type
+from mapkit.planning.walls.model import Style
 
-Style = Literal["opening", "tight"]
 Pool = tuple[UnitType, ...]
 
 
 class Matchup(NamedTuple):
     """`pools` begin with the buildings of the opening, and each adds later ones to the pool before it.
 
-    A front wall has `always_at_front` even if it could do without them, and `defenses` behind it.
+    The wall has the buildings `always` even if it could do without them, and `defenses` behind it.
     """
 
     at: Place
@@ -19,7 +19,7 @@ class Matchup(NamedTuple):
     plug: UnitType
     style: Style
     pools: tuple[Pool, ...]
-    always_at_front: Pool = ()
+    always: Pool = ()
     defenses: int = 0
 
 
@@ -54,6 +54,13 @@ _MATCHUPS: dict[tuple[Race, Race | None], Matchup] = {
     ("zerg", "zerg"): _ZERG._replace(against=_ZERGLING),
 }
 
+#: By the time of a third base, a player has these to spare, and keeps its other buildings at home.
+_BASE_POOLS: dict[Race, tuple[Pool, ...]] = {
+    "terran": _growing("depot depot bunker", "depot", "depot depot"),
+    "protoss": _growing("pylon pylon gateway cannon", "cannon", "pylon gateway"),
+    "zerg": _growing("hatchery evo sunken", "sunken", "sunken evo"),
+}
+
 #: What a finished wall can grow to in order to free a plug, counting those of these that it has.
 LATER_BUILDINGS: dict[Race, Pool] = {
     "terran": types("depot depot depot depot engineering_bay"),
@@ -67,13 +74,11 @@ def matchup(race: Race, vs: Race | None = None, at: Place | None = None) -> Matc
     usual = _MATCHUPS[race, vs]
     usual = usual._replace(at=at or usual.at)
     if usual.at != "front":
-        usual = usual._replace(always_at_front=(), defenses=0)
-    if race == "terran" and usual.at == "main":
-        # A terran who walls a ramp does so to be safe without units, and adds a later building if need be.
-        usual = usual._replace(style="tight")
+        usual = usual._replace(always=(), defenses=0)
+    if usual.at == "base":
+        return usual._replace(style="opening", pools=_BASE_POOLS[race])
+    if race == "terran":
+        # The first supply comes before the barracks. A terran who walls a ramp does so to be safe without
+        # units, and adds a later building if need be.
+        return usual._replace(always=types("depot"), style="tight" if usual.at == "main" else usual.style)
     return usual
-
-
-def usual_attacker(race: Race, vs: Race | None = None) -> UnitType:
-    """The unit that this race's walls stop unless another is named."""
-    return _MATCHUPS[race, vs].against

@@ -1,102 +1,115 @@
-"""Plans one start's wall: goes through the places and tiers of `rank`, and reports the first wall proved."""
+"""From a request to walls: makes each target, runs the search, and explains when there is no wall."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
-from mapkit.analysis import MapAnalysis, Start
+from mapkit import arguments
+from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice
-from mapkit.game import DRAGOON, TILE_PX, Building, Tile, unit_type
+from mapkit.game import DRAGOON, TILE_PX, Building, unit_type
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
-from mapkit.planning.walls.location import WallLocation, find_location, unreachable
+from mapkit.planning.walls.building_sets import building_sets
 from mapkit.planning.walls.model import Wall
-from mapkit.planning.walls.rank import (
-    FAR_FROM_THE_CHOKE,
-    NEAR_THE_CHOKE,
-    Place,
-    Tier,
-    has_grave_fault,
-    may_replace,
-    milder_request,
-    places,
-)
-from mapkit.planning.walls.request import MOST_PLUGS, Request
-from mapkit.planning.walls.search import Budget, BuildingSet, Comparison, Finder, budget_for, tiers
+from mapkit.planning.walls.rank import FAR_TILES, FURTHER_TILES, zones
+from mapkit.planning.walls.request import MOST_PLUGS, WallRequest
+from mapkit.planning.walls.search import Found, Search, budget_for, span_px
+from mapkit.planning.walls.target import Target
+from mapkit.planning.walls.targeting import find_base, find_target, further_bases, nearest_start
 from mapkit.planning.walls.upgrade import find_upgrade
-from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, WallEvaluation
+from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, summarise
 
-# The further shares of a wall's work for leaving some exits open, for a very wide front that only the whole
-# pool can close, and for each try at `closest`.
-_PARTIAL_SHARE, _FAR_SHARE, _CLOSEST_SHARE = 0.4, 1.25, 0.12
-# Plugs alone come last and are quick to try, so they get their turn even when the work has run out.
-_STEPS_FOR_PLUGS_ALONE = 600
+# Each try at `closest` gets this share of the work on a wall.
+_CLOSEST_SHARE = 0.15
 
 
-def starts_to_wall(
-    analysis: MapAnalysis, starts: Sequence[Start], keep: Sequence[Building]
-) -> Sequence[Start]:
-    """Buildings to keep belong to one start, so with any only the nearest of `starts` gets a wall."""
+def plan_walls(analysis: MapAnalysis, request: WallRequest) -> tuple[Wall, ...]:
+    """A wall, or the reason why there is none, for each start or base that the request names."""
+    analysis = analysis.cleared if request.cleared else analysis
+    for tile in (*request.avoid, *(building.tile for building in request.keep)):
+        if not analysis.terrain.bounds.contains(tile.center):
+            width, height = analysis.terrain.size_tiles
+            raise MapError("off_map", f"tile {tile.x},{tile.y} is outside the map of {width}x{height} tiles")
+    owners: Sequence[Start] = analysis.starts
+    if request.start is not None:
+        tile = arguments.start_tile(request.start, analysis.start_tiles, analysis.terrain.size_tiles)
+        owners = [start for start in owners if start.tile == tile]
+    wanted: list[tuple[Start, Base | None]] = [(owner, None) for owner in owners]
+    if request.base is not None and owners:
+        bases = further_bases(analysis) if request.base == "all" else [find_base(analysis, request.base)]
+        wanted = [(owners[0] if len(owners) == 1 else nearest_start(analysis, base), base) for base in bases]
 
-    def distance(start: Start) -> float:
-        chokes = (analysis.chokes[choke].px for choke in start.main_chokes + start.front_chokes)
-        points = [analysis.bases[start.base].px, *chokes]
-        return sum(min(math.dist(building.px, px) for px in points) for building in keep)
+    def from_kept(owner: Start, base: Base | None) -> float:
+        chokes = [analysis.chokes[choke].px for choke in owner.main_chokes + owner.front_chokes]
+        points = [base.px] if base else [analysis.bases[owner.base].px, *chokes]
+        return sum(min(math.dist(building.px, px) for px in points) for building in request.keep)
 
-    return sorted(starts, key=distance)[:1] if keep else starts
+    if request.keep:
+        # Buildings that stand already belong to one wall, so only the nearest is planned.
+        wanted = sorted(wanted, key=lambda pair: from_kept(*pair))[:1]
+    return tuple(plan_wall(analysis, request, owner, base) for owner, base in wanted)
 
 
-def plan_wall(analysis: MapAnalysis, start: Start, request: Request) -> Wall:
-    location = find_location(analysis, request.rules, start, request.at, request.choke)
-    chokes: tuple[int, ...] = () if request.choke is None else (request.choke,)
-    if isinstance(location, WallLocation):
-        chokes = tuple(choke.id for choke in location.chokes)
-    blank = Wall(start.tile, request.rules.race, request.at, chokes, request.against, "none")
+def plan_wall(
+    analysis: MapAnalysis,
+    request: WallRequest,
+    owner: Start,
+    base: Base | None = None,
+    *,
+    brief: bool = False,
+) -> Wall:
+    """One wall. A `brief` one has no `upgrade` and no `closest`, which take searches of their own."""
+    blank = Wall(owner.tile, request.rules.race, request.at, request.chokes, request.against[0], "none")
     blank = replace(blank, vs=request.vs, style=request.style, assumed_gone=analysis.assumed_gone)
-    if reason := _reason_not_to_search(analysis, start, location, request):
-        return replace(blank, reason=reason)
-    assert isinstance(location, WallLocation)
-    request = replace(request, keep=_standing(location, request.keep))
-    planner = _Planner(location, request, blank)
-    wall = planner.best()
-    plugs = len(wall.plugs) if wall else request.max_plugs + 1
-    if plugs and (milder := milder_request(request)):
-        other = _Planner(location, replace(milder, max_plugs=plugs - 1), blank).best()
-        if other and not (wall and other.open_chokes):
-            return other
-    return wall or planner.failure()
-
-
-def _reason_not_to_search(
-    analysis: MapAnalysis, start: Start, location: WallLocation | Notice, request: Request
-) -> Notice | None:
-    unknown = analysis.terrain.unknown
-    if isinstance(location, WallLocation) and location.chokes:
-        doubtful = any(unknown[box.cells(TILE_PX)].any() for box in location.around_chokes(NEAR_THE_CHOKE))
-    else:
-        doubtful = bool(unknown.any())
-    if doubtful:
-        return UNKNOWN_TERRAIN
-    if reason := unreachable(analysis, start, request.against):
-        return UNKNOWN_TERRAIN if unknown.any() else reason
-    if isinstance(location, Notice):
-        return location
-    return (
-        None
-        if location.chokes
-        else Notice("no_choke", "no choke lies between this base and the other starts")
+    target = find_target(analysis, request.rules, owner, request.at, base, request.chokes)
+    if isinstance(target, Notice):
+        main = find_target(analysis, request.rules, owner, "main")
+        no_enemy = isinstance(main, Target) and base is None and _needs_no_search(main, request)
+        return replace(blank, base_tile=base.tile if base else None, reason=no_enemy or target)
+    blank = replace(
+        blank, chokes=tuple(choke.id for choke in target.lines), base_tile=target.protect[-1].tile
     )
+    if reason := _needs_no_search(target, request):
+        return replace(blank, reason=reason)
+    request = replace(request, keep=_standing(target, request.keep))
+    search = _search(target, request)
+    found = islice(search.walls(), 1 + request.alternatives)
+    if walls := [_reported(each, request, blank, brief) for each in found]:
+        return replace(walls[0], alternatives=tuple(walls[1:]))
+    closest = None if brief or search.met_unknown_ground else _closest(target, request, blank)
+    return replace(blank, reason=_why_none(target, request, search, closest), closest=closest)
 
 
-def _standing(location: WallLocation, keep: Sequence[Building]) -> tuple[Building, ...]:
+def _search(target: Target, request: WallRequest, share: float = 1, fewest_plugs: int = 0) -> Search:
+    sets = building_sets(request, range(fewest_plugs, request.max_plugs + 1))
+    promising = [zone for zone in zones(target, request) if not _is_too_wide(zone.target, request)]
+    return Search(request, promising, sets, budget_for(request, target, share))
+
+
+def _is_too_wide(target: Target, request: WallRequest) -> bool:
+    """A caller who names the buildings gets a search all the same, since that promises to miss nothing."""
+    return not request.own_pool and target.width_px >= span_px(request)
+
+
+def _needs_no_search(target: Target, request: WallRequest) -> Notice | None:
+    unknown = target.analysis.terrain.unknown
+    reason = target.unreachable(request.against[0])
+    if not reason and not target.lines:
+        reason = Notice("no_choke", "no choke lies between this base and the other starts")
+    near = (
+        [unknown] if reason else [unknown[box.cells(TILE_PX)] for box in target.around_lines(FURTHER_TILES)]
+    )
+    return UNKNOWN_TERRAIN if any(tiles.any() for tiles in near) else reason
+
+
+def _standing(target: Target, keep: Sequence[Building]) -> tuple[Building, ...]:
     """`keep`, checked, and without the depots of the protected bases, which every wall allows for anyway."""
-    ground = location.settled
+    ground = target.settled
     depots = {depot.tile for depot in ground.buildings}
     kept = tuple(building for building in keep if not (building.type.is_depot and building.tile in depots))
-    for building in usual_order(location.rules, kept):
+    for building in usual_order(target.rules, kept):
         # The rest of the wall may yet bring the power or the creep.
         if (fault := placement_fault(ground, building)) and fault.code not in ("no_power", "no_creep"):
             x, y = building.tile
@@ -105,169 +118,66 @@ def _standing(location: WallLocation, keep: Sequence[Building]) -> tuple[Buildin
     return kept
 
 
-class _Found(NamedTuple):
-    finder: Finder
-    tier: Tier
-    wall: WallEvaluation
-    after_giving_up: bool
+def _reported(found: Found, request: WallRequest, blank: Wall, brief: bool) -> Wall:
+    """The wall with all its facts. A zerg wall begins with the hatchery of its base, whose creep it needs."""
+    proof, target = found.wall, found.wall.target
+    depots = [target.depot(base) for base in target.protect if base.id != target.owner.base]
+    first = [d for d in depots if d.type.spreads_creep and not placement_fault(target.analysis.ground, d)]
+    if first:
+        proof = replace(proof, buildings=(*first, *proof.buildings), first=len(first) + proof.first)
+    wall = summarise(proof, blank)
+    caveats = list(wall.caveats)
+    if (placed := sum(b.role == "defense" for b in wall.buildings)) < request.defenses:
+        message = f"only {placed} of {request.defenses} defences fit where they would cover the wall"
+        caveats.append(Notice("few_defenses", message))
+    if found.after_giving_up:
+        caveats.append(Notice("may_not_be_smallest", "the search for a smaller wall hit its work limit"))
+    return replace(wall, caveats=tuple(caveats), upgrade=None if brief else find_upgrade(request, found))
 
 
-class _Planner:
-    """Finds walls for one location, each really different from those before."""
+def _closest(target: Target, request: WallRequest, blank: Wall) -> Wall | None:
+    """A wall that needs exact pixels or does not last; else one with more plugs, or against a larger unit."""
+    request, target = replace(request, defenses=0), replace(target, may_be_partial=False)
+    larger = (unit for unit in (unit_type("zealot"), DRAGOON) if not unit.fits_within(request.attacker))
+    for easier, fewest_plugs in (
+        (replace(request, slack=0, lasting=False), 0),
+        (replace(request, max_plugs=MOST_PLUGS), request.max_plugs + 1),
+        *((replace(request, against=(unit,)), 0) for unit in larger),
+    ):
+        if found := next(_search(target, easier, _CLOSEST_SHARE, fewest_plugs).walls(), None):
+            return _reported(found, easier, replace(blank, against=easier.against[0]), brief=True)
+    return None
 
-    def __init__(self, location: WallLocation, request: Request, blank: Wall, share: float = 1) -> None:
-        self.location, self.request, self.blank = location, request, blank
-        self._share = share
-        self._searches: dict[tuple[str, bool], tuple[WallLocation, Budget]] = {}
-        self._gave_up = self._met_unknown = False
-        self._finders: dict[Place, Finder] = {}
-        self._taken: list[set[Tile]] = []
 
-    def best(self) -> Wall | None:
-        """The best wall, with the alternatives that were asked for."""
-        walls = list(islice(self.walls(), 1 + self.request.alternatives))
-        return replace(walls[0], alternatives=tuple(walls[1:])) if walls else None
-
-    def walls(self, fewest_plugs: int = 0) -> Iterator[Wall]:
-        """The walls, best first. Those with a grave fault come after all that may replace them."""
-        waiting: _Found | None = None
-        for place, tier, sets in self._attempts(fewest_plugs):
-            if waiting and not may_replace(
-                self.request, waiting.wall, (waiting.finder.place, waiting.tier), (place, tier)
-            ):
-                continue
-            while found := self._best_of(place, tier, sets):
-                if not self.request.own_pool and has_grave_fault(found.wall):
-                    waiting = waiting or found
-                    budget = found.finder.budget
-                    budget.left = min(budget.left, budget.per_tier // 2)
-                    break
-                waiting = None
-                yield self._reported(found)
-        if waiting:
-            yield self._reported(waiting)
-            for attempt in self._attempts(fewest_plugs):
-                yield from map(self._reported, iter(partial(self._best_of, *attempt), None))
-
-    def _attempts(self, fewest_plugs: int) -> Iterator[tuple[Place, Tier, list[BuildingSet]]]:
-        by_tier, tried = tiers(self.request, range(fewest_plugs, self.request.max_plugs + 1)), set()
-        for place, will_do in places(self.request, self.location):
-            for tier, sets in by_tier.items():
-                if (place, tier) not in tried and will_do(tier):
-                    tried.add((place, tier))
-                    yield place, tier, sets
-
-    def _best_of(self, place: Place, tier: Tier, sets: Sequence[BuildingSet]) -> _Found | None:
-        location, budget = self._search_at(place)
-        if place in self._finders and not any(found.links for found in sets):
-            budget.left = max(budget.left, _STEPS_FOR_PLUGS_ALONE)
-        if budget.left <= 0:
-            self._gave_up = True
-            return None
-        if place not in self._finders:
-            if place.tiles > NEAR_THE_CHOKE:
-                self._finders.clear()  # Their tables are large, and the search seldom goes back to them.
-            self._finders[place] = Finder(location, self.request, place, budget)
-        finder = self._finders[place]
-        comparison = Comparison(finder, sets, self._is_different)
-        for wall in comparison.walls():
-            if not wall.holds_on_unknown_ground():
-                self._met_unknown = True
-            elif wall.is_proved:
-                return _Found(finder, tier, wall, self._gave_up)
-        self._gave_up |= comparison.gave_up
-        return None
-
-    def _search_at(self, place: Place) -> tuple[WallLocation, Budget]:
-        """The last resorts have work of their own, since they are needed when the rest has been used up.
-
-        For several exits that is to leave some open. For a front with one, it is to look far from the choke.
-        """
-        request, location, share = self.request, self.location, self._share
-        is_far = place.tiles > NEAR_THE_CHOKE and not place.shelters
-        is_far_front = is_far and request.at == "front" and len(location.chokes) == 1 and not request.own_pool
-        key = place.exits, is_far_front
-        if key not in self._searches:
-            if place.exits != "all":
-                location = location.main_exit(with_neighbours=place.exits == "main")
-                share *= _PARTIAL_SHARE
-            budget = budget_for(request, location, share * _FAR_SHARE if is_far_front else share)
-            if is_far_front:
-                budget.per_tier = budget.left
-            self._searches[key] = location, budget
-        return self._searches[key]
-
-    def _new_links(self, buildings: Sequence[Building]) -> list[Building]:
-        kept = {building.tile for building in self.request.keep}
-        return [building for building in buildings if building.role == "wall" and building.tile not in kept]
-
-    def _is_different(self, links: Sequence[Building]) -> bool:
-        """At least a third of its ground is new, so that what blocks one wall may well spare the next."""
-        tiles = _tiles(links) if self._taken else set()
-        return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
-
-    def _reported(self, found: _Found) -> Wall:
-        """The wall with all its facts. The next one has to differ from it, and gets work of its own."""
-        request, (finder, _, evaluation, after_giving_up) = self.request, found
-        self._taken.append(_tiles(self._new_links(evaluation.buildings)))
-        finder.budget.left = max(finder.budget.left, 2 * finder.budget.per_tier)
-        chokes = tuple(choke.id for choke in finder.location.chokes)
-        open_chokes = tuple(choke.id for choke in finder.location.open_chokes)
-        wall = evaluation.fill_in(replace(self.blank, chokes=chokes, open_chokes=open_chokes))
-        caveats = list(wall.caveats)
-        if (placed := sum(b.role == "defense" for b in wall.buildings)) < request.defenses:
-            message = f"only {placed} of {request.defenses} defences fit where they would cover the wall"
-            caveats.append(Notice("few_defenses", message))
-        if after_giving_up:
-            caveats.append(Notice("may_not_be_smallest", "the search for a smaller wall hit its work limit"))
-        upgrade = find_upgrade(finder, evaluation) if request.find_upgrade else None
-        return replace(wall, caveats=tuple(caveats), upgrade=upgrade)
-
-    def failure(self) -> Wall:
-        request = self.request
-        if self._met_unknown:
-            return replace(self.blank, reason=UNKNOWN_TERRAIN)
-        names = ", ".join(kind.short_name for kind in request.pools[-1]) or "no buildings"
-        tiles = FAR_FROM_THE_CHOKE if request.within is None else min(request.within, FAR_FROM_THE_CHOKE)
-        message = (
-            f"{'gave up looking for a' if self._gave_up else 'there is no'} wall from {names}"
-            f" with up to {_plugs(request.max_plugs)}"
-            f"{' and units appearing inside' if request.spawn_inside else ''}"
-            f" within {tiles} tiles of the chokes,"
-            f" which are {self.location.width_px} px wide in all"
+def _why_none(target: Target, request: WallRequest, search: Search, closest: Wall | None) -> Notice:
+    if search.met_unknown_ground:
+        return UNKNOWN_TERRAIN
+    names = ", ".join(kind.short_name for kind in request.pools[-1]) or "no buildings"
+    means = f"{names} with up to {_plugs(request.max_plugs)}"
+    if _is_too_wide(target, request):
+        code, message = (
+            "open_ground",
+            f"the ways in are {target.width_px} px wide in all: too wide for {means}",
         )
-        closest = self._closest() if request.find_closest else None
-        if closest:
-            message += (
-                f"; the closest is a wall with {_plugs(len(closest.plugs))} against {closest.against.name}"
-            )
-        reason = Notice("gave_up" if self._gave_up else "exhausted", message)
-        return replace(self.blank, reason=reason, closest=closest)
-
-    def _closest(self) -> Wall | None:
-        """A wall with more plugs, or else one against a larger unit."""
-        request = replace(self.request, defenses=0, find_upgrade=False)
-        larger = (unit for unit in (unit_type("zealot"), DRAGOON) if not unit.fits_within(request.against))
-        for easier, fewest_plugs in (
-            (replace(request, max_plugs=MOST_PLUGS), request.max_plugs + 1),
-            *((replace(request, against=unit), 0) for unit in larger),
-        ):
-            planner = _Planner(
-                self.location, easier, replace(self.blank, against=easier.against), _CLOSEST_SHARE
-            )
-            if (wall := next(planner.walls(fewest_plugs), None)) and not wall.open_chokes:
-                return wall
-        return None
+    else:
+        code = "gave_up" if search.gave_up else "exhausted"
+        message = (
+            f"{'gave up looking for a' if search.gave_up else 'there is no'} lasting wall from {means}"
+            f"{' and units appearing inside' if request.spawn_inside else ''}"
+            f" within {FAR_TILES if request.within is None else min(request.within, FAR_TILES)} tiles"
+            f" of the chokes, which are {target.width_px} px wide in all"
+        )
+    if closest:
+        flaws = [
+            caveat.message for caveat in closest.caveats if caveat.code in ("opens_with_gas", "own_minerals")
+        ]
+        flaws += [
+            f"{plug.slack_px} px of slack" for plug in closest.plugs[:1] if plug.slack_px < request.slack
+        ]
+        message += f"; the closest is a wall with {_plugs(len(closest.plugs))} against {closest.against.name}"
+        message += f" ({'; '.join(flaws)})" if flaws else ""
+    return Notice(code, message)
 
 
 def _plugs(count: int) -> str:
     return "1 plug" if count == 1 else f"{count} plugs"
-
-
-def _tiles(buildings: Sequence[Building]) -> set[Tile]:
-    return {
-        Tile(building.tile.x + x, building.tile.y + y)
-        for building in buildings
-        for x in range(building.type.size_tiles[0])
-        for y in range(building.type.size_tiles[1])
-    }

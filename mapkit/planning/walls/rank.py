@@ -1,41 +1,67 @@
-"""Every preference between walls, in the order in which they decide.
+"""Why one wall beats another: `Rank` is the sort key, and the weights below make up its last term.
 
-1. `places`: where to look. A wall at an earlier place beats any wall at a later one.
-2. `tier`: what must never be traded away at one place, such as a plug in the tight style.
-3. The costs of `Ranking`, which are added up, and of which the lowest total wins. The unit is one building
-   standing one tile further from the choke. The weights follow what players build: see docs/walls.md.
-
-To add a preference, give it a named weight here and a term in the method that has the facts it needs.
+The unit of cost is one building standing one tile further from the choke. The weights follow what players
+build. To add a preference, name its weight here and add it in the method that has the facts it needs.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from mapkit.analysis import Choke
 from mapkit.game import TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Unit, UnitType, tech_depth, types
-from mapkit.ground import Floats, Ground, Ints, Mask, addon_room, spawn_px
+from mapkit.ground import Floats, Ints, Mask, addon_room
 from mapkit.planning.placement import distances
-from mapkit.planning.walls.location import WallLocation
-from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.building_sets import BuildingSet
+from mapkit.planning.walls.matchups import Pool
+from mapkit.planning.walls.request import MOST_BUILDINGS, WallRequest
+from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify import WallEvaluation
 
-#: How far from the choke a building's centre may be, in tiles. The last is for chokes with no building
-#: ground near them, such as long bridges.
-AT_THE_CHOKE, NEAR_THE_CHOKE, FAR_FROM_THE_CHOKE = 7, 14, 22
-#: A ramp's choke lies at its narrowest, which can be some way from the building ground at its top.
-AT_A_RAMP = 8
+
+class Rank(NamedTuple):
+    """The lower rank wins. Terms are compared in order, so no later one can make up for an earlier one."""
+
+    #: Standing up to 22 tiles off, perhaps with another base behind the wall.
+    is_far: bool = False
+    exits_left_open: int = 0
+    #: Plugs with no building are hardly a wall.
+    plugs_alone: bool = False
+    #: The wall opens once its own minerals are mined out.
+    leans_on_minerals: bool = False
+    #: The number of plugs, but only in the tight style. In the opening style they are part of the cost.
+    plugs: int = 0
+    #: It fails in most games: the builder is cut off, larvae are in the way, or the army misses the way out.
+    has_a_fault: bool = False
+    #: In the opening style, how late its buildings come. For a pool that the caller named, their number.
+    buildings: int = 0
+    #: Standing up to 14 tiles from the choke, rather than 7.
+    is_further: bool = False
+    cost: float = 0
+
+    def plus(self, cost: float, *, fault: bool = False) -> "Rank":
+        return Rank(*self[:5], self.has_a_fault or fault, *self[6:8], self.cost + cost)
+
+
+#: How far from the choke a building's centre may be. A ramp's choke lies at its narrowest, which can be some
+#: way from the building ground at its top. The last is for chokes with no building ground near them.
+NEAR_TILES, NEAR_A_RAMP_TILES, FURTHER_TILES, FAR_TILES = 7, 8, 14, 22
 
 # What the wall is made of.
 PER_BUILDING, PER_MINERAL, PER_GAS, PER_TECH_STEP = 3, 0.03, 0.06, 3
 PER_PLUG, PER_GAP = 16, 1
 #: By pool: the opening's buildings, one more of the same, and then buildings that come minutes later.
 LATER_POOL = (0, 1, 31, 83)
-#: Losing the pylon stops the cannons, while the others are built to take the hits.
-IN_THE_WALL = dict(zip(types("pylon forge gateway hatchery den"), (1, -10, -10, -12, -12), strict=True))
+#: Losing a pylon or a defence costs more than the building, while the others are built to take the hits.
+IN_THE_WALL = dict(
+    zip(types("pylon cannon sunken forge gateway hatchery den"), (1, 2, 2, -10, -10, -12, -12), strict=True)
+)
+#: For leaning on a neutral that is gone at once. It halves for one with this many minerals or hit points.
+WEAK_NEUTRAL, HALF_WEAK = 20, 1000
 
 # Where each building stands.
 BEYOND_THE_CHOKE = 0.5  # More for each tile outside, which is more ground to defend.
@@ -46,24 +72,21 @@ CROWDS_THE_EXPANSION, EXPANSION_ROOM_PX = 5, 2 * TILE_PX
 PER_TILE_OF_DEPTH = 1
 OFF_CENTRE, CENTRED_PX = 6, 2 * TILE_PX
 SPLIT_BETWEEN_EXITS = 12
+SHELTERS_A_FURTHER_BASE = 100
 #: Once for the whole wall, so that even a short one below a ramp loses to one with a factory above it.
 BELOW_THE_RAMP = 35
 
 # What goes wrong in play.
-OPENS_WITH_GAS = 80
-BUILDER_CUT_OFF = 30
-#: Marines are worth a third depot, but not a factory. Players do not mind where their zealots appear.
-SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (28, 4, 0, 1), strict=True))
-#: In the opening style, where plugs are weighed too, no unit's side is worth a plug.
+#: Marines are worth a third depot, but not a factory. Players care little where their zealots appear.
+SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (28, 4, 1, 2), strict=True))
+#: In the opening style, a wall whose units appear outside still beats one that needs another plug.
 MOST_FOR_SPAWNS_IN_OPENING = PER_PLUG - 1
-ANY_SPAWN_OUTSIDE = 1
-_DOUBTFUL_SPAWN_SHARE = 0.15
-(_FACTORY,) = types("factory")
-POCKET = 100
-#: The game's pathfinder may miss a way out that is far off its usual route, or that has no pixel to spare.
-OFF_ROUTE, TIGHT_FIT = 20, 8
-BY_A_SIDE_EXIT_PX = 600
-LARVAE_IN_THE_WAY = 30
+#: For a unit of a kept building that the wall shuts into a pocket, or one that was asked to appear inside.
+LOST_UNIT = 100
+#: The game's pathfinder may miss a way out that has no pixel to spare.
+TIGHT_FIT = 8
+#: These add to `Rank.has_a_fault`, and decide between walls of a pool that the caller named.
+MISSES_THE_WAY_OUT, STALLS = 20, 30
 NO_ADDON_ROOM = 3
 FEW_DEFENSES, NO_DEFENSE = 8, 16
 PER_PIXEL_OF_SLACK, ENOUGH_SLACK_PX = 1, 4
@@ -84,179 +107,100 @@ DEFENSE_DEPTH_TILES = dict(zip(types("cannon bunker sunken"), (3.8, 2.5, 3), str
 COVERS_PLUG, COVERS_GATE, COVERS_BUILDING = 4.0, 3.0, 1.0
 #: Covering something a second time is worth this share of the first.
 COVERED_AGAIN = 0.6
+(_FACTORY,) = types("factory")
 
 
-class Place(NamedTuple):
-    """Buildings within `tiles` of the chokes. `shelters` allows a further base behind the wall.
+class Zone(NamedTuple):
+    """Where to look: among the buildings within `tiles` of the target's lines, or else in `only_in`."""
 
-    `exits` are those that it closes: all, the main one with any that lie right beside it, or that one alone.
-    """
-
+    target: Target
     tiles: int
-    shelters: bool = False
-    exits: Literal["all", "main", "one"] = "all"
+    leans_on_minerals: bool = False
+    only_in: tuple[Box, ...] = ()
+
+    @property
+    def may_shelter(self) -> bool:
+        """Whether a further base may end up behind the wall."""
+        return self.tiles > FURTHER_TILES
 
 
-class Tier(NamedTuple):
-    """At one place, a wall of a lower tier wins whatever its cost. Tiers compare field by field.
-
-    A request fills in only the fields that it never trades away, and leaves the rest to the costs.
-    """
-
-    #: Plugs with no building are hardly a wall, so they come last.
-    plugs_alone: bool = False
-    plugs: int = 0
-    #: 0 for the opening's buildings, and more for each later addition to them.
-    pool: int = 0
-    buildings: float = 0
-
-
-def tier(request: Request, pool: int, plugs: int, links: int, buildings: int) -> Tier:
-    plugs_alone = not links and not request.keep
-    if request.own_pool:
-        return Tier(plugs=plugs, buildings=math.inf if plugs_alone else buildings)
-    return Tier(plugs_alone, plugs=plugs) if request.style == "tight" else Tier(plugs_alone, pool=pool)
+def zones(target: Target, request: WallRequest) -> Iterator[Zone]:
+    """Near the chokes, further off, and with some exits left open. `Rank` puts them in order."""
+    is_ramp = any(choke.high_area is not None for choke in target.lines)
+    reaches = (
+        [FURTHER_TILES] if request.own_pool else [NEAR_A_RAMP_TILES if is_ramp else NEAR_TILES, FURTHER_TILES]
+    )
+    limit = FAR_TILES if request.within is None else request.within
+    for each in (target, *target.partial_targets()):
+        for tiles in dict.fromkeys(
+            min(tiles, limit) for tiles in [*reaches, *[FAR_TILES] * (each is target)]
+        ):
+            yield Zone(each, tiles)
+            if request.lasting and each.mid_game.neutrals != each.late_game.neutrals:
+                yield Zone(each, tiles, leans_on_minerals=True)
 
 
-#: A place to search, and a test for the tiers that are good enough there. A place can come up again later,
-#: with a milder test.
-Attempt = tuple[Place, Callable[[Tier], bool]]
-
-
-def places(request: Request, location: WallLocation) -> Iterator[Attempt]:
-    """Where to look for a wall, best first."""
-    is_ramp = any(choke.high_area is not None for choke in location.chokes)
-    reaches = (AT_A_RAMP if is_ramp else AT_THE_CHOKE, NEAR_THE_CHOKE)
-    near = _near_the_chokes(request, reaches)
-    far = [(Place(FAR_FROM_THE_CHOKE, shelters), _any_tier) for shelters in (False, True)]
-    partial = [
-        (place._replace(exits=exits), test) for exits in _fewer_exits(location) for place, test in near
-    ]
-    if request.at != "front" or request.own_pool:
-        attempts = near + far + partial
-    elif _is_opening_front(request) and _are_apart(location):
-        # Players wall the main exit with their opening, and do not wait minutes to close a far one as well.
-        early = [(Place(tiles), test) for test in (_is_best, _is_early) for tiles in reaches]
-        main_exit = [(Place(tiles, exits=partial[0][0].exits), _is_best) for tiles in reaches]
-        attempts = early + main_exit + near + partial + far
-    else:
-        attempts = near + partial + far
-    limit = FAR_FROM_THE_CHOKE if request.within is None else request.within
-    return ((place._replace(tiles=min(place.tiles, limit)), test) for place, test in attempts)
-
-
-def _near_the_chokes(request: Request, reaches: Sequence[int]) -> list[Attempt]:
-    if request.own_pool:
-        return [(Place(NEAR_THE_CHOKE), _any_tier)]
-    # Needing no plug, or no later building, is worth standing a few tiles further from the choke.
-    return [(Place(tiles), test) for test in (_is_best, _has_buildings, _any_tier) for tiles in reaches]
-
-
-def _is_opening_front(request: Request) -> bool:
-    return request.at == "front" and request.style == "opening" and not request.own_pool
-
-
-def _is_best(tier: Tier) -> bool:
-    return tier == Tier()
-
-
-def _is_early(tier: Tier) -> bool:
-    """In the opening style: with at most one more building of the opening's kinds."""
-    return tier <= Tier(pool=1)
-
-
-def _has_buildings(tier: Tier) -> bool:
-    return not tier.plugs_alone
-
-
-def _any_tier(tier: Tier) -> bool:
-    return True
-
-
-def _are_apart(location: WallLocation) -> bool:
-    """Whether some exit lies far from the main one."""
-    return len(location.chokes) > 1 and bool(location.main_exit(with_neighbours=True).open_chokes)
-
-
-def _fewer_exits(location: WallLocation) -> Iterator[Literal["main", "one"]]:
-    if len(location.chokes) > 1:
-        if 1 < len(location.main_exit(with_neighbours=True).chokes) < len(location.chokes):
-            yield "main"
-        yield "one"
-
-
-def has_grave_fault(wall: WallEvaluation) -> bool:
-    """Whether it fails in most games, so that a wall from a later tier is better if it does not."""
-    stalls = bool(wall.builder_cut_off or wall.larvae_in_the_way)
-    return stalls or not wall.holds_with_gas or wall.is_off_route() or wall.has_awkward_way_out
-
-
-def may_replace(
-    request: Request, wall: WallEvaluation, found_at: tuple[Place, Tier], later: tuple[Place, Tier]
-) -> bool:
-    """Whether to pass over `wall`, which has a grave fault, for one from a later place and tier.
-
-    That one has to be near the chokes, have buildings, and in the tight style need no more plugs. Only an
-    opening's front may leave a side exit open instead, and only if `wall` sends the army out by one, where
-    the pathfinder turns it back. A main or a tight wall is there to close every way in.
-    """
-    (place, tier), (later_place, later_tier) = found_at, later
-    same_plugs = (later_tier.plugs_alone, later_tier.plugs) == (tier.plugs_alone, tier.plugs)
-    if later_place.tiles > NEAR_THE_CHOKE or not same_plugs:
-        return False
-    return later_place.exits == place.exits or (
-        _is_opening_front(request) and wall.is_off_route(BY_A_SIDE_EXIT_PX)
+def zone_rank(zone: Zone) -> Rank:
+    """The best rank that a wall in this zone can have."""
+    return Rank(
+        is_far=zone.tiles > FURTHER_TILES,
+        exits_left_open=len(zone.target.left_open),
+        leans_on_minerals=zone.leans_on_minerals,
+        is_further=zone.tiles > NEAR_A_RAMP_TILES,
     )
 
 
-def milder_request(request: Request) -> Request | None:
-    """What to ask for next if the wall for `request` needs plugs, in the hope of one that needs fewer.
+def with_buildings(rank: Rank, request: WallRequest, buildings: BuildingSet) -> Rank:
+    """A zone's `rank` for a wall of these buildings and plugs, before it is known where they stand."""
+    links, plugs, support, _, pool = buildings
+    cost = _price(links, support) + LATER_POOL[pool] + PER_PLUG * plugs
+    plugs_alone = not links and not request.keep
+    if request.own_pool:
+        # The caller is promised the fewest plugs, even if they stand alone, and then the fewest buildings.
+        count = MOST_BUILDINGS + 1 if plugs_alone else len(links) + len(support)
+        return rank._replace(plugs=plugs, buildings=count, cost=cost)
+    if request.style == "tight":
+        return rank._replace(plugs_alone=plugs_alone, plugs=plugs, cost=cost)
+    return rank._replace(plugs_alone=plugs_alone, buildings=pool, cost=cost)
 
-    Marines appearing inside are worth a plug to whoever demands it, but a factory's units are not.
-    """
-    if _FACTORY not in request.spawn_inside or _FACTORY not in request.pools[-1] or request.style != "tight":
-        return None
-    return replace(request, spawn_inside=request.spawn_inside - {_FACTORY})
 
-
-def set_cost(pool: int, plugs: int, links: Sequence[UnitType], support: Sequence[UnitType]) -> float:
-    """The cost of using these buildings and plugs, wherever they stand."""
-    price = sum(
+@lru_cache(maxsize=1024)
+def _price(links: Pool, support: Pool) -> float:
+    return sum(IN_THE_WALL.get(kind, 0) for kind in links) + sum(
         PER_BUILDING
         + kind.cost.minerals * PER_MINERAL
         + kind.cost.gas * PER_GAS
         + tech_depth(kind) * PER_TECH_STEP
         for kind in (*links, *support)
     )
-    return price + sum(IN_THE_WALL.get(kind, 0) for kind in links) + LATER_POOL[pool] + PER_PLUG * plugs
 
 
 def slack_cost(slack_px: int) -> float:
     return PER_PIXEL_OF_SLACK * max(ENOUGH_SLACK_PX - slack_px, 0)
 
 
-class Ranking:
-    """The costs that depend on the place. None is negative, so a part of a total is a lower bound on it."""
+class Costs:
+    """The costs that depend on the target. None is negative, so a part of a total is a lower bound on it."""
 
-    def __init__(self, location: WallLocation, request: Request, ground: Ground) -> None:
-        self.location, self.request, self._ground = location, request, ground
-        self._high_levels = [self._high_level(choke) for choke in location.chokes]
-        self._expansions = [location.depot(base) for base in location.held if not base.start]
+    def __init__(self, target: Target, request: WallRequest) -> None:
+        self.target, self.request = target, request
+        self._expansions = [target.depot(base) for base in target.protect if base.id != target.owner.base]
+        self._high_levels = [self._high_level(choke) for choke in target.lines]
 
-    def site_cost(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
+    def of_sites(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
         """The cost of a building of the wall with its centre at each of these pixels."""
-        location, away = self.location, self.location.from_each_choke(x, y)
-        analysis, nearest = location.analysis, away.argmin(axis=0)
-        outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(location.areas))
+        target, away = self.target, self.target.from_each_line(x, y)
+        analysis, nearest = target.analysis, away.argmin(axis=0)
+        outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(target.areas))
         low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._high_levels, nearest)
         tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
         return np.asarray(tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * self._crowds(kind, x, y))
 
     def _high_level(self, choke: Choke) -> int:
-        """A front is held from its own side, and a main's ramp from the top, whichever side that is."""
-        own = [area for area in choke.areas if area in self.location.areas]
-        areas = own if own and (self.request.at == "front" or choke.high_area is None) else choke.areas
-        return max(self.location.analysis.areas[area].height for area in areas) // 2
+        """An expansion is held from its own side, and a main's ramp from the top, whichever side that is."""
+        own = [area for area in choke.areas if area in self.target.areas]
+        areas = own if own and (self._expansions or choke.high_area is None) else choke.areas
+        return max(self.target.analysis.areas[area].height for area in areas) // 2
 
     def _crowds(self, kind: UnitType, x: Ints, y: Ints) -> Mask:
         """Whether each site is on the ground round an expansion, which its workers and new units need."""
@@ -268,10 +212,10 @@ class Ranking:
                 crowded |= (x > left) & (x <= right) & (y > top) & (y <= bottom)
         return crowded
 
-    def shape_cost(self, links: Sequence[Building], gaps: int) -> float:
+    def of_shape(self, links: Sequence[Building], gaps: int) -> float:
         """Players build straight across the choke and on its middle, and keep their buildings together."""
-        chokes, cost = self.location.chokes, float(PER_GAP * gaps)
-        height = self.location.analysis.terrain.height
+        chokes, cost = self.target.lines, float(PER_GAP * gaps)
+        height = self.target.analysis.terrain.height
         parts: dict[int, list[Building]] = {}
         for link in links:
             parts.setdefault(
@@ -290,68 +234,51 @@ class Ranking:
         split = sum(any(link.type in self.request.always for link in part) for part in parts.values()) > 1
         return cost + SPLIT_BETWEEN_EXITS * split
 
-    def first_spawns(self, links: Sequence[Building]) -> list[tuple[Building, Pixel | None]]:
-        """Where the usual unit of each producer appears, for those producers whose units matter."""
-        producers = [link for link in links if self.spawn_weight(link.type) > ANY_SPAWN_OUTSIDE]
-        ground = self._ground.adding(links) if producers else self._ground
-        return [(producer, spawn_px(ground, producer, TRAINS[producer.type][0])) for producer in producers]
-
-    def likely_spawn_cost(self, spawns: Sequence[tuple[Building, Pixel | None]]) -> float:
-        """A guess at that part of `standing_cost`, cheap enough for every candidate.
-
-        A unit that appears further out than its producer, as seen from the choke, may well still be inside.
-        It counts for only a small share, which has the likelier candidates tried first.
-        """
-        return sum(
-            _DOUBTFUL_SPAWN_SHARE * self.spawn_weight(producer.type)
-            for producer, px in spawns
-            if px is None or self._depth_inside(px) < self._depth_inside(producer.px)
-        )
-
-    def spawn_weight(self, producer: UnitType) -> float:
+    def of_spawn_outside(self, producer: UnitType) -> float:
         """The cost of this producer's usual unit appearing outside."""
-        if producer in self.request.spawn_inside:
-            return POCKET
+        if self.request.spawn_inside and producer in TRAINS:
+            return LOST_UNIT
         weight = SPAWNS_OUTSIDE.get(producer, 0)
         return min(weight, MOST_FOR_SPAWNS_IN_OPENING) if self.request.style == "opening" else weight
 
-    def _depth_inside(self, px: Pixel) -> float:
-        away = min(
-            math.dist(px, choke.px) if choke.high_area is not None else abs(_from_line(px, choke.ends_px))
-            for choke in self.location.chokes
-        )
-        area = self.location.analysis.partition.area_by_cell[px.y // WALK_PX, px.x // WALK_PX]
-        return away if area in self.location.areas else -away
-
-    def standing_cost(self, wall: WallEvaluation) -> float:
-        """The cost of what goes wrong once the wall stands; infinite for one that must not be offered."""
+    def once_standing(self, rank: Rank, wall: WallEvaluation) -> Rank | None:
+        """`rank` with what goes wrong once the wall stands, or None for a wall that must not be offered."""
         request, kept = self.request, {building.tile for building in self.request.keep}
         trapping = {wall.buildings[spawn.building].tile for spawn in wall.pocketed}
         outside = [(wall.buildings[spawn.building].type, spawn.type) for spawn in wall.spawns_outside]
-        if trapping - kept or any(producer in request.spawn_inside for producer, _ in outside):
-            return math.inf
+        # To somebody who demands units inside, marines are worth a plug, but a factory's units are not.
+        let_off = {_FACTORY} if request.style == "tight" else set()
+        if trapping - kept or (request.spawn_inside and {producer for producer, _ in outside} - let_off):
+            return None
         usual_units_outside = (producer for producer, unit in outside if unit == TRAINS[producer][0])
-        return (
-            OPENS_WITH_GAS * (not wall.holds_with_gas)
-            + sum(map(self.spawn_weight, usual_units_outside))
-            + ANY_SPAWN_OUTSIDE * bool(outside)
-            + POCKET * bool(trapping)
-            + OFF_ROUTE * wall.is_off_route()
+        cost = (
+            sum(map(self.of_spawn_outside, usual_units_outside))
+            + LOST_UNIT * bool(trapping)
             + TIGHT_FIT * wall.is_tight_fit
+            + SHELTERS_A_FURTHER_BASE * wall.shelters_a_further_base
+            + self._of_neutrals(wall)
+        )
+        misses_way_out = wall.is_off_route() or wall.has_awkward_way_out
+        return rank.plus(
+            cost + MISSES_THE_WAY_OUT * misses_way_out, fault=misses_way_out and not request.own_pool
         )
 
-    def building_cost(self, wall: WallEvaluation, addons_without_room: int) -> float:
-        """The cost of what goes wrong in building the wall in its order, and what belongs behind it."""
+    def _of_neutrals(self, wall: WallEvaluation) -> float:
+        """By the weakest neutral that is a piece of the wall. Those stacked on one spot go one by one."""
+        strength: Counter[Box] = Counter()
+        for neutral in wall.neutral_pieces:
+            strength[neutral.box] += neutral.amount if neutral.type.is_mineral else neutral.hit_points
+        return max((WEAK_NEUTRAL * HALF_WEAK / (HALF_WEAK + each) for each in strength.values()), default=0)
+
+    def once_ordered(self, rank: Rank, wall: WallEvaluation, addons_without_room: int) -> Rank:
+        """`rank` with what goes wrong in building the wall in its order, and what belongs behind it."""
         defenses = sum(building.role == "defense" for building in wall.buildings)
-        too_few = defenses < self.request.defenses
-        return (
-            BUILDER_CUT_OFF * bool(wall.builder_cut_off)
-            + LARVAE_IN_THE_WAY * bool(wall.larvae_in_the_way)
-            + NO_ADDON_ROOM * addons_without_room
-            + (FEW_DEFENSES if defenses else NO_DEFENSE) * too_few
-        )
+        cost = NO_ADDON_ROOM * addons_without_room
+        cost += (FEW_DEFENSES if defenses else NO_DEFENSE) * (defenses < self.request.defenses)
+        stalls = bool(wall.builder_cut_off or wall.larvae_in_the_way)
+        return rank.plus(cost + STALLS * stalls, fault=stalls and not self.request.own_pool)
 
-    def support_cost(
+    def of_support(
         self, kind: UnitType, x: Ints, y: Ints, front: Sequence[Box], plugs: Sequence[Unit]
     ) -> Floats:
         """Behind the wall's middle, and off the way through it. `front` are the boxes that enemies meet."""
@@ -359,12 +286,12 @@ class Ranking:
         cost = np.abs(distances(kind, x, y, front).min(axis=0) - SUPPORT_DEPTH_PX)
         cost = (cost + SUPPORT_PER_TILE_FROM_MIDDLE * np.hypot(x - middle.x, y - middle.y)) / TILE_PX
         if self._expansions:
-            areas = self.location.analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX]
-            cost += UP_IN_THE_MAIN * np.isin(areas, self.location.start.main_areas)
+            areas = self.target.analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX]
+            cost += UP_IN_THE_MAIN * np.isin(areas, self.target.owner.main_areas)
         cost += SUPPORT_CROWDS_THE_EXPANSION * self._crowds(kind, x, y)
         return np.asarray(cost + SUPPORT_IN_THE_DOORWAY * _in_the_doorway(kind, x, y, plugs))
 
-    def defense_cost(
+    def of_defense(
         self, kind: UnitType, x: Ints, y: Ints, links: Sequence[Box], plugs: Sequence[Unit], worth: Floats
     ) -> Floats:
         """`worth` is that of what each site covers. Players trade some of it for standing further back."""

@@ -1,22 +1,20 @@
-"""Bounds on the search's work, counted in steps rather than time so that results repeat."""
+"""The bound on the search's work, counted in steps rather than time so that results repeat."""
 
 import math
 
-from mapkit.planning.walls.location import WallLocation
-from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.request import WallRequest
+from mapkit.planning.walls.target import Target
 
-#: For one wall, and for one tier at one place. A step takes about 20 microseconds.
-STEPS_PER_WALL, STEPS_PER_TIER = 48_000, 18_000
+#: A step takes about 20 microseconds.
+STEPS_PER_WALL = 60_000
 #: A caller who names the buildings is promised the smallest wall, and gets so many times the work.
 OWN_POOL_FACTOR = 4
 # With more starts than this each gets less, so that the work on a whole map is bounded too.
 _STARTS_AT_FULL_WORK = 4
 # A step takes longer on a larger map, since some floods cover all of it.
 _SIDE_AT_FULL_WORK_TILES = 128
-# Chokes that are wider than this share of `span_px` are not searched: walls seldom run corner to corner.
-_HOPELESS_SPAN = 0.85
-# Several exits that are together wider than this share get less work, as the main one can be walled instead.
-_LIKELY_SPAN = 0.5
+# Walls seldom run corner to corner, so they cover at most this share of that length.
+_USABLE_SPAN = 0.85
 
 
 class OutOfWorkError(Exception):
@@ -24,37 +22,32 @@ class OutOfWorkError(Exception):
 
 
 class Budget:
-    """Tables are made only while more than `floor` steps are `left`. One tier may take `per_tier`."""
+    """How many `steps` the search for one wall may take, and how many are `left`."""
 
-    def __init__(self, steps: int, per_tier: int) -> None:
-        self.left, self.per_tier, self.floor = steps, per_tier, 0
+    def __init__(self, steps: int) -> None:
+        self.steps = self.left = steps
 
     def spend(self, steps: int) -> None:
         self.left -= steps
 
     def spend_or_stop(self, steps: int) -> None:
         """Pay for work that is about to be done, or raise `OutOfWorkError` if it costs too much."""
-        if self.left - steps < self.floor:
+        if steps > self.left:
             raise OutOfWorkError
         self.left -= steps
 
 
-def span_px(request: Request) -> int:
-    """How far the largest pool and all the plugs would reach if they stood corner to corner."""
+def budget_for(request: WallRequest, target: Target, share: float = 1) -> Budget:
+    """`share` of the usual work on a wall on this map."""
+    share *= min(_STARTS_AT_FULL_WORK / len(target.analysis.start_tiles), 1)
+    share *= min(math.sqrt(_SIDE_AT_FULL_WORK_TILES / max(target.analysis.terrain.size_tiles)), 1)
+    return Budget(int(STEPS_PER_WALL * share * (OWN_POOL_FACTOR if request.own_pool else 1)))
+
+
+def span_px(request: WallRequest) -> float:
+    """The most width that the largest pool and all the plugs can be expected to close."""
     kinds = [*request.pools[-1], *(kept.type for kept in request.keep), *[request.plug] * request.max_plugs]
-    unit = request.against
-    return round(sum(math.hypot(kind.width + unit.width, kind.height + unit.height) for kind in kinds))
-
-
-def budget_for(request: Request, location: WallLocation, share: float = 1) -> Budget:
-    """`share` of the usual work on a wall at this location."""
-    share *= min(_STARTS_AT_FULL_WORK / len(location.analysis.start_tiles), 1)
-    share *= min(math.sqrt(_SIDE_AT_FULL_WORK_TILES / max(location.analysis.terrain.size_tiles)), 1)
-    if request.own_pool:
-        return Budget(int(STEPS_PER_WALL * OWN_POOL_FACTOR * share), STEPS_PER_TIER * OWN_POOL_FACTOR)
-    width = location.width_px / span_px(request)
-    if width >= _HOPELESS_SPAN:
-        share = 0
-    elif len(location.chokes) > 1:
-        share *= min((_HOPELESS_SPAN - width) / (_HOPELESS_SPAN - _LIKELY_SPAN), 1)
-    return Budget(int(STEPS_PER_WALL * share), STEPS_PER_TIER)
+    unit = request.attacker
+    return _USABLE_SPAN * sum(
+        math.hypot(kind.width + unit.width, kind.height + unit.height) for kind in kinds
+    )

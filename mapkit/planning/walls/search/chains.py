@@ -1,4 +1,4 @@
-"""Chains of contacts that close a loop round the held bases, cheapest first.
+"""Chains of contacts that close a loop round the protected bases, cheapest first.
 
 A `SearchState` says how many buildings of each type and how many plugs a chain has yet to use. For each state
 a table holds the cheapest way to close the loop from each node with exactly those. The tables ignore only

@@ -37,7 +37,7 @@ class Edges(NamedTuple):
     parity: Ints
 
 
-class Candidates(NamedTuple):
+class Sites(NamedTuple):
     """The top-left tiles where one type may stand, as rows of x, y, and the ranking cost of each."""
 
     type: UnitType
@@ -49,11 +49,12 @@ class Contacts:
     """A graph whose nodes are the placements, type by type, and then the groups."""
 
     def __init__(
-        self, groups: ObstacleGroups, candidates: Sequence[Candidates], plug: UnitType, budget: Budget
+        self, groups: ObstacleGroups, sites: Sequence[Sites], plug: UnitType, slack_px: int, budget: Budget
     ) -> None:
         self.groups, self.unit, self.plug = groups, groups.space.unit, plug
-        self.types = [candidate.type for candidate in candidates]
-        spots = [candidate.tiles for candidate in candidates]
+        self._slack_px = slack_px
+        self.types = [each.type for each in sites]
+        spots = [each.tiles for each in sites]
         self.tiles: Ints = np.concatenate([np.zeros((0, 2), dtype=np.intp), *spots])
         self.placements = len(self.tiles)
         self.nodes = self.placements + groups.count
@@ -61,7 +62,7 @@ class Contacts:
         #: The nodes of each type.
         self.spans = [slice(start, stop) for start, stop in pairwise(ends)]
         self.type_of = np.repeat(np.arange(len(spots)), np.diff(ends))
-        self.cost: Floats = np.concatenate([[], *(c.cost for c in candidates)])
+        self.cost: Floats = np.concatenate([[], *(c.cost for c in sites)])
         shapes = [self.unit.centers_hitting(Building(kind, Tile(0, 0)).box) for kind in self.types]
         #: The centres that each placement denies the unit.
         self.grown: Ints = (
@@ -105,8 +106,8 @@ class Contacts:
         return pair // self.nodes, pair % self.nodes, parity
 
     def reach(self, plugs: int) -> Extra:
-        """How much wider or taller than a sealed gap one may be for this many plugs to close it."""
-        plug, unit = self.plug, self.unit
+        """How much wider or taller than a sealed gap this many plugs can close, with the slack."""
+        plug, unit = self.plug.shrunk(self._slack_px), self.unit
         return plugs * (plug.width + unit.width - 1), plugs * (plug.height + unit.height - 1)
 
     def _limits(self, link: Link) -> tuple[Extra, tuple[Extra, ...]]:
@@ -119,10 +120,8 @@ class Contacts:
             # An opening that needs no plug, because the unit to be stopped is larger than a dragoon.
             return (0, 0), ((min(across, 0), min(down, 0)),)
         shut, fewer = (max(across, 0), max(down, 0)), self.reach(link.plugs - 1)
-        return self.reach(link.plugs), (fewer,) if fewer[0] >= shut[0] and fewer[1] >= shut[1] else (
-            shut,
-            fewer,
-        )
+        is_implied = fewer[0] >= shut[0] and fewer[1] >= shut[1]
+        return self.reach(link.plugs), (fewer,) if is_implied else (shut, fewer)
 
     def _touching_groups(self, extra: Extra) -> tuple[Ints, Ints]:
         """Sorted keys of the groups' contacts with a gap at most `extra` too large, and where two meet."""

@@ -1,7 +1,7 @@
 """The obstacles that are there already, as the unit to be stopped meets them.
 
 Obstacles that the unit cannot pass between form one *group*. A wall is a loop of groups and buildings with
-the held bases on one side and the enemy on the other. Both its ends often touch the same cliff, so sides are
+the owner's bases on one side and the enemy on the other. Both its ends often touch one cliff, so sides are
 told by rays: from each of those points a ray runs straight up, and a loop encloses the point exactly when it
 crosses the ray an odd number of times. A *parity* has one bit per point, relative to the first enemy.
 """
@@ -63,7 +63,7 @@ class ObstacleGroups:
         self._meetings: dict[tuple[int, int], tuple[Ints, tuple[Ints, Ints, Ints, Ints]]] = {}
         points = np.array([*held, *enemies[1:], *enemies[:1]])
         bits = len(points) - (not enemy_beyond)
-        #: How many parities there are, and that of a loop which parts every held base from every enemy.
+        #: How many parities there are, and that of a loop which parts every protected base from every enemy.
         self.parities, self.goal = 1 << bits, (1 << len(held)) - 1
         rows, columns = space.cells_of(points[:, 0], points[:, 1])
         flips = [1 << bit if bit < bits else self.parities - 1 for bit in range(len(points))]
@@ -154,17 +154,19 @@ class ObstacleGroups:
         center_x, center_y = ((grown[index, :2] + grown[index, 2:]) // 2).T
         return index, group, parity ^ self.crossings(center_x, center_y) ^ self.crossings(x, center_y)
 
-    def sides_touched(self, group: int, boxes: Sequence[Ints], origin: Pixel) -> dict[int, Mask]:
-        """Which `boxes` (left, top, right, bottom) overlap a group, by that part's parity from `origin`."""
+    def part_touched(self, group: int, parity: int, origin: Pixel, boxes: Sequence[Ints]) -> Mask:
+        """Which `boxes` (left, top, right, bottom) overlap a group where it has this parity from `origin`."""
         left, top, right, bottom = cells = self._cells(boxes)
-        sides: dict[int, Mask] = {}
-        for piece in self.pieces:
+        touched = np.zeros(np.broadcast(left, top).shape, dtype=bool)
+        for piece in (piece for piece in self.pieces if piece.group == group):
             rows, columns = piece.cells.shape
-            across = right.max() > piece.column and left.min() < piece.column + columns
-            if piece.group == group and across and bottom.max() > piece.row and top.min() < piece.row + rows:
-                parity = piece.parity ^ int(self.crossings(*origin) ^ self.crossings(piece.x, origin.y))
-                sides[parity] = piece.within(*cells) | sides.get(parity, False)
-        return sides
+            is_near = right.max() > piece.column and left.min() < piece.column + columns
+            is_near = is_near and bottom.max() > piece.row and top.min() < piece.row + rows
+            if is_near and parity == piece.parity ^ self.crossings(*origin) ^ self.crossings(
+                piece.x, origin.y
+            ):
+                touched |= piece.within(*cells)
+        return touched
 
     def _cells(self, boxes: Sequence[Ints]) -> tuple[Ints, Ints, Ints, Ints]:
         """The cells under boxes of pixels; right and bottom are one past the last."""

@@ -34,18 +34,10 @@ class SupportPlacer:
     """Adds buildings behind `wall`, which must hold, so that the owner's army can still leave."""
 
     def __init__(self, finder: Finder, wall: WallEvaluation) -> None:
-        self._finder, self._wall, self._rules = finder, wall, finder.location.rules
+        self._finder, self._wall, self._rules = finder, wall, finder.target.rules
         self._links = [building.box for building in wall.buildings if building.role == "wall"]
         #: The boxes that the enemy meets.
         self._front = self._links + [plug.box for plug in wall.plugs]
-
-    def evaluated(self, buildings: Sequence[Building], standing: int = 0) -> WallEvaluation:
-        wall = self._wall
-        if (tuple(buildings), standing) == (wall.buildings, wall.first):
-            return wall
-        return WallEvaluation(
-            wall.reachability, wall.against, buildings, wall.plugs, wall.gate, first=standing
-        )
 
     def with_support(self, buildings: Buildings, kinds: Sequence[UnitType]) -> Buildings | None:
         """`buildings` and one of each of `kinds`, all in a legal order; None if that cannot be done."""
@@ -98,7 +90,7 @@ class SupportPlacer:
 
     @cached_property
     def _settled(self) -> Ground:
-        return self._finder.location.with_depots(self._wall.protected)
+        return self._finder.target.with_depots(self._wall.protected)
 
     def _supports(
         self, buildings: Buildings, kind: UnitType, to_come: Sequence[UnitType]
@@ -108,7 +100,7 @@ class SupportPlacer:
             addons = (Building(kind, addon_tile(parent), "support") for parent in parents)
             return (addon for addon in addons if self.has_room(buildings, addon))
         x, y = self._sites(buildings, kind)
-        cost = self._finder.ranking.support_cost(kind, x, y, self._front, self._wall.plugs)
+        cost = self._finder.costs.of_support(kind, x, y, self._front, self._wall.plugs)
         if is_source(kind):
             served = self._served(buildings, x, y)
             cost += np.where(served.all(axis=0) | (kind in to_come), 0, np.inf) - 1000 * served.sum(axis=0)
@@ -142,8 +134,7 @@ class SupportPlacer:
         """The centres of the legal sites that lie behind the wall."""
         x, y = self._finder.sites(kind)
         width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
-        left, top, right, bottom = self._wall.inside.space.window
-        free = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
+        free = np.ones(len(x), dtype=bool)
         for box in (*(b.footprint for b in buildings), *(plug.box.grown(8) for plug in self._wall.plugs)):
             free &= (
                 (x + width <= box.left)
@@ -158,7 +149,7 @@ class SupportPlacer:
             creep = self._finder.bare.adding(usual_order(self._rules, buildings)).creep
             free &= all_in_window(creep, *kind.size_tiles)[(y - height) // TILE_PX, (x - width) // TILE_PX]
         x, y = x[free], y[free]
-        behind = np.isin(self._wall.inside.space.regions_at(x, y), list(self._wall.inside.regions))
+        behind = self._wall.inside.holds_each(x, y)
         return x[behind], y[behind]
 
     def _cover(self, x: Ints, y: Ints) -> Floats:
@@ -177,17 +168,17 @@ class SupportPlacer:
         kind = self._rules.defense
         x, y = self._sites(buildings, kind)
         cover = self._cover(x, y)
-        cost = self._finder.ranking.defense_cost(kind, x, y, self._links, self._wall.plugs, weights @ cover)
+        cost = self._finder.costs.of_defense(kind, x, y, self._links, self._wall.plugs, weights @ cover)
         return best_first(kind, x, y, np.where(cover.any(axis=0), cost, np.inf), "defense")
 
     def _first_harmless(self, buildings: Buildings, options: Iterator[Building]) -> Buildings | None:
         """With the first option that a builder reaches, and that does no harm to where units appear."""
         builder = self._wall.reachability.from_home(self._settled.adding(buildings), self._rules.worker)
-        before = self.evaluated(buildings)
+        before = self._wall.with_buildings(buildings)
         for building in islice(options, _DEFENSE_SITES_TRIED):
             more = (*buildings, building)
             if builder.holds(building.px) and self._can_leave(more):
-                after = self.evaluated(more)
+                after = self._wall.with_buildings(more)
                 if (
                     len(after.spawns_outside) <= len(before.spawns_outside)
                     and len(after.pocketed) <= len(before.pocketed)

@@ -1,17 +1,12 @@
 """What the owner of a wall should be warned of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from mapkit.errors import Notice
 from mapkit.game import Building, UnitType
 from mapkit.ground import addon_room, placement_fault
 from mapkit.planning.walls.model import Spawn
-
-if TYPE_CHECKING:
-    from mapkit.planning.walls.verify.evaluation import WallEvaluation
+from mapkit.planning.walls.verify.evaluation import WallEvaluation
 
 
 def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
@@ -29,7 +24,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
         )
         yield Notice("opening_off_route", message)
     if wall.has_awkward_way_out:
-        unit = wall.location.rules.large_unit
+        unit = wall.target.rules.large_unit
         message = f"the way out bends and only just fits a {_short(unit)}, which may not find it"
         yield Notice("narrow_way_out", message)
     for index in wall.larvae_in_the_way:
@@ -38,7 +33,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
         message = f"the builder may end up cut off from {_named(wall.buildings[index])}; send another worker"
         yield Notice("builder_cut_off", message)
     standing = list(wall.standing.values())
-    built = wall.location.settled.adding(standing)
+    built = wall.target.settled.adding(standing)
     for addon in addons_to_come(standing):
         if placement_fault(built, addon):
             parent, (x, y) = addon.type.requires[0], addon.tile
@@ -46,18 +41,21 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
 
 
 def _weaknesses(wall: WallEvaluation) -> Iterator[Notice]:
-    location = wall.location
-    if location.open_chokes:
-        exits = " and ".join(f"choke {choke.id} ({choke.width_px} px)" for choke in location.open_chokes)
+    target = wall.target
+    if target.left_open:
+        exits = " and ".join(f"choke {choke.id} ({choke.width_px} px)" for choke in target.left_open)
         yield Notice("other_exits_open", f"an enemy can still walk in by {exits}")
     if not wall.holds_with_gas:
-        gas_building = location.rules.gas_building.short_name
+        gas_building = target.rules.gas_building.short_name
         yield Notice("opens_with_gas", f"it opens once the {gas_building} replaces the geyser beside it")
-    if wall.plugs or any(not neutral.type.is_building for neutral in wall.relies_on):
-        yield Notice("worker_slips", "a worker sent to gather passes through plugs and eggs")
-    if any(neutral.removable for neutral in wall.relies_on):
+    if not wall.has_slack:
+        yield Notice("little_slack", f"it opens if the plugs stand up to {wall.slack} px off their pixels")
+    if wall.leans_on_minerals:
+        yield Notice("own_minerals", "it opens once the minerals beside it are mined out")
+    mined = {patch for base in wall.protected for patch in base.minerals}
+    if any(neutral.removable and neutral not in mined for neutral in wall.relies_on):
         yield Notice("removable_neutrals", "it opens if the neutrals that it relies on are removed")
-    if any(base.area not in location.areas for base in wall.protected):
+    if wall.shelters_a_further_base:
         yield Notice("beyond_chokes", "it stands outside its chokes, with a further base behind it")
 
 

@@ -1,8 +1,10 @@
 """Judging buildings that somebody else planned."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice, suggest
@@ -19,44 +21,73 @@ from mapkit.game import (
 )
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
-from mapkit.planning.walls.location import WallLocation, find_location, unreachable
-from mapkit.planning.walls.matchups import usual_attacker
-from mapkit.planning.walls.model import Fault, Plug, Wall
-from mapkit.planning.walls.request import known_choke, plug_type, walker
+from mapkit.planning.walls.matchups import matchup
+from mapkit.planning.walls.model import USUAL_SLACK_PX, Fault, Plug, Wall
+from mapkit.planning.walls.request import PLACES, plug_type, slack_px, smallest_first
+from mapkit.planning.walls.target import Target
+from mapkit.planning.walls.targeting import find_base, find_target
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.plugs import is_clear
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
+from mapkit.planning.walls.verify.summary import summarise
 
-_PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front", "choke": "choke"}
+_PLACES: dict[str, Place] = {**PLACES, "base": "base", "choke": "choke"}
 
 
-def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
-    """The verdict for the place that `plan` names. If that is no place for a wall, the status is none."""
+def check_wall(
+    analysis: MapAnalysis,
+    start: Start,
+    plan: WallPlan,
+    against: Sequence[UnitType] = (),
+    slack: int = USUAL_SLACK_PX,
+) -> Wall:
+    """The verdict for the smallest of `against` that gets in, or for the smallest if none does.
+
+    Without `against`, the plan's own unit counts. If the plan names no place for a wall, the status is none.
+    """
+    plans = [replace(plan, against=unit) for unit in smallest_first(against)] or [plan]
+    verdicts = [_verdict(analysis, start, each, slack) for each in plans]
+    return next(
+        (wall for wall in verdicts if wall.status not in ("sealed", "plugged", "partial")), verdicts[0]
+    )
+
+
+def evaluation_of(
+    analysis: MapAnalysis, start: Start, plan: WallPlan, slack: int
+) -> tuple[Wall, WallEvaluation | Notice]:
+    """The plan as a `Wall` without facts, and its evaluation or the reason why there is no place to judge."""
     _refuse_nonsense(analysis, plan)
     races = Counter(thing.type.race for thing in _things(plan) if thing.type.race)
     rules = rules_for(plan.race or next((race for race, _ in races.most_common(1)), "terran"))
-    against = walker(plan.against or usual_attacker(rules.race, plan.vs))
-    at, location = _location(analysis, rules, start, plan, against)
+    (against,) = smallest_first([plan.against or matchup(rules.race, plan.vs).against])
+    at, target = _target(analysis, rules, start, plan, against)
     blank = Wall(start.tile, rules.race, at, (), against, "none", vs=plan.vs, style=plan.style)
     plugs = tuple(Plug(plug.type, plug.px) for plug in plan.plugs)
     blank = replace(blank, buildings=plan.buildings, plugs=plugs, lifted=plan.lifted)
     blank = replace(blank, open_chokes=plan.open_chokes, assumed_gone=analysis.assumed_gone)
-    if isinstance(location, Notice):
-        return replace(blank, chokes=plan.chokes or (), reason=location)
-    location = _with_own_depots(location, plan)
-    blank = replace(blank, chokes=tuple(choke.id for choke in location.chokes))
-    faults = tuple(_placement_faults(location, plan))
+    if isinstance(target, Notice):
+        return replace(blank, chokes=plan.chokes or (), base_tile=plan.base_tile), target
+    blank = replace(
+        blank, chokes=tuple(choke.id for choke in target.lines), base_tile=target.protect[-1].tile
+    )
+    reachability = _reachability(_with_own_depots(target, plan), plan)
+    return blank, WallEvaluation(
+        reachability, against, plan.buildings, plan.plugs, slack_px(slack), plan.lifted
+    )
+
+
+def _verdict(analysis: MapAnalysis, start: Start, plan: WallPlan, slack: int) -> Wall:
+    blank, evaluation = evaluation_of(analysis, start, plan, slack)
+    if isinstance(evaluation, Notice):
+        return replace(blank, reason=evaluation)
+    reachability, target, against = evaluation.reachability, evaluation.target, evaluation.against
+    faults = tuple(_placement_faults(target, plan))
     if any(fault.code == "off_map" for fault in faults):
         return _illegal(blank, faults)
-
-    reachability = _reachability(location, plan)
-    gate = _gate(reachability, list(_standing(plan).values()))
     # Whether a builder gets to them is not asked of buildings that cannot be placed.
     first = len(plan.buildings) if faults else 0
-    evaluation = WallEvaluation(
-        reachability, against, plan.buildings, plan.plugs, gate, lifted=plan.lifted, first=first
-    )
-    wall = evaluation.fill_in(replace(blank, faults=faults))
+    evaluation = replace(evaluation, gate=_gate(reachability, list(_standing(plan).values())), first=first)
+    wall = summarise(evaluation, replace(blank, faults=faults))
     wall = replace(wall, caveats=(*_ignored_chokes(plan, wall), *wall.caveats))
     too_far = Notice("out_of_reach", "no builder can walk to it by then")
     faults = faults or tuple(
@@ -66,20 +97,20 @@ def check_wall(analysis: MapAnalysis, start: Start, plan: WallPlan) -> Wall:
     )
     if faults:
         return _illegal(wall, faults)
-    if stranded := next(_stranded_plugs(location, plan), None):
+    if stranded := next(_stranded_plugs(target, plan), None):
         message = f"the {stranded.type.short_name} cannot stand at pixel {stranded.px.x},{stranded.px.y}"
         return replace(_illegal(wall, ()), reason=Notice("plug_does_not_fit", message))
     if wall.status == "open":
         where = f" at pixel {wall.leak.px.x},{wall.leak.px.y}" if wall.leak else ""
         how = "hops a corner" if wall.leak and len(wall.leak.route_px) == 1 else "walks in"
         return replace(wall, reason=Notice("leak", f"an enemy {against.short_name} {how}{where}"))
-    if at == "choke" and _holds_only_elsewhere(evaluation):
+    if target.is_elsewhere([plan.buildings[index] for index in wall.opened_by], plan.plugs):
         message = "these buildings make a wall somewhere else; near the chokes asked for they leave a way in"
         return replace(blank, reason=Notice("elsewhere", message))
     unknown = analysis.terrain.unknown[reachability.works.cells(TILE_PX)].any()
     if unknown or not evaluation.holds_on_unknown_ground():
         return replace(blank, reason=UNKNOWN_TERRAIN)
-    if reason := unreachable(analysis, start, against):
+    if reason := target.unreachable(against):
         return replace(wall, status="none", reason=reason, inside_tiles=())
     return wall
 
@@ -106,13 +137,6 @@ def _ignored_chokes(plan: WallPlan, wall: Wall) -> Iterator[Notice]:
         yield Notice("chokes_ignored", message)
 
 
-def _holds_only_elsewhere(wall: WallEvaluation) -> bool:
-    """A wall at the main protects it from what comes through any choke further out, yet closes none."""
-    return wall.leaks(
-        wall.bare.adding(wall.reachability.near_the_chokes([*wall.standing.values(), *wall.plugs]))
-    )
-
-
 def _things(plan: WallPlan) -> list[Building | Unit]:
     return [*plan.buildings, *plan.plugs]
 
@@ -126,95 +150,89 @@ def _illegal(wall: Wall, faults: tuple[Fault, ...]) -> Wall:
     return replace(wall, status="illegal", reason=reason, faults=faults, protects_tiles=(), inside_tiles=())
 
 
-def _location(
+def _target(
     analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan, against: UnitType
-) -> tuple[Place, WallLocation | Notice]:
+) -> tuple[Place, Target | Notice]:
     """The place that the plan names, or else the one that its buildings close or stand nearest to."""
-    if plan.at is not None and (name := str(plan.at).lower()) not in _PLACES:
-        raise MapError("unknown_place", f"{name[:40]!r} is not a place; {suggest(name[:40], _PLACES)}")
-    at = _PLACES[str(plan.at).lower()] if plan.at else "choke" if plan.chokes else None
-    if at == "choke":
-        location = _at_chokes(analysis, rules, start, plan)
-    elif at:
-        location = find_location(analysis, rules, start, at, None)
+    if plan.at is not None and (name := plan.at.lower()[:40]) not in _PLACES:
+        raise MapError("unknown_place", f"{name!r} is not a place; {suggest(name, _PLACES)}")
+    at = (
+        _PLACES[plan.at.lower()]
+        if plan.at
+        else "base"
+        if plan.base_tile
+        else "choke"
+        if plan.chokes
+        else None
+    )
+    if at == "choke" and not plan.chokes:
+        return at, Notice("no_choke", '"at" is "choke", but "chokes" names none')
+    find = partial(find_target, analysis, rules, start)
+    if at is None:
+        main, front = find("main"), find("front")
+        has_front = isinstance(front, Target) and len(front.protect) > 1
+        is_front = has_front and _likeliest([front, main], plan, against) is front
+        at, target = ("front", front) if is_front else ("main", main)
+    elif at == "base" and plan.base_tile:
+        target = find(at, find_base(analysis, plan.base_tile))
+    elif at == "base":
+        # A wall at one base may shelter another too, so the nearest base is tried first.
+        bases = sorted(analysis.bases, key=lambda base: sum(math.dist(base.px, t.px) for t in _things(plan)))
+        target = _likeliest([find(at, base) for base in bases], plan, against)
     else:
-        at, location = _likeliest(analysis, rules, start, plan, against)
-    if isinstance(location, Notice) or not plan.open_chokes:
-        return at, location
-    exits = {choke.id: choke for choke in (*location.chokes, *location.open_chokes)}
+        target = find(at, chokes=sorted({*(plan.chokes or ()), *plan.open_chokes}) if at == "choke" else ())
+    if isinstance(target, Notice) or not plan.open_chokes:
+        return at, target
+    exits = {choke.id: choke for choke in target.lines}
     if not set(plan.open_chokes) < set(exits):
         listed = ", ".join(map(str, exits)) or "none"
         raise MapError("unknown_choke", f"open_chokes must be some, but not all, of the exits here: {listed}")
-    walled = tuple(choke for choke in exits.values() if choke.id not in plan.open_chokes)
-    left_open = tuple(exits[choke] for choke in dict.fromkeys(plan.open_chokes))
-    return at, replace(location, chokes=walled, open_chokes=left_open)
+    return at, target.leaving_open([exits[choke] for choke in plan.open_chokes])
 
 
-def _with_own_depots(location: WallLocation, plan: WallPlan) -> WallLocation:
+def _likeliest(targets: Sequence[Target | Notice], plan: WallPlan, against: UnitType) -> Target | Notice:
+    """The first of `targets` that the plan closes, or else the one whose chokes it stands nearest to."""
+    walled = [target for target in targets if isinstance(target, Target) and target.lines]
+    for target in walled:
+        ground = target.analysis.ground.adding([*_standing(plan).values(), *plan.plugs])
+        if not _reachability(target, plan).leaks(ground, against):
+            return target
+
+    def distance(target: Target) -> float:
+        return sum(min(b.box.distance(Box.at(c.px)) for c in target.lines) for b in _standing(plan).values())
+
+    return min(reversed(walled), key=distance, default=targets[-1])
+
+
+def _with_own_depots(target: Target, plan: WallPlan) -> Target:
     """If the plan has an expansion a little off mapkit's site, that is the depot to protect."""
 
     def as_built(base: Base) -> Base:
-        site = location.depot(base).footprint
+        site = target.depot(base).footprint
         tiles = [b.tile for b in _standing(plan).values() if b.type.is_depot and b.footprint.overlaps(site)]
         return base if base.start or not tiles or base.tile in tiles else replace(base, tile=tiles[0])
 
-    return replace(location, held=tuple(map(as_built, location.held)))
+    return replace(target, protect=tuple(map(as_built, target.protect)))
 
 
-def _at_chokes(
-    analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan
-) -> WallLocation | Notice:
-    asked = [known_choke(analysis, choke) for choke in plan.chokes or ()]
-    reason = Notice("no_choke", '"at" is "choke", but "chokes" names none')
-    for choke in asked:
-        location = find_location(analysis, rules, start, "choke", choke)
-        if isinstance(location, Notice):
-            reason = location
-        elif {other.id for other in location.chokes} >= set(asked):
-            return location
-        else:
-            listed = ", ".join(map(str, asked))
-            reason = Notice("way_round", f"chokes {listed} are not the exits of one piece of ground")
-    return reason
+def _reachability(target: Target, plan: WallPlan) -> Reachability:
+    boxes = [thing.box for thing in _things(plan)] or [target.depot(target.protect[0]).box]
+    return Reachability(target, Box.around(boxes).grown(TILE_PX))
 
 
-def _likeliest(
-    analysis: MapAnalysis, rules: RaceRules, start: Start, plan: WallPlan, against: UnitType
-) -> tuple[Place, WallLocation | Notice]:
-    main, front = (find_location(analysis, rules, start, at, None) for at in ("main", "front"))
-    if isinstance(main, Notice) or isinstance(front, Notice) or not front.chokes or front.held == main.held:
-        return "main", main
-    buildings = _standing(plan).values()
-    ground = analysis.ground.adding([*buildings, *plan.plugs])
-
-    def holds(location: WallLocation) -> bool:
-        return not _reachability(location, plan).leaks(ground, against)
-
-    def distance(location: WallLocation) -> float:
-        return sum(min((b.box.distance(Box.at(c.px)) for c in location.chokes), default=0) for b in buildings)
-
-    is_front = holds(front) or (distance(front) < distance(main) and not holds(main))
-    return ("front", front) if is_front else ("main", main)
-
-
-def _reachability(location: WallLocation, plan: WallPlan) -> Reachability:
-    boxes = [thing.box for thing in _things(plan)] or [location.depot(location.held[0]).box]
-    return Reachability(location, Box.around(boxes).grown(TILE_PX))
-
-
-def _placement_faults(location: WallLocation, plan: WallPlan) -> Iterator[Fault]:
-    """In the order given. A held depot that the plan lists is taken as standing already."""
-    ground, planned = location.settled, _standing(plan)
-    sites = {base.tile for base in location.analysis.bases}
+def _placement_faults(target: Target, plan: WallPlan) -> Iterator[Fault]:
+    """In the order given. A protected base's depot that the plan lists is taken as standing already."""
+    ground, planned = target.settled, _standing(plan)
+    sites = {base.tile for base in target.analysis.bases}
     for depot in ground.buildings:
         listed = (index for index, b in planned.items() if b.type.is_depot and b.tile == depot.tile)
         if (index := next(listed, None)) is not None:
             building = planned.pop(index)
-            if depot.tile not in sites and (fault := placement_fault(location.analysis.ground, building)):
+            if depot.tile not in sites and (fault := placement_fault(target.analysis.ground, building)):
                 yield _fault(index, building, fault)
     for index, building in planned.items():
         fault = placement_fault(ground, building)
-        on_site = any(depot.footprint.overlaps(building.footprint) for depot in location.settled.buildings)
+        on_site = any(depot.footprint.overlaps(building.footprint) for depot in target.settled.buildings)
         if fault and fault.code == "occupied" and on_site:
             fault = Notice("occupied", "it stands on the site of a resource depot that the wall protects")
         if fault:
@@ -228,8 +246,8 @@ def _fault(index: int, building: Building, cause: Notice) -> Fault:
     return Fault(index, cause.code, f"{building.type.name} at {x},{y}: {cause.message}")
 
 
-def _stranded_plugs(location: WallLocation, plan: WallPlan) -> Iterator[Unit]:
-    ground = location.settled.adding(_standing(plan).values())
+def _stranded_plugs(target: Target, plan: WallPlan) -> Iterator[Unit]:
+    ground = target.settled.adding(_standing(plan).values())
     for plug in plan.plugs:
         if not is_clear(ground, plug.box):
             yield plug
@@ -238,12 +256,12 @@ def _stranded_plugs(location: WallLocation, plan: WallPlan) -> Iterator[Unit]:
 
 def _gate(reachability: Reachability, buildings: list[Building]) -> Building | None:
     """The first building that can lift and so let out the largest unit that any such one does."""
-    location, window = reachability.location, reachability.window(buildings)
-    lifters = [b for b in usual_order(location.rules, buildings) if b.type.lifts and b.role == "wall"]
-    for unit in (location.rules.large_unit, location.rules.worker):
+    target, window = reachability.target, reachability.window(buildings)
+    lifters = [b for b in usual_order(target.rules, buildings) if b.type.lifts and b.role == "wall"]
+    for unit in (target.rules.large_unit, target.rules.worker):
         for lifter in lifters:
             if reachability.lets_out(
-                location.settled.adding(b for b in buildings if b != lifter), unit, window
+                target.settled.adding(b for b in buildings if b != lifter), unit, window
             ):
                 return lifter
     return None

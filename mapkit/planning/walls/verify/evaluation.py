@@ -3,68 +3,58 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from mapkit.game import TILE_PX, Box, Building, Pixel, Unit, UnitType
+from mapkit.game import LARVA, TILE_PX, ZERGLING, Box, Building, Pixel, UnitType
 from mapkit.ground import FreeSpace, Ground
-from mapkit.planning.walls.model import Spawn, Wall
+from mapkit.planning.walls.model import Spawn, WayIn
 from mapkit.planning.walls.verify.order import Construction, Step
 from mapkit.planning.walls.verify.proof import WallProof
-from mapkit.planning.walls.verify.reachability import Reachability
 from mapkit.planning.walls.verify.routes import (
     OFF_ROUTE_PX,
     Route,
     WayOut,
     distance_to_route,
     onward,
-    usual_routes,
     ways_out,
 )
-from mapkit.planning.walls.verify.sides import find_spawns
+from mapkit.planning.walls.verify.sides import find_spawns, spot_inside
 from mapkit.planning.walls.verify.sizes import enlarged, those_that_fit
-from mapkit.planning.walls.verify.summary import summarise
 
 # Two exits are at least this far apart, so a route that comes nearer to a way out goes through that one.
 _ANOTHER_EXIT_PX = 100
 
 
+@dataclass(frozen=True, eq=False)
 class WallEvaluation(WallProof):
-    """All the facts about one wall: those of its proof, and those that concern its owner, each just as lazy.
+    """The facts of a wall's proof, and those that concern its owner, which are just as lazy."""
 
-    `buildings` are in build order, and `gate` is the one that lifts to let the owner out. The `first` few
-    stand already, so that nobody has to build them.
-    """
+    #: The building that lifts to let the owner out.
+    gate: Building | None = None
+    #: So many of the buildings stand already, and nobody has to build them.
+    first: int = 0
 
-    def __init__(
-        self,
-        reachability: Reachability,
-        against: UnitType,
-        buildings: Sequence[Building],
-        plugs: Sequence[Unit],
-        gate: Building | None,
-        *,
-        lifted: Collection[int] = (),
-        first: int = 0,
-    ) -> None:
-        super().__init__(reachability, against, buildings, plugs, lifted)
-        self.gate, self.first = gate, first
-
-    def fill_in(self, blank: Wall) -> Wall:
-        """`blank` with every fact that is reported, its status included."""
-        return summarise(self, blank)
+    def with_buildings(self, buildings: Sequence[Building]) -> WallEvaluation:
+        """This wall if nothing changes, so that what is known of it is kept."""
+        return self if tuple(buildings) == self.buildings else replace(self, buildings=tuple(buildings))
 
     # Getting out
 
     @cached_property
     def _settled(self) -> Ground:
-        return self.location.with_depots(self.protected)
+        return self.target.with_depots(self.protected)
+
+    @cached_property
+    def _built(self) -> Ground:
+        return self._settled.adding(self.standing.values())
 
     @cached_property
     def _shut(self) -> Ground:
-        return self._settled.adding([*self.standing.values(), *self.plugs])
+        return self._built.adding(self.plugs)
 
     @cached_property
     def opened(self) -> Ground:
@@ -77,19 +67,19 @@ class WallEvaluation(WallProof):
     @cached_property
     def is_tight_fit(self) -> bool:
         """Whether the large unit leaves with under 4 px to spare, which the pathfinder may not manage."""
-        unit = self.location.rules.large_unit
+        unit = self.target.rules.large_unit
         return self.can_leave(unit) and not self.can_leave(enlarged(unit, 2))
 
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:
         """The units that can leave once the wall is opened, unless they are born where they cannot."""
-        home, rivals = self.reachability.at_home, self.reachability.rivals
+        home, attackers = self.reachability.at_home, self.reachability.attackers
         lost = {
             spawn.type
             for spawn in self.pocketed
             if spawn.px
             and not self.reachability.flood(self.opened, spawn.type, self.window).joins(
-                (Box.at(spawn.px),), home + rivals
+                (Box.at(spawn.px),), home + attackers
             )
         }
         return tuple(unit for unit in those_that_fit(self.can_leave) if unit not in lost)
@@ -97,7 +87,7 @@ class WallEvaluation(WallProof):
     @cached_property
     def walled_in(self) -> bool:
         """Whether the race's large unit could leave before the wall was built, and no longer can."""
-        large = self.location.rules.large_unit
+        large = self.target.rules.large_unit
         return not self.can_leave(large) and self.reachability.lets_out(self._settled, large, self.window)
 
     @cached_property
@@ -111,7 +101,7 @@ class WallEvaluation(WallProof):
     @cached_property
     def _ways_out(self) -> list[WayOut]:
         """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
-        rules = self.location.rules
+        rules = self.target.rules
         for unit in (rules.large_unit, rules.worker) if self._doors and self.holds else ():
             shut, opened = (
                 self.reachability.flood(ground, unit, self.window) for ground in (self._shut, self.opened)
@@ -122,9 +112,9 @@ class WallEvaluation(WallProof):
 
     @cached_property
     def _off_route(self) -> list[list[float]]:
-        """For the route to each other start, its distance from each way out."""
+        """For each of the usual routes, its distance from each way out."""
         doors = np.array([way.door for way in self._ways_out])
-        routes = usual_routes(self.location, self.location.held[0]) if len(doors) else []
+        routes = self.target.usual_routes if len(doors) else []
         return [distance_to_route(doors, route).tolist() for route in routes]
 
     @property
@@ -137,7 +127,7 @@ class WallEvaluation(WallProof):
 
         Every route crosses a choke, so if all doors are near all the chokes' ends, no route need be found.
         """
-        ends = [end for choke in self.location.chokes for end in choke.ends_px]
+        ends = [end for choke in self.target.lines for end in choke.ends_px]
         if ends and all(math.dist(door, end) + TILE_PX < by_px for door in self._doors for end in ends):
             return False
         return self.off_route_px >= by_px
@@ -152,16 +142,32 @@ class WallEvaluation(WallProof):
     @cached_property
     def onward_px(self) -> Route:
         """The waypoints that keep a unit from turning back through the base to another exit."""
-        way, location = self._way_out, self.location
-        if way is None or len(location.chokes) < 2 or not self.is_off_route(_ANOTHER_EXIT_PX):
+        way, target = self._way_out, self.target
+        if way is None or len(target.lines) < 2 or not self.is_off_route(_ANOTHER_EXIT_PX):
             return ()
-        rules, obstacles = location.rules, self.reachability.obstacles(self._shut)
+        rules, obstacles = target.rules, self.reachability.obstacles(self._shut)
         unit = rules.large_unit if self.can_leave(rules.large_unit) else rules.worker
-        return onward(location, FreeSpace(self.window.walkable, obstacles, unit, self.window.bounds), way)
+        return onward(target, FreeSpace(self.window.walkable, obstacles, unit, self.window.bounds), way)
 
     @property
     def way_out_px(self) -> Route:
         return self._way_out.waypoints + self.onward_px if self._way_out else ()
+
+    def with_rally(self, spawn: Spawn) -> Spawn:
+        """For a unit that appears outside: where to rally it, and the least that it takes to let it in."""
+        if not self.holds or spawn not in self.spawns_outside:
+            return spawn
+        unit = ZERGLING if spawn.type == LARVA else spawn.type
+        gets_in: WayIn | None = None
+        if unit in self.walks_in:
+            gets_in = "walking"
+        elif unit in self.lets_out:
+            by_plugs = self.gate is None or (
+                self.plugs and self.reachability.lets_out(self._built, unit, self.window)
+            )
+            gets_in = "plugs_aside" if by_plugs else "gate_lifted"
+        rally = self.way_out_px[0] if self.way_out_px else self.spot_inside(self.buildings[spawn.building])
+        return replace(spawn, rally_px=rally, gets_in=gets_in)
 
     @property
     def has_awkward_way_out(self) -> bool:
@@ -172,11 +178,10 @@ class WallEvaluation(WallProof):
 
     @cached_property
     def spawns(self) -> tuple[Spawn, ...]:
-        held = [base.tile for base in self.location.held]
+        held = [base.tile for base in self.target.protect]
         producers = {i: b for i, b in self.standing.items() if not (b.type.is_depot and b.tile in held)}
-        built = self._settled.adding(self.standing.values())
         return tuple(
-            find_spawns(self.reachability, self.window, built, self.plugs, producers, self.is_behind)
+            find_spawns(self.reachability, self.window, self._built, self.plugs, producers, self.is_behind)
         )
 
     @property
@@ -192,7 +197,7 @@ class WallEvaluation(WallProof):
 
     @cached_property
     def _construction(self) -> Construction:
-        return Construction(self.reachability, self.window, self.location.settled)
+        return Construction(self.reachability, self.window, self.target.settled)
 
     def _built_before(self, index: int) -> list[Building]:
         return [building for earlier, building in self.standing.items() if earlier < index]
@@ -224,19 +229,20 @@ class WallEvaluation(WallProof):
             i for i, building in self._to_build.items() if meets_larvae(self._built_before(i), building)
         )
 
-    def in_best_order(self, first: int = 0) -> WallEvaluation | None:
+    def in_best_order(self, first: int) -> WallEvaluation | None:
         """The same wall in the order with the fewest faults, or None if it cannot be built in any.
 
         The `first` buildings stand already, and keep their places.
         """
-        first = max(first, self.first)
         order = self._construction.best_order(self.buildings, first)
-        if order is None:
+        return (
+            None if order is None else (replace(self, first=first) if first else self).with_buildings(order)
+        )
+
+    def spot_inside(self, building: Building) -> Pixel | None:
+        """The nearest place to `building` where a worker is behind the finished wall, and off every site."""
+        if not (self.holds and building.box.overlaps(self.window.box)):
             return None
-        if order == self.buildings and first == self.first:
-            return self
-        other = WallEvaluation(self.reachability, self.against, order, self.plugs, self.gate, first=first)
-        # These do not depend on the order, and so need not be worked out again.
-        shared = ("_construction", "holds", "holds_with_gas", "inside", "plugs_with_slack", "_ways_out")
-        vars(other).update({name: fact for name, fact in vars(self).items() if name in shared})
-        return other
+        flood = self.reachability.flood(self._shut, self.target.rules.worker, self.window)
+        taken = [other.footprint for other in self.buildings] + [plug.box.grown(8) for plug in self.plugs]
+        return spot_inside(flood, building, taken, self.reachability.at_home, self.is_behind)

@@ -87,7 +87,7 @@ def _openings_within(
     line, row, column = line[drawn], row[drawn], column[drawn]
 
     space.free[row, column] = False
-    joined, (home, enemy) = flood.graph(reachability.targets(ground), reachability.rivals)
+    joined, (home, enemy) = flood.graph(reachability.goals(ground), reachability.attackers)
     cut = _minimum_cut(joined, _touching(flood.regions, line, row, column), costs, home, enemy)
     if cut is None:
         return None

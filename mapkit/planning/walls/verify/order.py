@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Box, Building
 from mapkit.ground import Flood, Ground, Window, larva_ground, placement_fault
-from mapkit.planning.placement import tech_is_ready
+from mapkit.planning.placement import may_come_next
 from mapkit.planning.walls.verify.reachability import Reachability
 
 # A bound on the search for a better order. Four buildings have 64 steps in all their orders.
@@ -27,15 +27,15 @@ class Step(NamedTuple):
 
 
 class Construction:
-    """Building at one location, on `ground`, which has the owner's depots."""
+    """Building a wall on `ground`, which has the owner's depots."""
 
     def __init__(self, reachability: Reachability, window: Window, ground: Ground) -> None:
         self.reachability, self.window, self.ground = reachability, window, ground
-        self._rules = reachability.location.rules
-        location = reachability.location
+        self._rules = reachability.target.rules
+        target = reachability.target
         # The builder may use the exits that are left unwalled, so they are not shut here.
-        unshut = replace(location, open_chokes=())
-        self._walks = Reachability(unshut, reachability.works) if location.open_chokes else reachability
+        unshut = replace(target, left_open=())
+        self._walks = Reachability(unshut, reachability.works) if target.left_open else reachability
 
     def step(self, built: Sequence[Building], building: Building, *, alone: bool = False) -> Step:
         """With `alone`, no builder is left over from the building before."""
@@ -93,7 +93,7 @@ class Construction:
             for building in pending:
                 if faults >= fewest or steps_left <= 0:
                     return
-                if not tech_is_ready(building, built, pending) or placement_fault(ground, building):
+                if not may_come_next(building, built, pending) or placement_fault(ground, building):
                     continue
                 steps_left -= 1
                 step = self.step(built, building, alone=len(built) == first)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from bisect import bisect
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
-from mapkit.ground import Flood, Ground, find_hops, upscale
-from mapkit.planning.walls.model import Leak, Plug
+from mapkit.ground import Flood, Ground, Window, find_hops, upscale
+from mapkit.planning.walls.model import MOST_SLACK_PX, Leak, Plug
+from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
-from mapkit.planning.walls.verify.plugs import MOST_SLACK_PX, rows_of, slack_px
+from mapkit.planning.walls.verify.plugs import most_slack_px, rows_of, shrunk
 from mapkit.planning.walls.verify.reachability import Inside, Reachability
 from mapkit.planning.walls.verify.required_neutrals import required_neutrals
 from mapkit.planning.walls.verify.routes import (
@@ -24,39 +25,59 @@ from mapkit.planning.walls.verify.routes import (
 from mapkit.planning.walls.verify.sizes import those_that_fit, those_that_hop
 
 
+@dataclass(frozen=True, eq=False)
 class WallProof:
     """The facts that concern the enemy. Each is worked out when first asked for, so a verdict alone is cheap.
 
-    `lifted` are the indices of the buildings that are in the air. Every fact takes the location's
-    `open_chokes` to be shut.
+    Every fact takes the chokes that the target leaves open to be shut.
     """
 
-    def __init__(
-        self,
-        reachability: Reachability,
-        against: UnitType,
-        buildings: Sequence[Building],
-        plugs: Sequence[Unit],
-        lifted: Collection[int],
-    ) -> None:
-        self.reachability, self.location, self.against = reachability, reachability.location, against
-        self.buildings, self.plugs = tuple(buildings), tuple(plugs)
-        self.standing = {index: building for index, building in enumerate(buildings) if index not in lifted}
-        self.window = reachability.window([*self.standing.values(), *plugs])
-        self.bare = self.location.analysis.ground
-        self.unplugged = self.bare.adding(self.standing.values())
-        self.closed = self.unplugged.adding(plugs)
+    reachability: Reachability
+    against: UnitType
+    buildings: tuple[Building, ...]
+    plugs: tuple[Unit, ...]
+    #: How far off their pixels all plugs should be allowed to be.
+    slack: int
+    #: The indices of the buildings that are in the air.
+    lifted: tuple[int, ...] = ()
+
+    @property
+    def target(self) -> Target:
+        return self.reachability.target
+
+    @cached_property
+    def standing(self) -> dict[int, Building]:
+        """The buildings that count. A protected base's own depot does only if it is given the role "wall"."""
+        depots = list(map(self.target.depot, self.target.protect))
+        return {i: b for i, b in enumerate(self.buildings) if i not in self.lifted and b not in depots}
+
+    @cached_property
+    def window(self) -> Window:
+        return self.reachability.window([*self.standing.values(), *self.plugs])
+
+    @property
+    def bare(self) -> Ground:
+        return self.target.analysis.ground
+
+    @cached_property
+    def unplugged(self) -> Ground:
+        return self.bare.adding(self.standing.values())
+
+    @cached_property
+    def closed(self) -> Ground:
+        return self.unplugged.adding(self.plugs)
 
     def leaks(self, ground: Ground) -> bool:
         return self.reachability.leaks(ground, self.against, self.window)
 
     @cached_property
     def holds(self) -> bool:
-        return not self.leaks(self.closed)
+        """With the plugs on their very pixels, and the map as it begins."""
+        return self._needs_no_neutrals or not self.leaks(self.closed)
 
     @cached_property
     def inside(self) -> Inside:
-        """The ground that `against` reaches from the held bases."""
+        """The ground that `against` reaches from the protected bases."""
         return self.reachability.inside(self.closed, self.against, hopping=True)
 
     @cached_property
@@ -64,17 +85,88 @@ class WallProof:
         """Whether it `holds`, and a second flood, of the whole base and with no window, agrees."""
         return self.holds and not self.inside.open
 
+    # Slack, and how long it lasts
+
+    def _built_on(self, ground: Ground, slack_px: int) -> Ground:
+        return ground.adding([*self.standing.values(), *shrunk(self.plugs, slack_px)])
+
     @cached_property
-    def _holds_without_neutrals(self) -> bool:
-        """Most walls do, which settles all that could be asked about neutrals with one flood."""
-        terrain_only = Ground(self.bare.terrain, (), self.closed.buildings, self.closed.units)
-        return self.holds and not self.leaks(terrain_only)
+    def _without_neutrals(self) -> Ground:
+        return self._built_on(Ground(self.bare.terrain), self.slack)
+
+    @cached_property
+    def _needs_no_neutrals(self) -> bool:
+        """Most walls hold with the slack and no neutral at all. Then one flood settles many questions."""
+        return not self.leaks(self._without_neutrals)
+
+    def holds_on(self, ground: Ground, slack_px: int) -> bool:
+        """Whether it holds with the neutrals of `ground` and with this slack, which is at most `slack`."""
+        return self._needs_no_neutrals or not self.leaks(self._built_on(ground, slack_px))
+
+    @cached_property
+    def has_slack(self) -> bool:
+        return self.holds and self.holds_on(self.bare, self.slack)
+
+    @property
+    def _slack_held(self) -> int:
+        """A checked wall may lack the slack. Questions about its neutrals are then asked without any."""
+        return self.slack if self.has_slack else 0
 
     @cached_property
     def holds_with_gas(self) -> bool:
-        return self._holds_without_neutrals or (
-            self.holds and not self.leaks(self.location.with_gas_taken(self.closed))
+        return self.holds and self.holds_on(self.target.with_gas_taken, self._slack_held)
+
+    @cached_property
+    def late_game(self) -> Ground:
+        """The bare ground with the gas taken, and every protected base mined out."""
+        further = [
+            patch for base in self.protected if base not in self.target.protect for patch in base.minerals
+        ]
+        return self.target.late_game.without(further) if further else self.target.late_game
+
+    @cached_property
+    def lasts(self) -> bool:
+        return self.holds and (self._needs_no_neutrals or self.holds_on(self.late_game, self._slack_held))
+
+    @property
+    def leans_on_minerals(self) -> bool:
+        return self.holds_with_gas and not self.lasts
+
+    @cached_property
+    def relies_on(self) -> tuple[Neutral, ...]:
+        if not self.holds or self._needs_no_neutrals:
+            return ()
+        # Of two mineral lines that block one corridor, the wall should count on the one that is not its own.
+        ground = self.bare.without(self.target.minerals) if self.lasts else self.bare
+        return required_neutrals(
+            self._built_on(ground, self._slack_held), self.target.analysis.chokes, self.leaks
         )
+
+    @property
+    def neutral_pieces(self) -> list[Neutral]:
+        """Those of `relies_on` that can be removed, and that a building or a plug seals against."""
+        if self._needs_no_neutrals:
+            return []
+        sides = self.against.width, self.against.height
+        pieces = [b.box.grown(*sides) for b in self.standing.values()] + [
+            p.box.grown(*sides) for p in self.plugs
+        ]
+        beside = [n for n in self.bare.neutrals if n.removable and any(map(n.box.overlaps, pieces))]
+        return [neutral for neutral in beside if neutral in self.relies_on]
+
+    @cached_property
+    def plugs_with_slack(self) -> tuple[Plug, ...]:
+        """The slack is what the wall keeps for as long as it holds."""
+        ground = (
+            self.late_game if self.lasts else self.target.with_gas_taken if self.holds_with_gas else self.bare
+        )
+        most = min([MOST_SLACK_PX, *(most_slack_px(plug.type) for plug in self.plugs)])
+        slack = min(self._slack_held, most)
+        more = range(slack + 1, most + 1) if self.holds and self.plugs else ()
+        slack += bisect(more, False, key=lambda px: self.leaks(self._built_on(ground, px)))
+        return tuple(Plug(plug.type, plug.px, slack) for plug in self.plugs)
+
+    # Who gets in
 
     def holds_on_unknown_ground(self) -> bool:
         """Whether the wall still holds if every tile that the tables lack turns out to be walkable."""
@@ -92,31 +184,36 @@ class WallProof:
 
     @cached_property
     def protected(self) -> list[Base]:
-        """The held bases, and any others behind a wall that holds."""
-        location = self.location
-        others = tuple(location.depot(base).box for base in self.reachability.other_bases)
-        if self.holds and self._attacker.joins(others, self.reachability.targets(self.closed)):
+        """The target's bases, and any others behind a wall that holds."""
+        target = self.target
+        others = tuple(target.depot(base).box for base in self.reachability.other_bases)
+        if self.holds and self._attacker.joins(others, self.reachability.goals(self.closed)):
             return self.reachability.sheltered(self.inside)
-        return list(location.held)
+        return list(target.protect)
+
+    @property
+    def shelters_a_further_base(self) -> bool:
+        return any(b not in self.target.protect and b.area not in self.target.areas for b in self.protected)
 
     @cached_property
     def _attacker(self) -> Flood:
-        return self.reachability.flood(self.closed, self.against, self.window, hopping=True)
+        ground = self._without_neutrals if self._needs_no_neutrals else self.closed
+        return self.reachability.flood(ground, self.against, self.window, hopping=True)
 
     def is_behind(self, px: Pixel) -> bool:
         """Whether a point is on the base's side. Without a wall that holds, the chokes divide the sides."""
         if not self.holds:
-            return self.location.analysis.partition.area_at(px, TILE_PX) in self.location.areas
+            return self.target.analysis.partition.area_at(px, TILE_PX) in self.target.areas
         spot = self._attacker.nearest(px, TILE_PX)
         return spot is not None and self._attacker.joins(
-            (Box.at(spot),), self.reachability.targets(self.closed)
+            (Box.at(spot),), self.reachability.goals(self.closed)
         )
 
     @cached_property
     def walks_in(self) -> tuple[UnitType, ...]:
-        targets, rivals = self.reachability.targets(self.closed), self.reachability.rivals
+        goals, attackers = self.reachability.goals(self.closed), self.reachability.attackers
         return those_that_fit(
-            lambda unit: self.reachability.flood(self.closed, unit, self.window).joins(targets, rivals),
+            lambda unit: self.reachability.flood(self.closed, unit, self.window).joins(goals, attackers),
             stopped=[self.against] * self.holds,
         )
 
@@ -134,26 +231,6 @@ class WallProof:
 
         links = (i for i, b in self.standing.items() if b.role == "wall" and not b.type.is_gas_building)
         return tuple(filter(leaks_without, links)) if self.holds else ()
-
-    @cached_property
-    def relies_on(self) -> tuple[Neutral, ...]:
-        if not self.holds or self._holds_without_neutrals:
-            return ()
-        return required_neutrals(
-            self.closed, self.inside.space.window, self.location.analysis.chokes, self.leaks
-        )
-
-    @cached_property
-    def plugs_with_slack(self) -> tuple[Plug, ...]:
-        def slack(index: int) -> int:
-            others = self.unplugged.adding(self.plugs[:index] + self.plugs[index + 1 :])
-            return slack_px(self.reachability, self.window, others, self.plugs[index], self.against)
-
-        return tuple(Plug(p.type, p.px, slack(i) if self.holds else 0) for i, p in enumerate(self.plugs))
-
-    @property
-    def least_slack_px(self) -> int:
-        return min((plug.slack_px for plug in self.plugs_with_slack), default=MOST_SLACK_PX)
 
     # Where it is open
 
@@ -182,7 +259,7 @@ class WallProof:
         if self.holds:
             return None
         flood = self.reachability.flood(self.closed, self.against, self.window)
-        if not flood.joins(self.reachability.targets(self.closed), self.reachability.rivals):
+        if not flood.joins(self.reachability.goals(self.closed), self.reachability.attackers):
             corners = [
                 hop.px for hop in find_hops(self.inside.space) if hop.regions[0] in self.inside.regions
             ]
@@ -191,7 +268,7 @@ class WallProof:
             return hop and Leak(self.against, hop, (hop,))
         route = way_in(self.reachability, self.window, self.closed, self.against, self.leaking_slots)
         places = [slot.px for slot in self.leaking_slots[:1]]
-        places += [choke.px for choke in self.location.chokes] or route[-1:]
+        places += [choke.px for choke in self.target.lines] or route[-1:]
         if route and not self.leaking_slots:
             places = [places[distance_to_route(np.array(places), route).argmin()]]
         return Leak(self.against, places[0], route) if places else None

@@ -21,13 +21,12 @@ from mapkit.ground import (
     Ints,
     Reach,
     Window,
-    barriers,
     find_hops,
     regions_at_goals,
     widened,
     with_hops,
 )
-from mapkit.planning.walls.location import WallLocation
+from mapkit.planning.walls.target import Target
 
 UNKNOWN_TERRAIN = Notice(
     "unknown_terrain",
@@ -48,29 +47,26 @@ class Inside(Reach):
 
 
 class Reachability:
-    """Who can walk where at one wall location, with its `open_chokes` taken to be shut.
+    """Who can walk where at one target, with the chokes that it leaves open taken to be shut.
 
     `leaks` and `lets_out` give a yes or a no, and flood only a window round the wall. `inside` and
     `from_home` give the ground that is reached as well, so they flood the whole base and all of `works`.
     """
 
-    def __init__(self, location: WallLocation, works: Box) -> None:
-        self.location, self.works = location, works
-        self.rivals: Goals = tuple(location.depot(base).footprint for base in location.rivals)
-        self.depots: Goals = tuple(location.depot(base).box for base in location.held)
-        #: How many cells of free space have been worked out, for callers that bound their work.
-        self.cells_seen = 0
-        self._barriers = barriers(choke.ends_px for choke in location.open_chokes)
+    def __init__(self, target: Target, works: Box) -> None:
+        self.target, self.works = target, works
+        self.attackers: Goals = tuple(target.depot(base).footprint for base in target.attackers)
+        self.depots: Goals = tuple(target.depot(base).box for base in target.protect)
         self._windows: dict[Box, Window] = {}
         self._floods: dict[tuple[Box, bytes, Box, float], Flood] = {}
 
     def leaks(self, ground: Ground, unit: UnitType, window: Window | None = None) -> bool:
-        """Whether a unit from another start can walk or hop to a held depot or into its mineral line."""
-        return self.flood(ground, unit, window, hopping=True).joins(self.targets(ground), self.rivals)
+        """Whether a unit from another start can walk or hop to a protected depot or into its mineral line."""
+        return self.flood(ground, unit, window, hopping=True).joins(self.goals(ground), self.attackers)
 
     def lets_out(self, ground: Ground, unit: UnitType, window: Window | None = None) -> bool:
-        """Whether a unit can walk from the innermost held base to another start."""
-        return self.flood(ground, unit, window).joins(self.home(ground), self.rivals)
+        """Whether a unit can walk from the innermost protected base to another start."""
+        return self.flood(ground, unit, window).joins(self.home(ground), self.attackers)
 
     def flood(
         self, ground: Ground, unit: UnitType, window: Window | None = None, *, hopping: bool = False
@@ -82,37 +78,34 @@ class Reachability:
             if len(self._floods) >= _FLOODS_KEPT:
                 self._floods.clear()
             self._floods[key] = Flood(window, obstacles, unit, hopping=hopping)
-            self.cells_seen += self._floods[key].space.free.size
         return self._floods[key]
 
     def window(self, things: Iterable[Building | Unit]) -> Window:
         """A window round the chokes and those of `things` that may be part of a wall at them."""
-        location = self.location
+        target = self.target
         boxes = [thing.box for thing in self.near_the_chokes(things) if not self._is_economy(thing)]
-        fixed = Box.around(
-            location.around_chokes(_WINDOW_TILES) or [(boxes or self.depots)[0].grown(TILE_PX)]
-        )
+        fixed = Box.around(target.around_lines(_WINDOW_TILES) or [(boxes or self.depots)[0].grown(TILE_PX)])
         return self.window_at(widened(fixed, boxes))
 
     def near_the_chokes(self, things: Iterable[Building | Unit]) -> list[Building | Unit]:
-        near = self.location.around_chokes(_FURTHEST_TILES)
+        near = self.target.around_lines(_FURTHEST_TILES)
         return [thing for thing in things if not near or any(map(thing.box.overlaps, near))]
 
     def window_at(self, box: Box) -> Window:
         if box not in self._windows:
-            self._windows[box] = Window(self.location.analysis.terrain, box, self.location.settled.obstacles)
+            self._windows[box] = Window(self.target.analysis.terrain, box, self.target.settled.obstacles)
         return self._windows[box]
 
     def _is_economy(self, thing: Building | Unit) -> bool:
         if isinstance(thing, Building) and thing.type.is_depot:
-            return any(base.tile == thing.tile for base in self.location.analysis.bases)
+            return any(base.tile == thing.tile for base in self.target.analysis.bases)
         return thing.type.is_gas_building
 
     def obstacles(self, ground: Ground) -> Ints:
-        return np.concatenate([ground.obstacles, self._barriers])
+        return np.concatenate([ground.obstacles, self.target.shut_exits])
 
-    def targets(self, ground: Ground) -> Goals:
-        """What an enemy must not reach: each held depot, and the middle of each of its mining lanes."""
+    def goals(self, ground: Ground) -> Goals:
+        """What an enemy must not reach: each protected depot, and the middle of each of its mining lanes."""
         return (*_with_what_covers(self.depots, ground), *self._lane_middles)
 
     def home(self, ground: Ground) -> Goals:
@@ -130,58 +123,53 @@ class Reachability:
     def _lane_middles(self) -> Goals:
         middles = {
             Pixel((base.px.x + resource.px.x) // 2, (base.px.y + resource.px.y) // 2)
-            for base in self.location.held
+            for base in self.target.protect
             for resource in base.resources
         }
         return tuple(map(Box.at, sorted(middles)))
 
     def inside(self, ground: Ground, unit: UnitType, *, hopping: bool = False) -> Inside:
-        """Where a unit can get to from the held bases' depots and mineral lines."""
-        return self._reach(ground, unit, self.targets(ground), hopping)
+        """Where a unit can get to from the protected bases' depots and mineral lines."""
+        return self._reach(ground, unit, self.goals(ground), hopping)
 
-    def from_home(self, ground: Ground, unit: UnitType, *, whole_map: bool = False) -> Inside:
-        """Where a unit can get to from the innermost held base.
+    def from_home(self, ground: Ground, unit: UnitType) -> Inside:
+        """Where a unit can get to from the innermost protected base.
 
-        Without `whole_map`, ground that it reaches only by a detour far from the base may be left out.
+        Ground that it reaches only by a detour far from the base may be left out.
         """
-        return self._reach(ground, unit, self.home(ground), hopping=False, whole_map=whole_map)
+        return self._reach(ground, unit, self.home(ground), hopping=False)
 
     @cached_property
     def _zone(self) -> Box:
-        return Box.around([self.location.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
+        return Box.around([self.target.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
 
-    def _reach(
-        self, ground: Ground, unit: UnitType, homes: Goals, hopping: bool, whole_map: bool = False
-    ) -> Inside:
+    def _reach(self, ground: Ground, unit: UnitType, homes: Goals, hopping: bool) -> Inside:
         """A unit is only ever called shut in when this one flood has found all the ground that it reaches."""
         terrain = ground.terrain
-        for zone in [self._zone.clipped(terrain.bounds), terrain.bounds][whole_map:]:
+        for zone in [self._zone.clipped(terrain.bounds), terrain.bounds]:
             space = FreeSpace(terrain.walkable, self.obstacles(ground), unit, zone)
-            self.cells_seen += space.free.size
             regions = regions_at_goals(space, homes, unit)
             if hopping:
                 regions = with_hops(regions, find_hops(space))
-            if not regions.isdisjoint(regions_at_goals(space, self.rivals, unit)):
+            if not regions.isdisjoint(regions_at_goals(space, self.attackers, unit)):
                 return Inside(space, regions, open=True)
             if regions.isdisjoint(space.regions[space.runs_near_edge(math.ceil(unit.hop_px))].tolist()):
                 break
-            if self.flood(ground, unit, hopping=hopping).joins(homes, self.rivals):
+            if self.flood(ground, unit, hopping=hopping).joins(homes, self.attackers):
                 return Inside(space, regions, open=True)
         return Inside(space, regions, open=False)
 
     @cached_property
     def other_bases(self) -> list[Base]:
-        held = {base.id for base in self.location.held}
-        return [base for base in self.location.analysis.bases if base.id not in held]
+        held = {base.id for base in self.target.protect}
+        return [base for base in self.target.analysis.bases if base.id not in held]
 
     def sheltered(self, inside: Inside) -> list[Base]:
-        """The held bases, then the others whose depots lie wholly within a sealed `inside`."""
-        location, space = self.location, inside.space
+        """The target's bases, then the others whose depots lie wholly within a sealed `inside`."""
+        target, space = self.target, inside.space
         others = (base for base in self.other_bases if space.window.contains(base.px))
-        beside = (
-            (base, space.regions_beside(location.depot(base).box)) for base in others if not inside.open
-        )
-        return [*location.held, *(base for base, regions in beside if regions and regions <= inside.regions)]
+        beside = ((base, space.regions_beside(target.depot(base).box)) for base in others if not inside.open)
+        return [*target.protect, *(base for base, regions in beside if regions and regions <= inside.regions)]
 
 
 def _with_what_covers(depots: Sequence[Box], ground: Ground) -> Goals:

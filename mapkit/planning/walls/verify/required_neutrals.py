@@ -9,18 +9,15 @@ from mapkit.ground import Ground
 Leaks = Callable[[Ground], bool]
 
 
-def required_neutrals(
-    closed: Ground, window: Box, chokes: Sequence[Choke], leaks: Leaks
-) -> tuple[Neutral, ...]:
+def required_neutrals(closed: Ground, chokes: Sequence[Choke], leaks: Leaks) -> tuple[Neutral, ...]:
     """Neutrals that must stay: the wall still holds when all the others are gone.
 
-    Neutrals stacked on one spot, or blocking one choke, are kept or dropped together. `window` must contain
-    all the ground behind the wall.
+    Neutrals stacked on one spot, or blocking one choke, are kept or dropped together.
     """
     door_of = {neutral.id: choke.id for choke in chokes for neutral in choke.blocked_by}
     groups: dict[int | Box, list[Neutral]] = {}
     for neutral in closed.neutrals:
-        if neutral.blocks and neutral.box.overlaps(window):
+        if neutral.blocks:
             groups.setdefault(door_of.get(neutral.id, neutral.box), []).append(neutral)
     fronts = [building.box for building in closed.buildings] + [plug.box for plug in closed.units]
     harmless: list[list[Neutral]] = []

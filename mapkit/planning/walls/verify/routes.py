@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.analysis import Base, chokes_crossed
+from mapkit.analysis import chokes_crossed
 from mapkit.game import SCV, TILE_PX, Box, Building, Pixel, Unit, UnitType
 from mapkit.ground import (
     Floats,
@@ -22,7 +22,7 @@ from mapkit.ground import (
     overlapping,
     runs_at_goals,
 )
-from mapkit.planning.walls.location import WallLocation
+from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
 from mapkit.planning.walls.verify.sizes import enlarged
@@ -53,14 +53,6 @@ class WayOut(NamedTuple):
     door: Pixel
     waypoints: Route
     is_straight: bool
-
-
-def usual_routes(location: WallLocation, base: Base) -> list[Route]:
-    """A worker's routes from `base` to the other starts without the wall, shortest first."""
-    distances = location.analysis.distances
-    rivals = sorted(location.rivals, key=lambda rival: distances.between(base.id, rival.id) or 0)
-    routes = filter(None, (distances.waypoints_px(base.id, rival.id) for rival in rivals))
-    return [route for route in routes if not chokes_crossed(route, location.open_chokes)]
 
 
 def distance_to_route(points: Ints, route: Sequence[Pixel]) -> Floats:
@@ -116,20 +108,20 @@ def _clear_route(flood: Flood, start: Pixel, end: Pixel) -> Route | None:
     return _shortest(flood.space, start, end)
 
 
-def onward(location: WallLocation, space: FreeSpace, way: WayOut) -> Route:
+def onward(target: Target, space: FreeSpace, way: WayOut) -> Route:
     """More waypoints for a way out by another exit than the usual one. `space` has the wall shut.
 
     The game plans as if there were no buildings, so from just outside it would send the unit back through the
     base to the usual exit. These lead on until the way round the outside is the shorter one.
     """
-    start, routes = way.waypoints[-1], usual_routes(location, location.held[0])
+    start, routes = way.waypoints[-1], target.usual_routes
     ends = [space.nearest(route[-1]) or start for route in routes]
     router = Router(space, [start, *ends])
     furthest_px, chosen = 0.0, [start]
     for index, usual in enumerate(routes, 1):
         if (route := router.route(0, index)) is None:
             continue
-        crossed = (location.analysis.chokes[choke].px for choke in chokes_crossed(usual, location.chokes))
+        crossed = (target.analysis.chokes[choke].px for choke in chokes_crossed(usual, target.lines))
         usual_exit = next(crossed, usual[0])
         joined = min(range(len(usual)), key=lambda at: math.dist(usual[at], usual_exit))
         through_base_px = _walked([start, usual_exit, *usual[joined + 1 :]])[-1]
@@ -176,7 +168,7 @@ def _sides(
         here = np.flatnonzero(regions == region)
         spot = (Box.at(Pixel(*points[here[0]].tolist())),)
         inner[here], outer[here] = (
-            shut.joins(spot, ends) for ends in (reachability.at_home, reachability.rivals)
+            shut.joins(spot, ends) for ends in (reachability.at_home, reachability.attackers)
         )
     # A unit that is smaller than the one that the wall stops may get to both from anywhere.
     for index in np.flatnonzero(inner & outer):
@@ -210,7 +202,7 @@ def _shortest(space: FreeSpace, *stops: Pixel) -> Route | None:
 def way_in(
     reachability: Reachability, window: Window, ground: Ground, unit: UnitType, openings: Sequence[Slot]
 ) -> Route:
-    """A route from another start to a held base, by the first of `openings` if it can. Empty if none."""
+    """A route from another start to a protected base, by the first of `openings` if it can. Empty if none."""
     obstacles = reachability.obstacles(ground)
     choices: list[tuple[Ints, Pixel | None]] = [(obstacles, None)]
     if openings:
@@ -219,7 +211,7 @@ def way_in(
     for boxes, door in choices:
         near = FreeSpace(ground.terrain.walkable, boxes, unit, window.box)
         via = [px for px in [door and near.nearest(door)] if px]
-        if route := next(_detours(reachability.location, ground, near, via), None):
+        if route := next(_detours(reachability.target, ground, near, via), None):
             return route
         whole = FreeSpace(ground.terrain.walkable, boxes, unit, ground.terrain.bounds)
         if route := _across_the_map(reachability, ground, whole, via):
@@ -227,12 +219,12 @@ def way_in(
     return ()
 
 
-def _detours(location: WallLocation, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Iterator[Route]:
+def _detours(target: Target, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Iterator[Route]:
     """The workers' usual routes with the part within `space` found anew, to save searching the whole map."""
     unit = space.unit
     shift = np.array([unit.left - SCV.left, unit.up - SCV.up])
-    for base in location.held if unit.fits_within(SCV) else ():
-        for usual in usual_routes(location, base):
+    for base in target.protect if unit.fits_within(SCV) else ():
+        for usual in target.routes_to(target.attackers, base):
             corners = np.array(usual[::-1]) + shift
             walked = _walked(usual[::-1])
             marks = np.union1d(walked, np.arange(0, walked[-1], TILE_PX // 4))
@@ -251,13 +243,13 @@ def _detours(location: WallLocation, ground: Ground, space: FreeSpace, via: list
 
 
 def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Route:
-    starts = [(rival, runs_at_goals(space, [rival], space.unit)) for rival in reachability.rivals]
-    for target in reachability.targets(ground):
-        ends = runs_at_goals(space, [target], space.unit)
-        for rival, runs in sorted(starts, key=lambda start: start[0].distance(target)):
+    starts = [(rival, runs_at_goals(space, [rival], space.unit)) for rival in reachability.attackers]
+    for goal in reachability.goals(ground):
+        ends = runs_at_goals(space, [goal], space.unit)
+        for rival, runs in sorted(starts, key=lambda start: start[0].distance(goal)):
             for region in np.intersect1d(space.regions[runs], space.regions[ends]):
                 start = space.nearest(rival.center, runs[space.regions[runs] == region])
-                end = space.nearest(target.center, ends[space.regions[ends] == region])
+                end = space.nearest(goal.center, ends[space.regions[ends] == region])
                 if start and end and (route := _shortest(space, start, *via, end)):
                     return route
     return ()

@@ -1,15 +1,29 @@
-"""Which side of a wall things are on: the units that its buildings train, and the tiles behind it."""
+"""Which side of a wall things are on: the units that it trains, its builders, and the tiles behind it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from mapkit.game import LARVA, TILE_PX, TRAINS, ZERGLING, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import Ground, Ints, Mask, Reach, Window, regions_at_goals, spawn_px
+from mapkit.game import LARVA, TILE_PX, TRAINS, WALK_PX, ZERGLING, Box, Building, Pixel, Unit, UnitType
+from mapkit.ground import (
+    Flood,
+    Goals,
+    Ground,
+    Ints,
+    Mask,
+    Reach,
+    Window,
+    overlapping,
+    regions_at_goals,
+    spawn_px,
+)
 from mapkit.planning.walls.model import Spawn
 from mapkit.planning.walls.verify.gaps import Standing
 from mapkit.planning.walls.verify.plugs import is_clear
 from mapkit.planning.walls.verify.reachability import Reachability
+
+# A builder's spot is at most this far from its building. It has some room, as units stop a little off.
+_FURTHEST_SPOT_PX, _ROOM_PX = 3 * TILE_PX, 2
 
 
 def find_spawns(
@@ -24,8 +38,8 @@ def find_spawns(
 
     A unit that can walk both home and out is inside if its spot `is_behind` the wall.
     """
-    shut, large = unplugged.adding(plugs), reachability.location.rules.large_unit
-    home, rivals = reachability.at_home, reachability.rivals
+    shut, large = unplugged.adding(plugs), reachability.target.rules.large_unit
+    home, attackers = reachability.at_home, reachability.attackers
 
     def side(ground: Ground, unit: UnitType, px: Pixel) -> bool | None:
         """True for inside, False for outside and None for a pocket."""
@@ -41,10 +55,10 @@ def find_spawns(
         roomy = reachability.flood(ground, large, window)
         beside = roomy.nearest(spot, TILE_PX)
         follows = beside and _steps_into(ground, Unit(unit, spot), large.box_at(beside))
-        if beside and follows and roomy.joins((Box.at(beside),), home if behind else rivals):
+        if beside and follows and roomy.joins((Box.at(beside),), home if behind else attackers):
             return behind
         flood = reachability.flood(ground, unit, window)
-        gets_home, gets_out = (flood.joins((Box.at(spot),), ends) for ends in (home, rivals))
+        gets_home, gets_out = (flood.joins((Box.at(spot),), ends) for ends in (home, attackers))
         return (behind if gets_out else True) if gets_home else (False if gets_out else None)
 
     for index, producer in producers.items():
@@ -67,6 +81,27 @@ def _steps_into(ground: Ground, unit: Unit, room: Box) -> bool:
     return there.clipped(room) == there and is_clear(ground, Box.around([box, there]))
 
 
+def spot_inside(
+    flood: Flood, building: Building, taken: Sequence[Box], home: Goals, is_behind: Callable[[Pixel], bool]
+) -> Pixel | None:
+    """The nearest spot to `building` from which the unit of `flood` walks home. It is clear of `taken`."""
+    near = building.footprint.grown(_FURTHEST_SPOT_PX).clipped(flood.window.box)
+    y, x = np.mgrid[near.top : near.bottom : WALK_PX, near.left : near.right : WALK_PX].reshape(2, -1)
+    regions, points = flood.regions_at(x, y), np.column_stack([x, y, x, y])
+    for box in taken:
+        regions[overlapping(points, flood.unit.centers_hitting(box).grown(_ROOM_PX))] = 0
+    nearest_first = np.argsort(np.hypot(x - building.px.x, y - building.px.y), kind="stable")
+    leads_home: dict[int, bool] = {}
+    for index in nearest_first[regions[nearest_first] > 0].tolist():
+        px, region = Pixel(int(x[index]), int(y[index])), int(regions[index])
+        if region not in leads_home:
+            leads_home[region] = flood.joins((Box.at(px),), home)
+        # A worker may fit through a wall against a larger unit, and then it walks home from either side.
+        if leads_home[region] and is_behind(px):
+            return px
+    return None
+
+
 def inside_tiles(
     reachability: Reachability, inside: Reach, links: Iterable[Building]
 ) -> tuple[tuple[int, int, int], ...]:
@@ -76,8 +111,8 @@ def inside_tiles(
     The footprints of the wall's own `links` do not count.
     """
     space = inside.space
-    outside = space.regions_near_edge() | regions_at_goals(space, reachability.rivals, space.unit)
-    runs, shape = np.column_stack(space.runs[:4]), reachability.location.analysis.terrain.buildable.shape
+    outside = space.regions_near_edge() | regions_at_goals(space, reachability.attackers, space.unit)
+    runs, shape = np.column_stack(space.runs[:4]), reachability.target.analysis.terrain.buildable.shape
     tiles = _tiles_under(runs[np.isin(space.regions, list(inside.regions))], shape)
     tiles &= ~_tiles_under(runs[np.isin(space.regions, list(outside))], shape)
     for building in links:

@@ -1,27 +1,21 @@
-"""A wall as it goes up: after each building, the openings that remain and the plugs that close them."""
+"""A wall as it goes up and as it ages: at each moment, the openings and the plugs that close them."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-from mapkit.game import Unit, unit_type
-from mapkit.ground import Ground
+from mapkit.game import TILE_PX, Building, RaceRules, Unit, UnitType, tech_depth
+from mapkit.ground import Ground, widened
+from mapkit.planning.placement import needed_before
 from mapkit.planning.walls.model import Stage
+from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
-from mapkit.planning.walls.verify.plugs import is_clear, plug_row
+from mapkit.planning.walls.verify.plugs import is_clear, plugs_across, shrunk, without_hops
 
-if TYPE_CHECKING:
-    from mapkit.planning.walls.verify.evaluation import WallEvaluation
-
-# For a wall that has no plug of its own, stages count in the first fighter that the race holds a gap with.
-_USUAL_PLUGS = {"terran": "marine", "protoss": "zealot", "zerg": "hydralisk"}
 # More than any planned wall has. It bounds the time for a plan that lists a whole base.
 _MOST_SEARCHED = 24
 
 
-def find_stages(wall: WallEvaluation) -> Iterator[Stage]:
+def find_stages(wall: WallEvaluation, plug: UnitType) -> Iterator[Stage]:
     """Every stage's plugs are proved to keep `against` out, as the finished wall's are."""
     slots: list[Slot] | None = None
     plugs: list[Unit] | None = None
@@ -34,37 +28,72 @@ def find_stages(wall: WallEvaluation) -> Iterator[Stage]:
         is_near = index in standing and building.box.overlaps(wall.window.box)
         has_changed = not index or may_open or (is_near and plugs != [])
         searched += has_changed
-        if has_changed and searched > _MOST_SEARCHED and not is_last:
+        if is_last:
+            slots, plugs = wall.slots, fewest_plugs(wall, plug)
+        elif has_changed and searched > _MOST_SEARCHED:
             slots = plugs = None
-        elif is_last:
-            slots, plugs = wall.slots, _closing(wall, ground, wall.slots or [], is_last)
         elif has_changed:
             found = find_openings(wall.reachability, wall.window, ground, wall.against)
-            closing = _closing(wall, ground, found or [], is_last)
+            closing = _closing(wall, ground, found, plug)
             # Beside a first building in a wide front, the ramps behind may still be the easier place to hold.
             were_fewer = plugs is not None and (closing is None or len(plugs) < len(closing))
-            if may_open or not were_fewer or not all(is_clear(ground, plug.box) for plug in plugs or ()):
+            if may_open or not were_fewer or not _can_stand(ground, plugs or ()):
                 slots, plugs = found, closing
-        openings = tuple(slot.as_opening(standing) for slot in slots or ())
-        count = None if plugs is None else len(plugs)
-        yield Stage(index, openings, count, tuple(plugs or ()), wall.steps[index].needs_lift)
+        yield Stage(
+            building=index,
+            openings=tuple(slot.as_opening(standing) for slot in slots or ()),
+            plugs_needed=None if plugs is None else len(plugs),
+            plugs=tuple(plugs or ()),
+            lift_first=wall.steps[index].needs_lift,
+            requires=_requires(wall.target.rules, wall.buildings[:index], building.type),
+            builder_px=wall.spot_inside(building),
+        )
 
 
-def _closing(wall: WallEvaluation, ground: Ground, slots: list[Slot], is_last: bool) -> list[Unit] | None:
-    """Plugs that close `slots`. Once all the buildings stand, they are the wall's own if it needs them."""
-    own = [Unit(plug.type, plug.px) for plug in wall.plugs]
-    if is_last and wall.holds and all(is_clear(ground, plug.box) for plug in own):
-        return own if wall.needs_plugs else []
-    kind = own[0].type if own else unit_type(_USUAL_PLUGS[wall.location.rules.race])
-    depots = [wall.location.depot(base) for base in wall.location.held]
-    plugs: list[Unit] = []
-    for slot in slots:
-        row = plug_row(ground.adding([*depots, *plugs]), slot, kind, wall.against)
-        if row is None:
-            break
-        plugs += row
-    choices = [plugs, own] if len(own) < len(plugs) or len(plugs) < len(slots) else [plugs]
-    for choice in sorted(choices, key=len):
-        if all(is_clear(ground, plug.box) for plug in choice) and not wall.leaks(ground.adding(choice)):
-            return choice
+def fewest_plugs(wall: WallEvaluation, plug: UnitType) -> list[Unit] | None:
+    """For all the buildings. They are the wall's own plugs if those close it with the slack."""
+    if wall.has_slack and _can_stand(wall.unplugged, wall.plugs):
+        return [Unit(own.type, own.px) for own in wall.plugs if wall.needs_plugs]
+    return _closing(wall, wall.unplugged, wall.slots, plug)
+
+
+def plugs_once_mined_out(wall: WallEvaluation, plug: UnitType) -> list[Unit] | None:
+    """The plugs to add when the minerals that the wall leans on are gone, or None if none would do."""
+    if not wall.leans_on_minerals:
+        return []
+    ground = wall.late_game.adding(wall.standing.values())
+    patches = [neutral.box.grown(TILE_PX) for neutral in wall.relies_on if neutral.type.is_mineral]
+    window = wall.reachability.window_at(widened(wall.window.box, patches))
+    slots = find_openings(
+        wall.reachability, window, ground.adding(shrunk(wall.plugs, wall.slack)), wall.against
+    )
+    return _closing(wall, ground, slots, plug, wall.plugs)
+
+
+def _closing(
+    wall: WallEvaluation,
+    ground: Ground,
+    slots: list[Slot] | None,
+    plug: UnitType,
+    others: Sequence[Unit] = (),
+) -> list[Unit] | None:
+    """Plugs that close `slots`, beside the `others` that stand already."""
+    room = ground.adding([*map(wall.target.depot, wall.target.protect), *others])
+    for against in dict.fromkeys([wall.against, without_hops(wall.against)]):
+        plugs = plugs_across(room, slots or [], plug, against, wall.slack)
+        if plugs is not None and not wall.leaks(ground.adding(shrunk([*others, *plugs], wall.slack))):
+            return plugs
     return None
+
+
+def _can_stand(ground: Ground, plugs: Sequence[Unit]) -> bool:
+    return all(is_clear(ground, plug.box) for plug in plugs)
+
+
+def _requires(rules: RaceRules, earlier: Sequence[Building], kind: UnitType) -> tuple[UnitType, ...]:
+    needed = needed_before(kind) | ({rules.gas_building} if kind.cost.gas else set())
+    return in_tech_order(needed - {building.type for building in earlier})
+
+
+def in_tech_order(kinds: set[UnitType]) -> tuple[UnitType, ...]:
+    return tuple(sorted(kinds, key=lambda kind: (tech_depth(kind), kind.id)))

@@ -1,46 +1,46 @@
 """From an evaluation to the `Wall` that is reported."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from mapkit.game import GROUND_UNITS, Building, Cost, UnitType, prerequisites, tech_depth, unit_type
+from mapkit.game import GROUND_UNITS, Building, Cost, UnitType, prerequisites, unit_type
+from mapkit.planning.walls.matchups import matchup
 from mapkit.planning.walls.model import Status, Wall
 from mapkit.planning.walls.verify.caveats import find_caveats
+from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.gaps import sealed_gaps
 from mapkit.planning.walls.verify.reachability import Reachability
 from mapkit.planning.walls.verify.sides import inside_tiles
-from mapkit.planning.walls.verify.stages import find_stages
-
-if TYPE_CHECKING:
-    from mapkit.planning.walls.verify.evaluation import WallEvaluation
+from mapkit.planning.walls.verify.stages import find_stages, in_tech_order, plugs_once_mined_out
 
 _CREEP_COLONY = unit_type("creep_colony")
 
 
 def summarise(wall: WallEvaluation, blank: Wall) -> Wall:
     """`blank` with the facts about `wall`. What it says of enemies is true with the open chokes open."""
-    location, standing, status = wall.location, wall.standing, _status(wall)
+    target, standing, status = wall.target, wall.standing, _status(wall)
     protects = status in ("sealed", "plugged")
     as_it_is = wall
-    if location.open_chokes:
-        unshut = Reachability(replace(location, open_chokes=()), wall.reachability.works)
-        as_it_is = type(wall)(unshut, wall.against, list(standing.values()), wall.plugs, wall.gate)
+    if target.left_open:
+        unshut = Reachability(replace(target, left_open=()), wall.reachability.works)
+        as_it_is = replace(wall, reachability=unshut)
     passes = {*as_it_is.walks_in, *as_it_is.hops}
     slots = [*(wall.slots or ()), *wall.leaking_slots]
     gaps = [*sealed_gaps(wall.closed, standing, wall.against), *(slot.as_gap(standing) for slot in slots)]
+    # A wall without plugs of its own has its stages counted in the race's first fighters.
+    plug = wall.plugs[0].type if wall.plugs else matchup(target.rules.race, blank.vs or "zerg").plug
+    later_plugs = plugs_once_mined_out(wall, plug)
     links = (building for building in standing.values() if building.role == "wall")
     return replace(
         blank,
         status=status,
-        open_chokes=tuple(choke.id for choke in location.open_chokes),
-        assumed_gone=location.analysis.assumed_gone,
+        chokes=tuple(choke.id for choke in target.lines),
+        open_chokes=tuple(choke.id for choke in target.left_open),
+        assumed_gone=target.analysis.assumed_gone,
         protects_tiles=tuple(base.tile for base in wall.protected) if protects else (),
         inside_tiles=inside_tiles(wall.reachability, wall.inside, links) if protects else (),
         buildings=wall.buildings,
-        lifted=tuple(index for index in range(len(wall.buildings)) if index not in standing),
+        lifted=tuple(sorted(set(wall.lifted))),
         gate=next((index for index, building in standing.items() if building == wall.gate), None),
         plugs=wall.plugs_with_slack,
         stops=tuple(unit for unit in GROUND_UNITS if unit not in passes),
@@ -53,21 +53,22 @@ def summarise(wall: WallEvaluation, blank: Wall) -> Wall:
         gaps=tuple(dict.fromkeys(gaps)),
         openings=tuple(slot.as_opening(standing) for slot in wall.slots or ()),
         # Buildings that the game refuses never go up.
-        stages=() if blank.faults else tuple(find_stages(wall)),
-        spawns=wall.spawns,
+        stages=() if blank.faults else tuple(find_stages(wall, plug)),
+        spawns=tuple(map(wall.with_rally, wall.spawns)),
         cost=_cost(wall.buildings),
         requires=_requires(wall.buildings),
         relies_on=wall.relies_on,
         holds_with_gas=wall.holds_with_gas,
         caveats=tuple(find_caveats(wall)),
         leak=wall.leak,
+        plugs_once_mined_out=None if later_plugs is None else tuple(later_plugs),
     )
 
 
 def _status(wall: WallEvaluation) -> Status:
     if not wall.is_proved:
         return "open"
-    return "partial" if wall.location.open_chokes else "plugged" if wall.needs_plugs else "sealed"
+    return "partial" if wall.target.left_open else "plugged" if wall.needs_plugs else "sealed"
 
 
 def _cost(buildings: Sequence[Building]) -> Cost:
@@ -79,5 +80,4 @@ def _cost(buildings: Sequence[Building]) -> Cost:
 
 def _requires(buildings: Sequence[Building]) -> tuple[UnitType, ...]:
     needed = {kind for building in buildings for kind in prerequisites(building.type)}
-    needed -= {building.type for building in buildings}
-    return tuple(sorted(needed, key=lambda kind: (tech_depth(kind), kind.id)))
+    return in_tech_order(needed - {building.type for building in buildings})

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import product
 from typing import NamedTuple
 
 from mapkit.game import DRAGOON, PYLON, UnitType
 from mapkit.planning.walls.matchups import Pool
-from mapkit.planning.walls.rank import Tier, tier
-from mapkit.planning.walls.request import Request
+from mapkit.planning.walls.request import WallRequest
 
 
 class BuildingSet(NamedTuple):
@@ -30,24 +29,20 @@ class BuildingSet(NamedTuple):
         return self.links + self.support
 
 
-def tiers(request: Request, plug_counts: Iterable[int]) -> dict[Tier, list[BuildingSet]]:
-    """Every set with one of these numbers of plugs, grouped by `rank.tier`, the best tier first."""
-
-    def key(found: BuildingSet) -> Tier:
-        return tier(request, found.pool, found.plugs, len(found.links), len(found.buildings))
-
+def building_sets(request: WallRequest, plug_counts: Iterable[int]) -> list[BuildingSet]:
+    """Every set that the request allows with one of these numbers of plugs."""
     kept = tuple(building.type for building in request.keep)
     gates = () if request.own_pool else tuple(kind for kind in request.pools[0] if kind.lifts)
-    unplugged = _unplugged_sets(request.pools, kept, request.always, gates, bool(request.spawn_inside))
+    always = tuple(kind for kind in request.always if kind not in kept)
+    unplugged = _unplugged_sets(request.pools, kept, always, gates, request.spawn_inside)
     # Without a gate or a plug, the owner can leave only if the enemy is larger than the owner's own units.
-    fewest_for_exit = request.against.fits_within(DRAGOON)
-    every = (
+    fewest_for_exit = request.attacker.fits_within(DRAGOON)
+    return [
         found._replace(plugs=plugs)
         for plugs in plug_counts
         for found in unplugged
         if plugs >= fewest_for_exit or not found.needs_exit
-    )
-    return {rank: list(sets) for rank, sets in groupby(sorted(every, key=key), key=key)}
+    ]
 
 
 @lru_cache(maxsize=16)

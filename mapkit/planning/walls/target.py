@@ -1,0 +1,160 @@
+"""What one wall has to do: the bases to protect, where attackers come from, and the chokes to close."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mapkit.analysis import Base, Choke, MapAnalysis, Start, chokes_crossed
+from mapkit.errors import Notice
+from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, RaceRules, Unit, UnitType
+from mapkit.ground import Floats, Ground, Ints, barriers
+
+#: A wall may lean on a patch of its own minerals only if that has this many, and so lasts past the opening.
+RICH_PATCH = 1000
+# Two bridges side by side, or the two ways round a rock, are one exit to a player.
+_BESIDE_PX = 10 * TILE_PX
+# A wall this near to its chokes is at them, even if it is nearer still to the other end of the same ramp.
+_AT_A_CHOKE_PX = 3 * TILE_PX
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """The planner and the proof see only this, whether a main, a front, a base or chokes were asked for."""
+
+    analysis: MapAnalysis
+    rules: RaceRules
+    owner: Start
+    #: The bases that the wall is for, innermost first. The owner's workers and army begin at the first.
+    protect: tuple[Base, ...]
+    #: The starts that enemies walk from.
+    attackers: tuple[Base, ...]
+    #: The chokes to close.
+    lines: tuple[Choke, ...]
+    #: The areas behind them.
+    areas: frozenset[int]
+    #: Further exits, which the wall leaves open. It is planned and proved as if they were shut.
+    left_open: tuple[Choke, ...] = ()
+    #: Whether a wall at only some of `lines` is better than none.
+    may_be_partial: bool = False
+    #: Chokes at which the wall must not stand instead, though it would keep the enemy out there too.
+    not_at: tuple[Choke, ...] = ()
+
+    @property
+    def width_px(self) -> int:
+        return sum(choke.width_px for choke in self.lines)
+
+    @cached_property
+    def shut_exits(self) -> Ints:
+        """Obstacles across the chokes that are `left_open`."""
+        return barriers(choke.ends_px for choke in self.left_open)
+
+    def depot(self, base: Base) -> Building:
+        return Building(self.rules.depot, base.tile, "support")
+
+    def with_depots(self, bases: Iterable[Base]) -> Ground:
+        """The ground with the owner's depots standing at its start and at `bases`."""
+        depots = dict.fromkeys(map(self.depot, [self.analysis.bases[self.owner.base], *bases]))
+        return self.analysis.ground.adding(depots)
+
+    @cached_property
+    def settled(self) -> Ground:
+        """The ground on which the wall is built."""
+        return self.with_depots(self.protect)
+
+    @cached_property
+    def with_gas_taken(self) -> Ground:
+        """A refinery or an assimilator is smaller than the geyser that it replaces."""
+        ground = self.analysis.ground
+        geysers = (neutral for neutral in ground.neutrals if neutral.type.is_geyser)
+        return ground.adding(Building(self.rules.gas_building, geyser.tile, "support") for geyser in geysers)
+
+    @cached_property
+    def minerals(self) -> tuple[Neutral, ...]:
+        """The patches that the owner mines behind the wall."""
+        behind = (base for base in self.analysis.bases if base in self.protect or base.area in self.areas)
+        return tuple(patch for base in behind for patch in base.minerals)
+
+    @cached_property
+    def mid_game(self) -> Ground:
+        """The ground with the gas taken, and all but the rich patches mined out."""
+        return self.with_gas_taken.without(patch for patch in self.minerals if patch.amount < RICH_PATCH)
+
+    @cached_property
+    def late_game(self) -> Ground:
+        """The ground with the gas taken, and every patch mined out."""
+        return self.with_gas_taken.without(self.minerals)
+
+    @cached_property
+    def extent(self) -> Box:
+        """A box round the protected bases and the ground behind the wall, even once they are mined out."""
+        if any(not set(choke.blocked_by).isdisjoint(self.minerals) for choke in self.analysis.chokes):
+            return self.analysis.terrain.bounds
+        boxes = [self.depot(base).footprint for base in self.protect]
+        return Box.around(boxes + [self.analysis.partition.bounds[area] for area in self.areas])
+
+    def around_lines(self, tiles: int) -> list[Box]:
+        return [Box.around(map(Box.at, choke.ends_px)).grown(tiles * TILE_PX) for choke in self.lines]
+
+    def from_each_line(self, x: Ints, y: Ints) -> Floats:
+        """The pixels from each line (rows) to each point (columns)."""
+        return _from_each(self.lines, x, y)
+
+    def is_elsewhere(self, links: Sequence[Building], plugs: Sequence[Unit]) -> bool:
+        """Whether a wall of these pieces stands at one of the chokes `not_at`, rather than at its own."""
+        pieces = [link.px for link in links] + [plug.px for plug in plugs]
+        if not (self.not_at and pieces):
+            return False
+        own, other = (
+            _from_each(c, *np.array(pieces).T).min(axis=0).mean() for c in (self.lines, self.not_at)
+        )
+        return bool(own > max(other, _AT_A_CHOKE_PX))
+
+    def routes_to(self, starts: Iterable[Base], source: Base) -> list[tuple[Pixel, ...]]:
+        """A worker's routes from `source` without the wall, shortest first, but none by an open exit."""
+        distances = self.analysis.distances
+        ends = sorted(starts, key=lambda end: distances.between(source.id, end.id) or 0)
+        routes = filter(None, (distances.waypoints_px(source.id, end.id) for end in ends))
+        return [route for route in routes if not chokes_crossed(route, self.left_open)]
+
+    @cached_property
+    def usual_routes(self) -> list[tuple[Pixel, ...]]:
+        """Where the owner's units go: to its start if that lies outside the wall, and else to the enemy."""
+        home = self.analysis.bases[self.owner.base]
+        return self.routes_to(self.attackers if home.area in self.areas else [home], self.protect[0])
+
+    def leaving_open(self, chokes: Sequence[Choke]) -> "Target":
+        lines = tuple(choke for choke in self.lines if choke not in chokes)
+        return replace(self, lines=lines, left_open=tuple(dict.fromkeys([*self.left_open, *chokes])))
+
+    def partial_targets(self) -> Iterator["Target"]:
+        """The exit that most enemies come by, first with those right beside it, and then alone."""
+        if not self.may_be_partial or len(self.lines) < 2:
+            return
+        routes = [self.analysis.distances.chokes(a.id, self.protect[-1].id) or () for a in self.attackers]
+        main = max(self.lines, key=lambda choke: (sum(choke.id in route for route in routes), choke.width_px))
+        far = [choke for choke in self.lines if math.dist(choke.px, main.px) > _BESIDE_PX]
+        if 0 < len(far) < len(self.lines) - 1:
+            yield self.leaving_open(far)
+        yield self.leaving_open([choke for choke in self.lines if choke != main])
+
+    def unreachable(self, unit: UnitType) -> Notice | None:
+        """The reason why no wall is needed, if `unit` cannot get here from any attacker."""
+        space = self.analysis.ground.free_space(unit)
+        home, *others = (
+            space.regions_beside(COMMAND_CENTER.footprint_at(base.tile))
+            for base in (self.protect[0], *self.attackers)
+        )
+        if all(map(home.isdisjoint, others)):
+            return Notice("unreachable", f"no {unit.name} can walk here from another start")
+        return None
+
+
+def _from_each(chokes: Sequence[Choke], x: Ints, y: Ints) -> Floats:
+    (x0, y0), (x1, y1) = np.array([choke.ends_px for choke in chokes]).transpose(1, 2, 0)[..., None]
+    across, down = x1 - x0, y1 - y0
+    along = ((x - x0) * across + (y - y0) * down) / np.maximum(across * across + down * down, 1)
+    along = along.clip(0, 1)
+    return np.asarray(np.hypot(x - x0 - along * across, y - y0 - along * down))
