@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 
 class MapError(Exception):
@@ -43,8 +44,6 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     >>> suggest("zelot", ["zealot", "marine"])
     'did you mean zealot?'
     """
-    from difflib import get_close_matches
-
     names = sorted(set(choices))
     nearest = get_close_matches(word.lower(), names) or get_close_matches(word.lower(), names, cutoff=0)
     return f"did you mean {' or '.join(nearest)}?"

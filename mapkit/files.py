@@ -1,4 +1,4 @@
-"""Writing a file so that no reader ever sees half of it."""
+"""Reading a file of limited size, and writing one so that no reader ever sees half of it."""
 
 import os
 import time
@@ -10,6 +10,21 @@ from typing import BinaryIO
 from mapkit.errors import MapError
 
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2)
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    """At most `limit` + 1 bytes, so that the caller can see if there are too many. Errors name no file."""
+    try:
+        with path.open("rb") as file:
+            # Pipes and devices report no size, and may never end.
+            return file.read(min(path.stat().st_size or limit, limit) + 1)
+    except FileNotFoundError:
+        raise MapError("not_found", "no such file") from None
+    except OSError as error:
+        cause = "it is a folder" if os.path.isdir(path) else error.strerror or error  # noqa: PTH112
+        raise MapError("unreadable", f"cannot be read: {cause}") from None
+    except ValueError:
+        raise MapError("not_found", "not a valid file name") from None
 
 
 @contextmanager

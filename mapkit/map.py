@@ -407,7 +407,7 @@ class Map:
         if isinstance(subject, str):
             answer = self._answer_command(subject, options)
         elif isinstance(subject, Route):
-            answer = self._answer(report.path.report(subject), "draw_path", subject)
+            answer = self._answer(report.path.Report(subject), "draw_path", subject)
         elif isinstance(subject, Iterable):
             answer = self._answer_plans(tuple(subject))
         elif isinstance(subject, mapkit.Threat):

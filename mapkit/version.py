@@ -1,6 +1,8 @@
 """Which mapkit this is."""
 
+import hashlib
 from functools import cache
+from pathlib import Path
 
 __version__ = "0.3.0"
 
@@ -8,9 +10,6 @@ __version__ = "0.3.0"
 @cache
 def code_digest() -> str:
     """A digest of the installed source and data files. It changes with any fix, even within a version."""
-    import hashlib
-    from pathlib import Path
-
     root, digest = Path(__file__).parent, hashlib.sha256()
     names = (path.relative_to(root).as_posix() for path in root.rglob("*") if path.suffix in (".py", ".csv"))
     for name in sorted(names):

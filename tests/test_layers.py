@@ -50,7 +50,16 @@ def row(part):
 
 
 def public_names(package):
-    return import_module(f"mapkit.{package}").__all__
+    """What its `__init__` imports or defines, and what it lists to be imported late."""
+    names = set(getattr(import_module(f"mapkit.{package}"), "__all__", ()))
+    for node in source(f"{package}.__init__").body:
+        if isinstance(node, ast.ImportFrom):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Assign):
+            names.add(ast.unparse(node.targets[0]))
+        elif isinstance(node, ast.FunctionDef):
+            names.add(node.name)
+    return names
 
 
 def test_imports_point_only_to_earlier_layers():

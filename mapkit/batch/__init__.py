@@ -21,21 +21,6 @@ from mapkit.batch.schedule import Outcome, Source, Task, run_jobs
 from mapkit.batch.workers import Submit, dask_workers, local_workers
 from mapkit.report import analyze as documents
 
-__all__ = [
-    "Job",
-    "OutFolder",
-    "Outcome",
-    "Source",
-    "Submit",
-    "Task",
-    "analyze",
-    "dask_workers",
-    "local_workers",
-    "make_named",
-    "run_jobs",
-    "with_checksum",
-]
-
 
 def analyze(
     maps: Iterable[str | os.PathLike[str]],

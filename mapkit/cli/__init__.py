@@ -21,14 +21,12 @@ from mapkit.cli.typed import tidy_arguments
 from mapkit.errors import as_map_error, suggest
 from mapkit.version import __version__
 
-__all__ = ["COMMANDS", "cli", "main"]
-
 COMMANDS = (
     "info", "terrain", "bases", "chokes", "wall", "check", "path", "features", "layout", "threat",
     "spots", "replay", "view", "guide", "analyze", "client", "schema", "tilesets",
 )  # fmt: skip
 # A subcommand is the function of its name in the module of its name, except for these.
-_MODULES = dict.fromkeys(("info", "bases", "chokes", "path"), "queries")
+_MODULES = dict.fromkeys(("info", "bases", "chokes", "path", "features", "spots"), "queries")
 
 
 class _Terminated(BaseException):

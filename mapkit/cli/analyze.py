@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,6 @@ import click
 
 import mapkit
 from mapkit import report
-from mapkit.cli.config import read_config
 from mapkit.cli.inputs import STDIN, Inputs, at_home
 from mapkit.cli.options import (
     ANY_PATH,
@@ -23,6 +21,8 @@ from mapkit.cli.options import (
     ListType,
     Output,
     as_usage_error,
+    cores,
+    jobs_option,
     map_inputs,
     output_options,
 )
@@ -57,9 +57,7 @@ class _Parts(ListType):
     f"  [default: {','.join(documents.DEFAULT_PARTS)}]",
 )
 @click.option("--exclude", type=_Parts(), default="", help="Leave these parts out.")
-@click.option(
-    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
-)
+@jobs_option
 @click.option("--config", type=ANY_PATH, metavar="FILE", help="A TOML file of named walls and layouts.")
 @click.option("--afresh", is_flag=True, help="Drop the parts and names that only earlier runs asked for.")
 @click.option("--scheduler", metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
@@ -86,6 +84,8 @@ def analyze(
     mapkit analyze arena.scx --include bases,layouts
     mapkit analyze maps/ --config bot.toml --out-dir data
     """
+    from mapkit.cli.config import read_config  # It needs numpy.
+
     if config == STDIN and any(file.path == STDIN for file in inputs.files):
         raise click.UsageError("standard input can be read only once")
     if out_dir is not None and output.table:
@@ -127,10 +127,6 @@ def analyze(
         raise click.exceptions.Exit(1)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def _workers(jobs: int | None, scheduler: str | None, maps: int) -> Iterator[tuple[Submit | None, int]]:
     """Where to do the work, None being this process, and how many maps it takes at once."""
@@ -140,8 +136,8 @@ def _workers(jobs: int | None, scheduler: str | None, maps: int) -> Iterator[tup
         with mapkit.batch.dask_workers(scheduler) as (submit, threads):
             if not threads:
                 say(f"warning: the cluster at {scheduler} has no workers yet; waiting for one")
-            yield submit, jobs or threads or _cores()
-    elif (size := min(jobs or _cores(), maps)) > 1:
+            yield submit, jobs or threads or cores()
+    elif (size := min(jobs or cores(), maps)) > 1:
         with mapkit.batch.local_workers(size) as submit:
             yield submit, size
     else:

@@ -4,8 +4,6 @@ A table's keys are the options of `mapkit wall` or `mapkit layout`, and the comm
 its values. So a new option of either command needs no change here.
 """
 
-import json
-import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +15,7 @@ from mapkit.cli.inputs import read_input
 from mapkit.cli.layout import layout
 from mapkit.cli.wall import wall
 from mapkit.errors import MapError, suggest
+from mapkit.formats import decode_text, fold_key, limits
 
 #: The keys that lead to a value in the file, as in ("walls", "ffe", "race").
 KeyPath = tuple[str | int, ...]
@@ -32,17 +31,15 @@ def read_config(path: str) -> dict[str, dict[str, dict[str, Any]]]:
     """For "walls" and "layouts": each name's keyword arguments for the `Map` method of that name."""
     try:
         data = read_input(path, _MOST_BYTES)
-        if len(data) > _MOST_BYTES:
-            raise MapError("too_large", f"too large: the limit is {_MOST_BYTES:,} bytes")
-        # json's detection of UTF-8 and UTF-16, with or without a byte order mark, suits any text.
-        return _Config(data.decode(json.detect_encoding(data), errors="replace")).requests()
+        limits.check(len(data), _MOST_BYTES, "bytes or more")
+        return _Config(decode_text(data)).requests()
     except MapError as error:
         raise MapError(error.code, f"{path}: {error.message}") from None
 
 
 class _Config:
     def __init__(self, text: str) -> None:
-        self._lines = re.split("\r\n|\r|\n", text.replace("\xa0", " ").rstrip("\x1a"))
+        self._lines = text.rstrip("\x1a").split("\n")
 
     def requests(self) -> dict[str, dict[str, dict[str, Any]]]:
         try:
@@ -51,7 +48,7 @@ class _Config:
             raise MapError("bad_config", f"not TOML: {error}") from None
         found: dict[str, dict[str, dict[str, Any]]] = {part: {} for part in _COMMANDS}
         for section, content in document.items():
-            part = _folded(section).removesuffix("s") + "s"
+            part = fold_key(section).removesuffix("s") + "s"
             if part not in _COMMANDS:
                 self._fail((section,), "unknown key; expected tables such as [walls.ffe] and [layouts.main]")
             for at, name, table in self._named_tables(section, content):
@@ -72,7 +69,7 @@ class _Config:
         for key, table in content.items() if isinstance(content, dict) else enumerate(content):
             if not isinstance(table, dict):
                 self._fail((section, key), forms)
-            names = [table.pop(each) for each in list(table) if _folded(each) == "name"]
+            names = [table.pop(each) for each in list(table) if fold_key(each) == "name"]
             name, *others = [key, *names] if isinstance(key, str) else names or [None]
             if not isinstance(name, str) or not name.strip() or any(other != name for other in others):
                 self._fail((section, key), 'needs one name, as in name = "ffe"')
@@ -89,10 +86,10 @@ class _Config:
             and flag.startswith("--")
             and param.name not in _NOT_PER_REQUEST
         }
-        by_key = {_folded(flag): option for flag, option in by_flag.items()}
+        by_key = {fold_key(flag): option for flag, option in by_flag.items()}
         options: dict[str, Any] = {}
         for key, value in table.items():
-            option = by_key.get(_folded(key))
+            option = by_key.get(fold_key(key))
             if option is None:
                 self._fail((*at, key), f"unknown key; {suggest(key[:60], by_flag)}")
             if option.name in options:
@@ -101,7 +98,7 @@ class _Config:
                 converted = option.process_value(click.Context(command), _typed(option, value))
             except click.ClickException as error:
                 self._fail((*at, key), error.message)
-            is_negation = _folded(key) in map(_folded, option.secondary_opts)  # as in no-wall = true
+            is_negation = fold_key(key) in map(fold_key, option.secondary_opts)  # as in no-wall = true
             options[str(option.name)] = not converted if is_negation else converted
         for flag, option in by_flag.items():
             if option.required and option.name not in options:
@@ -124,11 +121,6 @@ class _Config:
                     value = value[key]
                 return number
         return None
-
-
-def _folded(key: str) -> str:
-    """`max-plugs`, `max_plugs` and `MaxPlugs` are one key."""
-    return re.sub(r"[-_\s]", "", key.lower())
 
 
 def _typed(option: click.Option, value: Any) -> str | list[str]:

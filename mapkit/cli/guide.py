@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import as_completed
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from pathlib import Path
 import click
 
 from mapkit.cli.inputs import STDIN, Inputs, at_home
-from mapkit.cli.options import ANY_PATH, RACE, map_inputs, schematic_option
+from mapkit.cli.options import ANY_PATH, RACE, cores, jobs_option, map_inputs, schematic_option
 from mapkit.cli.outputs import say
 from mapkit.cli.runner import say_error
 from mapkit.errors import as_map_error
@@ -26,9 +25,7 @@ from mapkit.game import RACES, Race
 @click.option("--out-dir", type=ANY_PATH, required=True, metavar="DIR", help="Write the site here.")
 @click.option("--race", type=RACE, help="Only this race's walls.")
 @click.option("--vs", type=RACE, help="Only the walls against this race.")
-@click.option(
-    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
-)
+@jobs_option
 @schematic_option
 def guide(
     inputs: Inputs, out_dir: str, race: Race | None, vs: Race | None, jobs: int | None, schematic: bool
@@ -66,7 +63,7 @@ def guide(
                 if not site.is_current(folder, key := page_key(game_map, matchups)):
                     to_do.append((game_map, file.path, folder, key))
     say(f"{len(to_do)} map(s) to do, {len(seen) - len(to_do)} up to date")
-    with local_workers(max(min(jobs or os.cpu_count() or 1, len(to_do)), 1)) as submit:
+    with local_workers(max(min(jobs or cores(), len(to_do)), 1)) as submit:
         tasks = {submit(partial(make_page, matchups=matchups), each[0]): each[1:] for each in to_do}
         for number, task in enumerate(as_completed(tasks), 1):
             path, folder, key = tasks.pop(task)

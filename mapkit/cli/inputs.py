@@ -16,6 +16,7 @@ import click
 
 import mapkit
 from mapkit.errors import MapError
+from mapkit.files import read_limited
 
 STDIN = "-"
 MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep", ".snapshot.json")
@@ -51,7 +52,7 @@ class Inputs:
     def load(self, file: InputFile) -> mapkit.Map:
         if file.error:
             raise file.error
-        source = read_stdin(mapkit.formats.limits.FILE_BYTES) if file.path == STDIN else file.path
+        source = read_input(STDIN, mapkit.formats.limits.FILE_BYTES) if file.path == STDIN else file.path
         return mapkit.load(source, tilesets=self.tilesets, schematic=self.schematic)
 
 
@@ -102,13 +103,6 @@ def _nothing(name: str, message: str) -> InputFile:
     return InputFile(name, MapError("no_maps", message))
 
 
-def read_stdin(limit: int) -> bytes:
-    """Read at most `limit` + 1 bytes. The extra byte lets the caller see that there were too many."""
-    if sys.stdin is None:
-        raise MapError("unreadable", "standard input is closed")
-    return sys.stdin.buffer.read(limit + 1)
-
-
 class FileError(MapError):
     """An error in a file other than the map."""
 
@@ -128,12 +122,8 @@ def json_input(path: str) -> Iterator[bytes]:
 
 def read_input(path: str, limit: int) -> bytes:
     """At most `limit` + 1 bytes of a file, or of `-`."""
-    if path == STDIN:
-        return read_stdin(limit)
-    try:
-        with Path(at_home(path)).open("rb") as file:
-            return file.read(limit + 1)
-    except FileNotFoundError:
-        raise MapError("not_found", "no such file") from None
-    except OSError as error:
-        raise MapError("unreadable", f"cannot be read: {error.strerror}") from None
+    if path != STDIN:
+        return read_limited(Path(at_home(path)), limit)
+    if sys.stdin is None:
+        raise MapError("unreadable", "standard input is closed")
+    return sys.stdin.buffer.read(limit + 1)

@@ -7,6 +7,7 @@ as a point beyond its edge, is a `MapError` from the library (exit 1).
 from __future__ import annotations
 
 import functools
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -184,10 +185,17 @@ indent_option = click.option(
     metavar="N",
     help="Pretty-print with N spaces; 0 gives one line.  [default: 2 on a terminal, else 0]",
 )
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes.  [default: all cores]"
+)
 schematic_option = click.option("--schematic", is_flag=True, help="Draw coloured blocks, not the game's art.")
 _tilesets_option = click.option(
     "--tilesets", type=ANY_PATH, help="The folder with the tile tables; see `mapkit tilesets`."
 )
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def map_inputs(command: Callback) -> Callback:

@@ -1,4 +1,4 @@
-"""The commands that ask a map one simple question: `info`, `bases`, `chokes` and `path`."""
+"""The commands that ask a map one simple question."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import click
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import (
     POINT,
+    RACE,
     UNIT,
     Output,
     Point,
@@ -17,7 +18,7 @@ from mapkit.cli.options import (
     output_options,
 )
 from mapkit.cli.runner import run
-from mapkit.game import UnitType
+from mapkit.game import Race, UnitType
 
 
 @click.command()
@@ -85,3 +86,35 @@ def path(inputs: Inputs, start: Point, end: Point, unit: UnitType, cleared: bool
     if unit.is_building:
         raise click.BadParameter(f"{unit.name} does not walk; try zergling or dragoon", param_hint="--unit")
     run(inputs, output, lambda m: m.answer(m.path(start, end, unit, cleared=cleared)))
+
+
+@click.command()
+@map_inputs
+@output_options
+def features(inputs: Inputs, output: Output) -> None:
+    """Find special features, symmetry and balance.
+
+    Features are islands, back doors, narrow entrances, ledges over naturals and the like. MAPS are maps,
+    scenarios, replays, folders of them, or - for standard input.
+
+    \b
+    mapkit features arena.scx | jq -c '.features[] | [.kind, .px]'
+    """
+    run(inputs, output, lambda m: m.answer("features"))
+
+
+@click.command()
+@map_inputs
+@click.option("--race", type=RACE, help="Draw this race's building slots in each main, not the whole map.")
+@output_options
+def spots(inputs: Inputs, output: Output, race: Race | None) -> None:
+    """Find the places that bots otherwise type in by hand.
+
+    These are mineral lines, defence sites, choke blocks, scouting orders, proxy sites, overlord spots and
+    building slots. MAPS are maps, scenarios, replays, folders of them, or - for standard input.
+
+    \b
+    mapkit spots arena.scx --table --png spots.png
+    mapkit spots arena.scx --race protoss --png slots.png
+    """
+    run(inputs, output, lambda game_map: game_map.answer("spots", race=race))

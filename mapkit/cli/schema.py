@@ -8,7 +8,7 @@ from mapkit.cli.options import chosen_indent, indent_option
 from mapkit.cli.outputs import emit
 from mapkit.report import dumps
 
-_PRINT_NO_DOCUMENT = ("schema", "view", "client")
+_PRINT_NO_DOCUMENT = ("schema", "view", "client", "guide")
 _OUTPUTS = [*(name for name in COMMANDS if name not in _PRINT_NO_DOCUMENT), "index"]
 
 

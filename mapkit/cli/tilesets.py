@@ -1,15 +1,15 @@
 """`mapkit tilesets`: see, import or download the tile tables and the art."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+import mapkit
+from mapkit import report
 from mapkit.cli.options import chosen_indent, indent_option
 from mapkit.cli.outputs import emit, say
 from mapkit.errors import Notice
-from mapkit.report import dumps
 from mapkit.version import __version__
 
 
@@ -70,10 +70,9 @@ def download(art: bool, base_url: str | None, indent: int | None) -> None:
     \b
     mapkit tilesets download --art
     """
-    from mapkit.formats import TILESETS
     from mapkit.tilesets import download as public_copy
 
-    _report(indent, installed=TILESETS, warnings=public_copy.download(art, base_url, say))
+    _report(indent, installed=mapkit.formats.TILESETS, warnings=public_copy.download(art, base_url, say))
 
 
 def _report(
@@ -85,22 +84,13 @@ def _report(
     warnings: Sequence[Notice] = (),
 ) -> None:
     """All three commands end by printing what map commands will now find."""
-    from mapkit.tilesets import data_folder, table_status
-
+    folder = str(mapkit.tilesets.data_folder())
     if installed:
-        say(f"Installed {len(installed)} tileset(s) in {data_folder()}")
-    statuses, more_warnings = table_status(explicit=explicit, map_path=map_path)
+        say(f"Installed {len(installed)} tileset(s) in {folder}")
+    statuses, more_warnings = mapkit.tilesets.table_status(explicit=explicit, map_path=map_path)
     warnings = [*warnings, *more_warnings]
     for warning in warnings:
         say(f"warning: {warning.message}")
-    document = {
-        "format": 1,
-        "mapkit": __version__,
-        "warnings": [asdict(warning) for warning in warnings],
-        "data_folder": str(data_folder()),
-        "installed": list(installed),
-        "complete": all(entry.origin for entry in statuses),
-        "art_complete": all(entry.art for entry in statuses),
-        "tilesets": [asdict(entry) for entry in statuses],
-    }
-    emit(dumps(document, chosen_indent(indent)))
+    complete = all(entry.origin for entry in statuses), all(entry.art for entry in statuses)
+    found = report.tilesets.Report(1, __version__, warnings, folder, list(installed), *complete, statuses)
+    emit(report.dumps(report.encode.to_json(found), chosen_indent(indent)))

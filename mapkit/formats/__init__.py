@@ -19,31 +19,5 @@ from mapkit.formats.replay_players import RecordedPlayer, Recording, read_record
 from mapkit.formats.scenario import Scenario
 from mapkit.formats.snapshot import SnapshotGrids
 from mapkit.formats.tile_tables import TILESETS, TileTables, file_names, member_name, read_tile_tables
-from mapkit.formats.user_json import JSON_BYTES
+from mapkit.formats.user_json import JSON_BYTES, decode_text, fold_key
 from mapkit.formats.wall_plans import read_wall_plans
-
-__all__ = [
-    "JSON_BYTES",
-    "TILESETS",
-    "Archive",
-    "MapFile",
-    "Order",
-    "RecordedPlayer",
-    "Recording",
-    "Scenario",
-    "SnapshotGrids",
-    "TileArt",
-    "TileTables",
-    "file_names",
-    "find_archive",
-    "limits",
-    "member_name",
-    "read_enemies",
-    "read_frame",
-    "read_map",
-    "read_map_file",
-    "read_recording",
-    "read_tile_art",
-    "read_tile_tables",
-    "read_wall_plans",
-]

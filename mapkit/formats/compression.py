@@ -64,13 +64,8 @@ class _Tokens(NamedTuple):
     literal: NDArray[np.uint8]
 
 
-def explode(packed: bytes, size: int) -> bytes:
-    """Undo PKWARE's implode. The result has at most `size` bytes, fewer if the stream ends itself first."""
-    return explode_all([packed], [size])[0]
-
-
 def explode_all(streams: Sequence[bytes], sizes: Sequence[int]) -> list[bytes]:
-    """`explode` for many streams, such as the sectors of a file, which is much quicker than one at a time.
+    """Undo PKWARE's implode for many streams. Each gives its size in bytes, or fewer if it ends itself first.
 
     Only two steps must go token by token: finding where each token starts, and making the copies. numpy does
     the rest for all the tokens of all the streams at once.

@@ -1,12 +1,12 @@
 """A map in any of its four forms, recognised by content: archive, replay, bare scenario or snapshot."""
 
 import hashlib
-import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mapkit.errors import MapError
+from mapkit.files import read_limited
 from mapkit.formats import limits
 from mapkit.formats.mpq import MAGIC, Archive, find_archive
 from mapkit.formats.replay import is_replay, scenario_of_replay
@@ -37,25 +37,11 @@ class MapFile:
 
 
 def read_map_file(path: Path) -> MapFile:
-    """Errors do not name the file; the caller does."""
-    try:
-        size = path.stat().st_size
-        limits.check(size, limits.FILE_BYTES, "bytes in the file")
-        with path.open("rb") as file:
-            # Pipes and devices report no size, and may never end.
-            data = file.read(size or limits.FILE_BYTES + 1)
-    except FileNotFoundError:
-        raise MapError("not_found", "no such file") from None
-    except OSError as error:
-        cause = "it is a folder" if os.path.isdir(path) else error.strerror or error  # noqa: PTH112
-        raise MapError("unreadable", f"cannot be read: {cause}") from None
-    except ValueError:
-        raise MapError("not_found", "not a valid file name") from None
-    return read_map(data)
+    return read_map(read_limited(path, limits.FILE_BYTES))
 
 
 def read_map(data: bytes) -> MapFile:
-    limits.check(len(data), limits.FILE_BYTES, "bytes in the file")
+    limits.check(len(data), limits.FILE_BYTES, "bytes or more in the file")
     if not data:
         raise MapError("empty", "the file is empty")
     if is_replay(data):

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
 
 from mapkit.errors import MapError, suggest
@@ -24,7 +25,7 @@ _BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining files on Windows leaves marks
 def read_documents(data: bytes) -> list[Entry]:
     """Each of the JSON values that follow one another in `data`; there is at least one."""
     limits.check(len(data), JSON_BYTES, "bytes of JSON")
-    text = _decode(data)
+    text = decode_text(data)
     decoder = json.JSONDecoder(object_pairs_hook=_fold_keys)
     documents: list[Entry] = []
     end = 0
@@ -51,17 +52,10 @@ def read_document(data: bytes) -> Entry:
     return first
 
 
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if not encoding.startswith("utf-8"):
-            raise MapError(
-                "bad_json", f"not JSON: it is neither UTF-8 nor whole {encoding.upper()}"
-            ) from None
-        # A Windows code page. Every name that matters is ASCII, so the rest may be garbled.
-        text = data.decode("utf-8-sig", errors="replace")
+def decode_text(data: bytes) -> str:
+    """A file as any editor saves it, with plain line ends and spaces."""
+    # Every name that matters is ASCII, so text in a Windows code page may be garbled without harm.
+    text = data.decode(json.detect_encoding(data), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
@@ -77,7 +71,7 @@ def _syntax_message(error: json.JSONDecodeError) -> str:
     return f"not JSON at line {error.lineno}, column {error.colno}: {cause}; {found}"
 
 
-def _fold(key: str) -> str:
+def fold_key(key: str) -> str:
     """`start_tile`, `startTile` and `Start Tile` are one key."""
     return key.lower().replace("_", "").replace("-", "").replace(" ", "")
 
@@ -89,7 +83,7 @@ class _Conflict:
 def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     folded: dict[str, Any] = {}
     for key, value in pairs:
-        if folded.setdefault(name := _fold(key), value) is not value and folded[name] != value:
+        if folded.setdefault(name := fold_key(key), value) is not value and folded[name] != value:
             folded[name] = _Conflict()
     return folded
 
@@ -120,7 +114,7 @@ class Entry:
         """An object's member, or None if it is missing or null."""
         if not isinstance(self.value, dict):
             self._expected(f'an object with "{key}"')
-        entry = Entry(self.value.get(_fold(key)), f"{self.position}.{key}".lstrip("."))
+        entry = Entry(self.value.get(fold_key(key)), f"{self.position}.{key}".lstrip("."))
         if isinstance(entry.value, _Conflict):
             entry.fail("is given twice, with different values")
         return None if entry.value is None else entry
@@ -130,11 +124,9 @@ class Entry:
 
     def refuse_misspelt(self, keys: Sequence[str]) -> None:
         """Fail on an unknown key that looks like a misspelling of one of `keys` that is absent."""
-        from difflib import get_close_matches
-
-        others = [key for key in self.value if key not in map(_fold, keys)][:100]
+        others = [key for key in self.value if key not in map(fold_key, keys)][:100]
         for key in keys:
-            if _fold(key) not in self.value and (near := get_close_matches(_fold(key), others, 1, 0.8)):
+            if fold_key(key) not in self.value and (near := get_close_matches(fold_key(key), others, 1, 0.8)):
                 self.fail(f'unknown key {json.dumps(near[0])}; did you mean "{key}"?')
 
     def items(self, limit: int = LIST_ENTRIES) -> list[Entry]:

@@ -7,5 +7,3 @@ out where things go in each picture, and `fairness` compares the starts. All wor
 
 from mapkit.guide.page import Page, make_page, page_key
 from mapkit.guide.site import Site
-
-__all__ = ["Page", "Site", "make_page", "page_key"]

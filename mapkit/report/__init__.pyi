@@ -16,6 +16,7 @@ from . import spots as spots
 from . import terrain as terrain
 from . import text as text
 from . import threat as threat
+from . import tilesets as tilesets
 from . import wall as wall
 from .answer import Answer as Answer
 from .text import dumps as dumps

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Annotated
 
 from mapkit.analysis import Base, DepotSite, MapAnalysis, Start, other_sites
 from mapkit.errors import MapError
-from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
+from mapkit.game import COMMAND_CENTER, Tile
+from mapkit.report.encode import INLINE
 from mapkit.report.text import columns, tally
 
 ChokeIds = tuple[int, ...] | None
@@ -14,82 +16,63 @@ ChokeIds = tuple[int, ...] | None
 
 @dataclass(frozen=True, slots=True)
 class BaseEntry:
-    """A depot site, legal once `blocked_by` are gone. `avoided` says that an `--avoid` tile lies on it.
+    """A depot site and what it mines."""
 
-    A start's `blocked_by` count only while it is empty: the game destroys them if somebody starts there.
-
-    `island` means that no other start can walk here. It and `area` are null when the terrain is unknown.
-    """
-
-    id: int
-    tile: Tile
-    px: Pixel
-    area: int | None
-    start: bool
-    island: bool | None
-    minerals: tuple[Neutral, ...]
-    geysers: tuple[Neutral, ...]
-    blocked_by: tuple[Neutral, ...]
-    avoided: bool
-    other_sites: tuple[DepotSite, ...]
+    base: Annotated[Base, INLINE]
+    avoided: bool  #: Whether an `--avoid` tile lies on the site.
+    other_sites: tuple[DepotSite, ...]  #: Further depot sites, best first, none on an `--avoid` tile.
 
 
 @dataclass(frozen=True, slots=True)
 class DistanceTables:
-    """Indexed by base id, from and then to. `chokes` are in walking order. Null means no way on foot."""
-
-    ground_px: tuple[tuple[int | None, ...], ...]
-    air_px: tuple[tuple[int, ...], ...]
-    chokes: tuple[tuple[ChokeIds, ...], ...]
+    ground_px: tuple[tuple[int | None, ...], ...]  #: A worker's walk; None if there is no way.
+    air_px: tuple[tuple[int, ...], ...]  #: The straight line.
+    chokes: tuple[tuple[ChokeIds, ...], ...]  #: The ids of the chokes on the walk, in order.
 
 
 @dataclass(frozen=True, slots=True)
 class RushDistance:
-    """Between two starts. Each pair is listed once."""
-
-    from_tile: Tile
-    to_tile: Tile
-    ground_px: int | None
-    air_px: int
-    chokes: ChokeIds
+    from_tile: Tile  #: One start.
+    to_tile: Tile  #: The other start.
+    ground_px: int | None  #: A worker's walk; None if there is no way.
+    air_px: int  #: The straight line.
+    chokes: ChokeIds  #: The ids of the chokes on the walk, in order.
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`resources_only` says that there were no tile tables, so the ground was taken to be all open."""
-
+    #: There were no tile tables, so the ground was taken to be all open.
+    #: Areas, islands and ground distances are then None.
     resources_only: bool
-    bases: tuple[BaseEntry, ...]
-    starts: tuple[Start, ...]
-    distances: DistanceTables
-    rush_distances: tuple[RushDistance, ...]
+    bases: tuple[BaseEntry, ...]  #: The starts' bases first, then the others in reading order.
+    starts: tuple[Start, ...]  #: The playable starts.
+    distances: DistanceTables  #: Tables indexed by base id, from and then to.
+    rush_distances: tuple[RushDistance, ...]  #: One for each pair of starts.
 
     def table(self) -> str:
-        bases = columns(
-            ["base", "tile", "kind", "minerals", "geysers", "blocked by", "other sites"],
-            (
-                (
-                    base.id,
-                    base.tile,
-                    self._kind(base),
-                    len(base.minerals),
-                    len(base.geysers),
-                    tally(base.blocked_by),
-                    [site.tile for site in base.other_sites],
-                )
-                for base in self.bases
-            ),
-        )
+        headings = ["base", "tile", "kind", "minerals", "geysers", "blocked by", "other sites"]
+        bases = columns(headings, map(self._row, self.bases))
         rush = columns(
             ["from", "to", "ground px", "air px"],
             ((pair.from_tile, pair.to_tile, pair.ground_px, pair.air_px) for pair in self.rush_distances),
         )
         return "\n\n".join([bases, starts_table(self.starts), rush])
 
-    def _kind(self, base: BaseEntry) -> list[str]:
+    def _row(self, entry: BaseEntry) -> list[object]:
+        base = entry.base
         natural = any(start.natural == base.id for start in self.starts)
-        kinds = {"start": base.start, "natural": natural, "island": base.island, "avoided": base.avoided}
-        return [kind for kind, applies in kinds.items() if applies]
+        kinds = {"start": base.start, "natural": natural, "island": base.island, "avoided": entry.avoided}
+        kind = [name for name, applies in kinds.items() if applies]
+        sites = [site.tile for site in entry.other_sites]
+        return [
+            base.id,
+            base.tile,
+            kind,
+            len(base.minerals),
+            len(base.geysers),
+            tally(base.blocked_by),
+            sites,
+        ]
 
 
 def starts_table(starts: Sequence[Start]) -> str:
@@ -115,20 +98,8 @@ def report(analysis: MapAnalysis, avoid: Sequence[Tile] = ()) -> Report:
 
 
 def _entry(analysis: MapAnalysis, base: Base, avoid: Sequence[Tile]) -> BaseEntry:
-    footprint = COMMAND_CENTER.footprint_at(base.tile)
-    return BaseEntry(
-        id=base.id,
-        tile=base.tile,
-        px=base.px,
-        area=base.area,
-        start=base.start,
-        island=base.island,
-        minerals=base.minerals,
-        geysers=base.geysers,
-        blocked_by=base.blocked_by,
-        avoided=any(footprint.contains(tile.center) for tile in avoid),
-        other_sites=other_sites(analysis, base.id, avoid),
-    )
+    avoided = any(COMMAND_CENTER.footprint_at(base.tile).contains(tile.center) for tile in avoid)
+    return BaseEntry(base, avoided, other_sites(analysis, base.id, avoid))
 
 
 def _tables(analysis: MapAnalysis) -> DistanceTables:

@@ -11,15 +11,20 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
+from mapkit.analysis import Base, Choke, Passage, Route
 from mapkit.game import Box, Building, Neutral, Pixel, Tile, UnitType
 
 INLINE = "inline"
 COORDINATES = (Pixel, Tile, Box)
 
-# The keys of the classes that print something other than their fields.
-_KEYS: dict[type, dict[str, Any]] = {
-    Neutral: {"id": int, "type": UnitType, "tile": Tile, "px": Pixel, "amount": int, "temporary": bool},
-    Building: {"type": UnitType, "tile": Tile, "px": Pixel, "role": get_type_hints(Building)["role"]},
+# The keys of the classes that print something other than just their fields.
+_KEYS = {
+    Neutral: "id type tile px amount temporary",
+    Building: "type tile px role",
+    Base: "id tile px area start island minerals geysers blocked_by",
+    Choke: "id px ends_px width_px areas blocked_by",
+    Passage: "largest_unit largest_unit_cleared to_clear minerals_to_mine",
+    Route: "found unit start_px end_px length_px waypoints_px chokes blocked_by minerals_to_mine reason",
 }
 
 
@@ -36,12 +41,13 @@ def is_record(kind: Any) -> bool:
 
 @cache
 def members(kind: Any) -> tuple[Member, ...]:
-    hints = _KEYS.get(kind)
-    if hints is None:
-        names = getattr(kind, "_fields", None) or [field.name for field in dataclasses.fields(kind)]
-        every = get_type_hints(kind, include_extras=True)
-        hints = {name: every[name] for name in names if not name.startswith("_")}
-    return tuple(_member(name, hint) for name, hint in hints.items())
+    hints = get_type_hints(kind, include_extras=True)
+    fields = getattr(kind, "_fields", None) or [field.name for field in dataclasses.fields(kind)]
+    return tuple(
+        _member(name, hints.get(name) or get_type_hints(getattr(kind, name).fget)["return"])
+        for name in _KEYS.get(kind, "").split() or fields
+        if not name.startswith("_")
+    )
 
 
 def _member(name: str, hint: Any) -> Member:

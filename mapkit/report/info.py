@@ -8,11 +8,9 @@ from mapkit.report.text import cell, tally
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The playable starts, and one neutral per object, so that a stack is repeated."""
-
-    description: str
-    start_tiles: tuple[Tile, ...]
-    neutrals: tuple[Neutral, ...]
+    description: str  #: The scenario's description.
+    start_tiles: tuple[Tile, ...]  #: The top-left tile of each playable start's resource depot.
+    neutrals: tuple[Neutral, ...]  #: One per object, so that a stack is repeated.
 
     def table(self) -> str:
         lines = [self.description, f"starts: {cell(self.start_tiles)}", f"neutrals: {tally(self.neutrals)}"]

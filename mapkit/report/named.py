@@ -1,7 +1,7 @@
 """Walls and layouts under the names that `mapkit analyze --config` gives them."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from mapkit.planning.layout import Layout
 from mapkit.planning.walls import Wall
@@ -14,37 +14,36 @@ from mapkit.report.text import printable
 class NamedWall:
     """A wall that a config asked for. There is one for each name and start."""
 
-    name: str
-    wall: Annotated[Wall, INLINE]
+    name: str  #: Its name in the config.
+    plan: Annotated[Wall, INLINE]
 
 
 @dataclass(frozen=True, slots=True)
 class NamedLayout:
     """A layout that a config asked for. There is one for each name and start."""
 
-    name: str
-    layout: Annotated[Layout, INLINE]
+    name: str  #: Its name in the config.
+    plan: Annotated[Layout, INLINE]
 
 
 @dataclass(frozen=True, slots=True)
 class Walls:
-    walls: tuple[NamedWall, ...]
+    walls: list[NamedWall]
 
     def table(self) -> str:
-        tables = (f"{printable(each.name)}: {wall.Report((each.wall,)).table()}" for each in self.walls)
-        return "\n\n".join(tables) or "no walls"
+        return "\n\n".join(f"{printable(w.name)}: {wall.describe(w.plan)}" for w in self.walls) or "no walls"
 
 
 @dataclass(frozen=True, slots=True)
 class Layouts:
-    layouts: tuple[NamedLayout, ...]
+    layouts: list[NamedLayout]
 
     def table(self) -> str:
-        tables = (f"{printable(each.name)}: {layout.Report((each.layout,)).table()}" for each in self.layouts)
+        tables = (f"{printable(each.name)}: {layout.Report((each.plan,)).table()}" for each in self.layouts)
         return "\n\n".join(tables) or "no layouts"
 
 
-def report(part: str, results: list[tuple[str, Wall | Layout]]) -> Walls | Layouts:
+def report(part: str, results: list[tuple[str, Any]]) -> Walls | Layouts:
     if part == "walls":
-        return Walls(tuple(NamedWall(name, each) for name, each in results if isinstance(each, Wall)))
-    return Layouts(tuple(NamedLayout(name, each) for name, each in results if isinstance(each, Layout)))
+        return Walls([NamedWall(*result) for result in results])
+    return Layouts([NamedLayout(*result) for result in results])

@@ -11,13 +11,11 @@ from importlib import import_module
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from mapkit.errors import Notice
 from mapkit.game import Box, Pixel, Tile, UnitType
 from mapkit.report.analyze import PARTS, Checksum, Contents, Index, Receipt, command_of
 from mapkit.report.encode import is_record, members
 from mapkit.report.header import Failure, Header
 from mapkit.report.named import NamedLayout, NamedWall
-from mapkit.tilesets import TilesetStatus
 
 Schema = dict[str, Any]
 
@@ -67,7 +65,7 @@ class _Builder:
         if name == "index":
             return self._object(Index)
         if name == "tilesets":
-            return self._tilesets()
+            return self._object(_report_of(name))
         if name == "analyze":
             whole = self._object(Header, Contents)
             optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Checksum, Receipt)
@@ -76,19 +74,6 @@ class _Builder:
                 listed["items"] = {"anyOf": [listed["items"], self.of(item)]}
             return whole | {"properties": whole["properties"] | optional["properties"]}
         return self._object(Header, _report_of(name))
-
-    def _tilesets(self) -> Schema:
-        hints = {
-            "format": Literal[1],
-            "mapkit": str,
-            "warnings": list[Notice],
-            "data_folder": str,
-            "installed": list[str],
-            "complete": bool,
-            "tilesets": list[TilesetStatus],
-        }
-        properties = {key: self.of(hint) for key, hint in hints.items()}
-        return {"type": "object", "properties": properties, "required": list(properties)}
 
     def of(self, hint: Any) -> Schema:
         origin, arguments = get_origin(hint), get_args(hint)

@@ -20,14 +20,9 @@ _NPZ_FORMAT = 1
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """Lists of rows, each a string of digits.
-
-    `walkable` is per 8 px walk tile. `buildable` and `height`, BWAPI's 0 to 5, are per 32 px tile.
-    """
-
-    walkable: tuple[str, ...]
-    buildable: tuple[str, ...]
-    height: tuple[str, ...]
+    walkable: tuple[str, ...]  #: Rows of digits, 0 or 1, one per 8 px walk tile: `walkable[y][x]`.
+    buildable: tuple[str, ...]  #: Rows of digits, 0 or 1, one per 32 px tile.
+    height: tuple[str, ...]  #: Rows of digits, BWAPI's 0 to 5, one per 32 px tile.
 
     def table(self) -> str:
         rows = [

@@ -11,5 +11,3 @@ from mapkit.view.open_maps import OpenMaps
 from mapkit.view.routes import make_app
 from mapkit.view.searches import Searches
 from mapkit.view.server import serve
-
-__all__ = ["OpenMaps", "Searches", "make_app", "serve"]

@@ -66,7 +66,7 @@ def test_the_ways_a_plan_gets_saved(data):
     [
         (b" \r\n", "empty", "empty"),
         (b'{"walls": [\r\n  {"a": 1,}]}', "bad_json", "line 2, column"),
-        (TEXT.encode("utf-16")[:-1], "bad_json", "UTF-16"),
+        (TEXT.encode("utf-16")[:-1], "bad_json", "not JSON at line"),
         (b"[" * 100_000, "too_large", "nested"),
         (b"9" * 5000, "too_large", "digits"),
         (b" " * (JSON_BYTES + 1), "too_large", "limit"),

@@ -13,7 +13,7 @@ LEAKY = {"start_tile": [8, 9], "buildings": [{"type": "barracks", "tile": [14, 1
 ILLEGAL = {"start_tile": [8, 9], "buildings": [{"type": "gateway", "tile": [8, 9]}]}
 ENEMIES = {"units": [{"type": "sieged_tank", "px": [900, 1400]}]}
 # These print no document, except for `replay`, whose schema is tested in tests/replay.
-NO_RUN = {"schema", "view", "client", "replay"}
+NO_RUN = {"schema", "view", "client", "guide", "replay"}
 RUNS = {
     "info": ([CINDER], None),
     "terrain": ([CINDER], None),

@@ -6,11 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formats.crafted import refused
-from mapkit.formats.compression import explode, explode_all, inflate
+from mapkit.formats.compression import explode_all, inflate
 from mapkit.formats.mpq_cipher import decrypt, decrypt_sectors
 from mapmaker import implode
 
 END = "1" + "0000000" + "11111111"
+
+
+def explode(packed, size):
+    return explode_all([packed], [size])[0]
 
 
 def stream(bits, *, coded=0, low_bits=4):

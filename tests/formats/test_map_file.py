@@ -124,5 +124,5 @@ def test_a_huge_file_is_refused(tmp_path):
     path = tmp_path / "huge.scx"
     with path.open("wb") as file:
         file.truncate(limits.FILE_BYTES + 1)
-    with refused("too_large", "bytes in the file"):
+    with refused("too_large", "bytes or more in the file"):
         read_map_file(path)

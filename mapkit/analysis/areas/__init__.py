@@ -11,13 +11,3 @@ from mapkit.analysis.areas.chokes import measure_clearance
 from mapkit.analysis.areas.mask import AreaMask, find_area_mask
 from mapkit.analysis.areas.partition import DEPOT_SLACK_PX, Partition, find_partition
 from mapkit.analysis.areas.twins import Image
-
-__all__ = [
-    "DEPOT_SLACK_PX",
-    "AreaMask",
-    "Image",
-    "Partition",
-    "find_area_mask",
-    "find_partition",
-    "measure_clearance",
-]

@@ -40,30 +40,6 @@ from mapkit.analysis.passages import Passage
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.analysis.symmetry import Symmetry
 
-__all__ = [
-    "TANK_RANGE_PX",
-    "AssimilatorGate",
-    "AsymmetricStarts",
-    "BackDoor",
-    "BackNatural",
-    "CliffableNatural",
-    "Difference",
-    "ExposedMain",
-    "Feature",
-    "Ferry",
-    "GatePost",
-    "IslandBase",
-    "IslandStart",
-    "MineralWalk",
-    "NarrowEntrance",
-    "NeutralSpell",
-    "NoNaturalGas",
-    "OpenablePath",
-    "Walk",
-    "find_features",
-    "model",
-]
-
 
 def find_features(
     analysis: MapAnalysis, passages: Sequence[Passage], symmetry: Symmetry, balance: Sequence[Balance]

@@ -6,5 +6,3 @@ removals open a choke, and `packing.py` writes the numbers compactly.
 """
 
 from mapkit.analysis.runtime.tables import RuntimeTables, make_runtime_tables
-
-__all__ = ["RuntimeTables", "make_runtime_tables"]

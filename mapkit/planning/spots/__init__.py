@@ -21,18 +21,3 @@ from mapkit.planning.spots.model import (
     StartSpots,
 )
 from mapkit.planning.spots.planner import find_spots
-
-__all__ = [
-    "BaseSpots",
-    "ChokeBlock",
-    "ChokeSpots",
-    "DefenseSites",
-    "OverlordSpot",
-    "ProxySite",
-    "Slot",
-    "SlotPool",
-    "Spots",
-    "StartSpots",
-    "find_choke_spots",
-    "find_spots",
-]
