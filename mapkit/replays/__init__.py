@@ -9,14 +9,3 @@ from mapkit.replays.clock import SECONDS_PER_FRAME, clock_time
 from mapkit.replays.fixes import Fix
 from mapkit.replays.replay import OrderedBuilding, Player, Replay
 from mapkit.replays.review import Grade, Review
-
-__all__ = [
-    "SECONDS_PER_FRAME",
-    "Fix",
-    "Grade",
-    "OrderedBuilding",
-    "Player",
-    "Replay",
-    "Review",
-    "clock_time",
-]

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from mapkit.analysis.balance import Balance
+from mapkit.analysis.features import model
 from mapkit.analysis.features.doors import door_features
 from mapkit.analysis.features.gaps import assimilator_gates, narrow_entrances
 from mapkit.analysis.features.islands import islands

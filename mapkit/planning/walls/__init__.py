@@ -23,24 +23,3 @@ from mapkit.planning.walls.planner import plan_wall, plan_walls
 from mapkit.planning.walls.request import WallRequest, wall_request
 from mapkit.planning.walls.targeting import further_bases
 from mapkit.planning.walls.verify import Draft, check_wall
-
-__all__ = [
-    "USUAL_SLACK_PX",
-    "Draft",
-    "Fault",
-    "Gap",
-    "Leak",
-    "Opening",
-    "Plug",
-    "Spawn",
-    "Stage",
-    "Upgrade",
-    "Wall",
-    "WallRequest",
-    "check_wall",
-    "further_bases",
-    "matchup",
-    "plan_wall",
-    "plan_walls",
-    "wall_request",
-]

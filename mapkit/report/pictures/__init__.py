@@ -23,27 +23,3 @@ from mapkit.report.pictures.replay import draw_replay
 from mapkit.report.pictures.spots import draw_spots
 from mapkit.report.pictures.threat import draw_threat
 from mapkit.report.pictures.walls import draw_analysis, draw_walls, enemy_ground, sentence, wall_panel
-
-__all__ = [
-    "Canvas",
-    "close_up",
-    "contact_sheet",
-    "draw_analysis",
-    "draw_art",
-    "draw_bases",
-    "draw_chokes",
-    "draw_features",
-    "draw_info",
-    "draw_layouts",
-    "draw_path",
-    "draw_replay",
-    "draw_spots",
-    "draw_terrain",
-    "draw_threat",
-    "draw_walls",
-    "enemy_ground",
-    "paint_terrain",
-    "sentence",
-    "style",
-    "wall_panel",
-]

@@ -8,5 +8,3 @@ these together for one zone. A `candidate` is a chain that gets its `plugs` and 
 
 from mapkit.planning.walls.search.best_first import Found, Search
 from mapkit.planning.walls.search.budget import Budget, budget_for, span_px
-
-__all__ = ["Budget", "Found", "Search", "budget_for", "span_px"]

@@ -14,14 +14,3 @@ from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.reachability import UNKNOWN_TERRAIN, Reachability
 from mapkit.planning.walls.verify.stages import plugs_once_mined_out
 from mapkit.planning.walls.verify.summary import summarise
-
-__all__ = [
-    "UNKNOWN_TERRAIN",
-    "Draft",
-    "Reachability",
-    "WallEvaluation",
-    "addons_to_come",
-    "check_wall",
-    "plugs_once_mined_out",
-    "summarise",
-]
