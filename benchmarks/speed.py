@@ -16,6 +16,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from ladder import argument_parser, ladder_files, load, print_table, tables
 from scipy import ndimage
 
 import mapkit
+from mapkit.planning.walls import further_bases
 
 RACES = ("terran", "protoss", "zerg")
 TRIES = 3
@@ -143,6 +145,17 @@ def wall_rows(bench: Bench) -> Iterator[Sample]:
             yield sample._replace(row=f"one default {race} wall")
 
 
+def base_rows(bench: Bench) -> Iterator[Sample]:
+    """Each base that `--base all` walls, on a new `Map` each time."""
+    bench.load(bench.ladder[0]).walls("terran")  # Leaves the imports out of the times.
+    for path in bench.ladder:
+        d = bench.d()
+        for base, race in product(further_bases(bench.analysed(path).analysis), RACES):
+            work = partial(bench.analysed(path).walls, race, base=base.id)
+            case = f"{path.stem} base {base.id} {race}"
+            yield Sample("one further base's wall, or its reason", seconds(work) / d, " D", case)
+
+
 def zealot_rows(bench: Bench) -> Iterator[Sample]:
     return each_start(bench, "one terran main wall against zealots", "walls", "terran", against="zealot")
 
@@ -213,6 +226,7 @@ def scaling_rows(bench: Bench) -> Iterator[Sample]:
 USUAL_ROWS = {
     "analyze": analyze_rows,
     "walls": wall_rows,
+    "bases": base_rows,
     "zealots": zealot_rows,
     "analysis": analysis_rows,
     "reading": reading_rows,

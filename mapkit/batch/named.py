@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mapkit import arguments, report
+from mapkit import arguments, planning, report
 from mapkit.analysis import Base, Start
 from mapkit.errors import MapError, Notice, suggest
-from mapkit.game import Building, UnitType
+from mapkit.game import Building, Pixel, UnitType
 from mapkit.map import Map
 
 #: For "walls" and "layouts", each name's keyword arguments for the `Map` method, as JSON values.
@@ -18,25 +18,44 @@ _DOES_NOT_FIT_THE_MAP = ("unknown_start", "unknown_base", "unknown_choke", "off_
 
 
 def make_named(walls: Any = None, layouts: Any = None) -> Named:
-    """Check the names and keys, and give the values the form in which a folder's index stores them."""
+    """Check the requests, and give the values the form in which a folder's index stores them."""
     named: Named = {}
     for part, tables in (("walls", walls), ("layouts", layouts)):
         if not isinstance(tables, Mapping | None):
             arguments.refuse(part, "a dict from names to options", tables)
-        known = list(inspect.signature(getattr(Map, part)).parameters)[1:]
         for name, options in (tables or {}).items():
             if not (isinstance(name, str) and isinstance(options, Mapping) and "race" in options):
                 arguments.refuse(f"each of {part}", 'a name and options with a "race"', (name, options))
-            for key in options.keys() - known:
-                message = f"{part}.{name}: no option {key!r}; {suggest(str(key), known)}"
-                raise MapError("bad_argument", message)
-            named.setdefault(part, {})[name] = {key: _plain(options[key], key) for key in sorted(options)}
+            try:
+                plain = {str(key): _plain(options[key], key) for key in sorted(options, key=str)}
+                _check(part, _keywords(plain))
+            except MapError as error:
+                raise MapError(error.code, f"{part}.{name}: {error.message}") from None
+            named.setdefault(part, {})[name] = plain
     return named
+
+
+def _check(part: str, options: dict[str, Any]) -> None:
+    """Refuse what is wrong on any map, before the first is read."""
+    if part == "walls":
+        planning.walls.wall_request(**options)
+        return
+    known = list(inspect.signature(Map.layouts).parameters)[1:]
+    for key in options.keys() - known:
+        raise MapError("bad_argument", f"no option {key!r}; {suggest(key, known)}")
+    buildings = arguments.kinds(options.get("buildings"), "buildings")
+    planning.layout.check_buildings(arguments.race(options["race"]), buildings or ())
+
+
+def _keywords(stored: dict[str, Any]) -> dict[str, Any]:
+    return stored | {"keep": arguments.each(stored["keep"], _kept, "keep")} if "keep" in stored else stored
 
 
 def _plain(value: Any, key: str = "") -> Any:
     if key == "avoid":  # JSON cannot tell a pixel from a tile.
         value = arguments.each(value, arguments.tile_under, key)
+    if key == "base" and isinstance(value, Pixel):
+        value = arguments.tile_under(value, key)
     if key == "keep":
         value = arguments.each(value, _kept, key)
     match value:
@@ -44,10 +63,8 @@ def _plain(value: Any, key: str = "") -> Any:
             return value
         case UnitType():
             return value.name
-        case Start():
+        case Start() | Base():
             return list(value.tile)
-        case Base():
-            return value.id
         case Building():
             return {"type": value.type.name, "tile": list(value.tile)}
         case Mapping():
@@ -74,10 +91,8 @@ def plan(game_map: Map, part: str, tables: dict[str, dict[str, Any]]) -> tuple[A
     """The report for one part, and a warning for each request that was left out."""
     results, warnings = [], []
     for name, options in tables.items():
-        if "keep" in options:
-            options = options | {"keep": arguments.each(options["keep"], _kept, "keep")}
         try:
-            results += [(name, result) for result in getattr(game_map, part)(**options)]
+            results += [(name, result) for result in getattr(game_map, part)(**_keywords(options))]
         except MapError as error:
             message = f"{part}.{name}: {error.message}"
             if error.code not in _DOES_NOT_FIT_THE_MAP:

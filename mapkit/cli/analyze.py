@@ -17,7 +17,6 @@ from mapkit import report
 from mapkit.cli.inputs import STDIN, Inputs, at_home
 from mapkit.cli.options import (
     ANY_PATH,
-    WRONG_ON_ANY_MAP,
     ListType,
     Output,
     as_usage_error,
@@ -28,7 +27,6 @@ from mapkit.cli.options import (
 )
 from mapkit.cli.outputs import Gallery, emit, is_terminal, say
 from mapkit.cli.runner import say_error, show_warnings
-from mapkit.errors import MapError
 from mapkit.report import analyze as documents
 from mapkit.report import dumps
 
@@ -90,7 +88,7 @@ def analyze(
         raise click.UsageError("standard input can be read only once")
     if out_dir is not None and output.table:
         raise click.UsageError("--table prints and --out-dir writes JSON; choose one")
-    named = {} if config is None else mapkit.batch.make_named(**read_config(config))
+    named = {} if config is None else read_config(config)
     # The default indent depends on whether output is a terminal, and stored files must not.
     indent = output.indent if out_dir is None else click.get_current_context().params["indent"] or 0
     job = mapkit.batch.Job(excluded=exclude, indent=indent, table=output.table, draw=output.png is not None)
@@ -113,8 +111,6 @@ def analyze(
             click.progressbar(length=len(inputs.files), show_pos=True, file=sys.stderr, hidden=not has_bar)
         )
         for outcome, task in mapkit.batch.run_jobs(sources, job, folder, submit, jobs):
-            if job.named and outcome.error and outcome.error.code in WRONG_ON_ANY_MAP:
-                raise MapError("bad_config", f"--config: {outcome.error.message}")
             done.append((outcome, task.job))
             if gallery and task.product and task.product.picture:
                 gallery.add(outcome.path, task.product.picture)

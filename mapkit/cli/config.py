@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import click
 
+from mapkit.batch import make_named
 from mapkit.cli.inputs import read_input
 from mapkit.cli.layout import layout
 from mapkit.cli.wall import wall
@@ -32,9 +33,13 @@ def read_config(path: str) -> dict[str, dict[str, dict[str, Any]]]:
     try:
         data = read_input(path, _MOST_BYTES)
         limits.check(len(data), _MOST_BYTES, "bytes or more")
-        return _Config(decode_text(data)).requests()
+        requests = _Config(decode_text(data)).requests()
     except MapError as error:
         raise MapError(error.code, f"{path}: {error.message}") from None
+    try:
+        return make_named(**requests)
+    except MapError as error:
+        raise MapError("bad_config", f"{path}: {error.message}") from None
 
 
 class _Config:

@@ -12,6 +12,7 @@ from cli.test_schema import validator
 from mapkit import Map
 from mapkit.cli import cli
 from mapkit.cli.config import read_config
+from mapkit.planning.walls import request
 
 CONFIG = """\
 # Walls for our bot, café edition
@@ -69,12 +70,8 @@ def test_flags_and_repeatable_options(config):
     found = read_config(str(config))
     assert found["layouts"]["a"] == {"race": "terran", "wall": False, "cleared": True}
     assert found["layouts"]["b"] == {"race": "terran", "wall": True, "cleared": False}
-    wall = found["walls"]["c"]
-    assert ([kept.tile for kept in wall["keep"]], wall["avoid"], wall["vs"]) == (
-        [(3, 4), (1, 2)],
-        ((5, 6),),
-        "zerg",
-    )
+    kept = [{"type": "Protoss_Forge", "tile": [3, 4]}, {"type": "Protoss_Pylon", "tile": [1, 2]}]
+    assert found["walls"]["c"] == {"race": "protoss", "vs": "zerg", "keep": kept, "avoid": [[5, 6]]}
 
 
 def test_slots_keep_clear_of_the_configs_walls(small, config):
@@ -118,7 +115,8 @@ def test_it_reads_as_windows_editors_save_it(config, encoding):
 def test_every_option_is_a_key_and_an_argument_of_the_library(part, command):
     options = [param for param in cli.get_command(None, command).params if isinstance(param, click.Option)]
     names = {option.name for option in options} - {"tilesets", "indent", "table", "png", "schematic"}
-    assert names == set(inspect.signature(getattr(Map, part)).parameters) - {"self"}
+    function = {"walls": request._parse, "layouts": Map.layouts}[part]
+    assert names == set(inspect.signature(function).parameters) - {"self"}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Compare a locked release with today's mapkit. Each function lists the changes that are not additions."""
 
+from itertools import takewhile
+
 
 def in_commands(old, new):
     for command, params in old.items():
@@ -61,8 +63,10 @@ def _same_calls_work(old, new):
         return old == new
 
     def positional(parameters):
-        return [each.partition("=")[0] for each in parameters[: [*parameters, "*"].index("*")]]
+        return [each.partition("=")[0] for each in takewhile(lambda each: each[0] != "*", parameters)]
 
+    if new[-1:] == ["**options"] and "*" in old:  # Such a function's keywords are tested by calling it.
+        old = old[: old.index("*")]
     names = {each.partition("=")[0] for each in new}
     return (
         positional(new)[: len(positional(old))] == positional(old)

@@ -1,5 +1,6 @@
 """Programs and files made for any locked release keep working. lock.py says how to lock one."""
 
+import ast
 import json
 import shutil
 import zipfile
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+import mapkit
 from contract import changes, surface
 from mapkit.cli import cli
 
@@ -57,6 +59,14 @@ def test_commands_and_options(release):
 @each_with_names
 def test_python_names(release, library):
     assert set(changes.in_library(read(release / "library.json"), library)) == set()
+
+
+@each_with_names
+def test_the_keywords_of_walls_and_their_defaults(release):
+    _, _, *keywords = read(release / "library.json")["Map"]["walls"]["parameters"]
+    defaults = {name: ast.literal_eval(value) for name, value in (each.split("=") for each in keywords)}
+    game_map = mapkit.load("arena.scx")
+    assert game_map.walls("terran", **defaults) == game_map.walls("terran")
 
 
 @each_with_names
