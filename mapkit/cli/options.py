@@ -35,9 +35,6 @@ else:
 Callback = Callable[..., None]
 Point = tuple[int, int]
 
-#: The codes of the library's errors that blame the request and not the map.
-WRONG_ON_ANY_MAP = ("bad_argument", "not_a_ground_unit", "out_of_range", "wrong_building")
-
 _MAX_BUILDINGS = 200
 # As in "2 x terran siege tank tank mode".
 _MOST_WORDS = 8
@@ -96,7 +93,7 @@ class _RaceChoice(_Choice):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         by_letter = {race[0]: race for race in self.choices}
-        return super().convert(by_letter.get(str(value).strip().lower(), value), param, ctx)
+        return super().convert(by_letter.get(word := str(value).strip().lower(), word), param, ctx)
 
 
 class ListType(_ParamType):

@@ -6,15 +6,14 @@ from typing import Any
 
 import click
 
-import mapkit
-from mapkit import arguments
+from mapkit import planning
 from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import (
     BUILDINGS,
     POINT,
+    RACE,
     UNIT,
     UNITS,
-    WRONG_ON_ANY_MAP,
     Output,
     art_output_options,
     as_usage_error,
@@ -25,24 +24,15 @@ from mapkit.cli.options import (
     start_option,
 )
 from mapkit.cli.runner import run
-from mapkit.errors import MapError
 from mapkit.game import Building, Race, Tile
-from mapkit.report import Answer
 
 
 def _checked(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
     """Refuse a wrong `--at` or `--base` before any map is read."""
     with as_usage_error(click.BadParameter):
         if value is not None:
-            mapkit.planning.walls.wall_request("terran", **{str(param.name): value})
+            planning.walls.wall_request("terran", **{str(param.name): value})
     return value
-
-
-def _vs(ctx: click.Context, param: click.Parameter, value: str | None) -> Race | None:
-    try:
-        return None if value is None else arguments.race(value)
-    except MapError as error:
-        raise click.BadParameter(error.message) from None
 
 
 def _kept(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[Building, ...]:
@@ -70,10 +60,7 @@ slack_option = click.option(
     help="How far off their pixels all plugs may stand.",
 )
 vs_option = click.option(
-    "--vs",
-    callback=_vs,
-    metavar="RACE",
-    help="The enemy's race, which sets the other defaults as players do.",
+    "--vs", type=RACE, help="The enemy's race, which sets the other defaults as players do."
 )
 
 
@@ -145,14 +132,6 @@ def wall(inputs: Inputs, output: Output, race: Race, **request: Any) -> None:
     mapkit wall arena.scx --race zerg --base all --png walls/
     mapkit wall arena.scx --race terran --keep barracks@21,29
     """
-
-    def answer(game_map: mapkit.Map) -> Answer:
-        try:
-            walls = game_map.walls(race, **request)
-        except MapError as error:
-            if error.code in WRONG_ON_ANY_MAP:
-                raise click.UsageError(error.message) from None
-            raise
-        return game_map.answer(walls)
-
-    run(inputs, output, answer)
+    with as_usage_error():
+        planning.walls.wall_request(race, **request)
+    run(inputs, output, lambda game_map: game_map.answer(game_map.walls(race, **request)))

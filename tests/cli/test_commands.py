@@ -101,7 +101,7 @@ def test_no_wall_is_an_answer(small):
         (["--against", "wraith"], "flies"),
         (["--start", "8;18"], "two whole numbers"),
         (["--avoid", "1.5,2"], "two whole numbers"),
-        (["--at", "ramp"], "main, front"),
+        (["--at", "ramp"], "neither a place nor a choke id"),
         (["--buildings", "marine"], "not a building"),
         (["--buildings", ","], "name 1 to"),
         (["--buildings", "pylon"], "not a terran building"),

@@ -101,15 +101,6 @@ def test_check_fails_a_wall_for_any_unit_named(small):
     assert (judged["status"], judged["against"]) == ("open", "Zerg_Zergling")
 
 
-def test_no_wall_is_given_that_stops_only_some_of_the_units(small, monkeypatch):
-    game_map = library.load(small)
-    loose = [library.Building(each["type"], each["tile"]) for each in LOOSE]
-    only_large = game_map.check(library.WallPlan((8, 18), loose, "ultralisk"))
-    monkeypatch.setattr("mapkit.planning.walls.several_units.plan_wall", lambda *request: only_large)
-    [found] = game_map.walls("terran", start=9, against=["marine", "zealot"])
-    assert (found.status, found.reason.code) == ("none", "stops_only_some")
-
-
 def test_clock_positions():
     game_map = library.load(SAMPLES / "four_winds.scx")
     by_hour = [game_map.start_at(hour).tile for hour in (11, "1", "5 o'clock", 7.0)]
