@@ -60,19 +60,18 @@ def find_zones(ground: Ground, nearest_area: Ints, blockers: Set[int]) -> Zones:
     spacing = max(_SPACING_CELLS, math.ceil(math.sqrt(len(grid.x) / _MOST_SQUARES)))
 
     standing = cover[free] == 0
-    waypoints = grid.middles(standing, spacing, spacing**2 / 3)
     blocked = np.array([not blockers.isdisjoint(ids) for ids in covers])[cover] & free
-    waypoints = np.union1d(waypoints, grid.middles(standing & grow(blocked)[free], spacing // 2, 1))
+    beside_blockers = grid.middles(standing & grow(blocked)[free], spacing // 2, 1)
+    grid.add(np.union1d(grid.middles(standing, spacing, spacing**2 / 3), beside_blockers))
     for _ in range(2):
-        _, straight, bend = grid.walks(waypoints)
+        straight, bend = grid.straight_and_bend()
         badly_served = standing & ((bend > _BEND_SHARE * spacing) | (straight > spacing))
-        waypoints = np.append(waypoints, grid.middles(badly_served, spacing, _NOOK_SHARE * spacing**2))
-    waypoints = np.append(waypoints, grid.middles_of_unreached(waypoints))
+        grid.add(grid.middles(badly_served, spacing, _NOOK_SHARE * spacing**2))
+    grid.add(grid.middles_of_unreached())
 
     zone, walk_px = np.full(free.shape, -1), np.zeros(free.shape)
-    zone[free], straight, bend = grid.walks(waypoints)
-    walk_px[free] = (straight + bend) * WALK_PX
-    waypoints_px = np.column_stack([x[grid.x[waypoints]], y[grid.y[waypoints]]])
+    zone[free], walk_px[free] = grid.zones(), np.add(*grid.straight_and_bend()) * WALK_PX
+    waypoints_px = np.column_stack([x[grid.x[grid.waypoints]], y[grid.y[grid.waypoints]]])
     return Zones(waypoints_px, spacing * WALK_PX, zone, walk_px, cover, covers)
 
 
@@ -117,18 +116,35 @@ class _Grid:
         lengths = np.ones(len(tails))
         lengths[: 2 * len(upper)] = math.sqrt(2)
         self._steps = csr_array((lengths, (tails, heads)), shape=(len(self.x),) * 2)
+        self.waypoints: Ints = np.zeros(0, dtype=np.int64)
+        # For each cell, the walk from its nearest waypoint, and that waypoint's cell.
+        self._walk, self._source = np.full(len(self.x), np.inf), np.zeros(len(self.x), dtype=np.int32)
 
-    def walks(self, waypoints: Ints) -> tuple[Ints, Floats, Floats]:
-        """Per cell: its nearest waypoint, the straight distance, and what obstacles add, both in cells."""
-        if not len(waypoints):
-            return np.full(len(self.x), -1), np.zeros(len(self.x)), np.full(len(self.x), np.inf)
-        walk, _, source = dijkstra(self._steps, indices=waypoints, min_only=True, return_predecessors=True)
-        source = source.clip(0)
-        dx, dy = abs(self.x - self.x[source]), abs(self.y - self.y[source])
-        unhindered = np.maximum(dx, dy) + (math.sqrt(2) - 1) * np.minimum(dx, dy)
+    def add(self, cells: Ints) -> None:
+        """Put waypoints on these cells."""
+        self.waypoints = np.append(self.waypoints, cells)
+        reached = np.isfinite(self._walk)
+        # On ground that has waypoints, a new one wins no cell that is further off than the longest walk.
+        longest = self._walk.max(initial=0, where=reached)
+        for group, limit in ((cells[reached[cells]], longest), (cells[~reached[cells]], np.inf)):
+            if len(group):
+                walk, _, source = dijkstra(
+                    self._steps, indices=group, limit=limit, min_only=True, return_predecessors=True
+                )
+                nearer = walk < self._walk
+                self._walk[nearer], self._source[nearer] = walk[nearer], source[nearer]
+
+    def zones(self) -> Ints:
+        """For each cell, the index of its nearest waypoint."""
         index = np.full(len(self.x), -1)
-        index[waypoints] = np.arange(len(waypoints))
-        return index[source], np.hypot(dx, dy), walk - unhindered
+        index[self.waypoints] = np.arange(len(self.waypoints))
+        return index[self._source]
+
+    def straight_and_bend(self) -> tuple[Floats, Floats]:
+        """For each cell, the straight distance to its waypoint and what obstacles add, both in cells."""
+        dx, dy = abs(self.x - self.x[self._source]), abs(self.y - self.y[self._source])
+        unhindered = np.maximum(dx, dy) + (math.sqrt(2) - 1) * np.minimum(dx, dy)
+        return np.sqrt(dx * dx + dy * dy), self._walk - unhindered
 
     def middles(self, chosen: Mask, spacing: int, least_cells: float) -> Ints:
         """The middle cell of each large enough part that a lattice cuts the chosen cells into."""
@@ -136,10 +152,10 @@ class _Grid:
         parts = self._components(np.where(chosen, square, -1))
         return self._middles(parts, chosen & (np.bincount(parts)[parts] >= least_cells))
 
-    def middles_of_unreached(self, waypoints: Ints) -> Ints:
+    def middles_of_unreached(self) -> Ints:
         """The fewest further waypoints from which every remaining cell is reached."""
-        parts = self._components(np.zeros(len(self.x), dtype=np.int64))
-        return self._middles(parts, ~np.isin(parts, parts[np.append(waypoints, self._inner)]))
+        parts = self._components(np.where(np.isfinite(self._walk), -1, 0))
+        return self._middles(parts, np.isinf(self._walk) & ~np.isin(parts, parts[self._inner]))
 
     def _components(self, group: Ints) -> Ints:
         """Label the cells that are connected within one group. Those of group -1 stay single."""
