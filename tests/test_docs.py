@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 
 import corpus
-from mapkit.cli import cli
 from replay.recorder import sample_scenario, walled_game
 from tools import need
 
@@ -135,8 +134,3 @@ def test_the_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
-
-
-def test_every_command_is_in_the_manual():
-    manual = (ROOT / "docs/commands.md").read_text("utf-8")
-    assert [name for name in cli.list_commands(None) if f"`mapkit {name}" not in manual] == []

@@ -52,7 +52,7 @@ def test_the_main_commands_import_only_what_they_use(small, arguments):
 def test_every_command_has_an_example_and_is_in_the_manual(name):
     """Each option must be in commands.md, or on a page that the command's row there links to."""
     assert f"\n  mapkit {name} " in mapkit(name, "--help").stdout
-    row = re.search(rf"^\| `mapkit {name}\b.*", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
+    row = re.search(rf"^- `mapkit {name}\b.*", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
     pages = ["commands.md", *re.findall(r"\]\(([\w-]+\.md)", row[0])]
     manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in pages)
     flags = {flag for params in surface.commands(cli.get_command(None, name)).values() for flag in params}
