@@ -26,17 +26,13 @@ _FOOTPRINT = COMMAND_CENTER.footprint_at(Tile(0, 0))
 
 @dataclass(frozen=True, slots=True)
 class DepotSite:
-    """A depot site that is legal once `blocked_by` are gone.
-
-    `extra_mining_px` is how much longer the average one-way trip is than from the base's own site.
-    `far_side` means across the mineral line from that site.
-    """
+    """A further place for a base's resource depot."""
 
     tile: Tile
     px: Pixel
-    extra_mining_px: int
-    far_side: bool
-    blocked_by: tuple[Neutral, ...]
+    extra_mining_px: int  #: How much longer the average one-way trip is than from the base's own site.
+    far_side: bool  #: Whether it lies across the mineral line from that site.
+    blocked_by: tuple[Neutral, ...]  #: What must go before the depot can be built.
 
 
 def other_sites(analysis: MapAnalysis, base_id: int, avoid: Sequence[Tile] = ()) -> tuple[DepotSite, ...]:

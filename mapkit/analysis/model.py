@@ -7,30 +7,27 @@ from mapkit.game import COMMAND_CENTER, Neutral, Pixel, Tile
 
 @dataclass(frozen=True, slots=True)
 class Area:
-    """Ground bounded by obstacles and chokes. `px` is its most open point; `height` is 0, 2 or 4."""
+    """Ground bounded by obstacles and chokes."""
 
     id: int
-    px: Pixel
-    height: int
-    size_tiles: int
-    chokes: tuple[int, ...]
-    bases: tuple[int, ...]
+    px: Pixel  #: Its most open point.
+    height: int  #: 0 for low ground, 2 for high and 4 for very high.
+    size_tiles: int  #: How many tiles it covers.
+    chokes: tuple[int, ...]  #: The ids of its chokes.
+    bases: tuple[int, ...]  #: The ids of the bases in it.
 
 
 @dataclass(frozen=True, slots=True)
 class Choke:
-    """A straight cut across a passage between exactly two areas, the lower id first.
-
-    `high_area` is set on a ramp. While all of `blocked_by` stand, no zergling gets through, and so no
-    other unit but perhaps a ghost, which is a pixel narrower.
-    """
+    """A straight cut across a passage between exactly two areas."""
 
     id: int
     px: Pixel
-    ends_px: tuple[Pixel, Pixel]
-    width_px: int
-    areas: tuple[int, int]
-    high_area: int | None
+    ends_px: tuple[Pixel, Pixel]  #: The two ends of the cut.
+    width_px: int  #: The length of the cut.
+    areas: tuple[int, int]  #: Their ids, the lower first.
+    high_area: int | None  #: On a ramp, the id of the area at its top.
+    #: While all of these stand, no unit gets through, but perhaps a ghost, which is the narrowest.
     blocked_by: tuple[Neutral, ...]
 
     def beyond(self, area: int) -> int:
@@ -40,21 +37,17 @@ class Choke:
 
 @dataclass(frozen=True, slots=True)
 class Base:
-    """A depot site and what it mines. The site is legal once `blocked_by` are gone.
-
-    The game destroys a start's `blocked_by` when somebody starts there, so they block only an empty start.
-
-    `island` means that no other start can walk here, whatever is cleared. It and `area` are None when the
-    terrain is unknown.
-    """
+    """A depot site and what it mines."""
 
     id: int
-    tile: Tile
-    area: int | None
-    start: bool
+    tile: Tile  #: The top-left tile of its resource depot.
+    area: int | None  #: Its area's id; None if the terrain is unknown.
+    start: bool  #: Whether a player can start here.
+    #: No other start can walk here, whatever is cleared. None if unknown tiles leave that open.
     island: bool | None
-    minerals: tuple[Neutral, ...]
-    geysers: tuple[Neutral, ...]
+    minerals: tuple[Neutral, ...]  #: Its mineral fields.
+    geysers: tuple[Neutral, ...]  #: Its geysers.
+    #: What must go before the depot can be built. The game destroys a start's when somebody starts there.
     blocked_by: tuple[Neutral, ...]
 
     @property
@@ -68,21 +61,16 @@ class Base:
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    """A playable start. `base`, `natural`, `front` and `expansions` are base ids.
+    """A playable start."""
 
-    `natural` is the base taken second and `front` the outermost one that the first outer wall protects.
-    `main_areas` lie behind `main_chokes`, dead ends included, and `front_areas` behind `front_chokes`.
-    `assumed_gone` are the neutrals that all this takes to have been removed.
-    """
-
-    tile: Tile
-    base: int
-    main_area: int | None
-    natural: int | None
-    front: int | None
-    main_chokes: tuple[int, ...]
-    front_chokes: tuple[int, ...]
-    expansions: tuple[int, ...]
-    main_areas: tuple[int, ...]
-    front_areas: tuple[int, ...]
-    assumed_gone: tuple[Neutral, ...] = ()
+    tile: Tile  #: The top-left tile of its resource depot.
+    base: int  #: Its base's id.
+    main_area: int | None  #: Its area's id.
+    natural: int | None  #: The id of the base taken second.
+    front: int | None  #: The id of the outermost base that the first outer wall protects.
+    main_chokes: tuple[int, ...]  #: The ids of the main's open exits.
+    front_chokes: tuple[int, ...]  #: The ids of the front's open exits.
+    expansions: tuple[int, ...]  #: The ids of the other bases, nearest by ground first.
+    main_areas: tuple[int, ...]  #: The ids of the areas behind `main_chokes`, dead ends included.
+    front_areas: tuple[int, ...]  #: The ids of the areas behind `front_chokes`.
+    assumed_gone: tuple[Neutral, ...] = ()  #: The neutrals that all this takes to have been removed.

@@ -21,17 +21,13 @@ _ROOMY_PX = 40
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """What gets through a choke; None if nothing does. Of units with equal boxes, one stands for all.
-
-    `to_clear` are the fewest neutrals whose removal lets `largest_unit_cleared` through, every one of a
-    stack listed, and `minerals_to_mine` is what they hold.
-    """
+    """What gets through a choke. Of units with equal boxes, one stands for all."""
 
     choke: int
-    largest_unit: UnitType | None
-    largest_unit_cleared: UnitType | None
-    to_clear: tuple[Neutral, ...]
-    minerals_to_mine: int
+    largest_unit: UnitType | None  #: The largest unit that gets through; None if nothing does.
+    largest_unit_cleared: UnitType | None  #: The same once `to_clear` are gone.
+    to_clear: tuple[Neutral, ...]  #: The fewest neutrals to remove for that, every one of a stack listed.
+    minerals_to_mine: int  #: What `to_clear` hold.
 
 
 def find_passages(analysis: MapAnalysis) -> tuple[Passage, ...]:

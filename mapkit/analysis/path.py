@@ -17,30 +17,30 @@ from mapkit.ground import FreeSpace, Ground, Router
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """A route, or the `reason` why there is none: `blocked`, `unreachable` or `no_room`.
+    """A route, or the reason why there is none."""
 
-    `start_px` and `end_px` are the nearest places to the points asked for where the unit can stand. On a
-    blocked route, `blocked_by` are the fewest neutrals whose removal opens one, every one of a stack listed.
-    """
-
-    unit: UnitType
-    start_px: Pixel
-    end_px: Pixel
-    waypoints_px: tuple[Pixel, ...] = ()
-    chokes: tuple[int, ...] = ()
+    unit: UnitType  #: Whose box has to fit.
+    start_px: Pixel  #: The nearest place to the start asked for where the unit can stand.
+    end_px: Pixel  #: The same for the end.
+    waypoints_px: tuple[Pixel, ...] = ()  #: The route's corners, from start to end.
+    chokes: tuple[int, ...] = ()  #: The ids of the chokes crossed, in order.
+    #: If the way is blocked, the fewest neutrals whose removal opens it, every one of a stack listed.
     blocked_by: tuple[Neutral, ...] = ()
-    reason: Notice | None = None
+    reason: Notice | None = None  #: Without a route: `blocked`, `unreachable` or `no_room`.
 
     @property
     def found(self) -> bool:
+        """Whether there is a route."""
         return self.reason is None
 
     @property
     def length_px(self) -> int | None:
+        """The route's length; None without one."""
         return walked_px(self.waypoints_px) if self.found else None
 
     @property
     def minerals_to_mine(self) -> int:
+        """What `blocked_by` hold."""
         return minerals_in(self.blocked_by)
 
 

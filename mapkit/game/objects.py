@@ -26,24 +26,19 @@ class StartMarker(NamedTuple):
 
 @dataclass(frozen=True)
 class Neutral:
-    """A resource, building or unit that a melee game starts with. Critters wander and are left out.
-
-    `temporary` ones vanish within the first minute. What a `disabled` one does in the game is unknown. A map
-    can also place a unit `burrowed`, `lifted` or `invincible`. `owner` is a player's slot, counted from 0.
-    Only resources exist for an owner other than the neutral player.
-    """
+    """A resource, building or unit that a melee game starts with. Critters wander and are left out."""
 
     id: int
     type: UnitType
     px: Pixel
-    amount: int = 0
-    temporary: bool = False
-    disabled: bool = False
+    amount: int = 0  #: What a resource holds; 0 for anything else.
+    temporary: bool = False  #: Whether it vanishes within the first minute.
+    disabled: bool = False  #: What a disabled unit does in the game is unknown.
     hit_points_percent: int = 100
     burrowed: bool = False
     lifted: bool = False
     invincible: bool = False
-    owner: int = NEUTRAL_PLAYER
+    owner: int = NEUTRAL_PLAYER  #: A player's slot, from 0. Only resources can have another owner.
 
     @cached_property
     def box(self) -> Box:
@@ -96,7 +91,7 @@ class Building:
 
     type: UnitType
     tile: Tile
-    role: Role = "wall"
+    role: Role = "wall"  #: What it is there for.
 
     @property
     def px(self) -> Pixel:

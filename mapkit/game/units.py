@@ -28,8 +28,8 @@ class Weapon(NamedTuple):
 
 
 class Cost(NamedTuple):
-    minerals: int = 0
-    gas: int = 0
+    minerals: int = 0  #: The price in minerals.
+    gas: int = 0  #: The price in gas.
 
 
 @dataclass(frozen=True, slots=True)

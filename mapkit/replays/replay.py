@@ -40,9 +40,8 @@ class Player:
     slot: int  #: The player's place in the game's lobby, from 0.
     name: str  #: As in the lobby.
     race: Race  #: The race played.
-    vs: (
-        Race | None
-    )  #: The enemy's race; of several, zerg before protoss before terran. None without an enemy.
+    #: The enemy's race; of several, zerg before protoss before terran. None without an enemy.
+    vs: Race | None
     start_tile: Tile | None  #: None for an observer.
     buildings: tuple[OrderedBuilding, ...]  #: What stands, without the first depot and any in the air.
     walls: tuple[Wall, ...]  #: The verdict without plugs at the main, and at the front if the start has one.

@@ -10,11 +10,9 @@ from mapkit.report.text import cell, columns, tally
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`features` are ordered by kind, then top to bottom. `balance` has one entry per start."""
-
-    features: tuple[Feature, ...]
-    symmetry: Symmetry
-    balance: tuple[Balance, ...]
+    features: tuple[Feature, ...]  #: Ordered by kind, then top to bottom.
+    symmetry: Symmetry  #: How the map's parts mirror or repeat each other.
+    balance: tuple[Balance, ...]  #: What each start has, in the order of the starts.
 
     def table(self) -> str:
         rows = [(feature.kind, feature.px, summary(feature)) for feature in self.features]

@@ -9,9 +9,7 @@ from mapkit.report.text import cell, columns, printable, tally
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """One layout per start and race."""
-
-    layouts: tuple[Layout, ...]
+    layouts: tuple[Layout, ...]  #: One for each start and race.
 
     def table(self) -> str:
         return "\n\n".join(map(_describe, self.layouts)) or "no layouts"

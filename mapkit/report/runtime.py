@@ -10,7 +10,7 @@ from mapkit.report.text import columns, dumps
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    runtime: RuntimeTables
+    runtime: RuntimeTables  #: What the C++ and Java readers look up in a game.
 
     def table(self) -> str:
         sizes = ((f.name, len(dumps(to_json(getattr(self.runtime, f.name))))) for f in fields(self.runtime))

@@ -8,9 +8,7 @@ from mapkit.report.text import cell, columns
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The places that bots otherwise type in by hand, for each base, narrow choke and start."""
-
-    spots: Spots
+    spots: Spots  #: The places that bots otherwise type in by hand.
 
     def table(self) -> str:
         spots = self.spots

@@ -13,27 +13,19 @@ Point = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Danger:
-    """The damage per second to `unit` at each tile's centre, in rows, once the enemy has moved for `seconds`.
-
-    `safe_px` is null without `--from`, and the route's fields without `--to`; so are they if there is none.
-    `route_damage` is what the unit takes along the route at top speed.
-    """
-
-    unit: UnitType
-    seconds: float
-    dps_by_tile: tuple[tuple[float, ...], ...]
-    contours: tuple[Contour, ...]
-    safe_px: Pixel | None
-    route_px: tuple[Pixel, ...] | None
-    route_length_px: int | None
-    route_damage: float | None
+    unit: UnitType  #: The unit under threat.
+    seconds: float  #: How long the enemy has moved first.
+    dps_by_tile: tuple[tuple[float, ...], ...]  #: Rows of the damage per second at each tile's centre.
+    contours: tuple[Contour, ...]  #: The outlines of the ground above each of `--levels`.
+    safe_px: Pixel | None  #: The nearest safe spot to `--from`; None without one.
+    route_px: tuple[Pixel, ...] | None  #: The waypoints from `--from` to `--to`; None without a route.
+    route_length_px: int | None  #: That route's length.
+    route_damage: float | None  #: What the unit takes along it at top speed.
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """Where the enemy can do damage, and how to stay out of it."""
-
-    threat: Danger
+    threat: Danger  #: Where the enemy can do damage, and how to stay out of it.
 
     def table(self) -> str:
         threat = self.threat

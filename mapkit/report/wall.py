@@ -17,9 +17,7 @@ _WAYS_IN = {
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """One wall per start, race and place."""
-
-    walls: tuple[Wall, ...]
+    walls: tuple[Wall, ...]  #: One for each start or base, race and place.
 
     def table(self) -> str:
         return "\n\n".join(map(describe, self.walls)) or "no walls"

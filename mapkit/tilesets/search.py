@@ -96,14 +96,14 @@ def install_folders() -> list[Path]:
 
 @dataclass(frozen=True, slots=True)
 class TilesetStatus:
-    """`art` is where the terrain's art is. The other fields describe the tables. None means not found."""
+    """Where one tileset's files are. None means not found."""
 
-    tileset: str
-    origin: Origin | None = None
-    path: str | None = None
-    tile_tables: str | None = None
-    groups: int | None = None
-    art: str | None = None
+    tileset: str  #: Its name.
+    origin: Origin | None = None  #: The kind of place that has its tables.
+    path: str | None = None  #: That place.
+    tile_tables: str | None = None  #: The tables' digest, as in a map's header.
+    groups: int | None = None  #: How many tile groups they have.
+    art: str | None = None  #: Where the terrain's art is.
 
 
 def table_status(

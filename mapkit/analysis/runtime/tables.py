@@ -29,24 +29,22 @@ _SMALLEST_ISLAND_CELLS = 64
 
 @dataclass(frozen=True, slots=True)
 class ChokeTables:
-    """`ways_through` has a packed graph for each of zergling, SCV, dragoon and ultralisk, in that order."""
-
-    walk_tiles: tuple[tuple[int, int], ...]
-    ways_through: tuple[str, ...]
+    walk_tiles: tuple[tuple[int, int], ...]  #: The walkable cells on its line, from end to end.
+    ways_through: tuple[str, ...]  #: A packed graph each for a zergling, SCV, dragoon and ultralisk.
 
 
 @dataclass(frozen=True, slots=True)
 class RuntimeTables:
     """What the C++ and Java readers look up in a game. docs/runtime.md says how the strings are packed."""
 
-    area: str
-    nearest_area: str
-    clearance: str
-    chokes: tuple[ChokeTables, ...]
-    waypoints: str
-    zone: str
-    links: str
-    distances: str
+    area: str  #: Each walk tile's area.
+    nearest_area: str  #: The same, with the nearest area where there is none.
+    clearance: str  #: Each walk tile's distance from unwalkable ground.
+    chokes: tuple[ChokeTables, ...]  #: By choke id.
+    waypoints: str  #: The pixels between which distances are stored.
+    zone: str  #: Each walk tile's waypoint.
+    links: str  #: The walks between neighbouring waypoints, and the neutrals in their way.
+    distances: str  #: A worker's walk between every two waypoints.
 
 
 def make_runtime_tables(analysis: MapAnalysis, passages: Sequence[Passage]) -> RuntimeTables:

@@ -37,9 +37,8 @@ class Opening:
     ends_px: tuple[Pixel, Pixel]  #: The nearest pixels of its two sides.
     width_px: int  #: The side of the largest square that fits through.
     width_tiles: float  #: The same in tiles.
-    buildings: tuple[
-        int, ...
-    ]  #: The indices of the buildings at its ends; any other is terrain or a neutral.
+    #: The indices of the buildings at its ends; any other is terrain or a neutral.
+    buildings: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -140,9 +139,8 @@ class Wall:
     #: Of the buildings. A sunken's includes its creep colony.
     cost: Cost = Cost()  # noqa: RUF009
     requires: tuple[UnitType, ...] = ()  #: The prerequisites that are not among `buildings`.
-    relies_on: tuple[
-        Neutral, ...
-    ] = ()  #: It holds without every other neutral. A blocked door is listed whole.
+    #: It holds without every other neutral. A blocked door is listed whole.
+    relies_on: tuple[Neutral, ...] = ()
     holds_with_gas: bool = True  #: Whether it holds once the race's gas building replaces every geyser.
     caveats: tuple[Notice, ...] = ()  #: When it fails, and what troubles it gives its owner.
     faults: tuple[Fault, ...] = ()  #: The buildings that the game would refuse.
