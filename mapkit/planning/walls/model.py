@@ -162,9 +162,8 @@ class Wall:
     #: Waypoints from inside to outside for a tank, dragoon or lurker, or else a worker. Queue them as moves.
     way_out_px: tuple[Pixel, ...] = ()
     inside_tiles: tuple[tuple[int, int, int], ...] = ()  #: The tiles behind it, as runs of x, y and length.
-    base_tile: Tile | None = (
-        None  #: The depot of the outermost base that it is meant for, whatever its status.
-    )
+    #: The depot of the outermost base that it is meant for, whatever its status.
+    base_tile: Tile | None = None
     #: The plugs to add once the protected bases are mined out. Empty for most walls; None if none would do.
     plugs_once_mined_out: tuple[Unit, ...] | None = ()
 
