@@ -9,7 +9,14 @@ map, and `runtime/` packs the tables that a bot consults during a game.
 """
 
 from mapkit.analysis.balance import Balance, Wealth, find_balance
-from mapkit.analysis.bases import Encloser, Enclosure, is_nearest_start, judge_starts, mining_lanes
+from mapkit.analysis.bases import (
+    Encloser,
+    Enclosure,
+    is_nearest_start,
+    judge_starts,
+    mineral_line,
+    mining_lanes,
+)
 from mapkit.analysis.depot_sites import DepotSite, other_sites
 from mapkit.analysis.distances import Distances, chokes_crossed
 from mapkit.analysis.model import Area, Base, Choke, Start
@@ -43,6 +50,7 @@ __all__ = [
     "is_nearest_start",
     "judge_starts",
     "make_planes",
+    "mineral_line",
     "mining_lanes",
     "other_sites",
 ]

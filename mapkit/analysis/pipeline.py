@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
 from mapkit.analysis.areas import DEPOT_SLACK_PX, AreaMask, Partition, find_area_mask, find_partition
-from mapkit.analysis.bases import ResourceCluster, find_clusters, find_starts, kept_clear
+from mapkit.analysis.bases import ResourceCluster, find_clusters, find_starts, kept_clear, mineral_line
 from mapkit.analysis.blocked_starts import removed_in_opening, starts_shut_in
 from mapkit.analysis.distances import Distances
 from mapkit.analysis.model import Area, Base, Choke, Start
@@ -174,3 +175,20 @@ class MapAnalysis:
     def kept_clear(self) -> Mask:
         """The tiles of every depot site and mining lane."""
         return kept_clear(self.bases, self.terrain.buildable.shape)
+
+    @cached_property
+    def mineral_lines(self) -> Mask:
+        """The tiles between each depot and its resources, where only static defence may stand."""
+        return self._between(lambda base: base.resources)
+
+    @cached_property
+    def gas_routes(self) -> Mask:
+        """The tiles between each depot and its geysers, where any detour costs income."""
+        return self._between(lambda base: base.geysers)
+
+    def _between(self, resources: Callable[[Base], tuple[Neutral, ...]]) -> Mask:
+        tiles = self.terrain.buildable & False
+        for base in self.bases:
+            for x, y in mineral_line(self.terrain, base, resources(base)):
+                tiles[y, x] = True
+        return tiles

@@ -12,6 +12,7 @@ from mapkit.ground.creep import within_creep_reach
 from mapkit.ground.fingerprint import fingerprint
 from mapkit.ground.flood import Flood
 from mapkit.ground.free_space import FreeSpace
+from mapkit.ground.grid_walks import grid_walks
 from mapkit.ground.grids import (
     EIGHT_WAYS,
     Floats,
@@ -75,6 +76,7 @@ __all__ = [
     "expand_ranges",
     "find_hops",
     "fingerprint",
+    "grid_walks",
     "grow",
     "in_the_way",
     "is_powered",

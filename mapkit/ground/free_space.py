@@ -15,6 +15,7 @@ from scipy.sparse.csgraph import connected_components
 
 from mapkit.game import WALK_PX, Box, Pixel, UnitType
 from mapkit.ground.grids import (
+    Floats,
     Ints,
     Mask,
     all_in_window,
@@ -93,6 +94,12 @@ class FreeSpace:
     def regions(self) -> Ints:
         """Per run, a number shared by all the runs that the unit can walk between."""
         return _join_runs(*self.runs_beside(1))
+
+    @property
+    def region_sizes(self) -> Floats:
+        """Per region, the number of pixels on which the unit's centre can be."""
+        left, top, right, bottom = self.runs[:4]
+        return np.bincount(self.regions, (right - left + 1) * (bottom - top + 1))
 
     def run_at(self, px: Pixel) -> int | None:
         if not self.window.contains(px):

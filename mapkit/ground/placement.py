@@ -12,7 +12,7 @@ from mapkit.ground.ground import Ground
 DEPOT_DISTANCE_PX = 96
 ADDON_OFFSET = Tile(4, 1)
 # The addons of one parent all have the same box.
-_ADDONS = {kind.requires[0]: kind for kind in UNIT_TYPES if kind.is_addon}
+_ADDONS = {kind.requires[0].id: kind for kind in UNIT_TYPES if kind.is_addon}
 # How many 32 px columns a pylon powers to either side, for each 32 px row above or below it.
 _POWERED_COLUMNS = np.array([8, 8, 7, 6, 3, 0])
 
@@ -98,7 +98,7 @@ def addon_tile(parent: Building) -> Tile:
 
 def addon_room(parent: Building) -> list[Building]:
     """The addon that `parent` may get, if it takes any."""
-    return [Building(_ADDONS[parent.type], addon_tile(parent))] if parent.type in _ADDONS else []
+    return [Building(_ADDONS[parent.type.id], addon_tile(parent))] if parent.type.id in _ADDONS else []
 
 
 def placement_fault(ground: Ground, building: Building) -> Notice | None:

@@ -1,6 +1,9 @@
 """Judge a map's spots with the oracle alone. Each function yields what is wrong, in words."""
 
+import math
 import random
+from collections import Counter
+from dataclasses import replace
 from itertools import combinations, cycle
 from types import SimpleNamespace
 
@@ -85,9 +88,9 @@ def defense_faults(judge, game_map, base, base_spots, race):
     yield from (f"{t} is out of reach" for t in things if not after.reaches(touching(t.box, WORKER)))
 
 
-def pool_faults(judge, game_map, start, pool):
+def pool_faults(judge, game_map, home, pool):
     """With every slot filled, and with a random half of them; without a wall, and with each default one."""
-    race, home = pool.race, game_map.bases[start.base]
+    race = pool.race
     empty = with_depot(judge, home, race)
     sources = [Thing.on_tile(SOURCE[race], tile) for tile in pool.source_tiles]
     things = [*sources, *defenses_of(game_map.spots.bases[home.id], race)]
@@ -112,7 +115,7 @@ def pool_faults(judge, game_map, start, pool):
     yield from _route_faults(judge, home, race, empty, [], half)
     yield from _route_faults(judge, home, race, empty, [], things)
     for wall in game_map.default_walls:
-        if (wall.race, wall.start_tile) == (race, start.tile) and wall.buildings:
+        if wall.race == race and any(math.dist(b.tile, home.tile) < 45 for b in wall.buildings):
             pieces = things_of(wall.buildings)
             yield from (
                 f"{t} overlaps a wall" for t in things for p in pieces if overlap(t.footprint, p.footprint)
@@ -151,7 +154,10 @@ def _route_faults(judge, home, race, empty, wall, things):
 
 
 def block_faults(judge, game_map, choke, block):
-    """Within five tiles of the choke, the units part its two areas, and no fewer of them do."""
+    """Within five tiles of the choke, the units part its two areas, and no fewer of them do.
+
+    Each unit counts only with the part of its box that it covers however it is off within the slack.
+    """
     (x0, y0), (x1, y1) = choke.ends_px
     line = (min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
     world, units = cropped(judge.world, grown(line, 160)), [Thing.at(block.type, px) for px in block.px]
@@ -166,6 +172,8 @@ def block_faults(judge, game_map, choke, block):
             if beyond_the_units and world.floor.contains((x, y, x, y)) and (area := game_map.area_at((x, y))):
                 sides.get(area.id, []).append((x, y, x, y))
     here, there = sides.values()
+    sides = {side: getattr(block.type, side) - block.slack_px for side in ("left", "up", "right", "down")}
+    units = [Thing(replace(block.type, **sides), unit.x, unit.y) for unit in units]
     if Flood(world.plus(*units), block.against, here, hops=True).reaches(*there):
         yield f"a {block.against.name} gets past {units[0]}"
     if not Flood(world.plus(*units[1:]), block.against, here, hops=True).reaches(*there):
@@ -188,12 +196,27 @@ def proxy_faults(judge, spots, start, site):
         yield f"zealots from {gateway} cannot get to the start"
 
 
+def overlap_faults(spots, race):
+    things = [thing for base in spots.bases for thing in defenses_of(base, race)]
+    for pool in (pool for owner in spots.bases + spots.starts for pool in owner.slots if pool.race == race):
+        things += [Thing.on_tile("pylon", tile) for tile in pool.source_tiles]
+        for slots, name in ((pool.large, "factory"), (pool.medium, "depot"), (pool.small, "turret")):
+            things += [Thing.on_tile(name, slot.tile) for slot in slots]
+            things += [Thing.on_tile("comsat", (s.tile[0] + 4, s.tile[1] + 1)) for s in slots if s.addon]
+    uses = Counter(tile for thing in things for tile in tiles_under(thing))
+    yield from (f"two {race} sites share the tile {tile}" for tile, count in uses.items() if count > 1)
+
+
 def all_faults(judge, game_map, starts):
-    """Of every base and choke, and of these starts."""
+    """Of every base and choke, and of these starts. Of the other bases' pools, the races take turns."""
     spots = game_map.spots
     for base, base_spots in zip(game_map.bases, spots.bases, strict=True):
         for race in FILLERS:
             yield from defense_faults(judge, game_map, base, base_spots, race)
+        for pool in base_spots.slots[base.id % 3 :][:1]:
+            yield from pool_faults(judge, game_map, base, pool)
+    for race in FILLERS:
+        yield from overlap_faults(spots, race)
     for choke in spots.chokes:
         for block in choke.blocks:
             yield from block_faults(judge, game_map, game_map.chokes[choke.choke], block)
@@ -202,4 +225,4 @@ def all_faults(judge, game_map, starts):
         for site in start_spots.proxy_sites:
             yield from proxy_faults(judge, spots, start, site)
         for pool in start_spots.slots:
-            yield from pool_faults(judge, game_map, start, pool)
+            yield from pool_faults(judge, game_map, game_map.bases[start.base], pool)

@@ -33,10 +33,10 @@ def without_walls(builder):
     return game_map, game_map.spots
 
 
-def with_one_choke(builder):
+def with_one_choke(builder, slack_px=2):
     """The map and the spots of its choke alone, since building slots take far longer."""
     game_map = mapkit.load(builder.archive())
-    [choke] = find_choke_spots(game_map.analysis)
+    [choke] = find_choke_spots(game_map.analysis, slack_px)
     return game_map, choke
 
 
@@ -65,7 +65,9 @@ def test_the_oracle_finds_bad_slots():
     terran, protoss, _ = game_map.spots.starts[0].slots
 
     def faults(pool, **changes):
-        return " ".join(pool_faults(judge_of(sample()), game_map, start, replace(pool, **changes)))
+        return " ".join(
+            pool_faults(judge_of(sample()), game_map, game_map.bases[0], replace(pool, **changes))
+        )
 
     assert "has no power" in faults(protoss, large=(Slot(protoss.large[0].tile),), medium=(), small=())
     x, y = game_map.chokes[start.main_chokes[0]].px.tile
@@ -82,6 +84,7 @@ def test_a_base_has_its_mineral_line_and_its_chokes():
         assert spots.mineral_line_px.tile in spots.mineral_line_tiles
         assert spots.flee_px in [field.px for field in base.minerals]
         assert all(sites.tiles for sites in spots.defenses)
+        assert [bool(pool.medium) for pool in spots.slots] == [True] * 3 * (not base.start)
     for start in game_map.starts:
         assert game_map.spots.bases[start.base].chokes == start.main_chokes
         assert game_map.spots.bases[start.front].chokes == start.front_chokes + start.main_chokes
@@ -94,10 +97,14 @@ def corridor(width_px, length_tiles=6):
     return builder.base(8, 18, "left", start=True).base(52, 18, "right", start=True)
 
 
-@pytest.mark.parametrize(("width_px", "zealots"), [(48, 1), (56, 2), (80, 2), (88, 3), (144, 4)])
-def test_the_fewest_units_block_a_corridor(width_px, zealots):
-    # Zealots are 19 px tall, and leave gaps of up to 15: n of them close 34 n + 15 px.
-    game_map, choke = with_one_choke(corridor(width_px))
+@pytest.mark.parametrize(
+    ("width_px", "slack_px", "zealots"),
+    [(48, 0, 1), (48, 2, 2), (72, 2, 2), (80, 0, 2), (80, 2, 3), (144, 0, 4), (160, 2, 5), (48, 4, 2)],
+)
+def test_the_fewest_units_block_a_corridor(width_px, slack_px, zealots):
+    # Zealots are 19 px tall, and leave gaps of up to 15: n of them close (34 - 2 slack) n + 15 px.
+    game_map, choke = with_one_choke(corridor(width_px), slack_px)
+    assert {block.slack_px for block in choke.blocks} == {slack_px}
     blocks = {(block.type.short_name, block.against.short_name): block for block in choke.blocks}
     assert len(blocks["zealot", "zergling"].px) == zealots
     judge = Judge(game_map)
@@ -109,6 +116,12 @@ def test_the_oracle_finds_a_block_that_leaks():
     block = next(block for block in choke.blocks if block.type.short_name == "zealot")
     moved = replace(block, px=(Pixel(block.px[0].x + 40, block.px[0].y), *block.px[1:]))
     assert "gets past" in next(block_faults(Judge(game_map), game_map, game_map.chokes[0], moved))
+
+
+def test_the_oracle_finds_a_block_that_lacks_its_slack():
+    game_map, choke = with_one_choke(corridor(80), slack_px=0)
+    block = replace(next(block for block in choke.blocks if block.type.short_name == "zealot"), slack_px=2)
+    assert "gets past" in next(block_faults(Judge(game_map), game_map, game_map.chokes[0], block))
 
 
 @pytest.mark.parametrize("length_tiles", [3, 8])

@@ -8,7 +8,14 @@ such as a command center.
 """
 
 from mapkit.analysis.bases.clusters import MINING_RANGE_PX, ResourceCluster, find_clusters
-from mapkit.analysis.bases.mining import boxes_of, kept_clear, mining_lanes, trips_are_clear, trips_px
+from mapkit.analysis.bases.mining import (
+    boxes_of,
+    kept_clear,
+    mineral_line,
+    mining_lanes,
+    trips_are_clear,
+    trips_px,
+)
 from mapkit.analysis.bases.observers import judge_starts
 from mapkit.analysis.bases.pockets import is_across
 from mapkit.analysis.bases.starts import Encloser, Enclosure, find_starts, is_nearest_start
@@ -25,6 +32,7 @@ __all__ = [
     "is_nearest_start",
     "judge_starts",
     "kept_clear",
+    "mineral_line",
     "mining_lanes",
     "trips_are_clear",
     "trips_px",

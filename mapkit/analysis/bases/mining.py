@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from mapkit.analysis.model import Base
-from mapkit.game import COMMAND_CENTER, TILE_PX, WALK_PX, Building, Neutral, Tile
-from mapkit.ground import Floats, Ints, Mask, as_rows, line_cells
+from mapkit.game import COMMAND_CENTER, TILE_PX, WALK_PX, Box, Building, Neutral, Tile
+from mapkit.ground import Floats, Ints, Mask, Terrain, as_rows, line_cells
 
 _DEPOT_BOX = np.array(Building(COMMAND_CENTER, Tile(0, 0)).box)
+# A resource is at most about 12 tiles from its depot, so steps of this share skip no tile.
+_SLIDES = np.linspace(0, 1, 25)[:, None, None]
 _ALONG_TRIP = np.linspace(0.08, 0.92, 8)
 
 
@@ -53,3 +55,21 @@ def kept_clear(bases: Sequence[Base], shape: tuple[int, ...]) -> Mask:
     for base in bases:
         tiles[COMMAND_CENTER.footprint_at(base.tile).cells(TILE_PX)] = True
     return tiles
+
+
+def mineral_line(terrain: Terrain, base: Base, resources: Sequence[Neutral]) -> tuple[Tile, ...]:
+    """The walkable tiles that workers cross between the resource depot and `resources`, row by row."""
+    if not resources:
+        return ()
+    site = COMMAND_CENTER.footprint_at(base.tile)
+    rows, columns = Box.around([site, *(n.box for n in resources)]).clipped(terrain.bounds).cells(TILE_PX)
+    y, x = (np.arange(axis.start, axis.stop) * TILE_PX + TILE_PX // 2 for axis in (rows, columns))
+    # Slide a box from the middle of the depot to each resource, and take the tile centres that it covers.
+    slid = np.array(site.grown(-TILE_PX // 2)) * (1 - _SLIDES) + as_rows({n.box for n in resources}) * _SLIDES
+    left, top, right, bottom = slid.reshape(-1, 4).T[..., None]
+    line = np.zeros_like(terrain.buildable)
+    line[rows, columns] = ((top <= y) & (y <= bottom)).T @ ((left <= x) & (x <= right))
+    line[rows, columns] &= terrain.walkable[np.ix_(y // WALK_PX, x // WALK_PX)]
+    for box in (site, *(resource.footprint for resource in base.resources)):
+        line[box.cells(TILE_PX)] = False
+    return tuple(Tile(across, down) for down, across in np.argwhere(line).tolist())

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from mapkit.analysis.bases import boxes_of
 from mapkit.analysis.crossing import THROUGH_PX
 from mapkit.analysis.pipeline import MapAnalysis
-from mapkit.game import TILE_PX, Neutral, Pixel, UnitType
+from mapkit.game import Neutral, Pixel, UnitType
 from mapkit.ground import Floats, FreeSpace, Router, pairs_within
 
 
@@ -54,12 +54,6 @@ def chains(neutrals: Sequence[Neutral], gap_px: int) -> list[list[Neutral]]:
     for neutral, label in zip(neutrals, labels.tolist(), strict=True):
         groups.setdefault(label, []).append(neutral)
     return list(groups.values())
-
-
-def region_tiles(space: FreeSpace) -> Floats:
-    """By region, the area in tiles over which the unit's centre can move."""
-    left, top, right, bottom = space.runs[:4]
-    return np.bincount(space.regions, (right - left + 1) * (bottom - top + 1)) / TILE_PX**2
 
 
 def whole_px(length: float) -> int | None:

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mapkit.analysis.features.measures import base_regions, region_tiles
+from mapkit.analysis.features.measures import base_regions
 from mapkit.analysis.features.model import CliffableNatural, ExposedMain
 from mapkit.analysis.model import Base, Start
 from mapkit.analysis.pipeline import MapAnalysis
@@ -38,7 +38,7 @@ def cliffable_naturals(analysis: MapAnalysis) -> Iterator[CliffableNatural]:
     if not naturals:
         return
     space = analysis.ground.free_space(TANK)
-    regions, room = base_regions(analysis, space), region_tiles(space)
+    regions, room = base_regions(analysis, space), space.region_sizes / TILE_PX**2
     # Ground with a base on it is somebody's home or an island, not a ledge.
     is_ledge = room >= LEAST_LEDGE_TILES
     is_ledge[[region for region in regions if region is not None]] = False

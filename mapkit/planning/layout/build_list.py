@@ -11,21 +11,19 @@ from mapkit.game import (
     Race,
     Role,
     UnitType,
-    attack,
     is_source,
     prerequisites,
     tech_depth,
     types,
     unit_type,
 )
+from mapkit.planning.sites import CREEP_COLONY, range_px
 
 #: One step of a plan: a building with its site, or just a type if it has no site.
 Step = Building | UnitType
 
-CREEP_COLONY, POOL = types("creep_colony spawning_pool")
+POOL = unit_type("spawning_pool")
 _AIRFIELDS = types("starport stargate")
-# One ground unit and one flyer, to ask whether a building has a weapon.
-_TARGETS = types("zergling mutalisk")
 
 MOST_BUILDINGS = 200
 
@@ -55,11 +53,6 @@ def role_of(kind: UnitType) -> Role:
     if kind == unit_type("supply_depot"):
         return "supply"
     return "support" if kind.is_gas_building or (is_source(kind) and kind not in MORPHS_FROM) else "tech"
-
-
-def range_px(kind: UnitType) -> int:
-    """How far it shoots at the ground or else at the air; 0 if it is unarmed."""
-    return next((shot.range_px for target in _TARGETS if (shot := attack(kind, target))), 0)
 
 
 def needs_site(kind: UnitType) -> bool:

@@ -6,20 +6,19 @@ from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice
 from mapkit.game import ULTRALISK, Building, Race, RaceRules, UnitType, rules_for, unit_type
 from mapkit.ground import addon_room
-from mapkit.planning.layout.build_grid import BuildGrid
 from mapkit.planning.layout.build_list import (
     LATE_GAME,
     POOL,
     build_list,
     check_buildings,
     needs_site,
-    range_px,
 )
 from mapkit.planning.layout.model import Layout
 from mapkit.planning.layout.placement import find_sites
 from mapkit.planning.layout.positions import find_positions
 from mapkit.planning.layout.schedule import Schedule
 from mapkit.planning.layout.walled_base import WallChoice, WalledBase, plan_walled_base
+from mapkit.planning.sites import range_px
 
 _CAVERN = unit_type("ultralisk_cavern")
 
@@ -84,26 +83,19 @@ def _plan(
 
 
 def _fill(base: WalledBase, wanted: Sequence[UnitType], *, cover: bool) -> Schedule:
-    """Site and order the buildings. If some type gets no site at all, retry with one of each type first."""
+    """Site and order the buildings."""
     in_wall = base.wall.buildings
     to_build = build_list(base.rules.race, wanted, (building.type for building in in_wall))
     for building in in_wall:
         # A factory in the wall may have no room for its addon, so it does not stand in for a wanted one.
         if building.type in to_build and not addon_room(building):
             to_build.remove(building.type)
-    for basics_first in (False, True):
-        grid = BuildGrid(base)
-        steps = find_sites(grid, to_build, cover=cover, basics_first=basics_first)
-        sited = [step for step in steps if isinstance(step, Building)]
-        if set(filter(needs_site, to_build)) <= {building.type for building in (*sited, *in_wall)}:
-            break
+    steps, spare = find_sites(base, to_build, cover=cover)
     # The wall goes up first, except that zerg take their expansion and a spawning pool before it.
     if to_build[:1] == [POOL]:
         order = [*base.expansion, steps[0], *base.wall.buildings, *steps[1:]]
     else:
         order = [*base.buildings, *steps]
-    tiles = {building.tile for building in sited}
-    spare = [source for source in grid.buildings if source.tile not in tiles]
     return Schedule(base, order, spare)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from mapkit.analysis import Choke
 from mapkit.game import TILE_PX, WALK_PX, ZERGLING, Box, Building, Pixel, Race, UnitType, attack, unit_type
-from mapkit.ground import Ints, Mask, addon_room, grow
-from mapkit.planning.layout.access import holds_each, home_reach
+from mapkit.ground import Ints, Mask, addon_room, barriers, grow
 from mapkit.planning.layout.model import Position
 from mapkit.planning.layout.walled_base import WalledBase
 from mapkit.planning.placement import distances
+from mapkit.planning.sites import home_reach
 
 DEFENDERS: dict[Race, UnitType] = {
     "terran": unit_type("sieged_tank"),
@@ -68,7 +68,7 @@ class _Spots:
         self.base, self.unit = base, DEFENDERS[base.rules.race]
         depot, window = base.depot, base.surroundings
         solid = [*buildings, *(addon for parent in (depot, *buildings) for addon in addon_room(parent))]
-        left_open = [base.analysis.chokes[choke] for choke in base.wall.open_chokes]
+        left_open = barriers(base.analysis.chokes[choke].ends_px for choke in base.wall.open_chokes)
         self.reached = home_reach(base.wall_closed.adding(solid), self.unit, window, depot, left_open)
         self.busy = [thing.box.grown(TILE_PX) for thing in (depot, base.gate, *base.wall.plugs) if thing]
         for producer in (building for building in buildings if building.role == "production"):
@@ -90,7 +90,7 @@ class _Spots:
         away = distances(unit, x, y, [Box.at(choke.px)])[0]
         # A pixel to spare at the far end, as the game measures to the pixel itself and not to its edge.
         kept = (away >= max(shot.min_range_px, TILE_PX)) & (away <= shot.range_px - 2)
-        kept &= holds_each(self.reached, x, y)
+        kept &= self.reached.holds_each(x, y)
         x, y, away = x[kept], y[kept], away[kept]
         cells, tiles = (y // WALK_PX, x // WALK_PX), (y // TILE_PX, x // TILE_PX)
         kept = np.isin(analysis.partition.area_by_cell[cells], areas) & ~analysis.terrain.ramp[cells]

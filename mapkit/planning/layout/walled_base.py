@@ -7,7 +7,6 @@ from typing import NamedTuple
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
 from mapkit.game import (
-    COMMAND_CENTER,
     LARVA,
     TILE_PX,
     Box,
@@ -19,8 +18,8 @@ from mapkit.game import (
     UnitType,
 )
 from mapkit.ground import Ground, Reach, addon_room, placement_fault, spawn_px
-from mapkit.planning.layout.access import boxes_along, home_reach, largest_trained
 from mapkit.planning.placement import is_legal
+from mapkit.planning.sites import boxes_along, home_reach, largest_trained, main_box
 from mapkit.planning.walls import (
     Wall,
     check_wall,
@@ -28,9 +27,6 @@ from mapkit.planning.walls import (
     wall_request,
 )
 
-#: How far from its resource depot a main is built up. This matters on open maps, where the main's area may
-#: be most of the map.
-MAIN_TILES = 36
 # Far enough to hold a choke's defenders, and any neutral whose creep reaches the base.
 _SURROUNDINGS_TILES = 13
 # At a cramped choke the best walls may each put a new unit in a pocket, so the next few are tried.
@@ -170,13 +166,6 @@ class WalledBase:
             wall.start_tile, wall.race, wall.at, wall.chokes, wall.against, "none", reason, vs=wall.vs
         )
         return replace(self, wall=none)
-
-
-def main_box(analysis: MapAnalysis, start: Start) -> Box:
-    """The box within which a start's main is built up."""
-    site = COMMAND_CENTER.footprint_at(start.tile)
-    boxes = [analysis.partition.bounds[area] for area in start.main_areas]
-    return Box.around([site, *boxes]).clipped(site.grown(MAIN_TILES * TILE_PX))
 
 
 class WallChoice(NamedTuple):

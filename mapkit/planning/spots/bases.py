@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mapkit.analysis import Base, MapAnalysis
+from mapkit.analysis import Base, MapAnalysis, mineral_line
 from mapkit.game import COMMAND_CENTER, SCV, TILE_PX, Box, Building, Pixel
-from mapkit.planning.layout import home_reach, mineral_line
+from mapkit.planning.sites import home_reach
 
 # An area with more chokes than this is open ground, such as the map's middle. A base there owns only the
 # chokes near it, and may have none.
@@ -17,7 +17,7 @@ _MOST_CHOKES_OF_OWN_AREA, _NEAR_PX = 3, 20 * TILE_PX
 
 def mineral_line_px(analysis: MapAnalysis, base: Base) -> Pixel | None:
     """The centre of the tile that is nearest to the middle of the line, which may curve round the depot."""
-    centers = [tile.center for tile in mineral_line(analysis, base, base.minerals)]
+    centers = [tile.center for tile in mineral_line(analysis.terrain, base, base.minerals)]
     if not centers:
         return None
     middle = np.mean(centers, axis=0)

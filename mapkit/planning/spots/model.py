@@ -1,5 +1,7 @@
 """The spots of one map. A building's tile is its top-left one."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,6 +34,7 @@ class BaseSpots:
     mineral_line_px: Pixel | None
     flee_px: Pixel | None
     defenses: tuple[DefenseSites, ...]
+    slots: tuple[SlotPool, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,7 @@ class ChokeBlock:
     type: UnitType
     against: UnitType
     px: tuple[Pixel, ...]
+    slack_px: int  #: The block holds with every unit this far off in x and y at once.
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from scipy import ndimage
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.game import COMMAND_CENTER, PYLON, SCV, TILE_PX, Box, Building, Pixel, Tile, unit_type
 from mapkit.ground import Floats, Mask, Router, all_in_window, line_cells, open_sites
-from mapkit.planning.spots.build_area import open_tiles
+from mapkit.planning.sites import open_tiles
 from mapkit.planning.spots.model import OverlordSpot, ProxySite, Watched
 
 _GATEWAY, _OVERLORD = unit_type("gateway"), unit_type("overlord")
@@ -87,7 +87,7 @@ def _roomy_sites(analysis: MapAnalysis, kept_clear: Mask) -> Mask:
     sites = open_sites(ground, _GATEWAY, kept_clear)
     sites &= np.roll(open_sites(ground, PYLON, kept_clear), pylon_width, axis=1)
     # There are two rows below, since a new dragoon sticks out of the first.
-    ring = all_in_window(open_tiles(ground), pylon_width + width + 2, height + 3)
+    ring = all_in_window(open_tiles(ground, ground.terrain.bounds), pylon_width + width + 2, height + 3)
     return sites & np.roll(ring, (1, pylon_width + 1), axis=(0, 1))
 
 
