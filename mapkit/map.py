@@ -350,13 +350,14 @@ class Map:
         """Mineral lines, defence sites, choke blocks, scouting spots and building slots, for bots."""
         return self.spots_around(self.default_walls)
 
-    def spots_around(self, walls: Iterable[Wall]) -> Spots:
-        """`spots`, with the sites and slots keeping clear of these walls instead of the default ones."""
+    def spots_around(self, walls: Iterable[Wall], *, slack: int = 2) -> Spots:
+        """`spots`, with sites and slots that keep clear of these walls, and blocks with `slack` pixels."""
 
         def checked(wall: object, what: str) -> Wall:
             return wall if isinstance(wall, mapkit.Wall) else arguments.refuse(what, "a mapkit.Wall", wall)
 
-        return planning.spots.find_spots(self.analysis, arguments.each(walls, checked, "walls"))
+        walls = arguments.each(walls, checked, "walls")
+        return planning.spots.find_spots(self.analysis, walls, planning.walls.slack_px(slack))
 
     def threat(
         self, enemies: Iterable[Unit], *, unit: str | UnitType = "marine", seconds: float = 0
@@ -392,8 +393,8 @@ class Map:
         """The document that a command prints, as dicts and lists.
 
         `subject` is "info", "terrain", "bases", "chokes", "features" or "spots", or what `walls`, `check`,
-        `layouts`, `path` or `threat` returned. "bases" takes the option `avoid`, "spots" the `race` whose
-        slots to draw, and a threat takes `levels`, `start`, `end` and `caution`.
+        `layouts`, `path` or `threat` returned. "bases" takes the option `avoid`, "spots" `slack` and the
+        `race` to draw, and a threat takes `levels`, `start`, `end` and `caution`.
         """
         answer = self.answer(subject, **options)
         return report.header.document(self.facts.header, answer.warnings, answer.report)
@@ -440,8 +441,9 @@ class Map:
                 return self._answer(features, "draw_features", self.features, self.symmetry)
             case "spots":
                 race = arguments.optional(options.pop("race", None), arguments.race)
-                spots = report.spots.Report(self.spots)
-                return self._answer(spots, "draw_spots", self.spots, self.default_walls, race)
+                slack, walls = options.pop("slack", None), self.default_walls
+                spots = self.spots if slack is None else self.spots_around(walls, slack=slack)
+                return self._answer(report.spots.Report(spots), "draw_spots", spots, walls, race)
         arguments.refuse("the subject", _SUBJECTS, name)
 
     def _answer_plans(self, plans: tuple[Any, ...]) -> report.Answer:

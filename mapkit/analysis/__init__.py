@@ -25,32 +25,3 @@ from mapkit.analysis.path import Route, find_path
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.analysis.planes import Planes, make_planes
 from mapkit.analysis.symmetry import Symmetry, find_symmetry
-
-__all__ = [
-    "Area",
-    "Balance",
-    "Base",
-    "Choke",
-    "DepotSite",
-    "Distances",
-    "Encloser",
-    "Enclosure",
-    "MapAnalysis",
-    "Passage",
-    "Planes",
-    "Route",
-    "Start",
-    "Symmetry",
-    "Wealth",
-    "chokes_crossed",
-    "find_balance",
-    "find_passages",
-    "find_path",
-    "find_symmetry",
-    "is_nearest_start",
-    "judge_starts",
-    "make_planes",
-    "mineral_line",
-    "mining_lanes",
-    "other_sites",
-]

@@ -18,6 +18,7 @@ from mapkit.cli.options import (
     output_options,
 )
 from mapkit.cli.runner import run
+from mapkit.cli.wall import slack_option
 from mapkit.game import Race, UnitType
 
 
@@ -106,8 +107,9 @@ def features(inputs: Inputs, output: Output) -> None:
 @click.command()
 @map_inputs
 @click.option("--race", type=RACE, help="Draw this race's building slots in each main, not the whole map.")
+@slack_option
 @output_options
-def spots(inputs: Inputs, output: Output, race: Race | None) -> None:
+def spots(inputs: Inputs, output: Output, race: Race | None, slack: int) -> None:
     """Find the places that bots otherwise type in by hand.
 
     These are mineral lines, defence sites, choke blocks, scouting orders, proxy sites, overlord spots and
@@ -117,4 +119,4 @@ def spots(inputs: Inputs, output: Output, race: Race | None) -> None:
     mapkit spots arena.scx --table --png spots.png
     mapkit spots arena.scx --race protoss --png slots.png
     """
-    run(inputs, output, lambda game_map: game_map.answer("spots", race=race))
+    run(inputs, output, lambda game_map: game_map.answer("spots", race=race, slack=slack))

@@ -15,7 +15,6 @@ from scipy.sparse.csgraph import connected_components
 
 from mapkit.game import WALK_PX, Box, Pixel, UnitType
 from mapkit.ground.grids import (
-    Floats,
     Ints,
     Mask,
     all_in_window,
@@ -96,7 +95,7 @@ class FreeSpace:
         return _join_runs(*self.runs_beside(1))
 
     @property
-    def region_sizes(self) -> Floats:
+    def region_sizes(self) -> Ints:
         """Per region, the number of pixels on which the unit's centre can be."""
         left, top, right, bottom = self.runs[:4]
         return np.bincount(self.regions, (right - left + 1) * (bottom - top + 1))

@@ -191,7 +191,10 @@ def test_without_starts_there_are_still_bases():
 
 def test_the_command(tmp_path):
     path = corridor(64).save(tmp_path / "corridor.scx")
-    spots = document("spots", path, "--race", "zerg", "--png", tmp_path / "slots.png")["spots"]
+    spots = document("spots", path, "--race", "zerg", "--slack", "0", "--png", tmp_path / "slots.png")[
+        "spots"
+    ]
+    assert {block["slack_px"] for block in spots["chokes"][0]["blocks"]} == {0}
     assert [pool["race"] for pool in spots["starts"][0]["slots"]] == ["terran", "protoss", "zerg"]
     assert (tmp_path / "slots.png").read_bytes().startswith(b"\x89PNG")
 

@@ -19,21 +19,3 @@ from mapkit.analysis.bases.mining import (
 from mapkit.analysis.bases.observers import judge_starts
 from mapkit.analysis.bases.pockets import is_across
 from mapkit.analysis.bases.starts import Encloser, Enclosure, find_starts, is_nearest_start
-
-__all__ = [
-    "MINING_RANGE_PX",
-    "Encloser",
-    "Enclosure",
-    "ResourceCluster",
-    "boxes_of",
-    "find_clusters",
-    "find_starts",
-    "is_across",
-    "is_nearest_start",
-    "judge_starts",
-    "kept_clear",
-    "mineral_line",
-    "mining_lanes",
-    "trips_are_clear",
-    "trips_px",
-]

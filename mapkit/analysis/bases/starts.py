@@ -180,8 +180,9 @@ class _StartFinder:
             return factor * (self.distances.between(self.home, base) or 0)
 
         # The geysers are among the places, so that a base with gas is no twin of one without.
+        options: list[Option[Base | None]]
         options = [Option(b, cost(b), [b.px, *(geyser.px for geyser in b.geysers)]) for b in self.nearest]
-        return [*options] or [Option(None, 0, [])]
+        return options or [Option(None, 0, [])]
 
     def _at_exit(self, main: Enclosure) -> list[Base]:
         outer = (base for base in self.ours if base.area not in main.areas)

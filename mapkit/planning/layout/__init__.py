@@ -9,5 +9,3 @@ hold the finished base.
 from mapkit.planning.layout.build_list import check_buildings
 from mapkit.planning.layout.model import Layout, Position, Unplaced
 from mapkit.planning.layout.planner import plan_layouts
-
-__all__ = ["Layout", "Position", "Unplaced", "check_buildings", "plan_layouts"]

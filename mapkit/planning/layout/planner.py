@@ -84,7 +84,7 @@ def _plan(
 
 def _fill(base: WalledBase, wanted: Sequence[UnitType], *, cover: bool) -> Schedule:
     """Site and order the buildings."""
-    in_wall = base.wall.buildings
+    in_wall = [building for building in base.wall.buildings if building not in base.expansion]
     to_build = build_list(base.rules.race, wanted, (building.type for building in in_wall))
     for building in in_wall:
         # A factory in the wall may have no room for its addon, so it does not stand in for a wanted one.
@@ -93,7 +93,7 @@ def _fill(base: WalledBase, wanted: Sequence[UnitType], *, cover: bool) -> Sched
     steps, spare = find_sites(base, to_build, cover=cover)
     # The wall goes up first, except that zerg take their expansion and a spawning pool before it.
     if to_build[:1] == [POOL]:
-        order = [*base.expansion, steps[0], *base.wall.buildings, *steps[1:]]
+        order = [*base.expansion, steps[0], *in_wall, *steps[1:]]
     else:
         order = [*base.buildings, *steps]
     return Schedule(base, order, spare)

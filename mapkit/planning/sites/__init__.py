@@ -9,18 +9,3 @@ from mapkit.planning.sites.access import boxes_along, home_reach, largest_traine
 from mapkit.planning.sites.build_area import BuildArea, main_box, open_tiles
 from mapkit.planning.sites.defenses import add_defenses, range_px
 from mapkit.planning.sites.packer import CREEP_COLONY, Group, Packer, stand_in
-
-__all__ = [
-    "CREEP_COLONY",
-    "BuildArea",
-    "Group",
-    "Packer",
-    "add_defenses",
-    "boxes_along",
-    "home_reach",
-    "largest_trained",
-    "main_box",
-    "open_tiles",
-    "range_px",
-    "stand_in",
-]

@@ -63,6 +63,12 @@ def open_tiles(ground: Ground, window: Box) -> Mask:
     return tiles & ~_under(map(Box._make, ground.obstacles.tolist()), window, tiles.shape)
 
 
+def wall_boxes(wall: Wall) -> list[Box]:
+    """The boxes of a wall's buildings and plugs, but for the hatchery of the base that it protects."""
+    pieces = [building.box for building in wall.buildings if building.tile not in wall.protects_tiles]
+    return pieces + [plug.box for plug in (*wall.plugs, *wall.plugs_once_mined_out)]
+
+
 def _under(boxes: Iterable[Box], window: Box, shape: tuple[int, ...]) -> Mask:
     tiles = np.zeros(shape, dtype=bool)
     x, y = window.left // TILE_PX * TILE_PX, window.top // TILE_PX * TILE_PX
@@ -108,7 +114,7 @@ class BuildArea:
         self._sites: dict[UnitType, Mask] = {}
 
         nearby = self.window.grown(2 * TILE_PX)
-        self.walls = [wall for wall in walls if any(b.box.overlaps(nearby) for b in wall.buildings)]
+        self.walls = [wall for wall in walls if any(map(nearby.overlaps, wall_boxes(wall)))]
         standing = [building for building in standing if building.box.overlaps(nearby)]
         depots = [Building(rules.depot, other.tile) for other in analysis.bases if other.id != base.id]
         depots = [depot for depot in depots if depot.box.overlaps(nearby)]
@@ -146,9 +152,9 @@ class BuildArea:
         for wall in self.walls:
             shut.append(fullest.adding([*wall.buildings, *wall.plugs]))
             opened.append(fullest.adding(b for index, b in enumerate(wall.buildings) if index != wall.gate))
-        things = [*self.base.resources, *fullest.buildings]
-        things += [thing for wall in self.walls for thing in (*wall.buildings, *wall.plugs)]
-        targets, where = as_rows({thing.box for thing in things}), (self.window, self.depot)
+        boxes = [resource.box for resource in self.base.resources] + [b.box for b in fullest.buildings]
+        targets = as_rows({*boxes, *(box for wall in self.walls for box in wall_boxes(wall))})
+        where = self.window, self.depot
         return (
             [Access(ground, self.rules.worker, *where, targets, new_units) for ground in shut],
             [Access(ground, unit, *where, targets[:0], new_units) for unit in large for ground in opened],
@@ -163,8 +169,7 @@ class BuildArea:
         ]
         for wall in self.walls:
             # A building within two tiles of a wall could change where the wall's producers put their units.
-            boxes += [building.footprint.grown(2 * TILE_PX) for building in wall.buildings]
-            boxes += [plug.box.grown(2 * TILE_PX) for plug in wall.plugs]
+            boxes += [box.grown(2 * TILE_PX) for box in wall_boxes(wall)]
             boxes += boxes_along(wall.way_out_px, self.large)
             boxes += [building.footprint for building in wall.upgrade.buildings] if wall.upgrade else []
         return self.under(boxes) | self.analysis.kept_clear[self.cells] | self.analysis.gas_routes[self.cells]

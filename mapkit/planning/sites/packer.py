@@ -34,7 +34,7 @@ from mapkit.ground import (
 from mapkit.planning.placement import best_first
 from mapkit.planning.sites.access import new_unit_box
 from mapkit.planning.sites.blocks import best_block
-from mapkit.planning.sites.build_area import BuildArea
+from mapkit.planning.sites.build_area import BuildArea, wall_boxes
 
 CREEP_COLONY = unit_type("creep_colony")
 # Where the first creep is scarce, as in a narrow main, a colony that adds little is not worth its own tiles.
@@ -86,7 +86,7 @@ class Packer:
         exits = [area.under([Box.at(choke.px).grown(TILE_PX)]) for choke in chokes if not choke.blocked_by]
         for wall in area.walls:
             if (wall.start_tile, wall.at) == (area.base.tile, "main"):
-                exits.append(area.under(thing.box.grown(TILE_PX) for thing in (*wall.buildings, *wall.plugs)))
+                exits.append(area.under(box.grown(TILE_PX) for box in wall_boxes(wall)))
         exits = [tiles for tiles in exits if (tiles & walkable).any()]
         beside_depot = area.under([area.depot.footprint.grown(TILE_PX)])
         walks = np.minimum(
@@ -203,7 +203,7 @@ class Packer:
             creeps = [area.ground.creep, *map(self._creep, self.sources)]
             on_creep = np.array([all_in_window(creep[area.cells], width, height) for creep in creeps])
             cost = np.where(on_creep.any(axis=0), cost - _ON_CREEP * on_creep[0], np.inf)
-        return cost
+        return np.asarray(cost)
 
     def _power(self, block: list[Building]) -> list[Building]:
         """Add pylons for `block`. Returns those of it that have power; the others give their tiles back."""

@@ -15,6 +15,7 @@ from mapkit.game import TILE_PX, WALK_PX, Box, Pixel, Unit, UnitType, types
 from mapkit.ground import FreeSpace, Ground, Ints, find_hops, grid_walks, label_components, with_hops
 from mapkit.planning.rows import End, any_within, find_row
 from mapkit.planning.spots.model import ChokeBlock, ChokeSpots
+from mapkit.planning.walls import USUAL_SLACK_PX
 
 #: Five zealots span about this much against zerglings.
 NARROW_PX = 160
@@ -45,7 +46,7 @@ _MOUTH_FACTOR, _LEAST_GAIN_PX = 1.5, 40
 _MOUTH_SEARCH_PX = 10 * TILE_PX
 
 
-def find_choke_spots(analysis: MapAnalysis, slack_px: int) -> tuple[ChokeSpots, ...]:
+def find_choke_spots(analysis: MapAnalysis, slack_px: int = USUAL_SLACK_PX) -> tuple[ChokeSpots, ...]:
     of_starts = {choke for start in analysis.starts for choke in start.main_chokes + start.front_chokes}
     narrow = [choke for choke in analysis.chokes if choke.width_px <= NARROW_PX]
     narrow = sorted(narrow, key=lambda choke: (choke.id not in of_starts, choke.width_px))[:MOST_CHOKES]
@@ -139,7 +140,7 @@ class _Blocker:
         parts = label_components(~space.free, diagonals=True)[0]
         x, y = space.xs[:-1], space.ys[:-1, None]
         nearest = (np.where(parts, np.hypot(x - end.x, y - end.y), np.inf) for end in self.choke.ends_px)
-        one, other = (parts.flat[away.argmin()] for away in nearest)
+        one, other = (int(parts.flat[away.argmin()]) for away in nearest)
         if one == other or not self._joined(self.ground, against):
             return []
 

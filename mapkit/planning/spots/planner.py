@@ -9,10 +9,10 @@ from mapkit.planning.spots.chokes import find_choke_spots
 from mapkit.planning.spots.model import BaseSpots, Spots, StartSpots
 from mapkit.planning.spots.scouting import find_overlord_spots, find_proxy_sites, scout_order
 from mapkit.planning.spots.slots import find_sites
-from mapkit.planning.walls import Wall
+from mapkit.planning.walls import USUAL_SLACK_PX, Wall
 
 
-def find_spots(analysis: MapAnalysis, walls: Sequence[Wall], slack_px: int = 2) -> Spots:
+def find_spots(analysis: MapAnalysis, walls: Sequence[Wall], slack_px: int = USUAL_SLACK_PX) -> Spots:
     """No site of a race collides with one of its `walls`, or closes the way out through it."""
     standing: dict[Race, list[Building]] = {race: [] for race in RACES}
     own_walls = {race: [wall for wall in walls if wall.race == race] for race in RACES}

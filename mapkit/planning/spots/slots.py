@@ -65,7 +65,8 @@ def find_sites(
     else:
         works = COMMAND_CENTER.footprint_at(base.tile).grown(_EXPANSION_PX)
         # A base in a main's own area leaves the room to the main's pool.
-        area_ids = {base.area} - {other.main_area for other in analysis.starts}
+        in_main = any(base.area == other.main_area for other in analysis.starts)
+        area_ids = set() if in_main or base.area is None else {base.area}
     works = Box.around([works, *(resource.box.grown(2 * TILE_PX) for resource in base.resources)])
     large = [rules.large_unit, ULTRALISK] if race == "zerg" else [rules.large_unit]
     area = BuildArea(analysis, base, works, rules, large, walls, standing)

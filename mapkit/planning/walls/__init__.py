@@ -20,6 +20,6 @@ from mapkit.planning.walls.model import (
     Wall,
 )
 from mapkit.planning.walls.planner import plan_wall, plan_walls
-from mapkit.planning.walls.request import WallRequest, wall_request
+from mapkit.planning.walls.request import WallRequest, slack_px, wall_request
 from mapkit.planning.walls.targeting import further_bases
 from mapkit.planning.walls.verify import Draft, check_wall
