@@ -28,6 +28,7 @@ class Post(NamedTuple):
 def window(facts: header.MapFacts, wall: Wall) -> Box:
     """About what the game's screen shows, or more if the wall needs it."""
     boxes = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
+    boxes += [Box.at(spawn.rally_px) for spawn in wall.spawns if spawn.rally_px]
     return pictures.close_up(facts, boxes, margin_tiles=2, least_tiles=_SCREEN_TILES)
 
 

@@ -14,7 +14,7 @@ from PIL import Image
 from mapkit.game import Box, UnitType, rules_for, spoken
 from mapkit.guide import figures
 from mapkit.guide.fairness import compare
-from mapkit.guide.plans import Matchup, holds, plan_matchup, starts_by_clock
+from mapkit.guide.plans import Matchup, holds, plan_start, starts_by_clock
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.report import header, pictures, printable
@@ -59,7 +59,9 @@ def _template_sources() -> list[bytes]:
 
 def make_page(game_map: Map, matchups: Sequence[Matchup]) -> Page:
     starts = starts_by_clock(game_map)
-    plans = {matchup: plan_matchup(game_map, matchup, list(starts.values())) for matchup in matchups}
+    plans = {
+        matchup: [plan_start(game_map, matchup, start) for start in starts.values()] for matchup in matchups
+    }
     images = _Images(
         game_map.facts, [wall for each in plans.values() for plan in each for wall in plan.shown]
     )

@@ -1,6 +1,6 @@
 """Which walls the guide shows."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from mapkit.analysis import Start
@@ -49,18 +49,19 @@ def starts_by_clock(game_map: Map) -> dict[str, Start]:
     return named
 
 
-def plan_matchup(game_map: Map, matchup: Matchup, starts: Sequence[Start]) -> list[Plan]:
-    race, vs = matchup
-    defenses = 1 if matchup in _WITH_DEFENSE else None
-
-    def plan(start: Start) -> Plan:
-        def wall(at: str | None = None) -> Wall:
-            return game_map.walls(
-                race, vs=vs, start=start, at=at, defenses=defenses, alternatives=_ALTERNATIVES
-            )[0]
-
-        usual = wall()
-        other = usual if holds(usual) else wall("main" if usual.at == "front" else "front")
-        return Plan(usual, other if holds(other) else usual, None)
-
-    return [plan(start) for start in starts]
+def plan_start(game_map: Map, matchup: Matchup, start: Start) -> Plan:
+    walls = partial(
+        game_map.walls,
+        matchup[0],
+        vs=matchup[1],
+        start=start,
+        defenses=1 if matchup in _WITH_DEFENSE else None,
+    )
+    [usual] = [other] = walls(alternatives=_ALTERNATIVES)
+    if not holds(usual):
+        [other] = walls(alternatives=_ALTERNATIVES, at="main" if usual.at == "front" else "front")
+    # The third is the first expansion that lies beyond the natural's wall and can be walked to.
+    sheltered = {*start.main_areas, *start.front_areas}
+    beyond = (game_map.bases[base] for base in start.expansions if base != start.natural)
+    third = next((base for base in beyond if base.area not in sheltered and not base.island), None)
+    return Plan(usual, other if holds(other) else usual, third and walls(base=third.id)[0])
