@@ -1,13 +1,12 @@
 """Which walls the guide shows."""
 
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from mapkit.analysis import Start
+from mapkit.analysis import Base, Start
 from mapkit.arguments import clock_position
 from mapkit.game import Race
 from mapkit.map import Map
-from mapkit.planning.walls import Wall
+from mapkit.planning.walls import Wall, further_bases, plan_wall, wall_request
 
 Matchup = tuple[Race, Race]
 
@@ -50,18 +49,16 @@ def starts_by_clock(game_map: Map) -> dict[str, Start]:
 
 
 def plan_start(game_map: Map, matchup: Matchup, start: Start) -> Plan:
-    walls = partial(
-        game_map.walls,
-        matchup[0],
-        vs=matchup[1],
-        start=start,
-        defenses=1 if matchup in _WITH_DEFENSE else None,
-    )
-    [usual] = [other] = walls(alternatives=_ALTERNATIVES)
+    def wall(base: Base | None = None, **options: Any) -> Wall:
+        defenses = 1 if matchup in _WITH_DEFENSE and base is None else None
+        request = wall_request(matchup[0], vs=matchup[1], defenses=defenses, base=base and base.id, **options)
+        return plan_wall(game_map.analysis, request, start, base, brief=True)
+
+    usual = other = wall(alternatives=_ALTERNATIVES)
     if not holds(usual):
-        [other] = walls(alternatives=_ALTERNATIVES, at="main" if usual.at == "front" else "front")
+        other = wall(alternatives=_ALTERNATIVES, at="main" if usual.at == "front" else "front")
     # The third is the first expansion that lies beyond the natural's wall and can be walked to.
-    sheltered = {*start.main_areas, *start.front_areas}
-    beyond = (game_map.bases[base] for base in start.expansions if base != start.natural)
-    third = next((base for base in beyond if base.area not in sheltered and not base.island), None)
-    return Plan(usual, other if holds(other) else usual, third and walls(base=third.id)[0])
+    sheltered, further = {*start.main_areas, *start.front_areas}, further_bases(game_map.analysis)
+    expansions = (game_map.bases[base] for base in start.expansions)
+    third = next((base for base in expansions if base in further and base.area not in sheltered), None)
+    return Plan(usual, other if holds(other) else usual, wall(third) if third else None)
