@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Box, Building, Pixel, Unit
-from mapkit.planning.walls import Wall
+from mapkit.planning.walls import Opening, Wall
 from mapkit.report import header, pictures
 
 _SCREEN_TILES = (19, 13)
@@ -40,13 +40,13 @@ def number_px(building: Building, plugs: Sequence[Unit]) -> Pixel:
 
 
 def posts(wall: Wall, shown: Box) -> list[Post]:
-    groups: dict[tuple[int, ...], list[Unit]] = {}
+    groups: dict[Opening | None, list[Unit]] = {}
     for plug in wall.plugs:
         opening = min(wall.openings, key=lambda opening: math.dist(opening.px, plug.px), default=None)
-        groups.setdefault(opening.buildings if opening else (), []).append(plug)
+        groups.setdefault(opening, []).append(plug)
     taken = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
     found = []
-    for buildings, plugs in groups.items():
+    for opening, plugs in groups.items():
         x, y = Box.around(plug.box for plug in plugs).center
         steps = range(-6 * TILE_PX, 6 * TILE_PX, TILE_PX // 2)
         places = (Box.at(Pixel(x + dx, y + dy)).grown(*_LABEL_PX) for dx in steps for dy in steps)
@@ -56,5 +56,5 @@ def posts(wall: Wall, shown: Box) -> list[Post]:
             default=shown,
         )
         taken.append(label)
-        found.append(Post(plugs, buildings, label.center))
+        found.append(Post(plugs, opening.buildings if opening else (), label.center))
     return found

@@ -91,7 +91,7 @@ def test_somebody_elses_page_is_not_replaced(tmp_path, name):
 def test_a_wall_that_leaves_another_entrance_open_is_not_called_tight(monkeypatch):
     game_map = mapkit.load(uneven().archive())
     [wall] = game_map.walls("terran", vs="protoss", start=9)
-    monkeypatch.setattr(game_map, "walls", lambda *_, **__: (replace(wall, status="partial"),))
+    monkeypatch.setattr("mapkit.guide.plans.plan_wall", lambda *_, **__: replace(wall, status="partial"))
     html = make_page(game_map, [("terran", "protoss")]).files["index.html"].decode()
     assert "Closes one entrance only" in html and "no wall" in html
     assert "-tight" not in html
@@ -154,5 +154,6 @@ def test_the_rulers_give_each_buildings_tile_and_the_words_have_no_codes(made, p
     assert [read(site) for site in card.locator(".site").all()] == [each.tile for each in wall.buildings]
     assert card.locator(".digit").all_text_contents() == [str(n + 1) for n in range(len(wall.buildings))]
     assert "-tight" in card.locator(".verdict").inner_text()
+    assert page.locator("summary", has_text="Third base").count() == 2
     words = " ".join(page.locator("h3, summary, p, li, dd").all_text_contents())
     assert not re.findall(r"\w+_\w+|\bpx\b|pixel|choke|\d+,\d+|None", words.replace("None: destroy", ""))
