@@ -54,11 +54,11 @@ _MATCHUPS: dict[tuple[Race, Race | None], Matchup] = {
     ("zerg", "zerg"): _ZERG._replace(against=_ZERGLING),
 }
 
-#: By the time of a third base, a player has these to spare, and keeps its other buildings at home.
+#: What a player can spare for a further base. A bunker, a cannon or a sunken stands behind these.
 _BASE_POOLS: dict[Race, tuple[Pool, ...]] = {
-    "terran": _growing("depot depot bunker", "depot", "depot depot"),
-    "protoss": _growing("pylon pylon gateway cannon", "cannon", "pylon gateway"),
-    "zerg": _growing("hatchery evo sunken", "sunken", "sunken evo"),
+    "terran": _growing("depot depot depot depot depot"),
+    "protoss": _growing("pylon pylon pylon gateway cannon", "gateway"),
+    "zerg": _growing("hatchery evo sunken sunken"),
 }
 
 #: What a finished wall can grow to in order to free a plug, counting those of these that it has.
@@ -76,7 +76,7 @@ def matchup(race: Race, vs: Race | None = None, at: Place | None = None) -> Matc
     if usual.at != "front":
         usual = usual._replace(always=(), defenses=0)
     if usual.at == "base":
-        return usual._replace(style="opening", pools=_BASE_POOLS[race])
+        return usual._replace(style="opening", pools=_BASE_POOLS[race], defenses=1)
     if race == "terran":
         # The first supply comes before the barracks. A terran who walls a ramp does so to be safe without
         # units, and adds a later building if need be.

@@ -28,6 +28,9 @@ class Rank(NamedTuple):
 
     #: Standing up to 22 tiles off, perhaps with another base behind the wall.
     is_far: bool = False
+    #: An opening's front that takes three plugs or late buildings to close exits that lie far apart. Players
+    #: wall the main exit instead.
+    asks_too_much: bool = False
     exits_left_open: int = 0
     #: Plugs with no building are hardly a wall.
     plugs_alone: bool = False
@@ -39,12 +42,14 @@ class Rank(NamedTuple):
     has_a_fault: bool = False
     #: In the opening style, how late its buildings come. For a pool that the caller named, their number.
     buildings: int = 0
+    #: In the opening style, three or more. Players seldom have that many units to spare.
+    needs_many_plugs: bool = False
     #: Standing up to 14 tiles from the choke, rather than 7.
     is_further: bool = False
     cost: float = 0
 
-    def plus(self, cost: float, *, fault: bool = False) -> "Rank":
-        return Rank(*self[:5], self.has_a_fault or fault, *self[6:8], self.cost + cost)
+    def plus(self, cost: float) -> "Rank":
+        return Rank._make((*self[:-1], self.cost + cost))
 
 
 #: How far from the choke a building's centre may be. A ramp's choke lies at its narrowest, which can be some
@@ -75,6 +80,8 @@ SPLIT_BETWEEN_EXITS = 12
 SHELTERS_A_FURTHER_BASE = 100
 #: Once for the whole wall, so that even a short one below a ramp loses to one with a factory above it.
 BELOW_THE_RAMP = 35
+#: Where a main lies below its ramp, the top is the better place too, but not worth marines appearing outside.
+IN_A_LOW_MAIN = 12
 
 # What goes wrong in play.
 #: Marines are worth a third depot, but not a factory. Players care little where their zealots appear.
@@ -85,11 +92,10 @@ MOST_FOR_SPAWNS_IN_OPENING = PER_PLUG - 1
 LOST_UNIT = 100
 #: The game's pathfinder may miss a way out that has no pixel to spare.
 TIGHT_FIT = 8
-#: These add to `Rank.has_a_fault`, and decide between walls of a pool that the caller named.
+#: Both also set `Rank.has_a_fault`.
 MISSES_THE_WAY_OUT, STALLS = 20, 30
 NO_ADDON_ROOM = 3
 FEW_DEFENSES, NO_DEFENSE = 8, 16
-PER_PIXEL_OF_SLACK, ENOUGH_SLACK_PX = 1, 4
 
 # Behind the wall. A pylon stands out of melee reach and leaves room for a cannon before it.
 SUPPORT_DEPTH_PX = 80
@@ -150,8 +156,9 @@ def zone_rank(zone: Zone) -> Rank:
     )
 
 
-def with_buildings(rank: Rank, request: WallRequest, buildings: BuildingSet) -> Rank:
-    """A zone's `rank` for a wall of these buildings and plugs, before it is known where they stand."""
+def set_rank(zone: Zone, request: WallRequest, buildings: BuildingSet) -> Rank:
+    """The rank of a wall of these buildings and plugs in this zone, before it is known where they stand."""
+    rank, target = zone_rank(zone), zone.target
     links, plugs, support, _, pool = buildings
     cost = _price(links, support) + LATER_POOL[pool] + PER_PLUG * plugs
     plugs_alone = not links and not request.keep
@@ -161,6 +168,8 @@ def with_buildings(rank: Rank, request: WallRequest, buildings: BuildingSet) -> 
         return rank._replace(plugs=plugs, buildings=count, cost=cost)
     if request.style == "tight":
         return rank._replace(plugs_alone=plugs_alone, plugs=plugs, cost=cost)
+    is_split_front = target.may_be_partial and len(target.protect) > 1 and bool(target.distant_exits)
+    rank = rank._replace(asks_too_much=is_split_front and (plugs > 2 or pool > 1), needs_many_plugs=plugs > 2)
     return rank._replace(plugs_alone=plugs_alone, buildings=pool, cost=cost)
 
 
@@ -175,32 +184,26 @@ def _price(links: Pool, support: Pool) -> float:
     )
 
 
-def slack_cost(slack_px: int) -> float:
-    return PER_PIXEL_OF_SLACK * max(ENOUGH_SLACK_PX - slack_px, 0)
-
-
 class Costs:
     """The costs that depend on the target. None is negative, so a part of a total is a lower bound on it."""
 
     def __init__(self, target: Target, request: WallRequest) -> None:
         self.target, self.request = target, request
         self._expansions = [target.depot(base) for base in target.protect if base.id != target.owner.base]
-        self._high_levels = [self._high_level(choke) for choke in target.lines]
+        self._own_levels = [self._own_level(choke) for choke in target.lines]
 
     def of_sites(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
         """The cost of a building of the wall with its centre at each of these pixels."""
         target, away = self.target, self.target.from_each_line(x, y)
         analysis, nearest = target.analysis, away.argmin(axis=0)
         outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(target.areas))
-        low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._high_levels, nearest)
+        low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._own_levels, nearest)
         tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
         return np.asarray(tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * self._crowds(kind, x, y))
 
-    def _high_level(self, choke: Choke) -> int:
-        """An expansion is held from its own side, and a main's ramp from the top, whichever side that is."""
-        own = [area for area in choke.areas if area in self.target.areas]
-        areas = own if own and (self._expansions or choke.high_area is None) else choke.areas
-        return max(self.target.analysis.areas[area].height for area in areas) // 2
+    def _own_level(self, choke: Choke) -> int:
+        own = [area for area in choke.areas if area in self.target.areas] or choke.areas
+        return max(self.target.analysis.areas[area].height for area in own) // 2
 
     def _crowds(self, kind: UnitType, x: Ints, y: Ints) -> Mask:
         """Whether each site is on the ground round an expansion, which its workers and new units need."""
@@ -229,8 +232,12 @@ class Costs:
                 cost += PER_TILE_OF_DEPTH * (max(depths) - min(depths)) / TILE_PX
                 if len(chokes) == 1:
                     cost += OFF_CENTRE * max(math.dist(middle, choke.px) - CENTRED_PX, 0) / TILE_PX
-            elif any(height[px.tile.y, px.tile.x] // 2 < self._high_levels[index] for px in points):
+            elif (lowest := min(height[px.tile.y, px.tile.x] for px in points) // 2) < self._own_levels[
+                index
+            ]:
                 cost += BELOW_THE_RAMP
+            elif not self._expansions and lowest < self.target.analysis.areas[choke.high_area].height // 2:
+                cost += IN_A_LOW_MAIN
         split = sum(any(link.type in self.request.always for link in part) for part in parts.values()) > 1
         return cost + SPLIT_BETWEEN_EXITS * split
 
@@ -258,10 +265,13 @@ class Costs:
             + SHELTERS_A_FURTHER_BASE * wall.shelters_a_further_base
             + self._of_neutrals(wall)
         )
-        misses_way_out = wall.is_off_route() or wall.has_awkward_way_out
-        return rank.plus(
-            cost + MISSES_THE_WAY_OUT * misses_way_out, fault=misses_way_out and not request.own_pool
-        )
+        if not (wall.is_off_route() or wall.has_awkward_way_out):
+            return rank.plus(cost)
+        return self._with_fault(rank.plus(cost + MISSES_THE_WAY_OUT))
+
+    def _with_fault(self, rank: Rank) -> Rank:
+        """A caller who names the buildings is promised the fewest of them, so then a fault is only a cost."""
+        return rank._replace(has_a_fault=not self.request.own_pool)
 
     def _of_neutrals(self, wall: WallEvaluation) -> float:
         """By the weakest neutral that is a piece of the wall. Those stacked on one spot go one by one."""
@@ -275,8 +285,8 @@ class Costs:
         defenses = sum(building.role == "defense" for building in wall.buildings)
         cost = NO_ADDON_ROOM * addons_without_room
         cost += (FEW_DEFENSES if defenses else NO_DEFENSE) * (defenses < self.request.defenses)
-        stalls = bool(wall.builder_cut_off or wall.larvae_in_the_way)
-        return rank.plus(cost + STALLS * stalls, fault=stalls and not self.request.own_pool)
+        stalls = wall.builder_cut_off or wall.larvae_in_the_way
+        return self._with_fault(rank.plus(cost + STALLS)) if stalls else rank.plus(cost)
 
     def of_support(
         self, kind: UnitType, x: Ints, y: Ints, front: Sequence[Box], plugs: Sequence[Unit]

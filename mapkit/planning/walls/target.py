@@ -129,16 +129,24 @@ class Target:
         lines = tuple(choke for choke in self.lines if choke not in chokes)
         return replace(self, lines=lines, left_open=tuple(dict.fromkeys([*self.left_open, *chokes])))
 
-    def partial_targets(self) -> Iterator["Target"]:
-        """The exit that most enemies come by, first with those right beside it, and then alone."""
-        if not self.may_be_partial or len(self.lines) < 2:
-            return
+    @cached_property
+    def _main_exit(self) -> Choke:
+        """The one that most enemies come by."""
         routes = [self.analysis.distances.chokes(a.id, self.protect[-1].id) or () for a in self.attackers]
-        main = max(self.lines, key=lambda choke: (sum(choke.id in route for route in routes), choke.width_px))
-        far = [choke for choke in self.lines if math.dist(choke.px, main.px) > _BESIDE_PX]
-        if 0 < len(far) < len(self.lines) - 1:
-            yield self.leaving_open(far)
-        yield self.leaving_open([choke for choke in self.lines if choke != main])
+        return max(self.lines, key=lambda choke: (sum(choke.id in route for route in routes), choke.width_px))
+
+    @cached_property
+    def distant_exits(self) -> list[Choke]:
+        """Those of `lines` that are not right beside the main exit."""
+        others = self.lines if len(self.lines) > 1 else ()
+        return [choke for choke in others if math.dist(choke.px, self._main_exit.px) > _BESIDE_PX]
+
+    def partial_targets(self) -> Iterator["Target"]:
+        """The main exit, first with those right beside it, and then alone."""
+        if self.may_be_partial and len(self.lines) > 1:
+            if 0 < len(self.distant_exits) < len(self.lines) - 1:
+                yield self.leaving_open(self.distant_exits)
+            yield self.leaving_open([choke for choke in self.lines if choke != self._main_exit])
 
     def unreachable(self, unit: UnitType) -> Notice | None:
         """The reason why no wall is needed, if `unit` cannot get here from any attacker."""

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Building, Tile
 from mapkit.planning.walls.building_sets import BuildingSet
-from mapkit.planning.walls.rank import Rank, Zone, with_buildings, zone_rank
+from mapkit.planning.walls.rank import Rank, Zone, set_rank, zone_rank
 from mapkit.planning.walls.request import WallRequest
 from mapkit.planning.walls.search.budget import Budget, OutOfWorkError
 from mapkit.planning.walls.search.candidate import Candidate
@@ -27,8 +27,7 @@ _LOOK_AHEAD = 24
 # A set of buildings may have thousands of chains with one fault, and a zone may have no wall at all. So that
 # the others get their turn, each is dropped once it has used this share of the budget.
 _SHARE_PER_SET, _SHARE_PER_ZONE = 0.05, 0.3
-# Once there is a wall, at most this many more steps go into looking for a better one: the first figure if
-# only its weighted cost could improve, and the second if a term before that could.
+# Once there is a wall, at most this many more steps go into looking for a better one.
 _STEPS_TO_LOWER_THE_COST, _STEPS_TO_MEND_A_FAULT = 2000, 12_000
 _CHAIN_STEPS = 6
 
@@ -86,7 +85,10 @@ class Search:
             (_, _, zone, task), left = heappop(self._queue), self._budget.left
             if later := next(task, None):
                 self._wait(zone, later, task)
-            self._spent[zone] += 0 if self._best else left - self._budget.left
+            self._spent[zone] += left - self._budget.left
+            if self._best:
+                steps = _STEPS_TO_MEND_A_FAULT if self._best.rank.has_a_fault else _STEPS_TO_LOWER_THE_COST
+                self._budget.left = min(self._budget.left, steps)
         return self._best
 
     def _wait(self, zone: Zone, rank: Rank, task: Task) -> None:
@@ -96,9 +98,8 @@ class Search:
         return self._best is None or (rank < self._best.rank and self._budget.left > 0)
 
     def _open(self, zone: Zone) -> Task:
-        best = zone_rank(zone)
         for buildings in self._sets:
-            rank = with_buildings(best, self._request, buildings)
+            rank = set_rank(zone, self._request, buildings)
             self._wait(zone, rank, self._list_chains(rank, zone, buildings))
         yield from ()
 
@@ -162,8 +163,6 @@ class Search:
                 self.met_unknown_ground = True
             elif wall.is_proved:
                 rank = candidate.rank
-                steps = _STEPS_TO_MEND_A_FAULT if rank.has_a_fault else _STEPS_TO_LOWER_THE_COST
-                budget.left = min(budget.left, steps)
                 self._best = Found(rank, zone, wall, any(other[:-1] < rank[:-1] for other in self._dropped))
         yield from ()
 

@@ -9,7 +9,7 @@ import numpy as np
 from mapkit.game import TRAINS, ZERGLING, Building, Unit, UnitType, attack
 from mapkit.ground import spawn_px
 from mapkit.planning.placement import usual_order
-from mapkit.planning.walls.rank import Rank, slack_cost
+from mapkit.planning.walls.rank import Rank
 from mapkit.planning.walls.search.finder import Chain, Finder
 from mapkit.planning.walls.search.plugs import place_plugs
 from mapkit.planning.walls.search.support import SupportPlacer
@@ -45,22 +45,20 @@ class Candidate:
         if not could_win(self.rank.plus(known)):
             return False
         finder.budget.spend(_GAP_STEPS * self._gaps + _FLOOD_STEPS)
-        row = place_plugs(self._chain, ground, request.slack)
-        if row is None or (row.units and not finder.is_within(*np.array([u.px for u in row.units]).T).all()):
+        plugs = place_plugs(self._chain, ground, request.slack)
+        if plugs is None or (plugs and not finder.is_within(*np.array([u.px for u in plugs]).T).all()):
             return False
-        if finder.target.is_elsewhere(links, row.units):
+        if finder.target.is_elsewhere(links, plugs):
             return False
         buildings = (*request.keep, *usual_order(request.rules, links))
-        self._wall = WallEvaluation(
-            finder.reachability, request.attacker, buildings, row.units, request.slack
-        )
+        self._wall = WallEvaluation(finder.reachability, request.attacker, buildings, plugs, request.slack)
         if not self._wall.holds_on(finder.counted_on, request.slack):
             return False
         for link, px in spots.items():
             if px is None or not self._wall.is_behind(px):
                 finder.spawns_outside.add(keys[link])
                 self._spawn_cost += finder.costs.of_spawn_outside(link.type)
-        self.rank = self.rank.plus(slack_cost(row.slack_px) + self._spawn_cost)
+        self.rank = self.rank.plus(self._spawn_cost)
         return could_win(self.rank)
 
     def complete(self, could_win: CouldWin) -> WallEvaluation | None:

@@ -5,25 +5,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from mapkit.game import Box, Pixel
+from mapkit.game import Box, Pixel, Unit
 from mapkit.ground import Ground, Mask
 from mapkit.planning.rows import End, Row, find_row
-from mapkit.planning.walls.rank import ENOUGH_SLACK_PX
 from mapkit.planning.walls.search.chains import Step
 from mapkit.planning.walls.search.contacts import Contacts
 from mapkit.planning.walls.search.finder import Chain
 
 
-def place_plugs(chain: Chain, ground: Ground, slack_px: int) -> Row | None:
+def place_plugs(chain: Chain, ground: Ground, slack_px: int) -> tuple[Unit, ...] | None:
     """Plugs for every gap in `chain`, or None if they cannot stand there. `ground` has the buildings."""
-    plugs = Row((), ENOUGH_SLACK_PX)
+    plugs: tuple[Unit, ...] = ()
     for one, other in pairwise(chain.steps):
         if other.link.plugs:
             assert chain.contacts is not None
-            rows = _rows(chain.contacts, one, other, ground.adding(plugs.units), slack_px)
+            rows = _rows(chain.contacts, one, other, ground.adding(plugs), slack_px)
             if (row := next(filter(None, rows), None)) is None:
                 return None
-            plugs = Row(plugs.units + row.units, min(plugs.slack_px, row.slack_px))
+            plugs += row.units
     return plugs
 
 
@@ -40,7 +39,7 @@ def _rows(contacts: Contacts, one: Step, other: Step, ground: Ground, slack_px: 
                 _end(contacts, node, room.window, origin, side)
                 for node, side in ((first, parity), (last, parity ^ one.parity ^ other.parity))
             ]
-            yield find_row(room, ends, contacts.unit, other.link.plugs, slack_px, ENOUGH_SLACK_PX)
+            yield find_row(room, ends, contacts.unit, other.link.plugs, slack_px)
 
 
 def _windows(contacts: Contacts, one: Step, other: Step) -> Iterator[Box]:
