@@ -24,9 +24,9 @@ RUNS = {
     "path": ([CINDER, "300,400", "2700,400", "--unit", "dragoon"], None),
     "features": ([CINDER], None),
     "layout": ([CINDER, "--race", "terran", "--start", "8,9"], None),
-    "spots": ([CINDER], None),
+    "spots": (["-"], arena().archive()),
     "threat": ([CINDER, "-"], json.dumps(ENEMIES)),
-    "analyze": ([CINDER, "--include", "all"], None),
+    "analyze": (["-", "--include", "all"], arena().archive()),
     "tilesets": (["status"], None),
 }
 

@@ -127,7 +127,8 @@ class _Recorder:
 
     def visit(self, value):
         owner = type(value).__name__
-        if id(value) in self._visited:
+        # A second map has nothing new, and its walls are slow to plan.
+        if id(value) in self._visited or (owner == "Map" and owner in self.classes):
             return owner
         self._visited[id(value)] = value  # Kept alive, so that its id is not given to another object.
         inherited = dir(tuple if isinstance(value, tuple) else Exception)
@@ -150,9 +151,9 @@ class _Recorder:
         return owner
 
     def _has_enough(self, owner, name, value):
-        """A pixel's tile has a centre, and a cleared map a cleared map, without end. One example will do."""
+        """A pixel's tile has a centre, which has a tile, without end. One example will do."""
         is_computed = isinstance(getattr(type(value), name, None), property | cached_property)
-        return isinstance(value, tuple | mapkit.Map) and is_computed and name in self.classes[owner]
+        return isinstance(value, tuple) and is_computed and name in self.classes[owner]
 
 
 def _parameters(function):

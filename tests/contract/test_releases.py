@@ -112,6 +112,17 @@ def test_an_analyze_folder_is_upgraded_without_loss(release):
     assert list(changes.in_document(old_arena, read(arena))) == []
 
 
+@pytest.mark.parametrize("release", RELEASES[1:2], ids=["0.2.0"], indirect=True)
+def test_named_walls_stored_without_their_requests_are_not_dropped(release):
+    stored = Path(shutil.copy("named.json", f"analyzed/{read('named.json')['map']['chk_hash']}.json"))
+    line = "analyze arena.scx --out-dir analyzed --include info"
+    assert first_document(CliRunner().invoke(cli, line.split()).stdout)["error"]["code"] == "would_drop"
+    assert stored.read_bytes() == Path("named.json").read_bytes()
+    printed(f"{line} --config bot.toml")
+    assert read(stored)["parts"] == read("named.json")["parts"]
+    assert list(changes.in_document(read("named.json"), read(stored))) == []
+
+
 def test_arrays_keep_their_names_types_and_shapes(release):
     printed("terrain cinder_pass.scm --npz today.npz")
     with np.load("planes.npz") as old, np.load("today.npz") as new:
