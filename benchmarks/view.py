@@ -41,7 +41,8 @@ def main() -> None:
     arguments = parser.parse_args()
     bench, races = Bench(arguments.corpus, arguments.every, None), cycle(RACES)
     maps = OpenMaps([str(path) for path in bench.ladder], str(tables(arguments.corpus)))
-    client = make_app(maps, Searches(maps)).test_client()
+    searches = Searches()
+    client = make_app(maps, searches).test_client()
     times: dict[str, list[float]] = defaultdict(list)
     for number, path in enumerate(bench.ladder):
         # The page's searches run in another process, so they must not warm the server's caches here either.

@@ -1,4 +1,4 @@
-"""Where the command line has its work done: in local worker processes, or on a Dask cluster."""
+"""Having the work done on a Dask cluster."""
 
 import multiprocessing
 import os
@@ -10,9 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from mapkit.errors import MapError
-
-#: Calls a function with one argument somewhere else, as `Executor.submit` does.
-Submit = Callable[[Callable[[Any], Any], Any], Future[Any]]
+from mapkit.processes import Submit
 
 _CONNECT_SECONDS = 10
 
@@ -31,33 +29,3 @@ def dask_workers(address: str) -> Iterator[tuple[Submit, int]]:
     with client:
         # Without pure=False, Dask would hash each map to look for an earlier result.
         yield client.get_executor(pure=False).submit, sum(client.nthreads().values())
-
-
-@contextmanager
-def local_workers(count: int) -> Iterator[Submit]:
-    """Worker processes. One can die without harm to the others, unlike in `ProcessPoolExecutor`."""
-    from pebble import ProcessPool
-
-    # Not fork, which Windows lacks and which is unsafe beside threads.
-    pool = ProcessPool(count, initializer=_follow_parent, context=multiprocessing.get_context("spawn"))
-    try:
-        # Workers inherit this, so that Ctrl-C gives no traceback even while they start up.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            _ = pool.active  # Starts the workers.
-        finally:
-            signal.signal(signal.SIGINT, handler)
-        yield lambda function, argument: pool.schedule(function, [argument])
-    finally:
-        pool.stop()  # Workers write no files, so they can be stopped at any moment.
-        pool.join()
-
-
-def _follow_parent() -> None:
-    """If the parent is killed, stop at once rather than after the map in hand."""
-
-    def exit_with(parent: Any) -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=exit_with, args=[multiprocessing.parent_process()], daemon=True).start()

@@ -43,8 +43,8 @@ def view(inputs: Inputs, port: int | None, no_browser: bool, cleared: bool) -> N
     if len(maps.paths) == 1:
         # Among several files, a bad one shows its error on the page. A single bad file starts no server.
         try:
-            with maps.using(0) as game_map:
-                _ = game_map.terrain
+            with maps.using(0):
+                pass
         except MapError as error:
             say_error(maps.paths[0], error)
             raise click.exceptions.Exit(1) from None

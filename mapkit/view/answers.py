@@ -1,18 +1,20 @@
 """Answers about the plan being edited, which the page sends in the form that `mapkit check` reads."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import read_wall_plans
-from mapkit.game import Building, Place, WallPlan, rules_for
+from mapkit.game import Box, Building, WallPlan, rules_for
 from mapkit.map import Map
-from mapkit.planning.walls import Wall
+from mapkit.planning.walls import Draft, Wall
+from mapkit.ground import Ground
+from mapkit.replays import SECONDS_PER_FRAME
 from mapkit.report import encode, features, replay
 from mapkit.view.scene import tile_boxes
 
-_ALTERNATIVES = 3
-_HOLDING = ("sealed", "plugged", "partial")
 
 
 def read_plans(game_map: Map, data: bytes) -> tuple[tuple[WallPlan, ...], tuple[Notice, ...]]:
@@ -28,13 +30,32 @@ def read_plan(game_map: Map, data: bytes) -> WallPlan:
     return plans[0]
 
 
-def creep(game_map: Map, plan: WallPlan) -> dict[str, Any]:
-    """The tiles that have creep. As in a verdict, the depots of the bases behind the wall are standing."""
+def about(game_map: Map, wall: Wall) -> dict[str, Any]:
+    """A verdict, the fewest plugs that close its buildings, and which of its own plugs cannot stand."""
+    plan = replace(wall.as_plan(), plugs=())
+    can_close = wall.status != "none" and not wall.faults
+    closing = Draft(game_map.analysis, game_map.start_at(plan.start_tile), plan).plugs if can_close else None
+    ground = _with_depots(game_map, plan, [b for i, b in enumerate(wall.buildings) if i not in wall.lifted])
+    stranded = [
+        index
+        for index, plug in enumerate(wall.plugs)
+        if wall.status == "illegal"
+        and not ground.adding(wall.plugs[:index]).free_space(plug.type, Box.at(plug.px)).fits(plug.px)
+    ]
+    return {"wall": encode.to_json(wall), "closing": encode.to_json(closing), "stranded": stranded}
+
+
+def _with_depots(game_map: Map, plan: WallPlan, buildings: Iterable[Building]) -> Ground:
+    """As in a verdict, the depots of the bases behind the wall are standing."""
     start, bounds = game_map.start_at(plan.start_tile), game_map.terrain.bounds
-    held = [start.base, *([start.front] if plan.at == "front" and start.front is not None else [])]
-    depots = [Building(rules_for(plan.race or "terran").depot, game_map.bases[base].tile) for base in held]
-    on_map = [b for b in plan.buildings if b.footprint.clipped(bounds) == b.footprint]
-    return {"boxes": tile_boxes(game_map.analysis.ground.adding([*depots, *on_map]).creep)}
+    outer = game_map.bases[start.front].tile if plan.at == "front" and start.front is not None else plan.base_tile
+    depots = [Building(rules_for(plan.race or "terran").depot, tile) for tile in (start.tile, outer) if tile]
+    on_map = [b for b in buildings if b.footprint.clipped(bounds) == b.footprint]
+    return game_map.analysis.ground.adding([*depots, *on_map])
+
+
+def creep(game_map: Map, plan: WallPlan) -> dict[str, Any]:
+    return {"boxes": tile_boxes(_with_depots(game_map, plan, plan.buildings).creep)}
 
 
 def open_plans(game_map: Map, data: bytes) -> dict[str, Any]:
@@ -44,42 +65,6 @@ def open_plans(game_map: Map, data: bytes) -> dict[str, Any]:
         "walls": encode.to_json([game_map.check(plan) for plan in plans]),
         "warnings": encode.to_json(warnings),
     }
-
-
-def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, Any]:
-    """The planned wall that keeps the plan's buildings, and its plugs too if the wall holds with them."""
-    if plan.buildings and (plugged := _plugged_if_walled_in(game_map, plan)):
-        return {"wall": encode.to_json(plugged)}
-    at = plan.chokes[0] if plan.at == "choke" and plan.chokes else plan.at
-    [wall] = game_map.walls(
-        plan.race or "terran",
-        start=plan.start_tile,
-        at=at,
-        against=plan.against,
-        vs=plan.vs,
-        keep=plan.buildings,
-        alternatives=_ALTERNATIVES if alternatives else 0,
-    )
-    if plan.plugs and wall.buildings:
-        kept = game_map.check(
-            replace(plan, buildings=wall.buildings, open_chokes=wall.open_chokes, lifted=())
-        )
-        if kept.status in _HOLDING:
-            wall = replace(kept, alternatives=wall.alternatives)
-    return {"wall": encode.to_json(wall)}
-
-
-def _plugged_if_walled_in(game_map: Map, plan: WallPlan) -> Wall | None:
-    """The plan with its openings plugged, if it shuts its owner's larger units in and the plugs hold.
-
-    The search refuses every such wall, but players do build them.
-    """
-    wall = game_map.check(plan)
-    if not wall.walled_in:
-        return None
-    if wall.status not in _HOLDING and wall.stages and wall.stages[-1].plugs:
-        wall = game_map.check(replace(plan, plugs=wall.stages[-1].plugs))
-    return wall if wall.status in _HOLDING else None
 
 
 def find_layout(game_map: Map, plan: WallPlan) -> dict[str, Any]:
@@ -93,7 +78,7 @@ def find_features(game_map: Map) -> dict[str, Any]:
             {
                 "px": feature.px,
                 "name": feature.kind.replace("_", " "),
-                "summary": features.summary(feature).replace("_", " "),
+                "summary": features.summary(feature),
                 "sides_px": getattr(feature, "sides_px", None),
             }
             for feature in game_map.features
@@ -101,22 +86,23 @@ def find_features(game_map: Map) -> dict[str, Any]:
     }
 
 
-def moment(game_map: Map, slot: int, at: Place | None, seconds: float) -> dict[str, Any]:
-    """One player's wall at a time of a replay, and everybody's buildings.
+def reviews(game_map: Map) -> dict[int, Any]:
+    """By slot: the review, its sentence, and the first whole second at which all of its wall stands."""
+    game, found = replay.required(game_map.replay), {}
+    for player in game.players(0, walls=False):
+        review = game.review(player.slot)
+        found[player.slot] = {
+            "review": encode.to_json(review),
+            "sentence": replay.verdict(game, replace(player, review=review)),
+            "seconds": math.ceil(review.frame * SECONDS_PER_FRAME) if review and review.frame else None,
+        }
+    return found
 
-    Without `at`, the place is the one that the player had walled better at 5:00.
-    """
+
+def moment(game_map: Map, slot: int, seconds: float, place: WallPlan) -> dict[str, Any]:
+    """What one player has at the place of a plan at a time of a replay, and everybody's buildings."""
     game = replay.required(game_map.replay)
-    places = game.places(slot)
-    if not places:
-        raise MapError("unknown_place", f"no player in slot {slot} has a start")
-    if at is None or at not in places:
-        at = max(places, key=lambda place: _strength(game.wall(slot, place)))
     return {
-        "wall": encode.to_json(game.wall(slot, at, seconds)),
+        "buildings": encode.to_json(game.as_played(slot, place, seconds).buildings),
         "players": encode.to_json(game.players(seconds, walls=False)),
     }
-
-
-def _strength(wall: Wall) -> tuple[int, int]:
-    return len(wall.stops), len(wall.buildings)

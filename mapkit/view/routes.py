@@ -14,12 +14,13 @@ from mapkit.game import Place, WallPlan
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.report import encode, pictures, printable
-from mapkit.view import answers, scene
+from mapkit.report.header import MapFacts
+from mapkit.view import answers, completion, scene
 from mapkit.view.guard import refuse_strangers, restrict_page
-from mapkit.view.open_maps import OpenMaps
+from mapkit.view.open_maps import OpenMaps, refuse_if_changed
 from mapkit.view.searches import Job, Searches
 
-_STATUSES = {"unknown_map": 404, "busy": 429, "internal": 500, "worker_died": 500, "too_slow": 503}
+_STATUSES = {"unknown_map": 404, "map_changed": 409, "busy": 429, "internal": 500, "worker_died": 500, "too_slow": 503}
 _VERDICTS_KEPT = 8
 
 
@@ -31,6 +32,12 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     app.before_request(refuse_strangers)
     app.after_request(restrict_page)
     app.register_error_handler(Exception, _failure)
+
+    @app.before_request
+    def refuse_old_pages() -> None:
+        """A page names the edition of the file that it shows, and reads the file again if that is refused."""
+        if (stamp := request.args.get("stamp")) and "number" in (request.view_args or {}):
+            refuse_if_changed(maps.edition((request.view_args or {})["number"]).path, stamp)
 
     def posted_plan(number: int) -> WallPlan:
         with maps.using(number) as game_map:
@@ -44,8 +51,12 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     def verdict(game_map: Map) -> Wall:
         return judged(game_map, answers.read_plan(game_map, request.get_data()))
 
+    def to_draw(game_map: Map) -> MapFacts:
+        return game_map.facts if "art" in request.args else game_map.facts._replace(art=None)
+
     def search(number: int, job: Job) -> Any:
-        return searches.run(number, job, request.environ.get("waitress.client_disconnected", lambda: False))
+        has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
+        return searches.run(maps.edition(number), job, has_gone)
 
     @app.get("/")
     def page() -> Response:
@@ -57,27 +68,37 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
 
     @app.get("/api/catalog")
     def catalog() -> Any:
-        files = [printable(Path(path).name) for path in maps.paths]
+        files = list(map(printable, maps.names()))
         return scene.catalog() | {"files": files, "cleared": maps.cleared, "most_file_bytes": JSON_BYTES}
 
     @app.get("/api/maps/<int:number>")
     def describe(number: int) -> Any:
+        stamp = maps.edition(number).stamp
         with maps.using(number) as game_map:
-            return scene.describe_map(game_map)
+            return scene.describe_map(game_map) | {"stamp": stamp}
+
+    @app.get("/api/maps/<int:number>/unchanged")
+    def unchanged(number: int) -> Any:
+        return {}
 
     @app.get("/api/maps/<int:number>/terrain")
     @app.get("/api/maps/<int:number>/terrain/<int:column>/<int:row>")
     def terrain(number: int, column: int | None = None, row: int = 0) -> Response:
         with maps.using(number) as game_map:
-            decoded = game_map.terrain
+            facts = to_draw(game_map)
         # The terrain never changes, so painting it need not keep the map from a check.
-        picture = scene.terrain_picture(decoded, None if column is None else (column, row))
+        picture = scene.terrain_picture(facts, None if column is None else (column, row))
         return Response(scene.as_png(picture), mimetype="image/png")
+
+    @app.get("/api/maps/<int:number>/sprite/<name>")
+    def sprite(number: int, name: str) -> Response:
+        with maps.using(number) as game_map:
+            return Response(scene.as_png(scene.sprite(game_map.facts, name)), mimetype="image/png")
 
     @app.post("/api/maps/<int:number>/check")
     def check(number: int) -> Any:
         with maps.using(number) as game_map:
-            return {"wall": encode.to_json(verdict(game_map))}
+            return answers.about(game_map, verdict(game_map))
 
     @app.post("/api/maps/<int:number>/enemy")
     def enemy(number: int) -> Any:
@@ -95,14 +116,19 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     @app.post("/api/maps/<int:number>/picture")
     def picture(number: int) -> Response:
         with maps.using(number) as game_map:
-            drawn = pictures.draw_walls(game_map.facts, [verdict(game_map)])
+            facts = to_draw(game_map)
+            drawn = pictures.draw_walls(facts, [verdict(game_map)])
         return Response(scene.as_png(drawn), mimetype="image/png")
 
-    @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")
-    @app.get("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>/<any(main, front):at>")
-    def moment(number: int, slot: int, seconds: int, at: Place | None = None) -> Any:
+    @app.post("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")
+    def moment(number: int, slot: int, seconds: int) -> Any:
+        plan = posted_plan(number)
         with maps.using(number) as game_map:
-            return answers.moment(game_map, slot, at, seconds)
+            return answers.moment(game_map, slot, seconds, plan)
+
+    @app.get("/api/maps/<int:number>/reviews")
+    def reviews(number: int) -> Any:
+        return search(number, answers.reviews)
 
     @app.post("/api/maps/<int:number>/open")
     def open_file(number: int) -> Any:
@@ -111,7 +137,7 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     @app.post("/api/maps/<int:number>/walls")
     def walls(number: int) -> Any:
         plan, alternatives = posted_plan(number), "alternatives" in request.args
-        return search(number, partial(answers.find_walls, plan=plan, alternatives=alternatives))
+        return search(number, partial(completion.find_walls, plan=plan, alternatives=alternatives))
 
     @app.post("/api/maps/<int:number>/layout")
     def layout(number: int) -> Any:

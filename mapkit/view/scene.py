@@ -24,14 +24,17 @@ from mapkit.game import (
     is_source,
     rules_for,
     spoken,
+    unit_type,
 )
 from mapkit.ground import Terrain, is_powered
 from mapkit.map import Map
 from mapkit.replays import SECONDS_PER_FRAME, Replay
 from mapkit.report import encode, header, pictures
+from mapkit.report.header import MapFacts
 
 #: The terrain is sent as one picture of the whole map, and as sharp patches of this many tiles a side.
 PATCH_TILES = 16
+SPRITE_PX = 256
 _PATCH_SCALE, _WHOLE_MAP_SIZE = 2, 1024
 _POWER_REACH_TILES = 8
 _COLORS = (
@@ -54,6 +57,7 @@ def catalog() -> dict[str, Any]:
         "buildings": {race: encode.to_json(_buildings_of(race)) for race in RACES},
         "power": {PYLON.name: _power_field()},
         "patch_tiles": PATCH_TILES,
+        "sprite_px": SPRITE_PX,
     }
 
 
@@ -65,6 +69,7 @@ def _type(kind: UnitType) -> dict[str, Any]:
         "box": kind.box_at(kind.center_at(Tile(0, 0)) if kind.is_building else Pixel(0, 0)),
         "role": "defense" if kind.race and kind == rules_for(kind.race).defense else "wall",
         "lifts": kind.lifts,
+        "cost": encode.to_json(kind.cost),
         "is_source": is_source(kind),
     }
 
@@ -104,23 +109,28 @@ def describe_map(game_map: Map) -> dict[str, Any]:
     replay, warnings = None, game_map.warnings
     if game_map.replay:
         replay, warnings = _describe_replay(game_map.replay), warnings + game_map.replay.warnings
-    naturals = {start.natural for start in game_map.starts}
+    art = game_map.facts.art
     return header.document(game_map.facts.header, warnings) | {
         "starts": [
             {
                 "tile": start.tile,
-                "label": _start_label(start.tile, game_map.size_tiles),
+                "clock": clock_position(start.tile, game_map.size_tiles),
+                "base": start.base,
+                "natural": start.natural,
+                "front": start.front,
                 "chokes": {"main": start.main_chokes, "front": start.front_chokes},
             }
             for start in game_map.starts
         ],
         "bases": [
             {
+                "tile": base.tile,
                 "box": COMMAND_CENTER.footprint_at(base.tile),
-                "label": "main" if base.start else "natural" if base.id in naturals else "base",
+                "clock": clock_position(base.tile, game_map.size_tiles),
             }
             for base in game_map.bases
         ],
+        "no_art": None if art and art.found else art and art.problem,
         "chokes": [{"id": c.id, "ends_px": c.ends_px, "width_px": c.width_px} for c in game_map.chokes],
         "neutrals": [
             {
@@ -142,20 +152,26 @@ def _neutral_kind(kind: UnitType) -> str:
     return "gas" if kind.is_resource else "other"
 
 
-def _start_label(tile: Tile, size_tiles: tuple[int, int]) -> str:
-    return f"{clock_position(tile, size_tiles)} o'clock ({tile.x},{tile.y})"
-
-
 def _describe_replay(replay: Replay) -> dict[str, Any]:
     return {
         "frames": replay.frames,
+        "digest": replay.digest,
         "seconds": int(replay.frames * SECONDS_PER_FRAME),
         "players": encode.to_json(replay.players(0, walls=False)),
     }
 
 
-def terrain_picture(terrain: Terrain, patch: tuple[int, int] | None) -> Image.Image:
+def sprite(facts: MapFacts, name: str) -> Image.Image:
+    """A type's picture in the middle of a square, which is empty if the art lacks it."""
+    square = Image.new("RGBA", (SPRITE_PX, SPRITE_PX))
+    if facts.art and facts.art.found and (found := facts.art.found.sprite(unit_type(name))):
+        square.paste(found, ((SPRITE_PX - found.width) // 2, (SPRITE_PX - found.height) // 2))
+    return square
+
+
+def terrain_picture(facts: MapFacts, patch: tuple[int, int] | None) -> Image.Image:
     """The whole map, or the patch in this column and row."""
+    terrain = facts.analysis.terrain
     window, scale = terrain.bounds, _WHOLE_MAP_SIZE / (max(terrain.size_tiles) * TILE_PX)
     if patch:
         side = PATCH_TILES * TILE_PX
@@ -164,6 +180,9 @@ def terrain_picture(terrain: Terrain, patch: tuple[int, int] | None) -> Image.Im
             raise MapError("off_map", "that part of the terrain is outside the map")
         window, scale = Box(left, top, left + side - 1, top + side - 1).clipped(window), _PATCH_SCALE
     size = round((window.right + 1 - window.left) * scale), round((window.bottom + 1 - window.top) * scale)
+    if facts.art and facts.art.found:
+        picture = facts.art.found.picture(window, facts.neutrals)
+        return picture if patch else picture.resize(size, Image.Resampling.BOX)
     return pictures.paint_terrain(terrain, window, size)
 
 

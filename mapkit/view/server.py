@@ -3,6 +3,8 @@
 import errno
 import logging
 import signal
+import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing
 
@@ -25,7 +27,7 @@ def serve(maps: OpenMaps, port: int | None, on_ready: Callable[[str], None]) -> 
     """Serve until Ctrl-C or SIGTERM. `on_ready` gets the page's address. Port 0 is any that is free."""
     # A few requests waiting for a thread are normal when the page asks for its terrain.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with closing(Searches(maps)) as searches:
+    with closing(Searches()) as searches:
         app = make_app(maps, searches)
         try:
             server = _listen(app, _USUAL_PORT if port is None else port)
@@ -50,8 +52,7 @@ def _listen(app: Flask, port: int) -> BaseWSGIServer:
     try:
         server = create_server(
             app,
-            host=_LOOPBACK,
-            port=port,
+            sockets=[_bound(port)],
             threads=MOST_WAITING + _THREADS_FOR_CHECKS,
             max_request_body_size=JSON_BYTES + 1,
             max_request_header_size=65_536,
@@ -66,3 +67,16 @@ def _listen(app: Flask, port: int) -> BaseWSGIServer:
         ) from None
     assert isinstance(server, BaseWSGIServer)
     return server
+
+
+def _bound(port: int) -> socket.socket:
+    """Address reuse lets a restarted server have its port at once. On Windows it lets two servers share one."""
+    listener = socket.socket()
+    try:
+        listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
+        listener.bind((_LOOPBACK, port))
+        listener.listen()
+    except OSError:
+        listener.close()
+        raise
+    return listener

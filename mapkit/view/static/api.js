@@ -1,10 +1,20 @@
 // Requests to the server.
 
+import { showsArt, state } from "./state.js";
+
+export const artQuery = () => (showsArt() ? "?art" : "");
+
+/** A path is about the open map, as it was when it was read, unless it begins with a slash. */
+export function urlOf(path) {
+  if (path.startsWith("/")) return `/api${path}`;
+  return `/api/maps/${state.number}/${path}${path.includes("?") ? "&" : "?"}stamp=${state.scene.stamp}`;
+}
+
 /** The response, or an Error with the server's own message. `body` makes it a POST. */
 export async function send(path, { body, signal } = {}) {
   let response;
   try {
-    response = await fetch(`/api/${path}`, { method: body === undefined ? "GET" : "POST", body, signal });
+    response = await fetch(urlOf(path), { method: body === undefined ? "GET" : "POST", body, signal });
   } catch (cause) {
     if (signal?.aborted) throw cause;
     throw new Error("the server does not answer; is mapkit view still running?", { cause });
@@ -12,6 +22,7 @@ export async function send(path, { body, signal } = {}) {
   if (response.ok) return response;
   // A request that is too large is refused before it reaches mapkit's code, and not in JSON.
   const failure = await response.json().catch(() => null);
+  if (failure?.error.code === "map_changed") dispatchEvent(new Event("mapchanged"));
   throw new Error(failure?.error.message ?? `the server refused the request: ${response.statusText}`);
 }
 

@@ -5,6 +5,7 @@ import { TILE, boxOf } from "./plan.js";
 import { state, update, watch } from "./state.js";
 
 const MOST_SCALE = 6;
+const MARGIN = 40;
 const map = byId("map");
 
 export const viewSize = () => [map.clientWidth, map.clientHeight];
@@ -44,6 +45,13 @@ export function pan(dx, dy) {
   lookAt(x + dx / scale, y + dy / scale, scale);
 }
 
+/** Slide the view as little as it takes to show a box, with a margin round it. */
+export function keepInView(box) {
+  const [first, last, size] = [toScreen(box.slice(0, 2)), toScreen(box.slice(2)), viewSize()];
+  const beyond = (axis) => Math.min(first[axis] - MARGIN, 0) + Math.max(last[axis] + MARGIN - size[axis], 0);
+  if (beyond(0) || beyond(1)) pan(beyond(0), beyond(1));
+}
+
 /** Zoom, keeping the map still under the screen point `anchor`. */
 export function zoom(factor, anchor = viewSize().map((side) => side / 2)) {
   const [[fixedX, fixedY], { x, y, scale }] = [toMap(anchor), state.camera];
@@ -67,9 +75,11 @@ export function showWall() {
   const { plan, scene } = state;
   if (!plan) return showMap();
   const start = scene.starts.find(({ tile }) => `${tile}` === `${plan.start_tile}`);
-  const chokes = plan.chokes ?? start.chokes[plan.at ?? "main"];
+  const chokes = plan.chokes ?? start.chokes[plan.at ?? "main"] ?? [];
   let boxes = [...plan.buildings, ...plan.plugs].map(boxOf);
   if (!boxes.length) boxes = chokes.map((id) => scene.chokes[id].ends_px.flat());
+  const base = scene.bases.find(({ tile }) => `${tile}` === `${plan.base_tile}`);
+  if (base) boxes.push(base.box);
   if (!boxes.length) return showMap();
   const xs = boxes.flatMap(([left, , right]) => [left, right]);
   const ys = boxes.flatMap(([, top, , bottom]) => [top, bottom]);

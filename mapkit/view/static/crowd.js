@@ -1,10 +1,9 @@
 // The buildings of a replay that are not part of the wall being edited.
 
-import { ask, oneAtATime } from "./api.js";
+import { oneAtATime } from "./api.js";
 import { byId, svg } from "./dom.js";
-import { add } from "./edits.js";
 import { setObstacles } from "./labels.js";
-import { momentPath } from "./replay.js";
+import { askForMoment } from "./replay.js";
 import { building } from "./shapes.js";
 import { reporting, state, update, watch } from "./state.js";
 
@@ -13,7 +12,7 @@ const fetchCrowd = oneAtATime(() =>
   reporting(async () => {
     const [{ scene, crowd, wantedMoment }, moment] = [state, state.plan?.moment];
     if (!moment || wantedMoment || moment.seconds === crowd?.seconds) return;
-    const { players } = await ask(momentPath(moment));
+    const { players } = await askForMoment(state.plan, moment.seconds);
     if (state.scene === scene) update({ crowd: { seconds: moment.seconds, players } });
   }),
 );
@@ -22,12 +21,7 @@ const fetchCrowd = oneAtATime(() =>
 function ownBuilding({ type, tile }) {
   const shape = building({ type, tile }, "faded own");
   shape.append(svg("title", {}, "Not part of the verdict. Click to take it in."));
-  // The map captures the pointer on a press in order to pan, after which no click would arrive here.
-  shape.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || state.draft) return;
-    event.stopPropagation();
-    add({ type, tile, role: "wall" });
-  });
+  Object.assign(shape.dataset, { type, tile });
   return shape;
 }
 

@@ -25,3 +25,15 @@ export function setChoices(select, choices, chosen = "") {
   select.replaceChildren(...choices.map(([value, text]) => new Option(text, value)));
   select.value = chosen;
 }
+
+/** If `redraw` takes away the focused control, focus the one with the same `data-focus`, or else the map. */
+export function keepingFocus(redraw) {
+  const focused = document.activeElement;
+  redraw();
+  const isGone = (node) => !node?.isConnected || node.disabled;
+  if (!isGone(focused) || ![focused, document.body].includes(document.activeElement)) return;
+  const again = [...document.querySelectorAll("[data-focus]")].find(
+    ({ dataset }) => dataset.focus === focused.dataset.focus,
+  );
+  (isGone(again) ? byId("map") : again).focus({ preventScroll: true });
+}

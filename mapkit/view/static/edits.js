@@ -1,9 +1,11 @@
 // The changes that a user can make to the plan, whether by pointer, key or button.
 
-import { showWall } from "./camera.js";
+import { keepInView, showWall } from "./camera.js";
 import { byId } from "./dom.js";
-import { edited, moved, pieceAt, typeOf } from "./plan.js";
-import { commit, shownPlan, state, stepBack, stepForward, update } from "./state.js";
+import { commit, stepBack, stepForward } from "./history.js";
+import { boxOf, edited, moved, pieceAt, typeOf } from "./plan.js";
+import { stopPlanning } from "./planner.js";
+import { shownPlan, state, update } from "./state.js";
 import { currentVerdict } from "./verdict.js";
 
 export const pieceOf = (plan, { list, index }) => plan[list][index];
@@ -14,12 +16,15 @@ export function isPlacing() {
   return Boolean(draft && selected && draft[selected.list].length > plan[selected.list].length);
 }
 
-/** Take a step through the history, and follow it with the view if it leads to another wall. */
-function travel(step) {
-  const place = () => `${state.plan.start_tile} ${state.plan.at}`;
-  const before = place();
+/** Take a step to another wall or another version of this one, and follow it with the view. */
+export function travel(step) {
+  const place = () => `${state.plan.start_tile} ${state.plan.at} ${state.plan.base_tile}`;
+  const [before, { work }] = [place(), state];
   step();
-  if (place() !== before) showWall();
+  if (state.work !== work) stopPlanning();
+  if (place() === before) return;
+  update({ selected: null });
+  showWall();
 }
 
 export const undo = () => travel(stepBack);
@@ -27,7 +32,7 @@ export const redo = () => travel(stepForward);
 
 export function select(selected) {
   update({ selected, draft: null });
-  byId("map").focus();
+  byId("map").focus({ preventScroll: true });
 }
 
 export function selectNext() {
@@ -36,6 +41,7 @@ export function selectNext() {
     ({ list, index }) => list === state.selected?.list && index === state.selected.index,
   );
   select(all[(now + 1) % all.length] ?? null);
+  if (state.selected) keepInView(boxOf(pieceOf(state.plan, state.selected)));
 }
 
 function replaced(plan, { list, index }, piece) {
@@ -59,7 +65,8 @@ export function nudge(step) {
   const { plan, selected } = state;
   const piece = moved(pieceOf(shownPlan(), selected), step);
   if (state.draft) preview(piece);
-  else commit(replaced(plan, selected, piece), { selected });
+  else if (JSON.stringify(piece) !== JSON.stringify(pieceOf(plan, selected))) commit(replaced(plan, selected, piece), { selected });
+  keepInView(boxOf(piece));
 }
 
 /** Lift the selected building, or land it where it was. */

@@ -1,43 +1,54 @@
 // Saving and opening walls.
 
-import { send } from "./api.js";
+import { artQuery, send } from "./api.js";
 import { showWall } from "./camera.js";
 import { byId, html } from "./dom.js";
-import { fileOf, planOf } from "./plan.js";
-import { stopPlanning } from "./planner.js";
+import { openWalls } from "./history.js";
+import { nameOf } from "./places.js";
+import { fileOf, isEmpty, planOf } from "./plan.js";
+import { keepShownWall, stopPlanning } from "./planner.js";
 import { search } from "./progress.js";
-import { commit, reporting, state, update } from "./state.js";
+import { reporting, shownPlan, state, update, watch } from "./state.js";
 
-function download(blob, suffix) {
-  const { plan, scene } = state;
-  const map = scene.map.file.replace(/\.\w+$/, "");
+/** The name ends with a digest of the walls, so that different walls get different names. */
+function fileName(plans, suffix) {
+  const map = state.scene.map.file.replace(/\.\w+$/, "");
+  const digest = [...fileOf(plans)].reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 2147483647, 0);
+  return `${map} ${plans.length > 1 ? `${plans.length} walls` : nameOf(plans[0])} ${digest.toString(36)}.${suffix}`;
+}
+
+function download(blob, name) {
   const href = URL.createObjectURL(blob);
-  html("a", { href, download: `${map} ${plan.race} ${plan.start_tile.join("-")}.${suffix}` }).click();
+  html("a", { href, download: name }).click();
   // The download reads the blob after this function has returned.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+const canSave = () => Boolean(state.plan) && !isEmpty(shownPlan()) && !state.wantedMoment;
+
 export function saveJson() {
-  download(new Blob([`${fileOf(state.plan, 2)}\n`], { type: "application/json" }), "json");
+  if (!canSave()) return;
+  keepShownWall();
+  const plans = state.work.walls.with(state.work.index, shownPlan()).filter((plan) => !isEmpty(plan));
+  download(new Blob([`${fileOf(plans, 2)}\n`], { type: "application/json" }), fileName(plans, "json"));
 }
 
 async function savePng() {
-  const response = await send(`maps/${state.number}/picture`, { body: fileOf(state.plan) });
-  download(await response.blob(), "png");
+  keepShownWall();
+  const name = fileName([shownPlan()], "png");
+  const response = await send(`picture${artQuery()}`, { body: fileOf(shownPlan()) });
+  download(await response.blob(), name);
 }
 
-/** The server reads the file, with the same code as `mapkit check`. Each further wall in it is a click away. */
+/** The server reads the file, with the same code as `mapkit check`. */
 async function openJson(file) {
   if (file.size > state.catalog.most_file_bytes) throw new Error(`${file.name} is too large to be a wall`);
   const opened = await search(`Reading ${file.name}`, "open", await file.arrayBuffer());
   if (!opened) return;
-  const options = opened.walls.map((wall) => ({
-    label: `${wall.start_tile} ${wall.race} ${wall.at}`,
-    plan: planOf(wall),
-  }));
-  if (!options.length) throw new Error(`${file.name} holds no walls`);
+  const plans = opened.walls.map((wall) => ({ ...planOf(wall), own: true })).filter((plan) => !isEmpty(plan));
+  if (!plans.length) throw new Error(`${file.name} holds no walls`);
+  openWalls(plans);
   stopPlanning();
-  commit(options[0].plan, { options: options.length > 1 ? options : [], wantedMoment: null });
   update({ notice: opened.warnings.map(({ message }) => message).join("; ") || null });
   showWall();
 }
@@ -53,4 +64,8 @@ export function setUpFiles() {
     upload.value = "";
     if (file) reporting(() => openJson(file));
   });
+  watch(
+    () => [canSave()],
+    () => (byId("save").disabled = byId("save-png").disabled = !canSave()),
+  );
 }

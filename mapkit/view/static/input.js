@@ -3,6 +3,7 @@
 import { pan, screenPoint, showMap, showWall, toMap, zoom } from "./camera.js";
 import { byId } from "./dom.js";
 import {
+  add,
   drop,
   isPlacing,
   nudge,
@@ -22,8 +23,9 @@ import { state, watch } from "./state.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PAN_STEP = 60;
+const MOST_CLICK_PX = 4; // A press that moves further on the screen is a drag.
 const map = byId("map");
-let drag = null; // {piece, plan, from} while a piece is dragged, and {last} while the map is.
+let drag = null; // {piece, plan, from} while a piece is dragged, and {last, pressed, own} while the map is.
 let pointer = null;
 
 function showPointer() {
@@ -46,7 +48,7 @@ function onPress(event) {
   if (event.button === 0) select(list ? { list, index: Number(index) } : null);
   drag = list
     ? { piece: pieceOf(state.plan, state.selected), plan: state.plan, from: toMap(point) }
-    : { last: point };
+    : { last: point, pressed: point, own: event.button === 0 && event.target.closest("#crowd .own")?.dataset };
 }
 
 function onMove(event) {
@@ -56,6 +58,7 @@ function onMove(event) {
   if (drag?.last) {
     pan(drag.last[0] - pointer[0], drag.last[1] - pointer[1]);
     drag.last = pointer;
+    if (Math.hypot(pointer[0] - drag.pressed[0], pointer[1] - drag.pressed[1]) > MOST_CLICK_PX) drag.own = null;
   } else if (drag && state.selected && drag.plan === state.plan) {
     const unit = drag.piece.tile ? TILE : 1;
     preview(
@@ -70,8 +73,10 @@ function onMove(event) {
   showPointer();
 }
 
-function onRelease() {
+function onRelease({ type }) {
   if (drag?.piece) drop();
+  const own = type === "pointerup" && drag?.own;
+  if (own) add({ type: own.type, tile: own.tile.split(",").map(Number), role: "wall" });
   drag = null;
 }
 
@@ -107,7 +112,18 @@ function actionOf({ key, ctrlKey, metaKey, altKey, shiftKey, target }) {
   }[letter];
 }
 
+/** A list that was used with the pointer hands the keys back to the map. One used with the keys keeps them. */
+function handBackKeys() {
+  let usedKeys = false;
+  document.addEventListener("keydown", ({ target }) => (usedKeys = target.matches("select")));
+  document.addEventListener("pointerdown", () => (usedKeys = false));
+  document.addEventListener("change", ({ target }) => {
+    if (target.matches("select") && !usedKeys) map.focus({ preventScroll: true });
+  });
+}
+
 export function setUpInput() {
+  handBackKeys();
   map.addEventListener("pointerdown", onPress);
   map.addEventListener("pointermove", onMove);
   map.addEventListener("pointerup", onRelease);

@@ -17,7 +17,8 @@ const obstacles = { pieces: [], crowd: [], layout: [] };
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "12px system-ui, sans-serif";
 
-/** Each label is {box, text, classes}, with optionally the least `scale` at which it shows, or `centered`. */
+/** Each label is {box, text, classes}, with optionally the least `scale` at which it shows,
+ * `centered`, or `optional` if it is better left out than laid over another. */
 export function setLabels(group, labels) {
   groups[group] = labels;
   drawLabels();
@@ -70,13 +71,14 @@ function drawLabels() {
   const covered = (place, boxes) => boxes.reduce((sum, box) => sum + sharedArea(place, box), 0);
   const cost = (place) => 10 * covered(place, taken) + covered(place, pieces) - 10 * sharedArea(place, view);
   const drawn = [];
-  for (const { box, text, classes, scale = 0, centered = false } of Object.values(groups).flat()) {
+  for (const { box, text, classes, scale = 0, centered = false, optional } of Object.values(groups).flat()) {
     const anchor = onScreen(box);
     if (state.camera.scale < scale || !sharedArea(anchor, view)) continue;
     const width = ruler.measureText(text).width + 2 * PADDING;
     const place = placesBeside(anchor, width, centered).reduce((best, next) =>
       cost(next) < cost(best) - TOLERANCE ? next : best,
     );
+    if (optional && covered(place, taken)) continue;
     taken.push(place);
     const [x, y] = place.map(Math.round);
     const backing = svg("rect", { x, y, width, height: HEIGHT, rx: 4 });

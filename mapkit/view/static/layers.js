@@ -2,13 +2,14 @@
 
 import { byId, html } from "./dom.js";
 import { setLabels, setObstacles } from "./labels.js";
+import { baseName } from "./places.js";
 import { emptyPlan, fileOf } from "./plan.js";
 import { search } from "./progress.js";
 import { boxAround, building, dot, line, rectangle, region } from "./shapes.js";
 import { state, update, watch } from "./state.js";
-import { capitalized } from "./words.js";
+import { capitalized, spoken } from "./words.js";
 
-const NAMES = { buildable: "Buildable tiles", power: "Power, creep", enemy: "Enemy's side" };
+const NAMES = { art: "Game art", buildable: "Buildable tiles", power: "Power, creep", enemy: "Enemy's side" };
 const pending = { features: null, layout: null };
 
 function drawLayers() {
@@ -17,7 +18,11 @@ function drawLayers() {
   const layout = (layers.layout && state.layout) || [];
   const bases = layers.bases ? scene.bases : [];
   const chokes = layers.chokes ? scene.chokes : [];
+  const middleOf = ({ box }) => [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
+  const ties = layers.bases ? scene.starts.filter(({ natural }) => natural !== null) : [];
+  for (const key of byId("legend").querySelectorAll("[data-layer]")) key.hidden = !layers[key.dataset.layer];
   byId("scenery").replaceChildren(
+    ...ties.map(({ base, natural }) => line([base, natural].map((id) => middleOf(bases[id])), "tie")),
     ...(layers.buildable ? [region(scene.buildable, "buildable")] : []),
     ...bases.map(({ box }) => rectangle(box, "base")),
     ...scene.neutrals.map(({ box, kind, blocks }) =>
@@ -32,21 +37,15 @@ function drawLayers() {
   setLabels("scenery", [
     ...features.map(({ px, name, summary }) => ({
       box: boxAround(px, 24),
-      text: `${name}: ${summary}`,
+      text: `${name}: ${spoken(summary).replaceAll("_", " ")}`,
       classes: "feature",
     })),
-    ...bases.map(({ box, label }) => ({
-      box,
-      text: label,
-      classes: "base",
-      scale: label === "base" ? 0.3 : 0,
-      centered: true,
-    })),
-    ...chokes.map(({ id, ends_px, width_px }) => ({
+    ...bases.map(({ box }, id) => ({ box, text: baseName(id), classes: "base", centered: true })),
+    ...chokes.map(({ ends_px, width_px }) => ({
       box: boxAround(ends_px[0], 4),
-      text: `choke ${id}: ${width_px} px`,
+      text: `${width_px} px`,
       classes: "choke",
-      scale: 0.3,
+      optional: true,
     })),
   ]);
 }
@@ -73,14 +72,20 @@ function fetchLayout() {
 
 export function setUpLayers() {
   const boxes = Object.keys(state.layers).map((name) => {
-    const change = ({ target }) => update({ layers: { ...state.layers, [name]: target.checked } });
+    const change = ({ target }) => {
+      const notice = name === "art" ? state.scene.no_art : null;
+      update({ layers: { ...state.layers, [name]: target.checked }, notice });
+    };
     const box = html("input", { type: "checkbox", name, change });
     byId("layers").append(html("label", {}, box, NAMES[name] ?? capitalized(name)));
     return box;
   });
   watch(
     () => [state.layers],
-    () => boxes.forEach((box) => (box.checked = state.layers[box.name])),
+    () => {
+      const { no_art } = state.scene;
+      for (const box of boxes) box.checked = state.layers[box.name] && !(box.name === "art" && no_art);
+    },
   );
   watch(
     () => [state.layers.features],

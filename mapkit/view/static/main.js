@@ -4,26 +4,31 @@ import { ask } from "./api.js";
 import { setUpCamera, showMap } from "./camera.js";
 import { setUpControls } from "./controls.js";
 import { setUpCrowd } from "./crowd.js";
-import { byId, setChoices } from "./dom.js";
+import { byId, html, setChoices } from "./dom.js";
+import { travel } from "./edits.js";
 import { setUpFiles } from "./files.js";
+import { workOf } from "./history.js";
 import { setUpInput } from "./input.js";
 import { setUpLabels } from "./labels.js";
 import { setUpLayers } from "./layers.js";
 import { setUpMarks } from "./marks.js";
-import { emptyPlan } from "./plan.js";
+import { emptyPlan, fileOf, isEmpty } from "./plan.js";
 import { continuePlanning, planFrom, setUpPlanner } from "./planner.js";
 import { setUpProgress } from "./progress.js";
-import { playersWithStarts, setUpReplay, showFirstMoment } from "./replay.js";
+import { fetchReviews, playersWithStarts, setUpReplay } from "./replay.js";
 import { setUpReport } from "./report.js";
-import { closeMap, recall, remember, state, update, watch } from "./state.js";
+import { closeMap, state, update } from "./state.js";
+import { recall, remember, setUpStorage } from "./storage.js";
 import { setUpTerrain } from "./terrain.js";
 import { setUpVerdict } from "./verdict.js";
 import { setUpWall } from "./wall.js";
+import { setUpWalls } from "./walls.js";
 import { sentence } from "./words.js";
 
 /** Show `text` in place of a map, or with null make way for one. */
 function showBlank(text, failed = false) {
   Object.assign(byId("blank"), { textContent: text, hidden: !text, className: failed ? "failed" : "" });
+  if (failed && state.catalog) byId("blank").append(html("button", { click: openMap }, "Try again"));
   document.body.classList.toggle("no-map", Boolean(text));
   document.body.classList.toggle("no-wall", Boolean(text));
 }
@@ -40,14 +45,19 @@ function showScene(scene) {
   showBlank(null);
   const [start] = scene.starts;
   document.body.classList.toggle("no-wall", !start);
-  const plan = start ? emptyPlan(start.tile, "terran") : null;
   const kept = recall(scene);
-  update({ scene, plan, camera: { x: 0, y: 0, scale: 0.1 }, ...kept });
-  if (!kept) showMap();
+  const work = kept.work ?? (start ? workOf(emptyPlan(start.tile, "terran")) : null);
+  const plan = work?.walls[work.index] ?? null;
+  update({ scene, camera: { x: 0, y: 0, scale: 0.1 }, ...kept, work, plan });
+  if (!kept.camera) showMap();
   // A plan has no place until the server has answered with the first wall.
-  if (state.planning || state.plan?.at || state.past.length) continuePlanning();
-  else if (playersWithStarts().length) showFirstMoment();
-  else if (plan) planFrom(plan);
+  const isNew = plan && !plan.at && isEmpty(plan) && !state.past.length;
+  // A search goes on after a reload only if the wall is still as the search left it.
+  const expected = [state.planning?.before, ...state.options.map((option) => fileOf(option.plan))];
+  if (state.planning && expected.includes(fileOf(plan))) continuePlanning();
+  else update({ planning: null });
+  if (playersWithStarts().length) fetchReviews(isNew);
+  else if (isNew && !state.planning) planFrom(plan);
 }
 
 let latestOpening = null;
@@ -63,7 +73,7 @@ async function openMap() {
   byId("file").value = state.number;
   showTitle(files[state.number]);
   showBlank("Reading the map…");
-  const scene = await ask(`maps/${state.number}`).catch(({ message }) => ({ error: message }));
+  const scene = await ask(`/maps/${state.number}`).catch(({ message }) => ({ error: message }));
   if (opening !== latestOpening) return;
   if (scene.error) showBlank(sentence(scene.error), true);
   else showScene(scene);
@@ -79,6 +89,7 @@ const parts = [
   setUpReport,
   setUpVerdict,
   setUpControls,
+  setUpWalls,
   setUpPlanner,
   setUpReplay,
   setUpCrowd,
@@ -87,15 +98,16 @@ const parts = [
   setUpInput,
 ];
 for (const setUp of parts) setUp();
-// Edits are kept at once, in case the browser dies. The view changes too often, and is kept when the page closes.
-watch(
-  () => [state.plan, state.options, state.planning, state.layers],
-  () => queueMicrotask(remember),
-);
-addEventListener("pagehide", remember);
+setUpStorage(travel);
+// The game rewrites LastReplay.rep, and tile tables may be imported, while the user is in another window.
+addEventListener("mapchanged", () => state.scene && openMap());
+addEventListener("focus", () => {
+  if (state.scene) ask("unchanged").catch(() => null);
+  else if (state.catalog && byId("blank").className) openMap();
+});
 
 try {
-  state.catalog = await ask("catalog");
+  state.catalog = await ask("/catalog");
   setChoices(byId("file"), [...state.catalog.files.entries()]);
   byId("file").hidden = state.catalog.files.length < 2;
   byId("file").addEventListener("change", ({ target }) => (location.hash = target.value));

@@ -5,7 +5,7 @@ import { CLOSE_UP, setLabels } from "./labels.js";
 import { boxOf, footprintOf, labelOf } from "./plan.js";
 import { arrows, boxAround, dot, line, rectangle } from "./shapes.js";
 import { state, watch } from "./state.js";
-import { currentVerdict, spawnGroups } from "./verdict.js";
+import { betterPlugs, currentVerdict, spawnGroups } from "./verdict.js";
 import { spoken } from "./words.js";
 
 const TICK = 4;
@@ -20,11 +20,27 @@ function faults(wall) {
   });
 }
 
+function stranded(wall) {
+  return currentVerdict()
+    .stranded.map((index) => boxOf(wall.plugs[index]))
+    .map((box) => ({ shapes: [], label: { box, text: "cannot stand here", classes: "bad" } }));
+}
+
+/** Where the plugs would stand that close the wall. */
+function neededPlugs() {
+  return (betterPlugs() ?? []).map((plug) => ({
+    shapes: [rectangle(boxOf(plug), "needed plug")],
+    label: { box: boxOf(plug), text: `${labelOf(plug.type)} here`, classes: "plug", scale: CLOSE_UP },
+  }));
+}
+
 function leak(wall) {
   if (!wall.leak) return [];
   const { type, px, route_px } = wall.leak;
   const box = boxOf({ type, px });
-  const shapes = [...casedLine(route_px, "leak"), ...arrows(route_px, "leak"), rectangle(box, "body bad")];
+  const shapes = [...casedLine(route_px, "leak"), ...arrows(route_px, "leak")];
+  // The plugs that are needed stand just where the enemy would be drawn.
+  if (!betterPlugs()) shapes.push(rectangle(box, "body bad"));
   return [{ shapes, label: { box, text: `${labelOf(type)} gets in`, classes: "bad" } }];
 }
 
@@ -95,7 +111,8 @@ function drawMarks() {
   const wall = currentVerdict()?.wall;
   const marksOf = (...kinds) => (wall ? kinds.flatMap((kind) => kind(wall)) : []);
   // The plugs stand in the openings and on the way out, so those go under the pieces.
-  const [under, over] = [marksOf(openings, wayOut), marksOf(faults, leak, tightGaps, openChokes, spawns)];
+  const under = marksOf(openings, wayOut);
+  const over = marksOf(faults, stranded, leak, neededPlugs, tightGaps, openChokes, spawns);
   byId("openings").replaceChildren(...under.flatMap(({ shapes }) => shapes));
   byId("marks").replaceChildren(...over.flatMap(({ shapes }) => shapes));
   setLabels(

@@ -1,14 +1,16 @@
 // A plan is a wall as `mapkit check` reads it: start_tile, race, vs, at, chokes, against, buildings and so on.
-// One that comes from a replay also has `moment`: {slot, seconds, edited}.
+// Only the page knows `own` (see history.js), `moment` (see replay.js), `noWall`, which says why a search found
+// nothing, and `chosen`, which says whether the user chose `at` and `against` or left them to the match-up.
 
 import { state } from "./state.js";
 
 export const TILE = 32;
+const PAGE_ONLY = ["own", "moment", "noWall", "chosen"];
 
 export const typeOf = (piece) => state.catalog.types[piece.type];
 export const labelOf = (name) => state.catalog.types[name].label;
 export const isEmpty = (plan) => plan.buildings.length + plan.plugs.length === 0;
-export const isAsPlayed = (plan) => plan.moment?.edited === false;
+export const isAsPlayed = (plan) => Boolean(plan.moment) && !plan.own;
 
 /** Boxes are [left, top, right, bottom] in pixels, both ends included. */
 export function boxOf(piece) {
@@ -23,14 +25,17 @@ export function footprintOf(building) {
 }
 
 export function emptyPlan(start_tile, race, vs = null, at = null) {
-  const unset = { chokes: null, open_chokes: null, against: null };
+  const unset = { base_tile: null, chokes: null, open_chokes: null, against: null };
   return { start_tile, race, vs, at, ...unset, buildings: [], plugs: [], moment: null };
 }
 
+export const piecesOf = (buildings) => buildings.map(({ type, tile, role }) => ({ type, tile, role }));
+
 /** The plan of a wall that the server has planned or judged. */
-export function planOf(wall, moment = null) {
+export function planOf(wall) {
   return {
     ...emptyPlan(wall.start_tile, wall.race, wall.vs, wall.at),
+    base_tile: wall.at === "base" ? wall.base_tile : null,
     chokes: wall.at === "choke" ? wall.chokes : null,
     open_chokes: wall.open_chokes.length ? wall.open_chokes : null,
     against: wall.against,
@@ -41,19 +46,17 @@ export function planOf(wall, moment = null) {
       lifted: wall.lifted.includes(index) || undefined,
     })),
     plugs: wall.plugs.map(({ type, px }) => ({ type, px })),
-    moment,
   };
 }
 
-export function edited(plan, changes = {}) {
-  return { ...plan, ...changes, moment: plan.moment && { ...plan.moment, edited: true } };
-}
+export const edited = (plan, changes = {}) => ({ ...plan, ...changes, own: true, noWall: undefined });
 
-/** The plan as the file that `mapkit check` reads. The server is asked about the very same text. */
-export function fileOf(plan, indent = 0) {
-  const wall = Object.entries(plan).filter(([key, value]) => key !== "moment" && value !== null);
+/** One plan or several as the file that `mapkit check` reads. The server is asked about the very same text. */
+export function fileOf(plans, indent = 0) {
+  const isSaved = ([key, value]) => !PAGE_ONLY.includes(key) && value !== null;
+  const walls = [plans].flat().map((plan) => Object.fromEntries(Object.entries(plan).filter(isSaved)));
   const { name, chk_hash } = state.scene.map;
-  return JSON.stringify({ map: { name, chk_hash }, walls: [Object.fromEntries(wall)] }, null, indent);
+  return JSON.stringify({ map: { name, chk_hash }, walls }, null, indent);
 }
 
 /** The piece moved by so many tiles if it is a building, or pixels if it is a plug, and kept on the map. */

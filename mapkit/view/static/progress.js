@@ -10,7 +10,7 @@ export async function search(text, path, body, controller = new AbortController(
   const entry = { text, controller, began: Date.now() };
   update({ searches: [...state.searches, entry] });
   try {
-    const answer = await ask(`maps/${state.number}/${path}`, { body, signal: controller.signal });
+    const answer = await ask(path, { body, signal: controller.signal });
     return controller.signal.aborted ? null : answer;
   } catch (error) {
     if (!controller.signal.aborted) update({ notice: error.message });
@@ -30,7 +30,7 @@ function showTimes() {
 
 function drawSearches() {
   const rows = state.searches.map(({ text, controller }) => {
-    const cancel = html("button", { click: () => controller.abort() }, "Cancel");
+    const cancel = html("button", { click: () => controller.abort(), "data-focus": text }, "Cancel");
     return html(
       "div",
       {},

@@ -2,12 +2,13 @@
 
 import { byId, html } from "./dom.js";
 import { remove, reorder, select } from "./edits.js";
-import { edited, fileOf, isAsPlayed, isEmpty, labelOf } from "./plan.js";
+import { commit } from "./history.js";
+import { edited, isAsPlayed, isEmpty, labelOf } from "./plan.js";
 import { isSearchingForWall } from "./planner.js";
-import { commit, shownPlan, state, watch } from "./state.js";
-import { currentVerdict, retry, spawnGroups } from "./verdict.js";
+import { shownPlan, state, watch } from "./state.js";
+import { betterPlugs, currentVerdict, retry, spawnGroups } from "./verdict.js";
 import { colorOf, isSelected } from "./wall.js";
-import { capitalized, sentence } from "./words.js";
+import { capitalized, costOf, counted, plural, sentence } from "./words.js";
 
 function section(title, items, classes = "") {
   const list = html(
@@ -22,19 +23,26 @@ const strong = (text, classes) => html("b", { class: classes }, text);
 
 function emptyStatus(plan) {
   if (isSearchingForWall()) return ["planning", "Planning…", ""];
-  if (state.noWall?.question === fileOf(plan)) return ["none", "No wall", sentence(state.noWall.message)];
+  if (plan.noWall) return ["none", "No wall", sentence(plan.noWall)];
   if (isAsPlayed(plan)) return ["empty", "Nothing placed", "The player has no building here at this time."];
   return ["empty", "Nothing placed", "Add a building, or let mapkit plan the wall."];
 }
 
-function detailOf(wall, plan) {
-  if (wall.reason) {
-    const hint =
-      wall.leak && isAsPlayed(plan) ? " A replay has no units: add those that stood here as plugs." : "";
-    return sentence(wall.reason.message) + hint;
-  }
-  const gas = wall.cost.gas ? ` and ${wall.cost.gas} gas` : "";
-  return `Costs ${wall.cost.minerals} minerals${gas}.${wall.plugs.length ? " Plugs must hold position." : ""}`;
+function plugButton(plugs) {
+  const text = plugs.length ? `Put in ${counted(plugs)}` : "Take the plugs out";
+  const click = () => commit(edited(state.plan, { plugs: plugs.map(({ type, px }) => ({ type, px })) }));
+  return html("button", { class: "primary", click, "data-focus": "plugs" }, text);
+}
+
+function detailOf(wall) {
+  const better = betterPlugs();
+  const lines = [wall.reason ? sentence(wall.reason.message) : `The buildings cost ${costOf([wall])}.`];
+  if (!wall.reason && wall.plugs.length)
+    lines.push(`${capitalized(counted(wall.plugs))} must hold position, for ${costOf(wall.plugs)}.`);
+  if (better?.length) lines.push(`It closes with ${counted(better)}, for ${costOf(better)}.`);
+  else if (better) lines.push("It needs no plug.");
+  else if (wall.status === "open") lines.push("No row of units closes it.");
+  return [lines.join(" "), better && !state.draft && plugButton(better)];
 }
 
 /** The status for the style sheet, a heading, and what follows it. */
@@ -51,14 +59,14 @@ function status() {
     ];
   }
   const { wall } = verdict;
-  const against = labelOf(wall.against);
+  const [against, better] = [plural(labelOf(wall.against)), betterPlugs()];
   const heading = {
     illegal: "Cannot be built",
     none: "No verdict",
-    open: `Open to ${against}`,
+    open: better?.length ? `Needs ${counted(better)} against ${against}` : `Open to ${against}`,
     partial: "Part of a wall",
   }[wall.status];
-  return [wall.status, heading ?? `${capitalized(wall.status)} against ${against}`, detailOf(wall, plan)];
+  return [wall.status, heading ?? `${capitalized(wall.status)} against ${against}`, detailOf(wall)];
 }
 
 function opening({ px, width_px, width_tiles }) {
@@ -102,6 +110,7 @@ function drawVerdict() {
   const [name, heading, detail] = status();
   const wall = currentVerdict()?.wall;
   byId("status").dataset.status = name;
+  byId("status").classList.toggle("pluggable", name === "open" && Boolean(betterPlugs()?.length));
   byId("status").replaceChildren(html("strong", {}, heading), html("p", {}, detail));
   byId("findings").replaceChildren(...(wall ? findings(wall) : []));
 }
@@ -114,22 +123,22 @@ function orderRow(list, piece, index) {
     { class: "faint" },
     piece.tile ? `${piece.lifted ? "over" : "tile"} ${piece.tile}` : `pixel ${piece.px}`,
   );
-  const button = (text, title, click) =>
-    html("button", { class: "quiet", title, "aria-label": title, click }, text);
-  const earlier = button("↑", `Build ${name} earlier`, () => reorder(which, -1));
+  const button = (text, title, click, focus) =>
+    html("button", { class: "quiet", title, "aria-label": title, click, "data-focus": focus }, text);
+  const earlier = button("↑", `Build ${name} earlier`, () => reorder(which, -1), `earlier ${piece.tile}`);
   earlier.disabled = list === "plugs" || index === 0;
   return html(
     "li",
     { class: isSelected(list, index) ? "selected" : "" },
     html(
       "button",
-      { class: "quiet pick", click: () => select(which) },
+      { class: "quiet pick", click: () => select(which), "data-focus": `pick ${list} ${index}` },
       html("i", { class: colorOf(list, index) }),
       name,
       place,
     ),
     earlier,
-    button("×", `Delete ${name}`, () => remove(which)),
+    button("×", `Delete ${name}`, () => remove(which), `delete ${list} ${index}`),
   );
 }
 
@@ -154,7 +163,7 @@ function drawWarnings() {
 
 export function setUpReport() {
   watch(
-    () => [shownPlan(), currentVerdict(), state.wantedMoment, state.noWall, isSearchingForWall()],
+    () => [shownPlan(), currentVerdict(), state.wantedMoment, isSearchingForWall()],
     drawVerdict,
   );
   watch(() => [shownPlan(), currentVerdict(), state.selected], drawOrder);

@@ -1,7 +1,9 @@
 // The shapes that the map is drawn with, in the map's pixels. Their colours are classes in map.css.
 
+import { urlOf } from "./api.js";
 import { svg } from "./dom.js";
 import { boxOf, footprintOf, typeOf } from "./plan.js";
+import { state } from "./state.js";
 
 const ARROW_SPACING = 128;
 const LARGEST_LETTERS = 14;
@@ -58,6 +60,15 @@ export const dot = (px, classes) =>
   svg("g", {}, line([px, px], "dot casing"), line([px, px], `dot ${classes}`));
 
 export const boxAround = ([x, y], reach) => [x - reach, y - reach, x + reach, y + reach];
+
+/** The game's picture of a building or a plug. */
+export function sprite(piece) {
+  const [left, top, right, bottom] = piece.tile ? footprintOf(piece) : [];
+  const [x, y] = piece.px ?? [(left + right + 1) / 2, (top + bottom + 1) / 2];
+  const side = state.catalog.sprite_px;
+  const href = urlOf(`sprite/${piece.type}`);
+  return svg("image", { href, x: x - side / 2, y: y - side / 2, width: side, height: side });
+}
 
 /** The footprint as an outline and the collision box filled, with its name and, if given, its number. */
 export function building(piece, classes, number) {

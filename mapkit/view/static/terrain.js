@@ -1,17 +1,17 @@
 // The terrain, which the server paints as it does for its pictures: the whole map, and sharp patches of it.
 
+import { artQuery, urlOf } from "./api.js";
 import { toMap, viewSize } from "./camera.js";
 import { byId, svg } from "./dom.js";
 import { TILE } from "./plan.js";
-import { state, watch } from "./state.js";
+import { showsArt, state, watch } from "./state.js";
 
 const LEAST_PATCH_SCALE = 0.55;
 const PATCH_SCALE = 2;
 let patches = new Map();
 
 function picture(path, x, y, width, height) {
-  // The hash keeps the browser from reusing another map's picture after a restart on the same port.
-  const href = `/api/maps/${state.number}/${path}?${state.scene.map.chk_hash}`;
+  const href = urlOf(path + artQuery());
   return svg("image", { href, x, y, width, height, preserveAspectRatio: "none" });
 }
 
@@ -37,12 +37,14 @@ function drawPatches() {
 
 export function setUpTerrain() {
   watch(
-    () => [],
+    () => [showsArt()],
     () => {
+      byId("map").classList.toggle("art", showsArt());
       patches = new Map();
       const size = state.scene.map.size_tiles.map((tiles) => tiles * TILE);
       byId("terrain").replaceChildren(picture("terrain", 0, 0, ...size));
+      for (const [index, side] of ["width", "height"].entries()) byId("grid").setAttribute(side, size[index]);
     },
   );
-  watch(() => [state.camera], drawPatches);
+  watch(() => [state.camera, showsArt()], drawPatches);
 }

@@ -18,6 +18,13 @@ const ifCurrent = (found) => (found && found.question === currentQuestion() ? fo
 export const currentVerdict = () => ifCurrent(state.verdict);
 export const currentEnemyGround = () => ifCurrent(state.enemy);
 
+/** The fewest plugs that close the wall on the screen, if it does not hold or has more than it needs. */
+export function betterPlugs() {
+  const { wall, closing } = currentVerdict() ?? {};
+  if (!closing) return null;
+  return ["open", "illegal"].includes(wall.status) || closing.length < wall.plugs.length ? closing : null;
+}
+
 /** Where a trained unit appears. */
 function sideOf({ px, trapped, inside }) {
   if (!px) return "nowhere";
@@ -38,9 +45,9 @@ export function spawnGroups(wall) {
 }
 
 async function answer(name, route) {
-  const [question, { scene, number }] = [currentQuestion(), state];
+  const [question, { scene }] = [currentQuestion(), state];
   if (!question || state[name]?.question === question) return;
-  const found = await ask(`maps/${number}/${route}`, { body: question }).catch(({ message }) => ({
+  const found = await ask(route, { body: question }).catch(({ message }) => ({
     error: message,
   }));
   if (state.scene === scene) update({ [name]: { question, ...found } });

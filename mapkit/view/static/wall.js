@@ -4,15 +4,15 @@ import { ask, oneAtATime } from "./api.js";
 import { byId, svg } from "./dom.js";
 import { CLOSE_UP, setLabels, setObstacles } from "./labels.js";
 import { TILE, boxOf, emptyPlan, fileOf, labelOf, typeOf } from "./plan.js";
-import { building, outline, plug, region } from "./shapes.js";
-import { shownPlan, state, update, watch } from "./state.js";
+import { building, outline, plug, region, sprite } from "./shapes.js";
+import { showsArt, shownPlan, state, update, watch } from "./state.js";
 import { currentEnemyGround, currentVerdict } from "./verdict.js";
 
 const OVERVIEW = 0.35; // Below this zoom the enemy's side is most of the view, and is shaded more lightly.
 
 /** The class that gives a piece its colour, on the map and in the build order. */
 export function colorOf(list, index) {
-  if (list === "plugs") return "plug";
+  if (list === "plugs") return currentVerdict()?.stranded?.includes(index) ? "bad" : "plug";
   const wall = currentVerdict()?.wall;
   if (wall?.faults.some((fault) => fault.building === index)) return "bad";
   return wall?.gate === index ? "gate" : shownPlan().buildings[index].role;
@@ -51,6 +51,23 @@ function drawPieces() {
   setLabels("pieces", plan.plugs.map(label));
 }
 
+/** A picture that is there already is moved rather than made again, so that it does not flicker in a drag. */
+function drawSprites() {
+  const plan = showsArt() && shownPlan();
+  const pieces = plan ? [...plan.buildings.filter(({ lifted }) => !lifted), ...plan.plugs] : [];
+  const old = [...byId("sprites").children];
+  const images = pieces
+    .toSorted((one, other) => boxOf(one)[3] - boxOf(other)[3])
+    .map(sprite)
+    .map((image) => {
+      const index = old.findIndex((other) => other.getAttribute("href") === image.getAttribute("href"));
+      const [kept] = index < 0 ? [image] : old.splice(index, 1);
+      for (const axis of ["x", "y"]) kept.setAttribute(axis, image.getAttribute(axis));
+      return kept;
+    });
+  byId("sprites").replaceChildren(...images);
+}
+
 function drawShading() {
   const { layers, creep } = state;
   const enemy = (layers.enemy && currentEnemyGround()?.boxes) || [];
@@ -62,18 +79,20 @@ function creepQuestion() {
   const plan = state.scene && shownPlan();
   if (!plan) return null;
   const buildings = plan.buildings.some((piece) => typeOf(piece).race === "zerg") ? plan.buildings : [];
-  return fileOf({ ...emptyPlan(plan.start_tile, plan.race, null, plan.at), chokes: plan.chokes, buildings });
+  const { start_tile, race, at, chokes, base_tile } = plan;
+  return fileOf({ ...emptyPlan(start_tile, race, null, at), chokes, base_tile, buildings });
 }
 
 const fetchCreep = oneAtATime(async () => {
-  const [body, { scene, number }] = [creepQuestion(), state];
+  const [body, { scene }] = [creepQuestion(), state];
   // If the server is in trouble, the verdict says so.
-  const found = body && (await ask(`maps/${number}/creep`, { body }).catch(() => null));
+  const found = body && (await ask("creep", { body }).catch(() => null));
   if (state.scene === scene) update({ creep: found?.boxes ?? [] });
 });
 
 export function setUpWall() {
   watch(() => [shownPlan(), state.selected, currentVerdict(), state.layers], drawPieces);
+  watch(() => [shownPlan(), showsArt()], drawSprites);
   watch(() => [currentEnemyGround(), state.creep, state.layers], drawShading);
   watch(() => [creepQuestion()], fetchCreep);
   watch(
