@@ -1,17 +1,21 @@
-"""How many of the players' walls `mapkit replay` finds in the replays that they came from.
+"""The reviews of the players' replays: whether they find the known walls, and how long they take.
 
     python benchmarks/replays.py CORPUS
 
 A wall of players/walls.jsonl comes from a replay if players/orders.jsonl lists each of its buildings, at the
-same frame, among one player's orders. The replay is read up to the second after the wall's last order.
+same frame, among one player's orders. The time is the CPU time of reading a game's orders and reviewing all
+its players on a map that is analysed already. It includes planning mapkit's walls to compare with, which a
+second game from the same start does not repeat. D is as in speed.py.
 """
 
 import json
-from collections.abc import Iterator
+import statistics
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 from ladder import corpus_from_arguments, load, print_table
+from speed import Bench
 
 import mapkit
 
@@ -20,36 +24,32 @@ def lines(path: Path) -> list[Any]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def walls_with_replays(corpus: Path) -> Iterator[tuple[Any, str, int]]:
-    """Each such wall, with its replay's file and its player's slot."""
-    walls = lines(corpus / "players" / "walls.jsonl")
-    for game in lines(corpus / "players" / "orders.jsonl"):
-        for player in game["players"]:
-            orders = {(frame, *rest) for frame, _, *rest in player["orders"]}
-            for wall in walls:
-                if all(
-                    (b["frame"], mapkit.unit_type(b["type"]).id, *b["tile"]) in orders
-                    for b in wall["buildings"]
-                ):
-                    yield wall, game["file"], player["slot"]
+def known_site(player: Any, walls: list[Any]) -> str | None:
+    orders = {(frame, *rest) for frame, _, *rest in player["orders"]}
+    for wall in walls:
+        if all((b["frame"], mapkit.unit_type(b["type"]).id, *b["tile"]) in orders for b in wall["buildings"]):
+            return str(wall["site"])
+    return None
 
 
 def main() -> None:
     corpus = corpus_from_arguments(__doc__)
-    rows = []
-    for wall, file, slot in walls_with_replays(corpus):
-        seconds = int(max(building["frame"] for building in wall["buildings"]) * 0.042) + 1
-        player = next(p for p in load(corpus, corpus / file).replay.players(seconds) if p.slot == slot)
-        expected = {(building["type"], tuple(building["tile"])) for building in wall["buildings"]}
-        listed = {(building.type.name, building.tile) for building in player.buildings}
-        verdicts = [found for found in player.walls if found.at == wall["site"]]
-        judged = {(building.type.name, building.tile) for found in verdicts for building in found.buildings}
-        extra = ", ".join(sorted(name for name, _ in judged - expected))
-        status = verdicts[0].status if verdicts else "-"
-        rows.append((Path(file).name, wall["race"], expected <= listed, expected <= judged, status, extra))
-    print_table(["Replay", "Race", "All listed", "All in the wall", "Verdict", "Also in the wall"], rows)
-    print(f"Of {len(rows)} walls, every building is listed for {sum(row[2] for row in rows)}", end=" ")
-    print(f"and is in the judged wall for {sum(row[3] for row in rows)}.")
+    bench, walls = Bench(corpus, 1, None, None), lines(corpus / "players" / "walls.jsonl")
+    rows, times = [], []
+    for game in lines(corpus / "players" / "orders.jsonl"):
+        game_map = load(corpus, corpus / game["file"])
+        _ = game_map.starts, game_map.chokes
+        unit, began = bench.d(), process_time()
+        reviews = [game_map.replay.review(player["slot"]) for player in game["players"]]
+        times.append((process_time() - began) / unit)
+        for player, review in zip(game["players"], reviews, strict=True):
+            found = review.at, review.grade, review.plugs_needed, review.fix and review.fix.description
+            rows.append((Path(game["file"]).stem, known_site(player, walls), *found, round(times[-1])))
+    print_table(["Replay", "Known wall", "Reviewed at", "Grade", "Plugs", "Fix", "Game, D"], rows)
+    known, others = ([row for row in rows if bool(row[1]) == wanted] for wanted in (True, False))
+    print(f"{sum(row[1] == row[2] for row in known)} of {len(known)} known walls are reviewed at their site.")
+    print(f"{sum(row[3] == 'no_wall' for row in others)} of {len(others)} other players have no wall.")
+    print(f"A game takes a median of {statistics.median(times):.0f} D, and at most {max(times):.0f} D.")
 
 
 if __name__ == "__main__":

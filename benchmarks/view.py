@@ -39,7 +39,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth map")
     arguments = parser.parse_args()
-    bench, races = Bench(arguments.corpus, arguments.every, None), cycle(RACES)
+    bench, races = Bench(arguments.corpus, arguments.every, None, None), cycle(RACES)
     maps = OpenMaps([str(path) for path in bench.ladder], str(tables(arguments.corpus)))
     searches = Searches()
     client = make_app(maps, searches).test_client()

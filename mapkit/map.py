@@ -387,7 +387,7 @@ class Map:
         if self._map_file.replay is None:
             return None
         recording = read_recording(self._map_file.replay)
-        return mapkit.Replay(recording, self._scenario.start_by_slot, self.analysis, self.check, self.walls)
+        return mapkit.Replay(recording, self._scenario.start_by_slot, self.analysis)
 
     def to_json(self, subject: Subject, **options: Any) -> dict[str, Any]:
         """The document that a command prints, as dicts and lists.

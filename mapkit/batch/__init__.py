@@ -18,7 +18,9 @@ from mapkit.batch.folder import OutFolder
 from mapkit.batch.job import Job
 from mapkit.batch.named import make_named
 from mapkit.batch.schedule import Outcome, Source, Task, run_jobs
-from mapkit.batch.workers import Submit, dask_workers, local_workers
+from mapkit.batch.workers import dask_workers
+from mapkit.processes import Submit as Submit
+from mapkit.processes import local_workers as local_workers
 from mapkit.report import analyze as documents
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from mapkit.batch.folder import OutFolder
 from mapkit.batch.job import Job, Product
-from mapkit.batch.workers import Submit
 from mapkit.errors import MapError, Notice, as_map_error
 from mapkit.map import Map
+from mapkit.processes import Submit
 from mapkit.report import analyze, header
 
 # Maps handed out per worker: one that it is analysing, and the next.

@@ -1,13 +1,7 @@
 """Having the work done on a Dask cluster."""
 
-import multiprocessing
-import os
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from mapkit.errors import MapError
 from mapkit.processes import Submit

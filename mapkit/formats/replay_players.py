@@ -1,5 +1,6 @@
 """The players of a replay: who they are, who their enemies are, and what they ordered."""
 
+import hashlib
 import struct
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -43,6 +44,7 @@ class Recording:
     frames: int
     players: tuple[RecordedPlayer, ...]
     warnings: tuple[Notice, ...]
+    digest: str  #: Tells two games on one map apart.
 
 
 class _Slot(NamedTuple):
@@ -97,4 +99,4 @@ def read_recording(data: bytes) -> Recording:
         )
         for number, slot in slots.items()
     )
-    return Recording(frames, players, warnings)
+    return Recording(frames, players, warnings, hashlib.sha1(header + stream).hexdigest())

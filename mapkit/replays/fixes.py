@@ -1,17 +1,15 @@
 """The smallest change to a player's wall that saves a plug or closes its leak."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
-from mapkit.analysis import MapAnalysis
-from mapkit.game import TILE_PX, Box, Building, Tile, UnitType, WallPlan, spoken, types
+from mapkit.game import TILE_PX, Box, Building, Tile, UnitType, spoken, types
 from mapkit.ground import Ground, open_sites
 from mapkit.planning.walls import Opening, Wall
-from mapkit.replays.closing import Closing
+from mapkit.replays.site import HOLDING, Site
 
-HOLDING = ("sealed", "plugged", "partial")
 _MOST_TILES = 2
 _STEPS = sorted(product(range(-_MOST_TILES, _MOST_TILES + 1), repeat=2), key=lambda step: math.hypot(*step))[
     1:
@@ -35,25 +33,22 @@ class Fix:
     wall: Wall  #: The verdict on the changed wall, with those units in place.
 
 
-def find_fix(
-    analysis: MapAnalysis, wall: Wall, others: Sequence[Building], check: Callable[[WallPlan], Wall]
-) -> Fix | None:
+def find_fix(site: Site, wall: Wall, others: Sequence[Building]) -> Fix | None:
     """Short moves come before long ones, and those before an added building.
 
     `others` are the player's buildings that are not in `wall`. A fix never makes it harder to get out.
     """
-    plan = replace(wall.as_plan(), plugs=())
     plugs_before = len(wall.plugs) if wall.status in HOLDING else math.inf
     width_before = sum(opening.width_px for opening in wall.openings)
-    changes = _changes(analysis.ground.adding(others), wall)
-    for _, (index, building) in zip(range(_MOST_TRIES), changes, strict=False):
-        changed = replace(plan, buildings=(*plan.buildings[:index], building, *plan.buildings[index + 1 :]))
-        closing = Closing(analysis, changed)
-        if closing.openings is None or sum(opening.width_px for opening in closing.openings) >= width_before:
+    changes = _changes(site.analysis.ground.adding(others), wall)
+    for index, building in islice(changes, _MOST_TRIES):
+        changed = (*wall.buildings[:index], building, *wall.buildings[index + 1 :])
+        draft = site.draft(changed)
+        if draft.openings is None or sum(opening.width_px for opening in draft.openings) >= width_before:
             continue
-        if closing.plugs is None or len(closing.plugs) >= plugs_before:
+        if draft.plugs is None or len(draft.plugs) >= plugs_before:
             continue
-        better = check(replace(changed, plugs=closing.plugs))
+        better = site.check(changed, draft.plugs)
         if (
             better.status in HOLDING
             and better.walled_in <= wall.walled_in

@@ -4,14 +4,12 @@ This is what tells a wall from buildings that merely stand near a choke: a wall 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from mapkit.analysis import MapAnalysis
-from mapkit.game import TILE_PX, Box, Building, WallPlan
+from mapkit.game import TILE_PX, Box, Building
 from mapkit.planning.walls import Opening
-from mapkit.replays.closing import Closing
 from mapkit.replays.pieces import DEFENSES, FURTHEST_PX, distance_px, touching_groups
+from mapkit.replays.site import Site
 
 # Of 70 walls that players built, the loosest leaves 53% of its choke open.
 _MOST_OPEN = 0.55
@@ -30,28 +28,27 @@ class Line(NamedTuple):
 
 
 class Lines:
-    """Finds the lines at the place of `plan`, which names its chokes."""
+    """Finds the lines at one site."""
 
-    def __init__(self, analysis: MapAnalysis, plan: WallPlan) -> None:
-        self._analysis, self._plan = analysis, plan
-        self._chokes = [analysis.chokes[choke] for choke in plan.chokes or ()]
+    def __init__(self, site: Site) -> None:
+        self._site = site
         self._known: dict[tuple[Building, ...], Sequence[Opening] | None] = {}
 
     def wall(self, buildings: Sequence[Building]) -> Line | None:
         """The line of the wall that these buildings make, or None if they make none."""
         # The map decides where gas and a base's depot go, so those show no intent.
-        sites = [Box.at(base.px) for base in self._analysis.bases]
+        bases = [Box.at(base.px) for base in self._site.analysis.bases]
         free = [
             b
             for b in buildings
-            if not (b.type.is_gas_building or (b.type.is_depot and any(map(b.footprint.overlaps, sites))))
+            if not (b.type.is_gas_building or (b.type.is_depot and any(map(b.footprint.overlaps, bases))))
         ]
-        near = [b for b in free if distance_px(b, self._chokes) <= FURTHEST_PX]
+        near = [b for b in free if distance_px(b, self._site.chokes) <= FURTHEST_PX]
         for some in (near, free):
             if (line := self._through(some)) and line.narrows:
                 return line
         # Outside a main, two buildings that stand side by side across the way in are no accident.
-        groups = touching_groups([b for b in near if b.type not in DEFENSES and self._plan.at != "main"])
+        groups = touching_groups([b for b in near if b.type not in DEFENSES and self._site.plan.at != "main"])
         line = self._through([b for b in near if any(b in group and len(group) > 1 for group in groups)])
         return line if line and len(line.pieces) > 1 else None
 
@@ -65,7 +62,7 @@ class Lines:
         elsewhere = sum(opening.width_px for opening in openings if not opening.buildings)
         left_px, bare_px = open_px - elsewhere, sum(opening.width_px for opening in bare) - elsewhere
         is_halved = left_px <= _MOST_OPEN * bare_px
-        if self._plan.at == "main" and not is_halved and left_px > _MISPLACED_PX:
+        if self._site.plan.at == "main" and not is_halved and left_px > _MISPLACED_PX:
             return None
         pieces = self._needed(free, openings, bare)
         others = sum(piece.type not in DEFENSES for piece in pieces)
@@ -96,6 +93,6 @@ class Lines:
 
     def _openings(self, buildings: list[Building]) -> Sequence[Opening] | None:
         if (key := tuple(buildings)) not in self._known:
-            closing = Closing(self._analysis, replace(self._plan, buildings=key))
-            self._known[key] = closing.openings if closing.openings or closing.plugs == () else None
+            draft = self._site.draft(key)
+            self._known[key] = draft.openings if draft.openings or draft.plugs == () else None
         return self._known[key]

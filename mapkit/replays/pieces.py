@@ -1,27 +1,25 @@
-"""Which of a player's buildings belong to the wall at the main or at the front."""
+"""Which of a player's buildings belong to a wall."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from mapkit.analysis import Choke, MapAnalysis, Start
-from mapkit.game import PYLON, TILE_PX, Box, Building, Pixel, Place, Role, types
+from mapkit.analysis import Choke
+from mapkit.game import PYLON, TILE_PX, Box, Building, Pixel, Role, types
 from mapkit.ground import addon_tile, is_powered, within_creep_reach
 
 # Players' walls centre within two tiles of the choke, and their cannons stand up to four tiles behind that.
 _NEAR_PX = 6 * TILE_PX
 # A wall on the far side of a long ramp ends about this far out. Beyond it, a row of buildings is just a row.
 FURTHEST_PX = 10 * TILE_PX
+#: Far above any real wall, this bounds the time that a made-up one can take.
+MOST_PIECES = 200
 DEFENSES = types("bunker turret cannon creep_colony")
 
 
-def at_chokes(analysis: MapAnalysis, start: Start, at: Place, buildings: Sequence[Building]) -> set[Building]:
-    """Those near the place's chokes, and those that continue their line.
-
-    One that is near both the main's and the front's chokes counts for the nearer.
-    """
-    own, other = _chokes(analysis, start, at), _chokes(analysis, start, "front" if at == "main" else "main")
+def at_chokes(own: Sequence[Choke], other: Sequence[Choke], buildings: Sequence[Building]) -> set[Building]:
+    """Those near the `own` chokes and no nearer to the `other` ones, and those that continue their line."""
     distances = {building: distance_px(building, own) for building in buildings}
     in_reach = [building for building in buildings if distances[building] <= FURTHEST_PX]
     near = {b for b in in_reach if distances[b] <= min(_near_px(b), distance_px(b, other))}
@@ -71,10 +69,6 @@ def _supports(earlier: Building, building: Building) -> bool:
 
 def _role(building: Building, is_piece: bool) -> Role:
     return "defense" if building.type in DEFENSES else "wall" if is_piece else "support"
-
-
-def _chokes(analysis: MapAnalysis, start: Start, at: Place) -> list[Choke]:
-    return [analysis.chokes[choke] for choke in (start.main_chokes if at == "main" else start.front_chokes)]
 
 
 def distance_px(building: Building, chokes: Sequence[Choke]) -> float:

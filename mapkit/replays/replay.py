@@ -1,25 +1,27 @@
 """`Replay`: the players of a game, with their buildings and walls at any moment of it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from mapkit.analysis import MapAnalysis, Start
+from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice
 from mapkit.formats import RecordedPlayer, Recording, limits
 from mapkit.game import Building, Place, Race, Tile, UnitType, WallPlan, rules_for
 from mapkit.planning.walls import Wall
 from mapkit.replays.clock import SECONDS_PER_FRAME, first_frame_at
-from mapkit.replays.history import Doubt, follow_orders
+from mapkit.replays.history import Doubt, Placement, follow_orders
 from mapkit.replays.line import Lines
-from mapkit.replays.pieces import at_chokes, with_supports
-from mapkit.replays.review import OPENING_FRAMES, Review, Reviewer
+from mapkit.replays.pieces import MOST_PIECES, at_chokes, with_supports
+from mapkit.replays.review import OPENING_FRAMES, Review, review
+from mapkit.replays.site import Site
 
 # Against several races a wall must stop the smallest attacker, so this is their order of precedence.
 _ENEMIES: tuple[Race, ...] = ("zerg", "protoss", "terran")
-# Far above any real game, these bound the time that a made-up one can take.
-_MOST_STANDING, _MOST_PIECES = 1000, 200
-_USUAL_WALLS: WeakKeyDictionary[MapAnalysis, dict[object, Wall]] = WeakKeyDictionary()
+# Far above any real game, this bounds the time that a made-up one can take.
+_MOST_STANDING = 1000
+# How far from a base's site its depot may stand, and how far its wall.
+_OFF_SITE_TILES, _AT_BASE_TILES = 3, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +55,9 @@ class Replay:
     """The orders of a game that is `frames` long. `Map.replay` gives one."""
 
     def __init__(
-        self,
-        recording: Recording,
-        start_by_slot: Mapping[int, Tile],
-        analysis: MapAnalysis,
-        check: Callable[[WallPlan], Wall],
-        plan_walls: Callable[..., Sequence[Wall]],
+        self, recording: Recording, start_by_slot: Mapping[int, Tile], analysis: MapAnalysis
     ) -> None:
-        self._analysis, self._check, self._plan_walls = analysis, check, plan_walls
+        self._analysis = analysis
         self._players = {player.slot: player for player in recording.players}
         starts = {start.tile: start for start in analysis.starts}
         self._starts = {slot: starts[tile] for slot, tile in start_by_slot.items() if tile in starts}
@@ -69,6 +66,7 @@ class Replay:
             for slot, player in self._players.items()
         }
         self.frames: int = recording.frames
+        self.digest: str = recording.digest
         self.warnings: tuple[Notice, ...] = (*recording.warnings, *self._doubts())
 
     def frame_at(self, seconds: float) -> int:
@@ -111,16 +109,23 @@ class Replay:
         """The verdict on what one player had at the "main" or the "front"."""
         if slot not in self._players or at not in self.places(slot):
             raise MapError("unknown_place", f"no player in slot {slot} has a {at}")
-        plan, start = self._plan(slot, at), self._starts[slot]
-        standing = [Building(b.type, b.tile) for b in self.buildings(slot, self.frame_at(until_seconds))]
+        site = self._site(slot, at)
+        return site.check(self.as_played(slot, site.plan, until_seconds))
+
+    def as_played(self, slot: int, place: WallPlan, seconds: float) -> tuple[Building, ...]:
+        """What one player had at the place of a plan, with what gives it power or creep."""
+        if slot not in self._starts:
+            raise MapError("unknown_place", f"no player in slot {slot} has a start")
+        site, main, front = Site(self._analysis, place), self._site(slot, "main"), self._site(slot, "front")
+        standing = [Building(b.type, b.tile) for b in self.buildings(slot, self.frame_at(seconds))]
         limits.check(len(standing), _MOST_STANDING, "buildings of one player")
-        pieces = at_chokes(self._analysis, start, at, standing)
+        pieces = at_chokes(site.chokes, front.chokes if place.at == "main" else main.chokes, standing)
         # A wall may stand far from its choke. One at the front closes the main too, but is not the main's.
-        front = at_chokes(self._analysis, start, "front", standing) if len(self.places(slot)) > 1 else set()
-        line = Lines(self._analysis, plan).wall([b for b in standing if b in pieces or b not in front])
+        at_front = at_chokes(front.chokes, main.chokes, standing) - pieces
+        line = Lines(site).wall([building for building in standing if building not in at_front])
         pieces.update(line.pieces if line and line.narrows else ())
-        limits.check(len(pieces), _MOST_PIECES, "buildings in one wall")
-        return self._check(replace(plan, buildings=with_supports(pieces, standing)))
+        limits.check(len(pieces), MOST_PIECES, "buildings in one wall")
+        return with_supports(pieces, standing)
 
     def review(self, slot: int, until_seconds: float | None = None) -> Review | None:
         """The review of one player's wall when it was most complete, or else at `until_seconds`.
@@ -132,17 +137,21 @@ class Replay:
         if slot not in self._starts or self._players[slot].computer:
             return None
         frame = None if until_seconds is None else self.frame_at(until_seconds)
-        history = [p for p in self._histories[slot] if p.first_frame <= (frame or OPENING_FRAMES)]
+        # A building that was cancelled counts only at a moment that is asked for.
+        last = OPENING_FRAMES if frame is None else frame
+        history = [
+            p for p in self._histories[slot] if p.first_frame <= last and not (p.cancelled and frame is None)
+        ]
         limits.check(len(history), _MOST_STANDING, "buildings of one player")
-        places = [self._plan(slot, at) for at in reversed(self.places(slot))]
-        return Reviewer(self._analysis, history, self._check, self.usual_wall).review(places, frame)
+        sites = [self._site(slot, at) for at in reversed(self.places(slot))]
+        sites += [
+            self._site(slot, "base", base.tile) for base in self._expansions(self._starts[slot], history)
+        ]
+        return review(history, sites, frame)
 
-    def usual_wall(self, plan: WallPlan) -> Wall:
-        """mapkit's own wall for the place and the match-up of `plan`. Games on one analysis share these."""
-        known = _USUAL_WALLS.setdefault(self._analysis, {})
-        if (key := (plan.race, plan.start_tile, plan.at, plan.vs)) not in known:
-            [known[key]] = self._plan_walls(plan.race, start=plan.start_tile, at=plan.at, vs=plan.vs)
-        return known[key]
+    def usual_wall(self, wall: Wall) -> Wall:
+        """mapkit's own wall for the place and the match-up of a player's."""
+        return Site(self._analysis, wall.as_plan()).usual_wall()
 
     def places(self, slot: int) -> tuple[Place, ...]:
         """Where the player in `slot` can have a wall: the "main", and the "front" if the start has one."""
@@ -152,10 +161,24 @@ class Replay:
         has_front = start.front is not None and start.front_chokes and start.front_chokes != start.main_chokes
         return ("main", "front") if has_front else ("main",)
 
-    def _plan(self, slot: int, at: Place) -> WallPlan:
+    def _site(self, slot: int, at: Place, base_tile: Tile | None = None) -> Site:
         player, start = self._players[slot], self._starts[slot]
-        chokes = start.main_chokes if at == "main" else start.front_chokes
-        return WallPlan(start.tile, (), race=player.race, at=at, chokes=chokes, vs=self._enemy_race(player))
+        vs = self._enemy_race(player)
+        return Site(
+            self._analysis, WallPlan(start.tile, (), race=player.race, at=at, vs=vs, base_tile=base_tile)
+        )
+
+    def _expansions(self, start: Start, history: list[Placement]) -> list[Base]:
+        """The bases other than the main and the front at which a player has a depot and something more."""
+
+        def built_up(base: Base) -> bool:
+            near = [p.type for p in history if math.dist(p.tile, base.tile) <= _AT_BASE_TILES]
+            has_depot = any(
+                p.type.is_depot and math.dist(p.tile, base.tile) <= _OFF_SITE_TILES for p in history
+            )
+            return has_depot and sum(not kind.is_gas_building for kind in near) > 1
+
+        return [b for b in self._analysis.bases if b.id not in (start.base, start.front) and built_up(b)]
 
     def buildings(self, slot: int, frame: int) -> tuple[OrderedBuilding, ...]:
         """What one player has standing, in the order in which it was built."""

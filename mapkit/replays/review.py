@@ -1,17 +1,17 @@
 """The review of the wall that one player meant to build: which it is, how good it is, and what to change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from mapkit.analysis import MapAnalysis
-from mapkit.game import GROUND_UNITS, TILE_PX, Box, Building, UnitType, WallPlan
+from mapkit.formats import limits
+from mapkit.game import GROUND_UNITS, TILE_PX, Building, UnitType
 from mapkit.planning.walls import Wall
-from mapkit.replays.closing import Closing
-from mapkit.replays.fixes import HOLDING, Fix, find_fix
+from mapkit.replays.fixes import Fix, find_fix
 from mapkit.replays.history import Placement
 from mapkit.replays.line import Line, Lines
-from mapkit.replays.pieces import with_supports
+from mapkit.replays.pieces import FURTHEST_PX, MOST_PIECES, distance_px, with_supports
+from mapkit.replays.site import HOLDING, Site
 
 Grade = Literal["no_wall", "tight", "needs_plugs", "loose"]
 
@@ -41,73 +41,75 @@ class Review:
 
 
 class _Meant(NamedTuple):
-    plan: WallPlan
+    site: Site
     line: Line
     frame: int
 
 
-@dataclass(frozen=True)
-class Reviewer:
-    """`usual_wall` gives mapkit's own wall for the place and the match-up of a plan."""
+def review(history: Sequence[Placement], sites: Sequence[Site], frame: int | None) -> Review:
+    """Of several walls, the one that was complete first. An outer site must come before those behind it."""
+    found: list[_Meant] = []
+    for site in sites:
+        # A wall at the front keeps the enemy out of the main too, but is no wall of the main.
+        taken = {piece for meant in found if meant.line.narrows for piece in meant.line.pieces}
+        found += _walls_at(site, history, frame, taken)[:1]
+    if not found:
+        return Review("no_wall")
+    site, line, complete = min(found, key=lambda meant: (not meant.line.narrows, meant.frame))
+    moment = complete if frame is None else frame
+    return _judge(site, set(line.pieces), _standing(history, moment), moment)
 
-    analysis: MapAnalysis
-    history: Sequence[Placement]
-    check: Callable[[WallPlan], Wall]
-    usual_wall: Callable[[WallPlan], Wall]
 
-    def review(self, places: Sequence[WallPlan], frame: int | None) -> Review:
-        """`places` are plans without buildings, the outermost first."""
-        found: list[_Meant] = []
-        for plan in places:
-            # A wall at the front keeps the enemy out of the main too, but is no wall of the main.
-            taken = {piece for meant in found if meant.line.narrows for piece in meant.line.pieces}
-            if meant := self._meant_at(plan, frame, taken):
-                found.append(meant)
-        if not found:
-            return Review("no_wall")
-        meant = min(found, key=lambda meant: (not meant.line.narrows, meant.frame))
-        return self._judge(meant if frame is None else meant._replace(frame=frame), frame is not None)
+def _standing(history: Sequence[Placement], frame: int) -> list[Building]:
+    return [Building(p.type, p.tile) for p in sorted(history, key=lambda p: p.frame) if p.stands_at(frame)]
 
-    def _standing(self, frame: int, with_cancelled: bool) -> dict[Building, Placement]:
-        standing = (p for p in self.history if p.stands_at(frame) and (with_cancelled or not p.cancelled))
-        return {Building(p.type, p.tile): p for p in sorted(standing, key=lambda p: p.frame)}
 
-    def _meant_at(self, plan: WallPlan, frame: int | None, taken: set[Building]) -> _Meant | None:
-        """A wall is at its most complete just before one of its buildings goes, or when the opening ends."""
-        lines, walls = Lines(self.analysis, plan), []
-        ends = {p.end_frame for p in self.history if p.end_frame and not p.cancelled}
-        moments = sorted(end - 1 for end in ends if end <= OPENING_FRAMES)[:_MOST_MOMENTS]
-        for moment in [*moments, OPENING_FRAMES] if frame is None else [frame]:
-            standing = self._standing(moment, with_cancelled=frame is not None)
-            if line := lines.wall([building for building in standing if building not in taken]):
-                walls.append(_Meant(plan, line, max(standing[piece].first_frame for piece in line.pieces)))
-        return min(walls, key=lambda wall: (not wall.line.narrows, wall.line.open_px), default=None)
+def _walls_at(
+    site: Site, history: Sequence[Placement], frame: int | None, taken: set[Building]
+) -> list[_Meant]:
+    """The best first. A wall is best just before one of its buildings goes, or when the opening ends."""
+    lines, walls = Lines(site), []
+    ends = sorted({p.end_frame - 1 for p in history if p.end_frame and p.end_frame <= OPENING_FRAMES})
+    tried: set[Building] = set()
+    for moment in [*ends[:_MOST_MOMENTS], OPENING_FRAMES][::-1] if frame is None else [frame]:
+        standing = [b for b in _standing(history, moment) if b not in taken]
+        # Only buildings that were gone later can make an earlier wall the better one.
+        is_new = not tried or any(distance_px(b, site.chokes) <= FURTHEST_PX for b in set(standing) - tried)
+        if is_new and (line := lines.wall(standing)):
+            walls.append(_Meant(site, line, _first_complete(history, line.pieces)))
+        tried = set(standing)
+    return sorted(walls, key=lambda wall: (not wall.line.narrows, wall.line.open_px, wall.frame))
 
-    def _judge(self, meant: _Meant, with_cancelled: bool) -> Review:
-        standing, pieces = list(self._standing(meant.frame, with_cancelled)), set(meant.line.pieces)
-        beside = {b for b in standing if any(b.box.distance(piece.box) <= _BESIDE_PX for piece in pieces)}
-        plan = replace(meant.plan, buildings=with_supports(pieces, standing, beside))
-        closing = Closing(self.analysis, plan)
-        if closing.plugs != ():
-            # Where mapkit itself leaves an exit open, so may the player.
-            extent = Box.around(piece.box for piece in pieces).grown(_BESIDE_PX)
-            left_open = self.usual_wall(meant.plan).open_chokes
-            if left_open and not any(extent.contains(self.analysis.chokes[c].px) for c in left_open):
-                plan = replace(plan, open_chokes=left_open)
-                closing = Closing(self.analysis, plan)
-        wall = self.check(replace(plan, plugs=closing.plugs or ()))
-        plugs = len(wall.plugs) if wall.status in HOLDING else None
-        others = [b for b in standing if b.tile not in {own.tile for own in wall.buildings}]
-        fix = None if plugs == 0 else find_fix(self.analysis, wall, others, self.check)
-        at: Literal["main", "front", "base"] = "base" if wall.at not in ("main", "front") else wall.at
-        return Review(self._grade(meant.plan, plugs), at, meant.frame, plugs, wall, fix, _hindered(wall))
 
-    def _grade(self, place: WallPlan, plugs: int | None) -> Grade:
-        if not plugs:
-            return "tight" if plugs == 0 else "loose"
-        usual = self.usual_wall(place)
-        most = len(usual.plugs) if usual.status in HOLDING else _USUAL_MOST_PLUGS
-        return "needs_plugs" if plugs <= most else "loose"
+def _first_complete(history: Sequence[Placement], pieces: Sequence[Building]) -> int:
+    """A gate that lifts and lands again does not make the wall a later one."""
+    own = [p for p in history if Building(p.type, p.tile) in pieces]
+    return min(p.first_frame for p in own if len(_standing(own, p.first_frame)) == len(pieces))
+
+
+def _judge(site: Site, pieces: set[Building], standing: list[Building], frame: int) -> Review:
+    limits.check(len(pieces), MOST_PIECES, "buildings in one wall")
+    beside = {b for b in standing if any(b.box.distance(piece.box) <= _BESIDE_PX for piece in pieces)}
+    buildings = with_supports(pieces, standing, beside)
+    # Where mapkit itself leaves an exit open, so may the player.
+    if len(site.chokes) > 1 and site.draft(buildings).plugs != ():
+        far = {c.id for c in site.chokes if min(distance_px(piece, [c]) for piece in pieces) > _BESIDE_PX}
+        if (left_open := site.usual_wall().open_chokes) and far.issuperset(left_open):
+            site = replace(site, plan=replace(site.plan, open_chokes=left_open))
+    wall = site.check(buildings, site.draft(buildings).plugs)
+    plugs = len(wall.plugs) if wall.status in HOLDING else None
+    others = [b for b in standing if b.tile not in {own.tile for own in buildings}]
+    fix = None if plugs == 0 else find_fix(site, wall, others)
+    at: Literal["main", "front", "base"] = "base" if wall.at == "choke" else wall.at
+    return Review(_grade(site, plugs), at, frame, plugs, wall, fix, _hindered(wall))
+
+
+def _grade(site: Site, plugs: int | None) -> Grade:
+    if not plugs:
+        return "tight" if plugs == 0 else "loose"
+    usual = site.usual_wall()
+    most = len(usual.plugs) if usual.status in HOLDING else _USUAL_MOST_PLUGS
+    return "needs_plugs" if plugs <= most else "loose"
 
 
 def _hindered(wall: Wall) -> tuple[UnitType, ...]:

@@ -53,7 +53,7 @@ def verdict(replay: Replay, player: Player) -> str:
     elif review.grade == "tight":
         grade = f"is tight against {enemy}"
     else:
-        usual = replay.usual_wall(wall.as_plan())
+        usual = replay.usual_wall(wall)
         grade = "is loose and " * (review.grade == "loose") + f"needs {plugs_of(wall)} against {enemy}"
         grade += f" (mapkit's needs {plugs_of(usual)})" if usual.buildings else " (mapkit finds no wall here)"
     parts = [f"the {review.at} wall at {clock_time(review.frame)} {grade}", *_mistakes(review)]

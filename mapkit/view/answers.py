@@ -8,13 +8,12 @@ from typing import Any
 from mapkit.errors import MapError, Notice
 from mapkit.formats import read_wall_plans
 from mapkit.game import Box, Building, WallPlan, rules_for
+from mapkit.ground import Ground
 from mapkit.map import Map
 from mapkit.planning.walls import Draft, Wall
-from mapkit.ground import Ground
 from mapkit.replays import SECONDS_PER_FRAME
 from mapkit.report import encode, features, replay
 from mapkit.view.scene import tile_boxes
-
 
 
 def read_plans(game_map: Map, data: bytes) -> tuple[tuple[WallPlan, ...], tuple[Notice, ...]]:
@@ -48,7 +47,9 @@ def about(game_map: Map, wall: Wall) -> dict[str, Any]:
 def _with_depots(game_map: Map, plan: WallPlan, buildings: Iterable[Building]) -> Ground:
     """As in a verdict, the depots of the bases behind the wall are standing."""
     start, bounds = game_map.start_at(plan.start_tile), game_map.terrain.bounds
-    outer = game_map.bases[start.front].tile if plan.at == "front" and start.front is not None else plan.base_tile
+    outer = (
+        game_map.bases[start.front].tile if plan.at == "front" and start.front is not None else plan.base_tile
+    )
     depots = [Building(rules_for(plan.race or "terran").depot, tile) for tile in (start.tile, outer) if tile]
     on_map = [b for b in buildings if b.footprint.clipped(bounds) == b.footprint]
     return game_map.analysis.ground.adding([*depots, *on_map])
@@ -103,6 +104,6 @@ def moment(game_map: Map, slot: int, seconds: float, place: WallPlan) -> dict[st
     """What one player has at the place of a plan at a time of a replay, and everybody's buildings."""
     game = replay.required(game_map.replay)
     return {
-        "buildings": encode.to_json(game.as_played(slot, place, seconds).buildings),
+        "buildings": encode.to_json(game.as_played(slot, place, seconds)),
         "players": encode.to_json(game.players(seconds, walls=False)),
     }

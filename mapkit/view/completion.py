@@ -39,13 +39,14 @@ def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, A
     unused = [
         index
         for index, b in enumerate(wall.buildings)
-        if b.tile in placed and b.role == "wall" and not is_source(b.type) and not _does_anything(wall, index)
+        if b.tile in placed and b.role == "wall" and not _does_anything(wall, index)
     ]
     return {"wall": encode.to_json(wall), "unused": unused}
 
 
 def _does_anything(wall: Wall, index: int) -> bool:
-    return index in wall.opened_by or any(index in gap.buildings and len(gap.buildings) > 1 for gap in wall.gaps)
+    kind = wall.buildings[index].type
+    return index in wall.opened_by or is_source(kind) or kind.is_depot or kind.is_gas_building
 
 
 def _with_plugs(game_map: Map, plan: WallPlan) -> Wall | None:

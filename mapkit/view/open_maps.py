@@ -45,7 +45,7 @@ def loaded(edition: Edition) -> Map:
 
 
 class OpenMaps:
-    """Loads a map on first use, and again when its file changes. With `cleared`, each is its `Map.cleared`."""
+    """Loads a map on first use, and again when its file changes. With `cleared`, it is `Map.cleared`."""
 
     def __init__(self, paths: Sequence[str], tilesets: str | None, cleared: bool = False) -> None:
         self.paths, self.tilesets, self.cleared = tuple(paths), tilesets, cleared

@@ -2,7 +2,6 @@
 
 import mimetypes
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, request
@@ -10,17 +9,24 @@ from werkzeug.exceptions import HTTPException
 
 from mapkit.errors import as_map_error
 from mapkit.formats import JSON_BYTES
-from mapkit.game import Place, WallPlan
+from mapkit.game import WallPlan
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
-from mapkit.report import encode, pictures, printable
+from mapkit.report import pictures, printable
 from mapkit.report.header import MapFacts
 from mapkit.view import answers, completion, scene
 from mapkit.view.guard import refuse_strangers, restrict_page
 from mapkit.view.open_maps import OpenMaps, refuse_if_changed
 from mapkit.view.searches import Job, Searches
 
-_STATUSES = {"unknown_map": 404, "map_changed": 409, "busy": 429, "internal": 500, "worker_died": 500, "too_slow": 503}
+_STATUSES = {
+    "unknown_map": 404,
+    "map_changed": 409,
+    "busy": 429,
+    "internal": 500,
+    "worker_died": 500,
+    "too_slow": 503,
+}
 _VERDICTS_KEPT = 8
 
 

@@ -26,7 +26,7 @@ from mapkit.game import (
     spoken,
     unit_type,
 )
-from mapkit.ground import Terrain, is_powered
+from mapkit.ground import is_powered
 from mapkit.map import Map
 from mapkit.replays import SECONDS_PER_FRAME, Replay
 from mapkit.report import encode, header, pictures

@@ -53,7 +53,9 @@ class Searches:
                     raise MapError("too_slow", f"the search was stopped after {self._most_seconds:g} seconds")
             answer = future.result()
         except ProcessExpired:
-            raise MapError("worker_died", "the search's process ended; it may have run out of memory") from None
+            raise MapError(
+                "worker_died", "the search's process ended; it may have run out of memory"
+            ) from None
         finally:
             self._places.release()
         if isinstance(answer, MapError):

@@ -4,7 +4,6 @@ import errno
 import logging
 import signal
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import closing
 
@@ -52,7 +51,7 @@ def _listen(app: Flask, port: int) -> BaseWSGIServer:
     try:
         server = create_server(
             app,
-            sockets=[_bound(port)],
+            sockets=[bound(port)],
             threads=MOST_WAITING + _THREADS_FOR_CHECKS,
             max_request_body_size=JSON_BYTES + 1,
             max_request_header_size=65_536,
@@ -69,8 +68,8 @@ def _listen(app: Flask, port: int) -> BaseWSGIServer:
     return server
 
 
-def _bound(port: int) -> socket.socket:
-    """Address reuse lets a restarted server have its port at once. On Windows it lets two servers share one."""
+def bound(port: int) -> socket.socket:
+    """Address reuse lets a restarted server have its port at once, but on Windows lets two share one."""
     listener = socket.socket()
     try:
         listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)

@@ -21,6 +21,8 @@ from formats.crafted import refused
 from mapkit.formats import JSON_BYTES
 from mapkit.view import OpenMaps, Searches, make_app
 from mapkit.view.searches import MOST_WAITING
+from mapkit.view.server import bound
+from replay.recorder import sample_scenario
 from view.running import PATIENCE_SECONDS, serving, start
 
 DEPOT, BARRACKS = {"type": "depot", "tile": [19, 27]}, {"type": "barracks", "tile": [21, 29]}
@@ -38,8 +40,8 @@ def maps(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def searches(maps):
-    with closing(Searches(maps)) as started:
+def searches():
+    with closing(Searches()) as started:
         yield started
 
 
@@ -103,7 +105,7 @@ def test_bad_requests_get_a_reason(client):
     assert error_of(check(data=other_map)) == (422, "other_map")
     assert error_of(client.post("/api/maps/0/walls", data=plan(vs="elf"))) == (422, "bad_entry")
     assert error_of(client.get("/api/maps/0/terrain/6/0")) == (422, "off_map")
-    assert error_of(client.get("/api/maps/0/moment/0/10")) == (422, "not_a_replay")
+    assert error_of(client.post("/api/maps/0/moment/0/10", data=plan())) == (422, "not_a_replay")
 
 
 def test_terrain_comes_whole_and_in_patches(client):
@@ -136,10 +138,8 @@ def test_the_creep_and_the_enemys_side(client):
     assert covers(zerg["boxes"], 10 * 32, 15 * 32) and not terran["boxes"]
 
 
-def test_cleared_maps_are_judged_as_by_check_cleared():
-    maps = OpenMaps([str(CINDER)], None, cleared=True)
-    with closing(Searches(maps)) as searches:
-        client = make_app(maps, searches).test_client()
+def test_cleared_maps_are_judged_as_by_check_cleared(searches):
+    with make_app(OpenMaps([str(CINDER)], None, cleared=True), searches).test_client() as client:
         [expected] = document("check", CINDER, "-", "--cleared", stdin=plan(DEPOT, BARRACKS))["walls"]
         assert expected["status"] == "open"
         assert verdict(client, DEPOT, BARRACKS) == expected
@@ -157,6 +157,15 @@ def test_completing_keeps_what_is_placed(client):
     wall = client.post("/api/maps/0/walls", data=plan(spare, DEPOT, race="terran")).json["wall"]
     assert wall["status"] == "sealed"
     assert [building["tile"] for building in wall["buildings"][:2]] == [[12, 18], [19, 27]]
+
+
+def test_completing_keeps_a_depot_and_the_order_and_names_what_it_does_not_use(client):
+    natural = client.get("/api/maps/0").json["bases"][2]["tile"]
+    placed = [BARRACKS, {"type": "cc", "tile": natural}, {"type": "depot", "tile": [12, 18]}]
+    found = client.post("/api/maps/0/walls", data=plan(*placed, race="terran", at="front", vs="zerg")).json
+    assert found["wall"]["status"] in ("sealed", "plugged")
+    assert [b["tile"] for b in found["wall"]["buildings"][:3]] == [b["tile"] for b in placed]
+    assert found["unused"] == [0, 2]
 
 
 def test_completing_plugs_a_wall_that_shuts_its_owner_in(client):
@@ -180,12 +189,12 @@ FOREVER = Job("__import__('time').sleep(600)")
 NAME = Job("game_map.name")
 
 
-def test_searches_are_bounded_cancellable_and_do_not_hold_up_checks(client, searches):
+def test_searches_are_bounded_cancellable_and_do_not_hold_up_checks(maps, client, searches):
     cancel, waiting = Event(), set()
 
     def search(number):
         with refused("cancelled"):
-            searches.run(0, FOREVER, lambda: waiting.add(number) or cancel.is_set())
+            searches.run(maps.edition(0), FOREVER, lambda: waiting.add(number) or cancel.is_set())
 
     with ThreadPoolExecutor(MOST_WAITING) as pool:
         runs = [pool.submit(search, number) for number in range(MOST_WAITING)]
@@ -198,25 +207,49 @@ def test_searches_are_bounded_cancellable_and_do_not_hold_up_checks(client, sear
             cancel.set()
         for run in runs:
             run.result()
-    assert searches.run(0, NAME, lambda: False) == "Cinder Pass"
+    assert searches.run(maps.edition(0), NAME, lambda: False) == "Cinder Pass"
 
 
 def test_a_search_that_fails_dies_or_overruns_costs_only_itself(maps, searches):
     with refused("internal", "ZeroDivisionError"):
-        searches.run(0, Job("1 / 0"), lambda: False)
+        searches.run(maps.edition(0), Job("1 / 0"), lambda: False)
     with refused("worker_died"):
-        searches.run(0, Job("__import__('os')._exit(1)"), lambda: False)
-    assert searches.run(0, NAME, lambda: False) == "Cinder Pass"
-    with closing(Searches(maps, most_seconds=0.1)) as impatient, refused("too_slow"):
-        impatient.run(0, FOREVER, lambda: False)
+        searches.run(maps.edition(0), Job("__import__('os')._exit(1)"), lambda: False)
+    assert searches.run(maps.edition(0), NAME, lambda: False) == "Cinder Pass"
+    with closing(Searches(most_seconds=0.1)) as impatient, refused("too_slow"):
+        impatient.run(maps.edition(0), FOREVER, lambda: False)
 
 
-def test_a_search_refuses_a_file_that_has_changed_since_the_page_saw_it(tmp_path):
+def test_a_file_that_changes_is_read_again_and_an_old_page_is_told(searches, tmp_path):
     maps = OpenMaps([str(arena("Old").save(tmp_path / "arena.scx"))], None)
-    with maps.using(0):
-        arena("New").save(tmp_path / "arena.scx")
-    with closing(Searches(maps)) as searches, refused("map_changed"):
-        searches.run(0, NAME, lambda: False)
+    client, old = make_app(maps, searches).test_client(), maps.edition(0)
+    stamp = client.get("/api/maps/0").json["stamp"]
+    assert client.get(f"/api/maps/0/unchanged?stamp={stamp}").status_code == 200
+    arena("A newer one").save(tmp_path / "arena.scx")
+    assert error_of(client.get(f"/api/maps/0/terrain?stamp={stamp}")) == (409, "map_changed")
+    assert client.get("/api/maps/0").json["map"]["name"] == "A newer one"
+    with refused("map_changed"):
+        searches.run(old, NAME, lambda: False)
+    assert searches.run(maps.edition(0), NAME, lambda: False) == "A newer one"
+
+
+def test_tile_tables_are_found_once_they_are_there(searches, tmp_path, monkeypatch):
+    (tables := tmp_path / "tables").mkdir()
+    (tmp_path / "bare.chk").write_bytes(sample_scenario(tables))
+    monkeypatch.delenv("MAPKIT_TILESETS", raising=False)
+    monkeypatch.setenv("MAPKIT_DATA_DIR", str(tmp_path / "data"))
+    client = make_app(OpenMaps([str(tmp_path / "bare.chk")], None), searches).test_client()
+    assert error_of(client.get("/api/maps/0")) == (422, "no_tile_tables")
+    mapkit("tilesets", "import", tables)
+    assert client.get("/api/maps/0").status_code == 200
+
+
+def test_where_the_system_can_bind_exclusively_the_address_is_not_reused(monkeypatch):
+    # Linux has no such option, so another stands in for it.
+    monkeypatch.setattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_KEEPALIVE, raising=False)
+    with bound(0) as listener:
+        assert listener.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        assert not listener.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)
 
 
 def test_the_real_server_is_on_loopback_and_refuses_a_huge_body_unread():

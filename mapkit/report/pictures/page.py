@@ -48,11 +48,12 @@ def page(
         facts.header.name, facts.header.file, otherwise=(facts.header.hash or facts.header.chk_hash)[:12]
     )
     name = _shortened(name, 24, width * 0.55)
-    pen.text((_MARGIN, 38), name, style.INK, style.font(24, name), "ls")
     left = style.font(24, name).getlength(name) + 14
-    pen.text(
-        (_MARGIN + left, 38), _shortened(subject, 15, width - left), style.FAINT_INK, style.font(15), "ls"
-    )
+    # A subject that does not fit beside the name goes under it.
+    is_beside = left + style.font(15).getlength(subject) <= width
+    pen.text((_MARGIN, 38 if is_beside else 27), name, style.INK, style.font(24, name), "ls")
+    corner = (_MARGIN + left, 38) if is_beside else (_MARGIN, 47)
+    pen.text(corner, _shortened(subject, 15, width), style.FAINT_INK, style.font(15), "ls")
     return image
 
 

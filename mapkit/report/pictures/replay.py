@@ -44,5 +44,5 @@ def _panels(facts: MapFacts, replay: Replay, player: Player, check: Check) -> It
             panel.view.box(fix.type.footprint_at(fix.from_tile), outline=style.RED, dashed=True, key="before")
         panel.view.box(fix.type.footprint_at(fix.tile), outline=style.GREEN, width=3, key="the fix")
         yield panel._replace(heading=f"{name}, {fix.description}: {plugs_of(fix.wall)}")
-    if (usual := replay.usual_wall(wall.as_plan())).buildings:
+    if (usual := replay.usual_wall(wall)).buildings:
         yield wall_panel(facts, usual)._replace(heading=f"mapkit's wall there: {plugs_of(usual)}")

@@ -88,7 +88,9 @@ export function setUpControls() {
     }),
   );
   onChoice("race", (race) => chooseOwner({ race }));
-  onChoice("vs", (vs, { chosen, against }) => choose({ vs: vs || null, against: chosen?.against ? against : null }));
+  onChoice("vs", (vs, { chosen, against }) =>
+    choose({ vs: vs || null, against: chosen?.against ? against : null }),
+  );
   onChoice("at", choosePlace);
   onChoice("against", (against, { chosen }) => judgeWith({ against, chosen: { ...chosen, against: true } }));
   for (const id of ["more-buildings", "more-plugs"]) {

@@ -65,7 +65,8 @@ export function nudge(step) {
   const { plan, selected } = state;
   const piece = moved(pieceOf(shownPlan(), selected), step);
   if (state.draft) preview(piece);
-  else if (JSON.stringify(piece) !== JSON.stringify(pieceOf(plan, selected))) commit(replaced(plan, selected, piece), { selected });
+  else if (JSON.stringify(piece) !== JSON.stringify(pieceOf(plan, selected)))
+    commit(replaced(plan, selected, piece), { selected });
   keepInView(boxOf(piece));
 }
 

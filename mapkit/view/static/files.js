@@ -13,7 +13,10 @@ import { reporting, shownPlan, state, update, watch } from "./state.js";
 /** The name ends with a digest of the walls, so that different walls get different names. */
 function fileName(plans, suffix) {
   const map = state.scene.map.file.replace(/\.\w+$/, "");
-  const digest = [...fileOf(plans)].reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 2147483647, 0);
+  const digest = [...fileOf(plans)].reduce(
+    (sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 2147483647,
+    0,
+  );
   return `${map} ${plans.length > 1 ? `${plans.length} walls` : nameOf(plans[0])} ${digest.toString(36)}.${suffix}`;
 }
 

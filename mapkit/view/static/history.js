@@ -33,18 +33,26 @@ export function commit(plan, how) {
 /** Show the first of some new walls, and keep those that are the user's own. */
 export function openWalls(plans, how) {
   const added = new Set(plans.map((plan) => JSON.stringify(plan)));
-  const own = state.work.walls.filter((plan) => plan.own && !isEmpty(plan) && !added.has(JSON.stringify(plan)));
+  const own = state.work.walls.filter(
+    (plan) => plan.own && !isEmpty(plan) && !added.has(JSON.stringify(plan)),
+  );
   commitWork({ walls: [...own, ...plans], index: own.length }, { wantedMoment: null, ...how });
 }
 
 export function stepBack() {
   const { work, past, future } = state;
   if (past.length)
-    restore({ work: past.at(-1), past: past.slice(0, -1), future: [...future, work] }, { wantedMoment: null });
+    restore(
+      { work: past.at(-1), past: past.slice(0, -1), future: [...future, work] },
+      { wantedMoment: null },
+    );
 }
 
 export function stepForward() {
   const { work, past, future } = state;
   if (future.length)
-    restore({ work: future.at(-1), past: [...past, work], future: future.slice(0, -1) }, { wantedMoment: null });
+    restore(
+      { work: future.at(-1), past: [...past, work], future: future.slice(0, -1) },
+      { wantedMoment: null },
+    );
 }

@@ -48,7 +48,11 @@ function onPress(event) {
   if (event.button === 0) select(list ? { list, index: Number(index) } : null);
   drag = list
     ? { piece: pieceOf(state.plan, state.selected), plan: state.plan, from: toMap(point) }
-    : { last: point, pressed: point, own: event.button === 0 && event.target.closest("#crowd .own")?.dataset };
+    : {
+        last: point,
+        pressed: point,
+        own: event.button === 0 && event.target.closest("#crowd .own")?.dataset,
+      };
 }
 
 function onMove(event) {
@@ -58,7 +62,8 @@ function onMove(event) {
   if (drag?.last) {
     pan(drag.last[0] - pointer[0], drag.last[1] - pointer[1]);
     drag.last = pointer;
-    if (Math.hypot(pointer[0] - drag.pressed[0], pointer[1] - drag.pressed[1]) > MOST_CLICK_PX) drag.own = null;
+    if (Math.hypot(pointer[0] - drag.pressed[0], pointer[1] - drag.pressed[1]) > MOST_CLICK_PX)
+      drag.own = null;
   } else if (drag && state.selected && drag.plan === state.plan) {
     const unit = drag.piece.tile ? TILE : 1;
     preview(

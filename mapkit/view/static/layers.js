@@ -22,7 +22,12 @@ function drawLayers() {
   const ties = layers.bases ? scene.starts.filter(({ natural }) => natural !== null) : [];
   for (const key of byId("legend").querySelectorAll("[data-layer]")) key.hidden = !layers[key.dataset.layer];
   byId("scenery").replaceChildren(
-    ...ties.map(({ base, natural }) => line([base, natural].map((id) => middleOf(bases[id])), "tie")),
+    ...ties.map(({ base, natural }) =>
+      line(
+        [base, natural].map((id) => middleOf(bases[id])),
+        "tie",
+      ),
+    ),
     ...(layers.buildable ? [region(scene.buildable, "buildable")] : []),
     ...bases.map(({ box }) => rectangle(box, "base")),
     ...scene.neutrals.map(({ box, kind, blocks }) =>

@@ -26,6 +26,12 @@ export function placeFrom(value) {
   return { at: base_tile ? "base" : value || null, base_tile, chokes: null, open_chokes: null };
 }
 
+/** The commands call this place the front. It is the natural, unless that lies behind the main. */
+export function frontName(plan) {
+  const start = startOf(plan);
+  return start.front === null || start.front === start.base ? "natural" : baseName(start.front, start);
+}
+
 /** The places for a wall of this plan's start, as pairs of value and name. */
 export function placesFor(plan) {
   const start = startOf(plan);
@@ -35,7 +41,7 @@ export function placesFor(plan) {
   );
   return [
     ["main", "main"],
-    ...(hasFront || plan.at === "front" ? [["front", hasFront ? baseName(start.front, start) : "natural"]] : []),
+    ...(hasFront || plan.at === "front" ? [["front", frontName(plan)]] : []),
     ...(plan.at === "choke" ? [["choke", `choke ${plan.chokes.join(", ")}`]] : []),
     ...others
       .map(([id, base]) => [`${base.tile}`, baseName(id, start), base])

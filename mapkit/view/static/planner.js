@@ -37,7 +37,9 @@ function optionsOf(wall, request) {
 
 function unusedNotice(wall, unused) {
   const names = unused.map((index) => wall.buildings[index]).map((b) => `${labelOf(b.type)} at ${b.tile}`);
-  return names.length ? `the wall does not use your ${names.join(" or your ")}; it stays where you put it` : null;
+  return names.length
+    ? `the wall does not use your ${names.join(" or your ")}; it stays where you put it`
+    : null;
 }
 
 /** The search's answer replaces the plan only if that is still the one that the search was asked for. */
@@ -103,6 +105,8 @@ function drawOptions() {
 }
 
 export function setUpPlanner() {
+  // A reload breaks off the request. That is no failure of the search, which goes on afterwards.
+  addEventListener("beforeunload", () => (running = null));
   watch(() => [state.options, state.plan], drawOptions);
   byId("complete").addEventListener("click", () => findWall(state.plan));
   byId("plan").addEventListener("click", () =>

@@ -19,7 +19,8 @@ let slidTo = null; // The work as the slider left it. Sliding on from there is n
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
 const siteOf = ({ type, tile }) => `${type} ${tile}`;
-const without = (these, those) => these.filter((one) => !those.some((other) => siteOf(one) === siteOf(other)));
+const without = (these, those) =>
+  these.filter((one) => !those.some((other) => siteOf(one) === siteOf(other)));
 
 export const playersWithStarts = () =>
   state.scene.replay?.players.filter(({ start_tile }) => start_tile) ?? [];

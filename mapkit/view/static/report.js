@@ -162,10 +162,7 @@ function drawWarnings() {
 }
 
 export function setUpReport() {
-  watch(
-    () => [shownPlan(), currentVerdict(), state.wantedMoment, isSearchingForWall()],
-    drawVerdict,
-  );
+  watch(() => [shownPlan(), currentVerdict(), state.wantedMoment, isSearchingForWall()], drawVerdict);
   watch(() => [shownPlan(), currentVerdict(), state.selected], drawOrder);
   watch(() => [], drawWarnings);
   byId("clear").addEventListener("click", () =>
