@@ -13,7 +13,6 @@ from mapkit.game import WallPlan
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
 from mapkit.report import pictures, printable
-from mapkit.report.header import MapFacts
 from mapkit.view import answers, completion, scene
 from mapkit.view.guard import refuse_strangers, restrict_page
 from mapkit.view.open_maps import OpenMaps, refuse_if_changed
@@ -57,7 +56,7 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     def verdict(game_map: Map) -> Wall:
         return judged(game_map, answers.read_plan(game_map, request.get_data()))
 
-    def to_draw(game_map: Map) -> MapFacts:
+    def to_draw(game_map: Map) -> header.MapFacts:
         return game_map.facts if "art" in request.args else game_map.facts._replace(art=None)
 
     def search(number: int, job: Job) -> Any:

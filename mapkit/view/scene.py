@@ -30,7 +30,6 @@ from mapkit.ground import is_powered
 from mapkit.map import Map
 from mapkit.replays import SECONDS_PER_FRAME, Replay
 from mapkit.report import encode, header, pictures
-from mapkit.report.header import MapFacts
 
 #: The terrain is sent as one picture of the whole map, and as sharp patches of this many tiles a side.
 PATCH_TILES = 16
@@ -161,7 +160,7 @@ def _describe_replay(replay: Replay) -> dict[str, Any]:
     }
 
 
-def sprite(facts: MapFacts, name: str) -> Image.Image:
+def sprite(facts: header.MapFacts, name: str) -> Image.Image:
     """A type's picture in the middle of a square, which is empty if the art lacks it."""
     square = Image.new("RGBA", (SPRITE_PX, SPRITE_PX))
     if facts.art and facts.art.found and (found := facts.art.found.sprite(unit_type(name))):
@@ -169,7 +168,7 @@ def sprite(facts: MapFacts, name: str) -> Image.Image:
     return square
 
 
-def terrain_picture(facts: MapFacts, patch: tuple[int, int] | None) -> Image.Image:
+def terrain_picture(facts: header.MapFacts, patch: tuple[int, int] | None) -> Image.Image:
     """The whole map, or the patch in this column and row."""
     terrain = facts.analysis.terrain
     window, scale = terrain.bounds, _WHOLE_MAP_SIZE / (max(terrain.size_tiles) * TILE_PX)
