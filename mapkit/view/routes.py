@@ -12,7 +12,7 @@ from mapkit.formats import JSON_BYTES
 from mapkit.game import WallPlan
 from mapkit.map import Map
 from mapkit.planning.walls import Wall
-from mapkit.report import pictures, printable
+from mapkit.report import header, pictures, printable
 from mapkit.view import answers, completion, scene
 from mapkit.view.guard import refuse_strangers, restrict_page
 from mapkit.view.open_maps import OpenMaps, refuse_if_changed
