@@ -14,7 +14,7 @@ import mapkit
 from mapkit import report
 from mapkit.cli.inputs import Inputs, at_home
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
-from mapkit.cli.outputs import Guard, Target, save_picture
+from mapkit.cli.outputs import Guard, Target, save_picture, say
 from mapkit.cli.runner import run
 from mapkit.errors import MapError
 from mapkit.report import Answer
@@ -88,6 +88,8 @@ def terrain(
     def answer(game_map: mapkit.Map) -> Answer:
         if art_target:
             save_picture(report.pictures.draw_art(game_map.facts), art_target.path_for(game_map.file))
+            if game_map.facts.art and (problem := game_map.facts.art.problem):
+                say(f"warning: {problem}")
         if npz is not None:
             turns = range(8) if all_orientations else [orientation]
             planes = _planes(game_map, turns, resolution=resolution, scaled=scale, size=size)
