@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import mapkit
 from cli import harness
@@ -16,10 +15,9 @@ from formats.crafted import refused
 from mapkit.guide import Page, Site, make_page
 from mapkit.guide.fairness import Row
 from mapmaker import CLIFF, HIGH, RAMP, MapBuilder
-from tools import need
+from tools import chromium
 
 MARKUP = "</title><img src=x onerror=a()>&amp;"
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 def uneven(name="Uneven"):
@@ -51,12 +49,7 @@ def folder(made, tmp_path):
 
 @pytest.fixture(scope="module")
 def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium, "Chromium")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser,
-    ):
+    with chromium() as browser:
         yield browser.new_page()
 
 

@@ -3,21 +3,19 @@
 import json
 import random
 import re
-import shutil
 import subprocess
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from mapmaker import MapBuilder
 from replay.recorder import CINDER, Game, sample_scenario, walled_game
-from tools import need
+from tools import chromium
 from view.running import COMMAND, PATIENCE_SECONDS, serving
 
 MARKUP = "<img src=x onerror=a()>"
 CINDER_PASS, REPLAY, MARKED_UP, BROKEN, NO_STARTS, NEXT_REPLAY, LAST_REPLAY = range(7)
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 WALL = {
     "start_tile": [8, 9],
     "buildings": [{"type": "depot", "tile": [19, 27]}, {"type": "rax", "tile": [21, 29]}],
@@ -31,12 +29,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium, "Chromium")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=FLAGS) as opened,
-    ):
+    with chromium() as opened:
         yield opened
 
 
