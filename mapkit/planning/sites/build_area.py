@@ -43,6 +43,8 @@ _MAIN_TILES = 36
 _CREEP_MARGIN_PX = 11 * TILE_PX
 # The ground this near a choke stays empty, so that an army can gather and a ramp does not jam.
 _CHOKE_CLEAR_PX = 3 * TILE_PX
+# A building may cut off a nook of this many tiles, but no room that others could use.
+_MOST_LOST_TILES = 16
 
 
 def main_box(analysis: MapAnalysis, start: Start) -> Box:
@@ -134,6 +136,7 @@ class BuildArea:
         self._numbers = np.zeros(self.free.shape, dtype=np.intp)
         self._boxes: list[Box] = []
         self._unit_boxes: list[Box] = []
+        self.beside_depot = self.under([self.depot.footprint.grown(TILE_PX)])
         self._walkway = self._find_walkway(self.open)
 
     def _accesses(
@@ -184,7 +187,7 @@ class BuildArea:
     def sites(self, kind: UnitType, allowed: Mask | None = None, *, addon: bool = False) -> Mask:
         """The top-left tiles where `kind` fits on free tiles that are `allowed`, given power or creep."""
         if kind not in self._sites:
-            self._sites[kind] = open_sites(self.ground, kind)[self.cells]
+            self._sites[kind] = self._first_sites(kind)
         sites = self._sites[kind] & all_in_window(
             self.free if allowed is None else self.free & allowed, *kind.size_tiles
         )
@@ -192,11 +195,23 @@ class BuildArea:
         for room in addon_room(at_origin) if addon else ():
             sites &= np.roll(self.sites(room.type, allowed), (-room.tile.y, -room.tile.x), axis=(0, 1))
         if new_unit_box(at_origin, self.large):
-            # Larvae gather below a hatchery only if its last row takes creep.
-            takes_creep = np.roll(self.ground.terrain.takes_creep[self.cells], 1, axis=0) | (
-                not kind.spreads_creep
+            sites &= np.roll(all_in_window(self._walkway, width, 1), -height, axis=0)
+        return sites
+
+    def _first_sites(self, kind: UnitType) -> Mask:
+        """The legal sites of the empty area from which new units could walk away."""
+        sites = open_sites(self.ground, kind)[self.cells]
+        if box := new_unit_box(Building(kind, self.origin), self.large):
+            y, x = np.multiply(np.nonzero(sites), TILE_PX)
+            sites[sites] = self._army[-1].reach.holds_each(
+                x + box.left + self.large.left, y + box.top + self.large.up
             )
-            sites &= np.roll(all_in_window(self._walkway & takes_creep, width, 1), -height, axis=0)
+        if box and kind.spreads_creep:
+            # Larvae gather below a hatchery only if its last row takes creep.
+            width, height = kind.size_tiles
+            sites &= np.roll(
+                all_in_window(self.ground.terrain.takes_creep[self.cells], width, 1), 1 - height, axis=0
+            )
         return sites
 
     def centers(self, kind: UnitType, sites: Mask) -> tuple[Ints, Ints]:
@@ -207,7 +222,7 @@ class BuildArea:
     def _find_walkway(self, open_: Mask) -> Mask:
         width = math.ceil(self.large.width / TILE_PX)
         parts, count = label_components(all_in_window(open_, width, 1) if width > 1 else open_)
-        beside = parts[self.under([self.depot.footprint.grown(TILE_PX)])]
+        beside = parts[self.beside_depot]
         sizes = np.bincount(parts.ravel(), minlength=count + 1)[beside] * (beside > 0)
         walkway: Mask = parts == (beside[sizes.argmax()] or -1)
         if width > 1:
@@ -215,10 +230,10 @@ class BuildArea:
         return walkway
 
     def add(self, building: Building, *, addon: bool = False, on_walkway: bool = True) -> bool:
-        """Add a building, unless a test by whole tiles shows that it would shut something in.
+        """Add a building, unless it would shut something in. Either way its site is not offered again.
 
-        Among the minerals whole tiles tell nothing, so a building there need not be `on_walkway`. Either way
-        the site is not offered again, and `prove` has the last word.
+        The test goes by whole tiles, and `prove` has the last word. Among the minerals whole tiles tell
+        little, so if a building need not be `on_walkway`, it gets an exact test when it fails that one.
         """
         self._sites[building.type][building.tile.y - self.origin.y, building.tile.x - self.origin.x] = False
         parts = [building, *addon_room(building)] if addon else [building]
@@ -230,11 +245,18 @@ class BuildArea:
             return False
         lane = self.under([_lane_below(building)] if units else [])
         walkway, numbers = self._find_walkway(self.open & ~tiles), self._numbers.copy()
-        if on_walkway:
-            numbers[self.under([building.footprint])] = numbers.max() + 1
-            bordering = np.bincount(numbers[grow(walkway)], minlength=numbers.max() + 1) > 0
-            if not (walkway[self._clear & self._walkway | lane].all() and bordering[numbers].all()):
+        numbers[self.under([building.footprint]) if addon else tiles] = count = numbers.max() + 1
+        bordering = np.bincount(numbers[grow(walkway)], minlength=count + 1) > 0
+        lost = (self._walkway | lane) & ~(walkway | tiles)
+        harmless = np.count_nonzero(lost) <= _MOST_LOST_TILES and not (self._clear | lane)[lost].any()
+        if not (harmless and bordering[numbers].all()):
+            if on_walkway:
                 return False
+            self.buildings[building] = addon
+            self._bisect(self._workers[0], [b for b in self.buildings if b != building], [building])
+            if building not in self.buildings:
+                return False
+            numbers *= bordering[numbers]
         self.buildings[building] = addon
         self._walkway, self._numbers = walkway, numbers
         self._boxes += boxes

@@ -88,7 +88,7 @@ class Packer:
             if (wall.start_tile, wall.at) == (area.base.tile, "main"):
                 exits.append(area.under(box.grown(TILE_PX) for box in wall_boxes(wall)))
         exits = [tiles for tiles in exits if (tiles & walkable).any()]
-        beside_depot = area.under([area.depot.footprint.grown(TILE_PX)])
+        beside_depot = area.beside_depot
         walks = np.minimum(
             grid_walks(walkable, np.array([beside_depot, *exits]), diagonals=False), _FAR_TILES
         )
