@@ -24,7 +24,6 @@ from mapkit.analysis import (
     find_balance,
     find_passages,
     find_path,
-    find_symmetry,
     judge_starts,
     make_planes,
     other_sites,
@@ -260,7 +259,7 @@ class Map:
     @cached_property
     def passages(self) -> tuple[Passage, ...]:
         """By choke id: the largest unit that passes, now and once cleared, and what clearing costs."""
-        return find_passages(self.analysis)
+        return find_passages(self.analysis.ground, self.analysis.partition)
 
     def path(self, start: Point, end: Point, unit: str | UnitType = "scv", *, cleared: bool = False) -> Route:
         """The shortest route between two pixels for a unit's real box. A `Tile` stands for its centre.
@@ -279,7 +278,7 @@ class Map:
 
     @cached_property
     def symmetry(self) -> Symmetry:
-        return find_symmetry(self.analysis)
+        return self.analysis.symmetry
 
     @cached_property
     def balance(self) -> tuple[Balance, ...]:

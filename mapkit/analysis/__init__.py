@@ -24,4 +24,4 @@ from mapkit.analysis.passages import Passage, find_passages
 from mapkit.analysis.path import Route, find_path
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.analysis.planes import Planes, make_planes
-from mapkit.analysis.symmetry import Symmetry, find_symmetry
+from mapkit.analysis.symmetry import Symmetry

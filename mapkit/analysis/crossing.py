@@ -1,11 +1,8 @@
 """Which units get from one side of a small window to the other, by exact free space."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +11,6 @@ from mapkit.analysis.clearing import Clearing
 from mapkit.analysis.model import Choke
 from mapkit.game import TILE_PX, ULTRALISK, WALK_PX, ZERGLING, Box, Neutral, Pixel, UnitType, unit_type
 from mapkit.ground import FreeSpace, Ground, Ints, line_cells
-
-if TYPE_CHECKING:
-    from mapkit.analysis.pipeline import MapAnalysis
 
 # A unit has got through a place once it is this far beyond it.
 THROUGH_PX = 4 * TILE_PX
@@ -78,12 +72,7 @@ def window_round(ground: Ground, boxes: Sequence[Box]) -> Box:
     return Box.around(boxes).grown(THROUGH_PX).clipped(ground.terrain.bounds)
 
 
-def at_choke(analysis: MapAnalysis, choke: Choke) -> Crossing:
-    """`across_choke` for a finished analysis."""
-    return across_choke(analysis.ground, analysis.partition, choke)
-
-
-def across_choke(ground: Ground, partition: Partition, choke: Choke) -> Crossing:
+def at_choke(ground: Ground, partition: Partition, choke: Choke) -> Crossing:
     """From one of a choke's areas to the other, with their other chokes shut so that no unit goes round."""
     cut = Box.around(map(Box.at, choke.ends_px))
     # A field of neutrals may span the map and block many chokes; each looks only at its own part.
@@ -99,8 +88,9 @@ def across_choke(ground: Ground, partition: Partition, choke: Choke) -> Crossing
         return np.asarray(points[partition.area_by_cell[y, x] == area])
 
     others = {other for area in choke.areas for other in partition.areas[area].chokes} - {choke.id}
-    near = [ends for ends in (partition.chokes[other].ends_px for other in others) if _near(window, ends)]
-    shut = _within(window, np.concatenate([_NO_POINTS, *(_line(*ends) for ends in near)]))
+    shut = _within(
+        window, np.concatenate([_NO_POINTS, *(_line(*partition.chokes[other].ends_px) for other in others)])
+    )
     return Crossing(window, (side(choke.areas[0]), side(choke.areas[1])), shut)
 
 
@@ -110,10 +100,6 @@ def sides_of(space: FreeSpace, neutrals: Sequence[Neutral]) -> list[Ints]:
     regions = space.regions_at(*border.T)
     beside = {region for box in {n.box for n in neutrals} for region in space.regions_beside(box, TILE_PX)}
     return [border[regions == region] for region in sorted(beside.intersection(regions.tolist()))]
-
-
-def _near(window: Box, ends: tuple[Pixel, Pixel]) -> bool:
-    return window.overlaps(Box.around(map(Box.at, ends)))
 
 
 def _line(start: tuple[int, int], end: tuple[int, int]) -> Ints:

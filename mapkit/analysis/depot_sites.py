@@ -10,7 +10,7 @@ from mapkit.analysis.model import Base
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.errors import MapError
 from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, Tile, unit_type
-from mapkit.ground import Ground, Ints, Mask, in_the_way, open_sites, sites_overlapping
+from mapkit.ground import Ground, Ints, in_the_way, open_sites, sites_overlapping
 
 NEAR_SITES = 3
 # Sites at the far end of a long line reach only a few patches. A site must mine this share of them.
@@ -18,7 +18,6 @@ LEAST_SHARE_MINED = 2 / 3
 # Most lines have some legal but useless site behind them. A line has two sides only if
 # the trips from behind it are at most this many times as long.
 TWO_SIDED_FACTOR = 1.4
-_CANDIDATES = 16
 # The depot that creep does not hinder, as for the base's own site.
 _DEPOT = unit_type("hatchery")
 _FOOTPRINT = COMMAND_CENTER.footprint_at(Tile(0, 0))
@@ -51,25 +50,16 @@ def other_sites(analysis: MapAnalysis, base_id: int, avoid: Sequence[Tile] = ())
     to_all, to_line = trips_px(both, resources).mean(axis=1), trips_px(both, line)
     extra = to_all[1:] - to_all[0]
     in_range = to_line[1:] <= MINING_RANGE_PX
-    far = _is_across(base, tiles, line)
+    centers = tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0))
+    far = is_across(centers, np.array(base.px), (line[:, :2] + line[:, 2:]) / 2) & bool(base.minerals)
     as_good = to_line[1:].mean(axis=1) <= TWO_SIDED_FACTOR * to_line[0].mean()
     order = np.argsort(extra, kind="stable")
     order = order[in_range[order].mean(axis=1) >= LEAST_SHARE_MINED]
-
-    def best(candidates: Ints, count: int) -> list[int]:
-        """Looking for cliffs is costly, so it is done a few sites at a time."""
-        found: list[int] = []
-        for first in range(0, len(candidates), _CANDIDATES):
-            batch = candidates[first : first + _CANDIDATES]
-            mined = trips_are_clear(analysis.area_mask.smooth, tiles[batch], line) & in_range[batch]
-            found += batch[mined.mean(axis=1) >= LEAST_SHARE_MINED].tolist()
-            if len(found) >= count:
-                break
-        return found[:count]
-
-    near = best(order[~far[order]], NEAR_SITES)
+    mined = trips_are_clear(analysis.area_mask.smooth, tiles[order], line) & in_range[order]
+    order = order[mined.mean(axis=1) >= LEAST_SHARE_MINED]
+    near = order[~far[order]][:NEAR_SITES].tolist()
     # With the near side all taken, even a poor site behind the line is worth knowing.
-    across = best(order[(far & (as_good | (not near)))[order]], 1)
+    across = order[(far & (as_good | (not near)))[order]][:1].tolist()
     sites = []
     for index in sorted(near + across, key=lambda index: (extra[index], index)):
         depot = Building(COMMAND_CENTER, Tile(*tiles[index].tolist()))
@@ -91,12 +81,3 @@ def _legal_tiles(analysis: MapAnalysis, base: Base, avoid: Sequence[Tile]) -> In
         sites[sites_overlapping(_FOOTPRINT, Box.at(tile.center))] = False
     rows, columns = sites_overlapping(_FOOTPRINT, reach)
     return np.asarray(np.argwhere(sites[rows, columns])[:, ::-1] + (columns.start, rows.start))
-
-
-def _is_across(base: Base, tiles: Ints, line: Ints) -> Mask:
-    """Whether a depot at each tile has most patches between itself and the base's own site."""
-    if not base.minerals:
-        return np.zeros(len(tiles), dtype=bool)
-    patches = (line[:, :2] + line[:, 2:]) / 2
-    centers = tiles * TILE_PX + COMMAND_CENTER.center_at(Tile(0, 0))
-    return is_across(centers, np.array(base.px), patches)

@@ -11,9 +11,15 @@ import numpy as np
 from mapkit.analysis.model import Base, Choke
 from mapkit.errors import MapError
 from mapkit.game import SCV, TILE_PX, Pixel
-from mapkit.ground import Ground, Router
+from mapkit.ground import FreeSpace, Ground, Router
 
 Table = tuple[tuple[int | None, ...], ...]
+
+
+def base_spots(bases: Sequence[Base], space: FreeSpace) -> list[Pixel | None]:
+    """For each base, where the unit stands at the depot site, if it can."""
+    spots = ((base.px, space.nearest(base.px)) for base in bases)
+    return [spot if spot and math.dist(spot, px) <= 4 * TILE_PX else None for px, spot in spots]
 
 
 class Distances:
@@ -25,26 +31,13 @@ class Distances:
     def __init__(self, bases: Sequence[Base], ground: Ground | None, chokes: Sequence[Choke]) -> None:
         self.air_px = tuple(tuple(round(math.dist(one.px, other.px)) for other in bases) for one in bases)
         self._chokes = chokes
-        self._bases, self._ground = bases, ground
-
-    @cached_property
-    def _spots(self) -> dict[int, Pixel]:
-        """Where a worker can stand at each base, for the bases that have such a place."""
-        if self._ground is None:
-            return {}
-        space = self._ground.free_space(SCV)
-        spots = ((base, space.nearest(base.px)) for base in self._bases)
-        return {base.id: px for base, px in spots if px and math.dist(px, base.px) <= 4 * TILE_PX}
-
-    @cached_property
-    def _point_of(self) -> dict[int, int]:
-        return {base: index for index, base in enumerate(self._spots)}
-
-    @cached_property
-    def _router(self) -> Router | None:
-        if self._ground is None or not self._spots:
-            return None
-        return Router(self._ground.free_space(SCV), list(self._spots.values()), in_the_open=True)
+        spots = base_spots(bases, ground.free_space(SCV)) if ground else []
+        #: For each base where a worker can stand, its point in the router.
+        self._point_of = {
+            base: index for index, base in enumerate(np.flatnonzero([bool(px) for px in spots]).tolist())
+        }
+        if ground and self._point_of:
+            self._router = Router(ground.free_space(SCV), [px for px in spots if px], in_the_open=True)
 
     @cached_property
     def ground_px(self) -> Table:
@@ -56,15 +49,15 @@ class Distances:
         one, other = self._id(one), self._id(other)
         if one == other:
             return 0
-        if (points := self._points(one, other)) is None or self._router is None:
+        if (points := self._points(one, other)) is None:
             return None
         length = float(self._router.lengths_from(points[0])[points[1]])
         return round(length) if math.isfinite(length) else None
 
     def _id(self, base: object) -> int:
         number = base.id if isinstance(base, Base) else base
-        if not isinstance(number, Integral) or not 0 <= int(number) < len(self._bases):
-            message = f"no base {number!r:.60}; this map has {len(self._bases)}, numbered from 0"
+        if not isinstance(number, Integral) or not 0 <= int(number) < len(self.air_px):
+            message = f"no base {number!r:.60}; this map has {len(self.air_px)}, numbered from 0"
             raise MapError("unknown_base", message)
         return int(number)
 
@@ -77,7 +70,7 @@ class Distances:
     def waypoints_px(self, from_base: int | Base, to_base: int | Base) -> tuple[Pixel, ...] | None:
         """The route that `ground_px` measures."""
         from_base, to_base = self._id(from_base), self._id(to_base)
-        if (points := self._points(from_base, to_base)) is None or self._router is None:
+        if (points := self._points(from_base, to_base)) is None:
             return None
         route = self._router.route(*points)
         return None if route is None else tuple(route if from_base < to_base else route[::-1])

@@ -1,22 +1,13 @@
 """Which units get through each choke, now and once its neutrals are cleared, and which chokes are shut."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from mapkit.analysis.areas import Partition
 from mapkit.analysis.clearing import minerals_in
-from mapkit.analysis.crossing import THROUGH_PX, across_choke, at_choke
+from mapkit.analysis.crossing import THROUGH_PX, at_choke
 from mapkit.analysis.model import Choke
 from mapkit.game import TILE_PX, ULTRALISK, WALK_PX, ZERGLING, Box, Neutral, Pixel, UnitType
 from mapkit.ground import Ground, overlapping
-
-if TYPE_CHECKING:
-    from mapkit.analysis.pipeline import MapAnalysis
-
-# Nothing needs checking where a square that reaches this far from a point of the cut is empty.
-_ROOMY_PX = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +21,15 @@ class Passage:
     minerals_to_mine: int  #: What `to_clear` hold.
 
 
-def find_passages(analysis: MapAnalysis) -> tuple[Passage, ...]:
-    return tuple(_passage(analysis, choke) for choke in analysis.chokes)
+def find_passages(ground: Ground, partition: Partition) -> tuple[Passage, ...]:
+    return tuple(_passage(ground, partition, choke) for choke in partition.chokes)
 
 
-def _passage(analysis: MapAnalysis, choke: Choke) -> Passage:
-    if not choke.blocked_by and _is_roomy(analysis.ground, choke):
+def _passage(ground: Ground, partition: Partition, choke: Choke) -> Passage:
+    if not choke.blocked_by and _is_roomy(ground, choke, 5 * WALK_PX, THROUGH_PX):
         return Passage(choke.id, ULTRALISK, ULTRALISK, (), 0)
-    crossing = at_choke(analysis, choke)
-    ground = analysis.ground.near(crossing.window)
+    crossing = at_choke(ground, partition, choke)
+    ground = ground.near(crossing.window)
     now = crossing.largest(ground, choke.width_px)
     later = now if now == ULTRALISK or not ground.neutrals else crossing.largest(ground.cleared())
     to_clear = () if later is None or later == now else crossing.to_clear(ground, later) or ()
@@ -52,10 +43,10 @@ def with_shut_chokes_marked(ground: Ground, partition: Partition) -> Partition:
     """
     chokes = []
     for choke in partition.chokes:
-        if choke.blocked_by or _is_plainly_open(ground, choke):
+        if choke.blocked_by or _is_roomy(ground, choke, 2 * WALK_PX, 2 * TILE_PX):
             chokes.append(choke)
             continue
-        crossing = across_choke(ground, partition, choke)
+        crossing = at_choke(ground, partition, choke)
         near = ground.near(crossing.window)
         if crossing.passes(near, ZERGLING) or crossing.largest(near, choke.width_px):
             chokes.append(choke)
@@ -66,23 +57,11 @@ def with_shut_chokes_marked(ground: Ground, partition: Partition) -> Partition:
     return partition if tuple(chokes) == partition.chokes else partition.with_chokes(chokes)
 
 
-def _is_plainly_open(ground: Ground, choke: Choke) -> bool:
-    """Whether the terrain is open round the choke's middle, and no neutral is near it."""
-    middle = Box.at(choke.px)
-    square = middle.grown(2 * WALK_PX)
-    return bool(
-        choke.width_px > TILE_PX
-        and ground.terrain.walkable[square.cells(WALK_PX)].all()
-        and not overlapping(ground.obstacles, middle.grown(2 * TILE_PX)).any()
-    )
-
-
-def _is_roomy(ground: Ground, choke: Choke) -> bool:
-    (x0, y0), (x1, y1) = choke.ends_px
-    boxes, terrain = ground.obstacles, ground.terrain
+def _is_roomy(ground: Ground, choke: Choke, terrain_px: int, neutrals_px: int) -> bool:
+    """Whether some point on the choke has so much room to the terrain, and that much more to any neutral."""
+    (x0, y0), (x1, y1), terrain = *choke.ends_px, ground.terrain
     for quarter in (2, 1, 3):
-        spot = Pixel(x0 + (x1 - x0) * quarter // 4, y0 + (y1 - y0) * quarter // 4)
-        square = Box.at(spot).grown(_ROOMY_PX)
+        square = Box.at(Pixel(x0 + (x1 - x0) * quarter // 4, y0 + (y1 - y0) * quarter // 4)).grown(terrain_px)
         if square.clipped(terrain.bounds) == square and terrain.walkable[square.cells(WALK_PX)].all():
-            return not overlapping(boxes, square.grown(THROUGH_PX)).any()
+            return not overlapping(ground.obstacles, square.grown(neutrals_px)).any()
     return False

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
-from mapkit.analysis.areas import DEPOT_SLACK_PX, AreaMask, Partition, find_area_mask, find_partition
+from mapkit.analysis.areas import DEPOT_SLACK_PX, AreaMask, Image, Partition, find_area_mask, find_partition
 from mapkit.analysis.bases import ResourceCluster, find_clusters, find_starts, kept_clear, mineral_line
 from mapkit.analysis.blocked_starts import removed_in_opening, starts_shut_in
 from mapkit.analysis.distances import Distances
 from mapkit.analysis.model import Area, Base, Choke, Start
 from mapkit.analysis.passages import with_shut_chokes_marked
-from mapkit.analysis.symmetry import Motions
+from mapkit.analysis.symmetry import Symmetry, find_symmetry
 from mapkit.errors import Notice
 from mapkit.game import COMMAND_CENTER, WALK_PX, Neutral, Pixel, Tile
 from mapkit.ground import Ground, Mask, label_components
@@ -99,12 +99,16 @@ class MapAnalysis:
         return [COMMAND_CENTER.center_at(cluster.tile) for cluster in self._clusters]
 
     @cached_property
-    def motions(self) -> Motions:
-        return Motions(self.terrain, self._depots, len(self.start_tiles))
+    def _symmetry_and_images(self) -> tuple[Symmetry, list[Image]]:
+        return find_symmetry(self.terrain, self._depots, self.start_tiles)
+
+    @property
+    def symmetry(self) -> Symmetry:
+        return self._symmetry_and_images[0]
 
     @cached_property
     def partition(self) -> Partition:
-        starts, images = len(self.start_tiles), self.motions.images
+        starts, images = len(self.start_tiles), self._symmetry_and_images[1]
         partition = find_partition(
             self.ground, self.area_mask, self._depots, starts, images, self.assumed_gone
         )
@@ -149,8 +153,6 @@ class MapAnalysis:
 
         None where the cause may be tiles that the tile tables lack.
         """
-        if self.partition.is_connected([self._area_of(cluster) for cluster in self._clusters]):
-            return [False] * len(self._clusters)
         land = label_components(self.area_mask.passable)[0]
         on = [land[COMMAND_CENTER.footprint_at(c.tile).cells(WALK_PX)].max(initial=0) for c in self._clusters]
         starts = on[: len(self.start_tiles)]
@@ -169,7 +171,9 @@ class MapAnalysis:
     @cached_property
     def starts(self) -> tuple[Start, ...]:
         partition = self.partition if self.terrain_known else None
-        return find_starts(self.bases, partition, self.distances, self.motions.images, self.assumed_gone)
+        return find_starts(
+            self.bases, partition, self.distances, self._symmetry_and_images[1], self.assumed_gone
+        )
 
     @cached_property
     def kept_clear(self) -> Mask:

@@ -5,12 +5,10 @@ tile for tile. A mirror or a rotation, here called a motion, holds when it moves
 each base near to a base, and walkable ground mostly onto walkable ground.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +17,6 @@ from scipy import ndimage
 from mapkit.analysis.areas import Image
 from mapkit.game import TILE_PX, WALKS_PER_TILE, Pixel, Tile
 from mapkit.ground import Floats, Terrain
-
-if TYPE_CHECKING:
-    from mapkit.analysis.pipeline import MapAnalysis
 
 Axis = Literal["vertical", "horizontal", "diagonal", "antidiagonal"]
 # Points are complex numbers, with the map's centre at 0 and its edges at 1 and -1 on both axes.
@@ -38,17 +33,18 @@ _LEAST_ERROR_PX, _MOST_ERROR_PX = 2 * TILE_PX, 8 * TILE_PX
 
 
 class _Fit(NamedTuple):
-    """`drift` is the bases' mean miss as a share of the map's side; `match` is the ground's correlation."""
+    """A motion that holds, the correlation of the ground with its image, and the start that each goes to."""
 
-    drift: float
+    motion: _Motion
     match: float
-    start_images: tuple[int, ...] = ()
+    start_images: tuple[int, ...]
 
 
+# The most that the bases may miss on average, as a share of the map's side, and the least correlation.
 # Map editors can mirror terrain, so a mirror must fit closely. Rotated terrain is redrawn by eye and fits
 # only roughly, least of all on three-player maps.
-_CLOSE = _Fit(1 / 32, 0.7)
-_ROUGH_BY_ORDER = {4: _Fit(1 / 16, 0.3), 3: _Fit(1 / 12, 0.1), 2: _Fit(1 / 16, 0.5)}
+_CLOSE = (1 / 32, 0.7)
+_ROUGH_BY_ORDER = {4: (1 / 16, 0.3), 3: (1 / 12, 0.1), 2: (1 / 16, 0.5)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,53 +62,41 @@ class Symmetry:
     twins: tuple[tuple[Tile, ...], ...]
 
 
-def find_symmetry(analysis: MapAnalysis) -> Symmetry:
-    motions = analysis.motions
-    holding = [fit for _, fit in motions.holding]
-    return Symmetry(
-        kind="mirror" if motions.axes else "rotation" if holding else "none",
-        axes=motions.axes,
-        order=motions.order,
-        match=round(min(fit.match for fit in holding), 2) if holding else None,
-        twins=_twins(analysis.start_tiles, holding),
-    )
+def find_symmetry(
+    terrain: Terrain, depots: Sequence[Pixel], starts: Sequence[Tile]
+) -> tuple[Symmetry, list[Image]]:
+    """The symmetry, and an image for each mirror and each step of the rotation.
 
-
-class Motions:
-    """The mirrors and the rotation that hold. `depots` are the bases' centres, the `starts` first."""
-
-    def __init__(self, terrain: Terrain, depots: Sequence[Pixel], starts: int) -> None:
-        shape = self._shape = _MapShape(terrain, depots, starts)
-        self.holding: list[tuple[_Motion, _Fit]] = []
-        self.axes: tuple[Axis, ...] = ()
-        self.order = 1
-        for axis, factor in _MIRRORS.items():
-            if fit := shape.fit(partial(_mirrored, factor), _CLOSE):
-                self.axes += (axis,)
-                self.holding.append((partial(_mirrored, factor), fit))
-        square = terrain.size_tiles[0] == terrain.size_tiles[1]
-        turns: dict[int, _Motion | None] = {
-            4: partial(np.multiply, 1j) if square and starts % 4 == 0 else None,
-            3: _third_turn(shape.starts),
-            2: np.negative,
-        }
-        for order, turn in turns.items():
-            if turn and (fit := shape.fit(turn, _CLOSE if self.axes else _ROUGH_BY_ORDER[order])):
-                self.order = order
-                self.holding.append((turn, fit))
-                break
-
-    @property
-    def images(self) -> list[Image]:
-        """One for each mirror, and one for each step of the rotation."""
-        return [
-            Image(
-                partial(self._shape.moved, motion, times),
-                _MOST_ERROR_PX + (_LEAST_ERROR_PX - _MOST_ERROR_PX) * fit.match,
-            )
-            for index, (motion, fit) in enumerate(self.holding)
-            for times in range(1, 2 if index < len(self.axes) else self.order)
-        ]
+    `depots` are the bases' centres, the `starts` first.
+    """
+    shape = _MapShape(terrain, depots, len(starts))
+    axes = {
+        axis: fit
+        for axis, factor in _MIRRORS.items()
+        if (fit := shape.fit(partial(_mirrored, factor), _CLOSE))
+    }
+    holding = [(fit, 1) for fit in axes.values()]
+    square = terrain.size_tiles[0] == terrain.size_tiles[1] and len(starts) % 4 == 0
+    order = 1
+    for turns, turn in {
+        4: square and partial(np.multiply, 1j),
+        3: _third_turn(shape.starts),
+        2: np.negative,
+    }.items():
+        if turn and (fit := shape.fit(turn, _CLOSE if axes else _ROUGH_BY_ORDER[turns])):
+            order = turns
+            holding += [(fit, times) for times in range(1, order)]
+            break
+    images = [
+        Image(
+            partial(shape.moved, fit.motion, times),
+            _MOST_ERROR_PX + (_LEAST_ERROR_PX - _MOST_ERROR_PX) * fit.match,
+        )
+        for fit, times in holding
+    ]
+    kind: Literal["mirror", "rotation", "none"] = "mirror" if axes else "rotation" if holding else "none"
+    match = round(min(fit.match for fit, _ in holding), 2) if holding else None
+    return Symmetry(kind, tuple(axes), order, match, _twins(starts, [fit for fit, _ in holding])), images
 
 
 def _mirrored(factor: complex, points: _Points) -> _Points:
@@ -164,17 +148,17 @@ class _MapShape:
         inner = np.pad(share[rim : height - rim, rim : width - rim], rim, mode="edge")
         return np.asarray(ndimage.uniform_filter(inner, _BLUR_TILES))
 
-    def fit(self, motion: _Motion, limit: _Fit) -> _Fit | None:
-        """How well the motion holds, or None if that is worse than `limit`."""
+    def fit(self, motion: _Motion, limits: tuple[float, float]) -> _Fit | None:
+        """How well the motion holds, or None if that is past the `limits`."""
         drift, images = 0.0, []
         if len(self.starts):
             images = np.abs(motion(self.starts)[:, None] - self.starts).argmin(axis=1).tolist()
         if len(self.bases):
             drift = float(np.abs(motion(self.bases)[:, None] - self.bases).min(axis=1).mean()) / 2
-        if len(set(images)) < len(images) or drift > limit.drift:
+        if len(set(images)) < len(images) or drift > limits[0]:
             return None
         match = self._match(motion)
-        return _Fit(drift, match, tuple(images)) if match >= limit.match else None
+        return _Fit(motion, match, tuple(images)) if match >= limits[1] else None
 
     def _match(self, motion: _Motion) -> float:
         width, height = self._terrain.size_tiles
@@ -193,7 +177,7 @@ class _MapShape:
         return np.asarray((np.column_stack([points.real, points.imag]) + 1) * self._half_px)
 
 
-def _twins(tiles: tuple[Tile, ...], fits: list[_Fit]) -> tuple[tuple[Tile, ...], ...]:
+def _twins(tiles: Sequence[Tile], fits: list[_Fit]) -> tuple[tuple[Tile, ...], ...]:
     groups = [{index} for index in range(len(tiles))]
     for _ in tiles:
         groups = [group | {fit.start_images[index] for fit in fits for index in group} for group in groups]

@@ -100,7 +100,7 @@ def check_chain(game_map, start, end, chokes):
 
 def sizes_passing(game_map, choke, gone):
     """How many of the four sizes of unit get through the choke once these neutrals have gone."""
-    crossing = at_choke(game_map.analysis, choke)
+    crossing = at_choke(game_map.analysis.ground, game_map.analysis.partition, choke)
     ground = game_map.analysis.opening_ground.near(crossing.window).without(gone)
     return sum(crossing.passes(ground, unit) for unit in SIZES)
 

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from mapkit.analysis.areas.label_runs import LabelRuns
 from mapkit.game import WALK_PX, Box, Neutral
-from mapkit.ground import EIGHT_WAYS, Ground, Ints, Mask, all_in_window, grow, label_components
+from mapkit.ground import EIGHT_WAYS, Ground, Mask, all_in_window, grow, label_components
 
 # A rock, tree or pond does not shape an area, because armies walk round it. Up to this many cells it is
 # ignored, unless it is as long as a fence or a ridge, which does steer an army however thin it is.
@@ -17,7 +17,7 @@ DOODAD_CELLS, DOODAD_SPAN_CELLS = 300, 32
 # Every mineral line along a cliff shuts in a little ground. A pocket under this size is not somewhere to go,
 # so the line does not count as blocking a passage.
 POCKET_CELLS = 400
-_BARRIER_MARGIN_CELLS = 24
+_BARRIER_MARGIN_CELLS = 26
 # Some mineral lines cross a passage but leave a gap for small units. Up to this width, the gap is the choke.
 MINERAL_GAP_CELLS = 5
 
@@ -122,6 +122,7 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
     for box in {neutral.box for neutral in blockers}:
         grouped[box.cells(WALK_PX)] = True
     groups = label_components(grouped, diagonals=True)[0]
+    extents = ndimage.find_objects(groups)
     members: dict[int, list[Neutral]] = {}
     for neutral in blockers:
         label = groups[neutral.px.y // WALK_PX, neutral.px.x // WALK_PX]
@@ -130,18 +131,22 @@ def _find_barriers(passable: Mask, blockers: list[Neutral]) -> tuple[tuple[Barri
     narrowing: list[Neutral] = []
     bounds = Box(0, 0, passable.shape[1] * WALK_PX - 1, passable.shape[0] * WALK_PX - 1)
     for label, neutrals in members.items():
-        around = Box.around(neutral.box for neutral in neutrals)
-        reach = around.grown((MINERAL_GAP_CELLS + 1) * WALK_PX)
+        reach = Box.around(neutral.box for neutral in neutrals).grown((MINERAL_GAP_CELLS + 1) * WALK_PX)
         if reach.clipped(bounds) == reach and passable[reach.cells(WALK_PX)].all():
             continue
-        cells = _window_holding(groups, label, around)
+        # A group's pockets may reach well beyond its neutrals.
+        rows, columns = (
+            slice(max(axis.start - _BARRIER_MARGIN_CELLS, 0), axis.stop + _BARRIER_MARGIN_CELLS)
+            for axis in extents[label - 1]
+        )
+        cells = rows, columns
         mask = (groups[cells] == label) & passable[cells]
         rim = grow(grow(mask))
         touches_terrain = not passable[cells][rim].all() or _at_edge(rim).any()
         if touches_terrain and _separates(free[cells], mask, edge_counts=True):
             barriers.append(Barrier(tuple(neutrals), cells, mask))
         elif any(neutral.type.is_mineral for neutral in neutrals):
-            widened = _widened(mask, MINERAL_GAP_CELLS)
+            widened = ndimage.maximum_filter(mask, 2 * MINERAL_GAP_CELLS + 1, mode="constant")
             narrowing += neutrals if _separates(free[cells] & ~widened, widened, edge_counts=False) else []
     return tuple(barriers), narrowing
 
@@ -160,25 +165,5 @@ def _separates(free: Mask, group: Mask, *, edge_counts: bool) -> bool:
     return len(large) >= 2
 
 
-def _widened(mask: Mask, cells: int) -> Mask:
-    """The cells within so many of the mask along both axes."""
-    rows, columns = mask.shape
-    outside = np.ones((rows + 2 * cells, columns + 2 * cells), dtype=bool)
-    outside[cells:-cells, cells:-cells] = ~mask
-    return ~all_in_window(outside, 2 * cells + 1, 2 * cells + 1)[:rows, :columns]
-
-
 def _at_edge(grid: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
-
-
-def _window_holding(groups: Ints, label: int, around: Box) -> tuple[slice, slice]:
-    """A window that holds a whole group, whose pockets may reach well beyond its neutrals."""
-    margin = _BARRIER_MARGIN_CELLS * WALK_PX
-    cells = around.grown(margin).cells(WALK_PX)
-    while True:
-        wider = around.grown(margin + 2 * WALK_PX).cells(WALK_PX)
-        if np.count_nonzero(groups[wider] == label) == np.count_nonzero(groups[cells] == label):
-            return wider
-        margin *= 2
-        cells = around.grown(margin).cells(WALK_PX)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -67,16 +67,6 @@ class Partition:
     def area_at(self, px: Pixel, slack_px: int = 0) -> int | None:
         """The area at a pixel, or failing that the commonest one within `slack_px`."""
         return _area_at(self.area_by_cell, px, slack_px)
-
-    def is_connected(self, areas: Collection[int | None]) -> bool:
-        """Whether chokes, blocked or not, join all of these areas."""
-        reached = {area for area in list(areas)[:1] if area is not None}
-        pending = list(reached)
-        for area in pending:
-            beyond = {self.chokes[choke].beyond(area) for choke in self.areas[area].chokes} - reached
-            reached |= beyond
-            pending += beyond
-        return reached.issuperset(areas)
 
     def with_chokes(self, chokes: Iterable[Choke]) -> "Partition":
         """The same areas with these chokes, which are numbered afresh."""

@@ -64,7 +64,7 @@ def find_clusters(ground: Ground, mask: AreaMask, start_tiles: Sequence[Tile]) -
     resources = _Resources(ground, mask)
     starts = resources.claim_starts(start_tiles)
     others = []
-    pending = resources.unclaimed_lines()
+    pending = resources.clusters(np.flatnonzero(resources.is_mineral & resources.unclaimed))
     while pending:
         cluster = pending.pop()
         if base := resources.claim_cluster(cluster[resources.unclaimed[cluster]]):
@@ -94,7 +94,6 @@ class _Resources:
         self.in_barrier = np.array([stack[0].id in barring for stack in self.stacks], dtype=bool)
         # An empty geyser still yields gas.
         self.unclaimed = (self.amounts > TOKEN_AMOUNT) | ~self.is_mineral
-        self._all_lines = self._lines(np.flatnonzero(self.is_mineral & self.unclaimed))
         self.loose = self._loose_patches()
         fixed = [n for n in ground.neutrals if not n.removable]
         fixed += [stack[0] for stack, loose in zip(self.stacks, self.loose, strict=True) if not loose]
@@ -106,12 +105,12 @@ class _Resources:
     def _loose_patches(self) -> Mask:
         """The patches that belong to no mineral line, and so may be there to block a site or a path."""
         loose = self.is_mineral.copy()
-        for line in self._all_lines:
+        for line in self.clusters(np.flatnonzero(self.is_mineral & self.unclaimed)):
             loose[line] = len(line) < 2 or self.amounts[line].sum() < LEAST_WORTH
         return loose
 
-    def _lines(self, stacks: Ints) -> list[Ints]:
-        """Chains of stacks no more than `LINE_GAP_PX` apart with no cliff between them."""
+    def clusters(self, stacks: Ints) -> list[Ints]:
+        """Chains of stacks no more than `LINE_GAP_PX` apart with no cliff between them, the longest last."""
         if len(stacks) < 2:
             return list(stacks[:, None])
         centers = self.centers[stacks]
@@ -122,20 +121,7 @@ class _Resources:
         joined = self.smooth[y, x].all(axis=1) | touching
         links = csr_array((np.ones(joined.sum()), (one[joined], other[joined])), shape=(len(stacks),) * 2)
         count, labels = connected_components(links, directed=False)
-        order = np.argsort(labels, kind="stable")
-        return np.split(stacks[order], np.searchsorted(labels[order], np.arange(1, count)))
-
-    def clusters(self, stacks: Ints) -> list[Ints]:
-        """The mineral lines among `stacks`, the longest last."""
-        return sorted(self._lines(stacks), key=len)
-
-    def unclaimed_lines(self) -> list[Ints]:
-        """The mineral lines, or the parts of them, that no base has claimed. The longest come last."""
-        parts = (
-            [line] if self.unclaimed[line].all() else self._lines(line[self.unclaimed[line]])
-            for line in self._all_lines
-        )
-        return sorted((part for some in parts for part in some), key=lambda part: (len(part), part[0]))
+        return sorted((stacks[labels == label] for label in range(count)), key=len)
 
     def claim_starts(self, start_tiles: Sequence[Tile]) -> list[ResourceCluster]:
         if not start_tiles:

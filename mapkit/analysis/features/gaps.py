@@ -38,7 +38,7 @@ def _narrow_choke(analysis: MapAnalysis, passage: Passage) -> NarrowEntrance | N
     if passage.largest_unit is None or DRAGOON.fits_within(passage.largest_unit):
         return None
     choke = analysis.chokes[passage.choke]
-    crossing = at_choke(analysis, choke)
+    crossing = at_choke(analysis.ground, analysis.partition, choke)
     ground = analysis.ground.near(crossing.window)
     sides = crossing.landings(crossing.space(ground, DRAGOON), choke.px)
     way = sides and shortest_way(crossing.space(ground, ZERGLING), *sides)

@@ -8,20 +8,14 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from mapkit.analysis.bases import boxes_of
-from mapkit.analysis.crossing import THROUGH_PX
+from mapkit.analysis.distances import base_spots
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import Neutral, Pixel, UnitType
 from mapkit.ground import Floats, FreeSpace, Router, pairs_within
 
 
-def base_spots(analysis: MapAnalysis, space: FreeSpace) -> list[Pixel | None]:
-    """By base id, where the unit stands at the depot site, if it can."""
-    spots = ((base.px, space.nearest(base.px)) for base in analysis.bases)
-    return [spot if spot and math.dist(spot, px) <= THROUGH_PX else None for px, spot in spots]
-
-
 def base_regions(analysis: MapAnalysis, space: FreeSpace) -> list[int | None]:
-    return [spot and space.region_at(spot) for spot in base_spots(analysis, space)]
+    return [spot and space.region_at(spot) for spot in base_spots(analysis.bases, space)]
 
 
 def walks_from(analysis: MapAnalysis, unit: UnitType, points: Sequence[Pixel]) -> Floats:
@@ -30,7 +24,7 @@ def walks_from(analysis: MapAnalysis, unit: UnitType, points: Sequence[Pixel]) -
     The columns are the bases in order of id, followed by `points`.
     """
     space = analysis.ground.free_space(unit)
-    spots = [*base_spots(analysis, space), *points]
+    spots = [*base_spots(analysis.bases, space), *points]
     standing = [index for index, spot in enumerate(spots) if spot]
     router = Router(space, [spot for spot in spots if spot])
     table = np.full((len(points), len(spots)), np.inf)

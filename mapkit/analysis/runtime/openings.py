@@ -29,7 +29,7 @@ def find_openings(analysis: MapAnalysis, passage: Passage, unit: UnitType) -> li
     # A passage takes no account of the neutrals that players remove in the opening.
     if not analysis.assumed_gone and passage.largest_unit and unit.fits_within(passage.largest_unit):
         return [_ALWAYS_OPEN]
-    crossing = at_choke(analysis, analysis.chokes[passage.choke])
+    crossing = at_choke(analysis.ground, analysis.partition, analysis.chokes[passage.choke])
     ground = analysis.opening_ground.near(crossing.window)
     if crossing.passes(ground, unit):
         return [_ALWAYS_OPEN]

@@ -12,6 +12,7 @@ from mapkit.planning.layout.walled_base import WalledBase
 from mapkit.planning.placement import is_legal
 
 _NO_ROOM = Notice("no_room", "no site is left in the main that keeps the lanes and the way out open")
+_NO_GEYSER = Notice("no_geyser", "the main has no free geyser")
 
 
 class Schedule:
@@ -80,13 +81,8 @@ class Schedule:
         return Notice("no_room", f"at its turn, {fault.message}")
 
     def _on_geyser(self, kind: UnitType) -> Building | Notice:
-        base = self._base
-        sites = (Building(kind, geyser.tile, "support") for geyser in base.home.geysers)
-        free = [site for site in sites if site not in self.buildings]
-        if not free:
-            return Notice("no_geyser", "the main has no free geyser")
-        safe = (site for site in free if not base.opens_with(site))
-        return next(safe, Notice("opens_wall", "the wall would open if it took the geyser's place"))
+        sites = (Building(kind, geyser.tile, "support") for geyser in self._base.home.geysers)
+        return next((site for site in sites if site not in self.buildings), _NO_GEYSER)
 
     def _on_parent(self, kind: UnitType) -> Building | Notice:
         """Site an addon or a morph. The wall's buildings get no addon, which could block the way out."""

@@ -22,7 +22,6 @@ from mapkit.planning.placement import is_legal
 from mapkit.planning.sites import boxes_along, home_reach, largest_trained, main_box
 from mapkit.planning.walls import (
     Wall,
-    check_wall,
     plan_wall,
     wall_request,
 )
@@ -148,13 +147,6 @@ class WalledBase:
             if px is None or not (reaches[key].surrounds if unit == LARVA else reaches[key].holds)(px):
                 return producer
         return None
-
-    def opens_with(self, gas: Building) -> bool:
-        """Whether the wall leaks once `gas` replaces its geyser, whose box is larger."""
-        if self.wall.status == "none" or self.wall.holds_with_gas:
-            return False
-        plan = replace(self.wall.as_plan(), buildings=(*self.wall.buildings, gas))
-        return check_wall(self.analysis, self.start, plan).status != self.wall.status
 
     @cached_property
     def way_out_boxes(self) -> list[Box]:

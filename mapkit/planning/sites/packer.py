@@ -1,12 +1,11 @@
 """Fills a build area with blocks of buildings, and the pylons or creep colonies that they need."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from mapkit.game import (
     PYLON,
@@ -34,7 +33,8 @@ from mapkit.ground import (
 from mapkit.planning.placement import best_first
 from mapkit.planning.sites.access import new_unit_box
 from mapkit.planning.sites.blocks import best_block
-from mapkit.planning.sites.build_area import BuildArea, wall_boxes
+from mapkit.planning.sites.build_area import BuildArea, share_around, wall_boxes
+from mapkit.planning.sites.defenses import add_pylon
 
 CREEP_COLONY = unit_type("creep_colony")
 # Where the first creep is scarce, as in a narrow main, a colony that adds little is not worth its own tiles.
@@ -94,7 +94,7 @@ class Packer:
         )
         self._from_home, self._from_exit = walks[0], walks[1:].min(axis=0) if exits else walks[0]
         self._has_exit = bool(exits)
-        self._edges = _share_around(~(area.reached | area.ground.occupied[area.cells]), 5)
+        self._edges = share_around(~(area.reached | area.ground.occupied[area.cells]), 5)
 
         self._off_line = ~analysis.mineral_lines[area.cells]
         beside_mining = beside_depot | area.under(r.footprint.grown(TILE_PX) for r in area.base.resources)
@@ -175,8 +175,10 @@ class Packer:
                 return
             block = [Building(kind, Tile(x + area.origin.x, y + area.origin.y), group.role) for x, y in tiles]
             block = [building for building in block if area.add(building, addon=group.addon)]
-            if kind.needs_power:
-                block = self._power(block)
+            while unpowered := [b for b in block if kind.needs_power and self.sources_for(b) is None]:
+                if not add_pylon(area, unpowered, self.allowed, "support"):
+                    area.remove(unpowered)
+                    block = [building for building in block if building not in unpowered]
             if block and group.role == "production":
                 parts = [
                     *block,
@@ -205,25 +207,6 @@ class Packer:
             cost = np.where(on_creep.any(axis=0), cost - _ON_CREEP * on_creep[0], np.inf)
         return np.asarray(cost)
 
-    def _power(self, block: list[Building]) -> list[Building]:
-        """Add pylons for `block`. Returns those of it that have power; the others give their tiles back."""
-        while unpowered := [building for building in block if self.sources_for(building) is None]:
-            sites, at = (
-                self.area.sites(PYLON, self.allowed),
-                np.array([building.px for building in unpowered]),
-            )
-            x, y = self.area.centers(PYLON, sites)
-            served = is_powered(at[:, :1] - x, at[:, 1:] - y).sum(axis=0)
-            # Of the sites that power most, take one that is tucked against other buildings or a cliff.
-            cost = np.where(served, -served - _share_around(~self.area.open, 4)[sites], np.inf)
-            if not self._add_first(best_first(PYLON, x, y, cost, "support")):
-                self.area.remove(unpowered)
-                return [building for building in block if building not in unpowered]
-        return block
-
-    def _add_first(self, options: Iterable[Building]) -> bool:
-        return any(map(self.area.add, options))
-
     def add_colonies(self, count: int) -> None:
         """Put up to `count` colonies on the first creep, each where it spreads creep over most free tiles."""
         area = self.area
@@ -238,13 +221,5 @@ class Packer:
                 first.x + TILE_PX * across[:, None] - x, first.y + TILE_PX * down[:, None] - y
             ).sum(axis=0)
             cost = np.where(gained >= _LEAST_NEW_CREEP_TILES, -gained, np.inf)
-            if not self._add_first(best_first(CREEP_COLONY, x, y, cost, "support")):
+            if not any(map(area.add, best_first(CREEP_COLONY, x, y, cost, "support"))):
                 return
-
-
-def _share_around(tiles: Mask, side: int) -> Floats:
-    """Per tile, the share of `tiles` in a square round it. An even square lies round the 2x2 site there."""
-    counts = ndimage.correlate(
-        tiles * 1, np.ones((side, side), int), mode="constant", cval=1, origin=side % 2 - 1
-    )
-    return np.asarray(counts / side**2)
