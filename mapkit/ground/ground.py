@@ -102,9 +102,13 @@ class Ground:
         return replace(self, neutrals=tuple(neutral for neutral in self.neutrals if not neutral.removable))
 
     @cached_property
+    def building_boxes(self) -> list[Box]:
+        return [building.box for building in self.buildings]
+
+    @cached_property
     def obstacles(self) -> Ints:
         """The boxes that units surely collide with, as rows of left, top, right, bottom."""
-        boxes = [building.box for building in self.buildings] + [unit.box for unit in self.units]
+        boxes = self.building_boxes + [unit.box for unit in self.units]
         return np.concatenate([self._neutral_arrays.obstacles, as_rows(boxes)])
 
     def free_space(self, unit: UnitType, within: Box | None = None) -> FreeSpace:

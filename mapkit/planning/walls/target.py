@@ -9,15 +9,16 @@ import numpy as np
 
 from mapkit.analysis import Base, Choke, MapAnalysis, Start, chokes_crossed
 from mapkit.errors import Notice
-from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, RaceRules, Unit, UnitType
+from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, RaceRules, UnitType
 from mapkit.ground import Floats, Ground, Ints, barriers
 
 #: A wall may lean on a patch of its own minerals only if that has this many, and so lasts past the opening.
 RICH_PATCH = 1000
 # Two bridges side by side, or the two ways round a rock, are one exit to a player.
 _BESIDE_PX = 10 * TILE_PX
-# A wall this near to its chokes is at them, even if it is nearer still to the other end of the same ramp.
-_AT_A_CHOKE_PX = 3 * TILE_PX
+# A wall this near to its chokes is at them, even if the same passage has another choke that is nearer still.
+# There is often no building ground any nearer.
+_AT_A_CHOKE_PX = 8 * TILE_PX
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,15 +103,24 @@ class Target:
         """The pixels from each line (rows) to each point (columns)."""
         return _from_each(self.lines, x, y)
 
-    def is_elsewhere(self, links: Sequence[Building], plugs: Sequence[Unit]) -> bool:
+    def is_nearer_to_another_choke(self, pieces: Sequence[Pixel]) -> bool:
         """Whether a wall of these pieces stands at one of the chokes `not_at`, rather than at its own."""
-        pieces = [link.px for link in links] + [plug.px for plug in plugs]
-        if not (self.not_at and pieces):
-            return False
         own, other = (
             _from_each(c, *np.array(pieces).T).min(axis=0).mean() for c in (self.lines, self.not_at)
         )
         return bool(own > max(other, _AT_A_CHOKE_PX))
+
+    @cached_property
+    def inside_open_exits(self) -> list[Pixel]:
+        """A point just behind each choke that is left open."""
+        partition, points = self.analysis.partition, []
+        for choke in self.left_open:
+            (x0, y0), (x1, y1) = choke.ends_px
+            step = 2 * TILE_PX / max(math.hypot(x1 - x0, y1 - y0), 1)
+            dx, dy = round((y0 - y1) * step), round((x1 - x0) * step)
+            sides = (Pixel(choke.px.x + dx, choke.px.y + dy), Pixel(choke.px.x - dx, choke.px.y - dy))
+            points += [px for px in sides if partition.area_at(px) in self.areas]
+        return points
 
     def routes_to(self, starts: Iterable[Base], source: Base) -> list[tuple[Pixel, ...]]:
         """A worker's routes from `source` without the wall, shortest first, but none by an open exit."""

@@ -48,11 +48,9 @@ class Candidate:
         plugs = place_plugs(self._chain, ground, request.slack)
         if plugs is None or (plugs and not finder.is_within(*np.array([u.px for u in plugs]).T).all()):
             return False
-        if finder.target.is_elsewhere(links, plugs):
-            return False
         buildings = (*request.keep, *usual_order(request.rules, links))
         self._wall = WallEvaluation(finder.reachability, request.attacker, buildings, plugs, request.slack)
-        if not self._wall.holds_on(finder.counted_on, request.slack):
+        if not self._wall.holds_on(finder.counted_on, request.slack) or self._wall.is_elsewhere(links):
             return False
         for link, px in spots.items():
             if px is None or not self._wall.is_behind(px):

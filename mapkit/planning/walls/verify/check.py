@@ -104,7 +104,7 @@ def _verdict(analysis: MapAnalysis, start: Start, plan: WallPlan, slack: int) ->
         where = f" at pixel {wall.leak.px.x},{wall.leak.px.y}" if wall.leak else ""
         how = "hops a corner" if wall.leak and len(wall.leak.route_px) == 1 else "walks in"
         return replace(wall, reason=Notice("leak", f"an enemy {against.short_name} {how}{where}"))
-    if target.is_elsewhere([plan.buildings[index] for index in wall.opened_by], plan.plugs):
+    if evaluation.is_elsewhere([plan.buildings[index] for index in wall.opened_by]):
         message = "these buildings make a wall somewhere else; near the chokes asked for they leave a way in"
         return replace(blank, reason=Notice("elsewhere", message))
     unknown = analysis.terrain.unknown[reachability.works.cells(TILE_PX)].any()

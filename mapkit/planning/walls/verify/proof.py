@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -194,6 +195,18 @@ class WallProof:
     @property
     def shelters_a_further_base(self) -> bool:
         return any(b not in self.target.protect and b.area not in self.target.areas for b in self.protected)
+
+    def is_elsewhere(self, links: Sequence[Building]) -> bool:
+        """Whether it fails to close the very chokes that were asked for, though it holds.
+
+        It may stand at another choke. Or it may enclose only the base, so that enemies still walk through the
+        chokes to those that are left open.
+        """
+        target, pieces = self.target, [link.px for link in links] + [plug.px for plug in self.plugs]
+        if not (target.not_at and pieces):
+            return False
+        free = (px for px in target.inside_open_exits if self._attacker.nearest(px, TILE_PX))
+        return target.is_nearer_to_another_choke(pieces) or not all(map(self.is_behind, free))
 
     @cached_property
     def _attacker(self) -> Flood:

@@ -175,5 +175,5 @@ class Reachability:
 def _with_what_covers(depots: Sequence[Box], ground: Ground) -> Goals:
     """`depots`, and the box of any building on a depot's site, since that could hide the depot's own box."""
     centers = [depot.center for depot in depots]
-    boxes = (building.box for building in ground.buildings)
+    boxes = ground.building_boxes
     return tuple(dict.fromkeys([*depots, *(box for box in boxes if any(map(box.contains, centers)))]))
