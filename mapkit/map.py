@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
 import mapkit
@@ -298,7 +299,10 @@ class Map:
     @cached_property
     def default_walls(self) -> tuple[Wall, ...]:
         """What `analyze` plans unless it is told otherwise: each race's wall at every main and front."""
-        return tuple(wall for race in RACES for at in ("main", "front") for wall in self.walls(race, at=at))
+        # Walls at one place share floods of the map, so they are planned one after another.
+        asked = product(self.starts, ("main", "front"), RACES)
+        walls = [wall for start, at, race in asked for wall in self.walls(race, at=at, start=start)]
+        return tuple(sorted(walls, key=lambda wall: (RACES.index(wall.race), wall.at != "main")))
 
     def check(
         self, plan: WallPlan, *, against: Units | None = None, cleared: bool = False, slack: int = 2

@@ -292,7 +292,7 @@ def test_a_plug_with_too_much_slack_is_found_out(gorge, slack, is_false):
     plug = {"type": "zealot", "px": [750, 716], "slack_px": slack}
     depots = [{"type": "depot", "tile": [22, y]} for y in (18, 20)]
     wall = gorge_wall(buildings=depots, gate=None, spawns=[], stops=[], status="plugged", plugs=[plug])
-    assert ["within its slack" in fault for fault in gorge_faults(gorge, wall)] == [True] * is_false
+    assert ["within their slack" in fault for fault in gorge_faults(gorge, wall)] == [True] * is_false
 
 
 @pytest.mark.parametrize(

@@ -211,8 +211,7 @@ def test_a_wall_is_judged_at_the_choke_asked_for_or_not_at_all():
     verdicts = {c.id: game_map.check(replace(RAMP_WALL, at="choke", chokes=(c.id,))) for c in game_map.chokes}
     assert all((wall.at, wall.chokes) == ("choke", (choke,)) for choke, wall in verdicts.items())
     assert tuple(choke for choke, wall in verdicts.items() if wall.status == "sealed") == home.main_chokes
-    assert verdicts[enemy.main_chokes[0]].reason.code == "elsewhere"
-    assert "way_round" in {wall.reason.code for wall in verdicts.values() if wall.reason}
+    assert verdicts[home.front_chokes[0]].status == verdicts[enemy.main_chokes[0]].status == "open"
 
 
 def test_chokes_that_are_not_those_of_the_place_asked_for_get_a_caveat():

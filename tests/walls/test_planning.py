@@ -7,11 +7,11 @@ import pytest
 
 import mapkit
 import oracle
-from judging import HOME, RIVAL, SAMPLES, built, faults, sample, siege, valley, wall_at_home
+from judging import HOME, SAMPLES, built, faults, sample, siege, valley, wall_at_home
 from mapkit import unit_type
 from mapkit.game.units import GROUND_UNITS, RACES
 from mapkit.planning.walls.search import best_first, budget
-from mapmaker import CLIFF, LOW, ROUGH
+from mapmaker import CLIFF, ROUGH
 
 
 def names(buildings):
@@ -102,16 +102,6 @@ def test_a_choke_id_names_the_same_site_as_main():
     game_map = built(valley((13, 5)))
     by_id = wall_at_home(game_map, at=game_map.start_at(HOME).main_chokes[0])
     assert replace(by_id, at="main") == wall_at_home(game_map)
-
-
-def test_a_third_base_is_walled_at_its_own_choke():
-    builder = valley((4, 3)).fill(CLIFF, 0, 22, 30, 2).fill(LOW, 20, 22, 4, 2).base(9, 30, "left")
-    game_map = built(builder)
-    (choke,) = (choke for choke in game_map.chokes if choke.px.y > 20 * 32)
-    wall = wall_at_home(game_map, at=choke.id, against="zealot")
-    assert (wall.status, wall.at, wall.protects_tiles) == ("sealed", "choke", ((9, 30),))
-    (rivals,) = game_map.walls("terran", at=choke.id, start=RIVAL)
-    assert rivals.reason.code == "way_round"
 
 
 @pytest.mark.parametrize(("hallucinated", "chokes"), [(False, 1), (True, 2)])

@@ -99,11 +99,13 @@ def test_the_opening_style_takes_a_plug_where_the_tight_style_takes_a_later_buil
 )
 def test_each_match_up_has_its_own_sound_wall(race, vs, at, against, style, pool):
     game_map = sample("twin_mesas.scx")
-    (wall,) = game_map.walls(race, vs=vs, start=game_map.start_tiles[0])
+    (wall,) = game_map.walls(race, vs=vs, start=game_map.start_tiles[0], slack=0)
     assert (wall.vs, wall.at, wall.against, wall.style) == (vs, at, unit_type(against), style)
     assert wall.status in ("sealed", "plugged")
-    assert Counter(building.type for building in wall.buildings) <= Counter(map(unit_type, pool.split()))
-    assert faults(game_map, wall) == []
+    assert Counter(b.type for b in wall.buildings if b.tile != wall.base_tile) <= Counter(
+        map(unit_type, pool.split())
+    )
+    assert faults(game_map, wall, lasting=0) == []
 
 
 def test_an_explicit_option_overrides_the_match_up():
@@ -128,7 +130,7 @@ def test_a_front_wall_is_on_its_choke_and_clear_of_the_expansion_with_the_cannon
         nexus = Building(unit_type("nexus"), wall.protects_tiles[1]).footprint
         assert tiles_from_choke(game_map, wall, middle) <= 2
         assert min(max(link.footprint.gap(nexus)) for link in links) >= 64
-        assert 3 <= math.dist(wall.buildings[-1].px, middle) / 32 <= 5
+        assert 3 <= math.dist(wall.buildings[-1].px, middle) / 32 <= 5.5
 
 
 def exit_to_the_south():

@@ -44,6 +44,8 @@ class Rank(NamedTuple):
     buildings: int = 0
     #: In the opening style, three or more. Players seldom have that many units to spare.
     needs_many_plugs: bool = False
+    #: One of its pieces is a neutral with under 1,000 minerals or hit points, which an enemy soon removes.
+    has_a_weak_neutral: bool = False
     #: Standing up to 14 tiles from the choke, rather than 7.
     is_further: bool = False
     cost: float = 0
@@ -65,8 +67,8 @@ LATER_POOL = (0, 1, 31, 83)
 IN_THE_WALL = dict(
     zip(types("pylon cannon sunken forge gateway hatchery den"), (1, 2, 2, -10, -10, -12, -12), strict=True)
 )
-#: For leaning on a neutral that is gone at once. It halves for one with this many minerals or hit points.
-WEAK_NEUTRAL, HALF_WEAK = 20, 1000
+#: For a neutral as a piece, if it has this many minerals or hit points. A stronger one costs less.
+REMOVABLE_PIECE, WEAK_NEUTRAL = 10, 1000
 
 # Where each building stands.
 BEYOND_THE_CHOKE = 0.5  # More for each tile outside, which is more ground to defend.
@@ -257,14 +259,16 @@ class Costs:
         let_off = {_FACTORY} if request.style == "tight" else set()
         if trapping - kept or (request.spawn_inside and {producer for producer, _ in outside} - let_off):
             return None
+        strength = _weakest_neutral(wall)
         usual_units_outside = (producer for producer, unit in outside if unit == TRAINS[producer][0])
         cost = (
             sum(map(self.of_spawn_outside, usual_units_outside))
             + LOST_UNIT * bool(trapping)
             + TIGHT_FIT * wall.is_tight_fit
             + SHELTERS_A_FURTHER_BASE * wall.shelters_a_further_base
-            + self._of_neutrals(wall)
+            + REMOVABLE_PIECE * 2 * WEAK_NEUTRAL / (WEAK_NEUTRAL + strength)
         )
+        rank = rank._replace(has_a_weak_neutral=strength < WEAK_NEUTRAL)
         if not (wall.is_off_route() or wall.has_awkward_way_out):
             return rank.plus(cost)
         return self._with_fault(rank.plus(cost + MISSES_THE_WAY_OUT))
@@ -272,13 +276,6 @@ class Costs:
     def _with_fault(self, rank: Rank) -> Rank:
         """A caller who names the buildings is promised the fewest of them, so then a fault is only a cost."""
         return rank._replace(has_a_fault=not self.request.own_pool)
-
-    def _of_neutrals(self, wall: WallEvaluation) -> float:
-        """By the weakest neutral that is a piece of the wall. Those stacked on one spot go one by one."""
-        strength: Counter[Box] = Counter()
-        for neutral in wall.neutral_pieces:
-            strength[neutral.box] += neutral.amount if neutral.type.is_mineral else neutral.hit_points
-        return max((WEAK_NEUTRAL * HALF_WEAK / (HALF_WEAK + each) for each in strength.values()), default=0)
 
     def once_ordered(self, rank: Rank, wall: WallEvaluation, addons_without_room: int) -> Rank:
         """`rank` with what goes wrong in building the wall in its order, and what belongs behind it."""
@@ -311,6 +308,14 @@ class Costs:
         cost = np.abs(depth - DEFENSE_DEPTH_TILES[kind]) + CANNON_EXPOSED * exposed * kind.needs_power - worth
         cost += DEFENSE_CROWDS_THE_EXPANSION * self._crowds(kind, x, y)
         return np.asarray(cost + DEFENSE_IN_THE_DOORWAY * _in_the_doorway(kind, x, y, plugs))
+
+
+def _weakest_neutral(wall: WallEvaluation) -> float:
+    """Its minerals or hit points. Those stacked on one spot have to be removed one by one, so they add up."""
+    strength: Counter[Box] = Counter()
+    for neutral in wall.neutral_pieces:
+        strength[neutral.box] += neutral.amount if neutral.type.is_mineral else neutral.hit_points
+    return min(strength.values(), default=math.inf)
 
 
 def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> Mask:

@@ -75,10 +75,13 @@ class Candidate:
             return None
         finder.budget.spend(_EVALUATION_STEPS * (1 + 2 * request.defenses))
         kept = {building.tile for building in request.keep}
-        if (wall := wall.in_best_order(len(list(takewhile(lambda b: b.tile in kept, buildings))))) is None:
+        standing = len(list(takewhile(lambda building: building.tile in kept, buildings)))
+        if (wall := wall.in_best_order(standing)) is None:
             return None
         if (missing := request.defenses - sum(b.role == "defense" for b in wall.buildings)) > 0:
             wall = wall.with_buildings(placer.with_defenses(wall.buildings, missing))
+            # A defence comes last, unless the wall would by then have shut its builder out.
+            wall = (wall.in_best_order(standing) if wall.builder_cut_off else None) or wall
             rank = costs.once_standing(sketched, wall)
         finder.budget.spend(_EVALUATION_STEPS * 4 * wall.leans_on_minerals)
         if rank is None or (request.lasting and plugs_once_mined_out(wall, request.plug) is None):

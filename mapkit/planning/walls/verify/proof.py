@@ -155,16 +155,20 @@ class WallProof:
         beside = [n for n in self.bare.neutrals if n.removable and any(map(n.box.overlaps, pieces))]
         return [neutral for neutral in beside if neutral in self.relies_on]
 
+    @property
+    def _latest_held(self) -> Ground:
+        """The bare ground at the latest time of the game at which the wall still holds."""
+        return (
+            self.late_game if self.lasts else self.target.with_gas_taken if self.holds_with_gas else self.bare
+        )
+
     @cached_property
     def plugs_with_slack(self) -> tuple[Plug, ...]:
         """The slack is what the wall keeps for as long as it holds."""
-        ground = (
-            self.late_game if self.lasts else self.target.with_gas_taken if self.holds_with_gas else self.bare
-        )
         most = min([MOST_SLACK_PX, *(most_slack_px(plug.type) for plug in self.plugs)])
         slack = min(self._slack_held, most)
         more = range(slack + 1, most + 1) if self.holds and self.plugs else ()
-        slack += bisect(more, False, key=lambda px: self.leaks(self._built_on(ground, px)))
+        slack += bisect(more, False, key=lambda px: self.leaks(self._built_on(self._latest_held, px)))
         return tuple(Plug(plug.type, plug.px, slack) for plug in self.plugs)
 
     # Who gets in
@@ -181,7 +185,8 @@ class WallProof:
 
     @cached_property
     def needs_plugs(self) -> bool:
-        return bool(self.plugs) and self.leaks(self.unplugged)
+        """Now, or once the gas is taken or the minerals are gone."""
+        return bool(self.plugs) and self.leaks(self._latest_held.adding(self.standing.values()))
 
     @cached_property
     def protected(self) -> list[Base]:

@@ -26,6 +26,8 @@ def find_stages(wall: WallEvaluation, plug: UnitType) -> Iterator[Stage]:
         # A gas building is smaller than its geyser. Any other building can only narrow the way in.
         may_open = building.type.is_gas_building
         is_near = index in standing and building.box.overlaps(wall.window.box)
+        # What stands behind a wall closes nothing, though it may take the place of an earlier stage's plug.
+        is_near = is_near and (building.role == "wall" or not _can_stand(ground, plugs or ()))
         has_changed = not index or may_open or (is_near and plugs != [])
         searched += has_changed
         if is_last:

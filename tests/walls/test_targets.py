@@ -1,0 +1,159 @@
+"""Walls at a further base, and at chokes that the caller names."""
+
+import json
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from click.testing import CliRunner
+
+import corpus
+import mapkit
+from judging import HOME, RIVAL, built, faults, siege, valley, wall_at_home
+from mapkit.cli import cli
+from mapkit.game import RACES
+from mapkit.planning.walls import further_bases
+from mapkit.planning.walls.search import best_first
+from mapmaker import CLIFF, LOW, MapBuilder
+
+THIRD, MIDDLE = (44, 52), (44, 8)
+BUILDINGS = {
+    "terran": {"supply_depot", "bunker"},
+    "protoss": {"pylon", "gateway", "photon_cannon"},
+    "zerg": {"hatchery", "evolution_chamber", "sunken_colony"},
+}
+
+
+def with_a_third():
+    """Two starts with a natural each, a base between them, and one to the south with two narrow exits."""
+    builder = MapBuilder(100, 64)
+    for x in (18, 80):
+        builder.fill(CLIFF, x, 0, 2, 40).fill(LOW, x, 30, 2, 3)
+    builder.fill(CLIFF, 0, 40, 100, 24).fill(LOW, 30, 44, 32, 18).fill(LOW, 32, 40, 2, 4).fill(
+        LOW, 57, 40, 2, 4
+    )
+    builder.base(6, 8, "left", start=True).base(90, 8, "right", start=True)
+    builder.base(6, 28, "left").base(90, 28, "right")
+    return builder.base(*THIRD, "bottom").base(*MIDDLE, "top")
+
+
+@cache
+def three_bases():
+    return built(with_a_third())
+
+
+def exits(game_map):
+    area = next(base.area for base in game_map.bases if base.tile == THIRD)
+    return tuple(choke.id for choke in game_map.chokes if area in choke.areas)
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_a_base_has_every_exit_closed_with_the_buildings_of_the_middle_game(race):
+    game_map = three_bases()
+    (wall,) = game_map.walls(race, base=THIRD)
+    assert (wall.at, wall.status, wall.protects_tiles, wall.base_tile) == ("base", "plugged", (THIRD,), THIRD)
+    assert (wall.chokes, len(wall.chokes)) == (exits(game_map), 2)
+    assert {building.type.short_name for building in wall.buildings} <= BUILDINGS[race]
+    assert "defense" in [b.role for b in wall.buildings] or "few_defenses" in [c.code for c in wall.caveats]
+    assert faults(game_map, wall) == []
+
+
+def test_a_base_is_named_by_id_or_by_any_tile_at_it_and_belongs_to_the_nearest_start():
+    game_map = three_bases()
+    base = next(base for base in game_map.bases if base.tile == THIRD)
+    names = (base.id, base, f"{base.id}", (46, 55), "46, 55")
+    (wall,) = {game_map.walls("terran", base=name) for name in names}
+    assert wall[0].start_tile == (6, 8)
+    assert game_map.walls("terran", base=base, start=(90, 8))[0].start_tile == (90, 8)
+
+
+def test_all_means_the_bases_that_are_no_main_or_natural_and_open_ground_takes_no_search(monkeypatch):
+    walls = three_bases().walls("terran", base="all")
+    assert [wall.base_tile for wall in walls] == [MIDDLE, THIRD]
+    open_field = built(valley((3, 30)).base(20, 30, "bottom").base(22, 4, "top"))
+    monkeypatch.setattr(best_first, "Finder", None)
+    (wall,) = open_field.walls("terran", base=(20, 30))
+    assert (wall.status, wall.reason.code) == ("none", "open_ground")
+
+
+def test_a_base_wall_is_checked_at_its_base_however_the_file_names_it(tmp_path):
+    path = str(with_a_third().save(tmp_path / "third.scx"))
+    printed = CliRunner().invoke(
+        cli, ["wall", path, "--race", "protoss", "--base", "44,52", "--defenses", "2"]
+    )
+    (wall,) = json.loads(printed.stdout)["walls"]
+    assert sum(building["role"] == "defense" for building in wall["buildings"]) == 2
+    for left_out in ((), ("base_tile",), ("base_tile", "protects_tiles")):
+        plan = json.dumps({key: value for key, value in wall.items() if key not in left_out})
+        document = json.loads(CliRunner().invoke(cli, ["check", path, "-"], input=plan).stdout)
+        (checked,) = document["walls"]
+        assert (checked["status"], checked["protects_tiles"]) == ("plugged", [list(THIRD)])
+        assert document["warnings"] == []
+
+
+def test_several_chokes_seal_the_base_behind_them_and_one_alone_is_partial():
+    game_map = three_bases()
+    one, other = exits(game_map)
+    (both,) = game_map.walls("terran", at=f"{one},{other}", start=(6, 8))
+    assert (both.status, both.chokes, both.protects_tiles) == ("sealed", (one, other), (THIRD,))
+    (partial,) = game_map.walls("terran", at=one, start=(6, 8))
+    assert (partial.status, partial.chokes, partial.open_chokes) == ("partial", (one,), (other,))
+    assert max(abs(building.px.x - game_map.chokes[one].px.x) for building in partial.buildings) < 8 * 32
+    assert faults(game_map, both) == faults(game_map, partial) == []
+    assert game_map.check(partial.as_plan()).status == "partial"
+    assert game_map.check(replace(partial.as_plan(), open_chokes=())).status == "partial"
+
+
+def test_a_choke_serves_the_base_behind_it_for_any_owner():
+    game_map = built(valley((4, 3)).fill(CLIFF, 0, 22, 30, 2).fill(LOW, 20, 22, 4, 2).base(9, 30, "left"))
+    (choke,) = (choke for choke in game_map.chokes if choke.px.y > 20 * 32)
+    walls = game_map.walls("terran", at=choke.id, against="zealot")
+    assert [(wall.start_tile, wall.status, wall.protects_tiles) for wall in walls] == [
+        (start, "sealed", ((9, 30),)) for start in (HOME, RIVAL)
+    ]
+
+
+def test_a_choke_into_an_empty_dead_end_gets_no_wall():
+    game_map = built(valley((4, 3)).fill(CLIFF, 0, 22, 30, 2).fill(LOW, 20, 22, 4, 2))
+    (choke,) = (choke for choke in game_map.chokes if choke.px.y > 20 * 32)
+    assert wall_at_home(game_map, at=choke.id).reason.code == "no_base_behind"
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"base": 99}, "unknown_base"),
+        ({"base": (70, 20)}, "unknown_base"),
+        ({"base": "third"}, "bad_argument"),
+        ({"base": 4, "at": "main"}, "bad_argument"),
+        ({"at": "base"}, "bad_argument"),
+        ({"at": []}, "bad_argument"),
+        ({"at": "1,99"}, "unknown_choke"),
+        ({"slack": 9}, "out_of_range"),
+        ({"slak": 1}, "bad_argument"),
+    ],
+)
+def test_a_wrong_target_is_refused(options, code):
+    with pytest.raises(mapkit.MapError) as refusal:
+        three_bases().walls("terran", **options)
+    assert refusal.value.code == code
+
+
+@corpus.needs_corpus
+def test_a_wall_is_never_at_another_choke_than_the_one_asked_for():
+    game_map = corpus.load("Polypoid")
+    (wide,), (narrow,) = (game_map.walls("terran", start=11, at=choke) for choke in (8, 17))
+    assert (wide.status, wide.chokes) == ("none", (8,))
+    assert (narrow.status, narrow.chokes, narrow.open_chokes) == ("partial", (17,), (22,))
+    assert faults(game_map, narrow) == []
+
+
+@corpus.each(corpus.LADDER)
+@pytest.mark.parametrize("race", ["terran", "protoss"])
+def test_every_wall_at_a_further_base_holds(name, race):
+    game_map = corpus.load(name)
+    walls = game_map.walls(race, base="all")
+    assert [wall.base_tile for wall in walls] == [base.tile for base in further_bases(game_map.analysis)]
+    for wall in walls:
+        assert wall.status == "none" or wall.base_tile in siege(game_map, wall).protected
+        assert faults(game_map, wall) == []
