@@ -70,7 +70,7 @@ def test_a_base_is_named_by_id_or_by_any_tile_at_it_and_belongs_to_the_nearest_s
 def test_all_means_the_bases_that_are_no_main_or_natural_and_open_ground_takes_no_search(monkeypatch):
     walls = three_bases().walls("terran", base="all")
     assert [wall.base_tile for wall in walls] == [MIDDLE, THIRD]
-    open_field = built(valley((3, 30)).base(20, 30, "bottom").base(22, 4, "top"))
+    open_field = built(valley((3, 30)).base(20, 30, "bottom").base(22, 6, "top"))
     monkeypatch.setattr(best_first, "Finder", None)
     (wall,) = open_field.walls("terran", base=(20, 30))
     assert (wall.status, wall.reason.code) == ("none", "open_ground")

@@ -121,8 +121,11 @@ def _standing(target: Target, keep: Sequence[Building]) -> tuple[Building, ...]:
 def _reported(found: Found, request: WallRequest, blank: Wall, brief: bool) -> Wall:
     """The wall with all its facts. A zerg wall begins with the hatchery of its base, whose creep it needs."""
     proof, target = found.wall, found.wall.target
-    depots = [target.depot(base) for base in target.protect if base.id != target.owner.base]
-    first = [d for d in depots if d.type.spreads_creep and not placement_fault(target.analysis.ground, d)]
+    first = [
+        d
+        for d in target.expansions
+        if d.type.spreads_creep and not placement_fault(target.analysis.ground, d)
+    ]
     if first:
         proof = replace(proof, buildings=(*first, *proof.buildings), first=len(first) + proof.first)
     wall = summarise(proof, blank)

@@ -6,16 +6,15 @@ build. To add a preference, name its weight here and add it in the method that h
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mapkit.analysis import Choke
-from mapkit.game import TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, Unit, UnitType, tech_depth, types
-from mapkit.ground import Floats, Ints, Mask, addon_room
-from mapkit.planning.placement import distances
+from mapkit.game import TILE_PX, TRAINS, WALK_PX, Box, Building, Pixel, UnitType, tech_depth, types
+from mapkit.ground import Floats, Ints
 from mapkit.planning.walls.building_sets import BuildingSet
 from mapkit.planning.walls.matchups import Pool
 from mapkit.planning.walls.request import MOST_BUILDINGS, WallRequest
@@ -73,7 +72,7 @@ REMOVABLE_PIECE, WEAK_NEUTRAL = 10, 1000
 # Where each building stands.
 BEYOND_THE_CHOKE = 0.5  # More for each tile outside, which is more ground to defend.
 LOW_GROUND = 8
-CROWDS_THE_EXPANSION, EXPANSION_ROOM_PX = 5, 2 * TILE_PX
+CROWDS_THE_EXPANSION = 5
 
 # The shape of the whole.
 PER_TILE_OF_DEPTH = 1
@@ -99,22 +98,7 @@ MISSES_THE_WAY_OUT, STALLS = 20, 30
 NO_ADDON_ROOM = 3
 FEW_DEFENSES, NO_DEFENSE = 8, 16
 
-# Behind the wall. A pylon stands out of melee reach and leaves room for a cannon before it.
-SUPPORT_DEPTH_PX = 80
-SUPPORT_PER_TILE_FROM_MIDDLE = 0.25
-#: Beside a plug, a building narrows the army's way out.
-SUPPORT_IN_THE_DOORWAY, DEFENSE_IN_THE_DOORWAY, DOORWAY_PX = 1, 2, 2 * TILE_PX
-SUPPORT_CROWDS_THE_EXPANSION, DEFENSE_CROWDS_THE_EXPANSION = 1.25, 0.625
-#: Within a tile of the wall, melee units can hit a cannon through a gap.
-CANNON_EXPOSED = 2
-#: For what belongs to a front wall, the main is the wrong place however near it is as the crow flies.
-UP_IN_THE_MAIN = 10
-#: From the middle of the wall, as players place their first one.
-DEFENSE_DEPTH_TILES = dict(zip(types("cannon bunker sunken"), (3.8, 2.5, 3), strict=True))
-#: Attackers gather at the way in far more than at the rest of the wall.
-COVERS_PLUG, COVERS_GATE, COVERS_BUILDING = 4.0, 3.0, 1.0
-#: Covering something a second time is worth this share of the first.
-COVERED_AGAIN = 0.6
+
 (_FACTORY,) = types("factory")
 
 
@@ -132,20 +116,17 @@ class Zone(NamedTuple):
         return self.tiles > FURTHER_TILES
 
 
-def zones(target: Target, request: WallRequest) -> Iterator[Zone]:
+def zones(target: Target, request: WallRequest) -> list[Zone]:
     """Near the chokes, further off, and with some exits left open. `Rank` puts them in order."""
-    is_ramp = any(choke.high_area is not None for choke in target.lines)
-    reaches = (
-        [FURTHER_TILES] if request.own_pool else [NEAR_A_RAMP_TILES if is_ramp else NEAR_TILES, FURTHER_TILES]
-    )
-    limit = FAR_TILES if request.within is None else request.within
+    near = NEAR_A_RAMP_TILES if any(choke.high_area is not None for choke in target.lines) else NEAR_TILES
+    found = []
     for each in (target, *target.partial_targets()):
-        for tiles in dict.fromkeys(
-            min(tiles, limit) for tiles in [*reaches, *[FAR_TILES] * (each is target)]
-        ):
-            yield Zone(each, tiles)
-            if request.lasting and each.mid_game.neutrals != each.late_game.neutrals:
-                yield Zone(each, tiles, leans_on_minerals=True)
+        # A caller who names the buildings is promised the smallest wall, and not the nearest.
+        found += [Zone(each, FURTHER_TILES if request.own_pool else near), Zone(each, FURTHER_TILES)]
+        found += [Zone(each, FURTHER_TILES, leans_on_minerals=True)] if request.lasting else []
+    found.append(Zone(target, FAR_TILES))
+    limit = FAR_TILES if request.within is None else request.within
+    return list(dict.fromkeys(zone._replace(tiles=min(zone.tiles, limit)) for zone in found))
 
 
 def zone_rank(zone: Zone) -> Rank:
@@ -191,7 +172,6 @@ class Costs:
 
     def __init__(self, target: Target, request: WallRequest) -> None:
         self.target, self.request = target, request
-        self._expansions = [target.depot(base) for base in target.protect if base.id != target.owner.base]
         self._own_levels = [self._own_level(choke) for choke in target.lines]
 
     def of_sites(self, kind: UnitType, x: Ints, y: Ints) -> Floats:
@@ -201,21 +181,13 @@ class Costs:
         outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(target.areas))
         low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._own_levels, nearest)
         tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
-        return np.asarray(tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * self._crowds(kind, x, y))
+        return np.asarray(
+            tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * target.crowds_an_expansion(kind, x, y)
+        )
 
     def _own_level(self, choke: Choke) -> int:
         own = [area for area in choke.areas if area in self.target.areas] or choke.areas
         return max(self.target.analysis.areas[area].height for area in own) // 2
-
-    def _crowds(self, kind: UnitType, x: Ints, y: Ints) -> Mask:
-        """Whether each site is on the ground round an expansion, which its workers and new units need."""
-        width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
-        crowded = np.zeros(len(x), dtype=bool)
-        for depot in self._expansions:
-            for room in (depot.footprint.grown(EXPANSION_ROOM_PX), *(a.footprint for a in addon_room(depot))):
-                left, top, right, bottom = room.grown(width, height)
-                crowded |= (x > left) & (x <= right) & (y > top) & (y <= bottom)
-        return crowded
 
     def of_shape(self, links: Sequence[Building], gaps: int) -> float:
         """Players build straight across the choke and on its middle, and keep their buildings together."""
@@ -238,7 +210,10 @@ class Costs:
                 index
             ]:
                 cost += BELOW_THE_RAMP
-            elif not self._expansions and lowest < self.target.analysis.areas[choke.high_area].height // 2:
+            elif (
+                not self.target.expansions
+                and lowest < self.target.analysis.areas[choke.high_area].height // 2
+            ):
                 cost += IN_A_LOW_MAIN
         split = sum(any(link.type in self.request.always for link in part) for part in parts.values()) > 1
         return cost + SPLIT_BETWEEN_EXITS * split
@@ -285,30 +260,6 @@ class Costs:
         stalls = wall.builder_cut_off or wall.larvae_in_the_way
         return self._with_fault(rank.plus(cost + STALLS)) if stalls else rank.plus(cost)
 
-    def of_support(
-        self, kind: UnitType, x: Ints, y: Ints, front: Sequence[Box], plugs: Sequence[Unit]
-    ) -> Floats:
-        """Behind the wall's middle, and off the way through it. `front` are the boxes that enemies meet."""
-        middle = Box.around(front).center
-        cost = np.abs(distances(kind, x, y, front).min(axis=0) - SUPPORT_DEPTH_PX)
-        cost = (cost + SUPPORT_PER_TILE_FROM_MIDDLE * np.hypot(x - middle.x, y - middle.y)) / TILE_PX
-        if self._expansions:
-            areas = self.target.analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX]
-            cost += UP_IN_THE_MAIN * np.isin(areas, self.target.owner.main_areas)
-        cost += SUPPORT_CROWDS_THE_EXPANSION * self._crowds(kind, x, y)
-        return np.asarray(cost + SUPPORT_IN_THE_DOORWAY * _in_the_doorway(kind, x, y, plugs))
-
-    def of_defense(
-        self, kind: UnitType, x: Ints, y: Ints, links: Sequence[Box], plugs: Sequence[Unit], worth: Floats
-    ) -> Floats:
-        """`worth` is that of what each site covers. Players trade some of it for standing further back."""
-        middle = Box.around(links or [plug.box for plug in plugs]).center
-        depth = np.hypot(x - middle.x, y - middle.y) / TILE_PX
-        exposed = distances(kind, x, y, [*links, *(plug.box for plug in plugs)]).min(axis=0) < TILE_PX
-        cost = np.abs(depth - DEFENSE_DEPTH_TILES[kind]) + CANNON_EXPOSED * exposed * kind.needs_power - worth
-        cost += DEFENSE_CROWDS_THE_EXPANSION * self._crowds(kind, x, y)
-        return np.asarray(cost + DEFENSE_IN_THE_DOORWAY * _in_the_doorway(kind, x, y, plugs))
-
 
 def _weakest_neutral(wall: WallEvaluation) -> float:
     """Its minerals or hit points. Those stacked on one spot have to be removed one by one, so they add up."""
@@ -316,12 +267,6 @@ def _weakest_neutral(wall: WallEvaluation) -> float:
     for neutral in wall.neutral_pieces:
         strength[neutral.box] += neutral.amount if neutral.type.is_mineral else neutral.hit_points
     return min(strength.values(), default=math.inf)
-
-
-def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> Mask:
-    if not plugs:
-        return np.zeros(len(x), dtype=bool)
-    return np.asarray(distances(kind, x, y, [plug.box for plug in plugs]).min(axis=0) < DOORWAY_PX)
 
 
 def _from_line(px: Pixel, ends: tuple[Pixel, Pixel]) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 from mapkit.analysis import Base, Choke, MapAnalysis, Start, chokes_crossed
 from mapkit.errors import Notice
 from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, RaceRules, UnitType
-from mapkit.ground import Floats, Ground, Ints, barriers
+from mapkit.ground import Floats, Ground, Ints, Mask, addon_room, barriers
 
 #: A wall may lean on a patch of its own minerals only if that has this many, and so lasts past the opening.
 RICH_PATCH = 1000
@@ -19,6 +19,7 @@ _BESIDE_PX = 10 * TILE_PX
 # A wall this near to its chokes is at them, even if the same passage has another choke that is nearer still.
 # There is often no building ground any nearer.
 _AT_A_CHOKE_PX = 8 * TILE_PX
+_EXPANSION_ROOM_PX = 2 * TILE_PX
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +96,24 @@ class Target:
             return self.analysis.terrain.bounds
         boxes = [self.depot(base).footprint for base in self.protect]
         return Box.around(boxes + [self.analysis.partition.bounds[area] for area in self.areas])
+
+    @cached_property
+    def expansions(self) -> list[Building]:
+        """The depots that the owner has yet to build behind the wall."""
+        return [self.depot(base) for base in self.protect if base.id != self.owner.base]
+
+    def crowds_an_expansion(self, kind: UnitType, x: Ints, y: Ints) -> Mask:
+        """Whether each site is on the ground round an expansion, which its workers and new units need."""
+        width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
+        crowded = np.zeros(len(x), dtype=bool)
+        for depot in self.expansions:
+            for room in (
+                depot.footprint.grown(_EXPANSION_ROOM_PX),
+                *(a.footprint for a in addon_room(depot)),
+            ):
+                left, top, right, bottom = room.grown(width, height)
+                crowded |= (x > left) & (x <= right) & (y > top) & (y <= bottom)
+        return crowded
 
     def around_lines(self, tiles: int) -> list[Box]:
         return [Box.around(map(Box.at, choke.ends_px)).grown(tiles * TILE_PX) for choke in self.lines]

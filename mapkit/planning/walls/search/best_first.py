@@ -29,6 +29,8 @@ _LOOK_AHEAD = 24
 _SHARE_PER_SET, _SHARE_PER_ZONE = 0.05, 0.3
 # Once there is a wall, at most this many more steps go into looking for a better one.
 _STEPS_TO_LOWER_THE_COST, _STEPS_TO_MEND_A_FAULT = 2000, 12_000
+# An alternative reuses the tables that were made for the first wall, and so needs less work.
+_SHARE_PER_ALTERNATIVE = 0.2
 _CHAIN_STEPS = 6
 
 #: A piece of work. It yields the best rank that it could lead to, and takes a step each time it is resumed.
@@ -69,8 +71,10 @@ class Search:
 
     def walls(self) -> Iterator[Found]:
         """The best wall, then the best that is really different from it, and so on."""
+        steps = self._budget.steps
         while found := self._find_best():
             yield found
+            self._budget.steps = int(steps * _SHARE_PER_ALTERNATIVE)
             kept = {building.tile for building in self._request.keep}
             self._taken.append(
                 _tiles([b for b in found.wall.buildings if b.role == "wall" and b.tile not in kept])

@@ -19,7 +19,7 @@ from mapkit.ground import (
     within_creep_reach,
 )
 from mapkit.planning.placement import best_first, distances, is_legal, usual_order
-from mapkit.planning.walls import rank
+from mapkit.planning.walls.search import support_costs as costs
 from mapkit.planning.walls.search.finder import Finder
 from mapkit.planning.walls.verify import WallEvaluation
 
@@ -54,8 +54,8 @@ class SupportPlacer:
         """`buildings` and up to `number` defences, best first, with a pylon if they run out of power."""
         wall, kind = self._wall, self._rules.defense
         links = (building for building in wall.buildings if building.role == "wall")
-        worth = [rank.COVERS_GATE if link == wall.gate else rank.COVERS_BUILDING for link in links]
-        weights = np.array(worth + [rank.COVERS_PLUG] * len(wall.plugs))
+        worth = [costs.COVERS_GATE if link == wall.gate else costs.COVERS_BUILDING for link in links]
+        weights = np.array(worth + [costs.COVERS_PLUG] * len(wall.plugs))
         for _ in range(number):
             found = self._first_harmless(buildings, self._defenses(buildings, weights))
             if found is None and kind.needs_power:
@@ -65,7 +65,7 @@ class SupportPlacer:
                 break
             buildings = found
             covered = self._cover(*np.array([buildings[-1].px]).T)[:, 0] > 0
-            weights = weights * np.where(covered, rank.COVERED_AGAIN, 1)
+            weights = weights * np.where(covered, costs.COVERED_AGAIN, 1)
         return buildings
 
     def has_room(self, buildings: Buildings, building: Building) -> bool:
@@ -100,7 +100,7 @@ class SupportPlacer:
             addons = (Building(kind, addon_tile(parent), "support") for parent in parents)
             return (addon for addon in addons if self.has_room(buildings, addon))
         x, y = self._sites(buildings, kind)
-        cost = self._finder.costs.of_support(kind, x, y, self._front, self._wall.plugs)
+        cost = costs.support_cost(self._finder.target, kind, x, y, self._front, self._wall.plugs)
         if is_source(kind):
             served = self._served(buildings, x, y)
             cost += np.where(served.all(axis=0) | (kind in to_come), 0, np.inf) - 1000 * served.sum(axis=0)
@@ -168,7 +168,9 @@ class SupportPlacer:
         kind = self._rules.defense
         x, y = self._sites(buildings, kind)
         cover = self._cover(x, y)
-        cost = self._finder.costs.of_defense(kind, x, y, self._links, self._wall.plugs, weights @ cover)
+        cost = costs.defense_cost(
+            self._finder.target, kind, x, y, self._links, self._wall.plugs, weights @ cover
+        )
         return best_first(kind, x, y, np.where(cover.any(axis=0), cost, np.inf), "defense")
 
     def _first_harmless(self, buildings: Buildings, options: Iterator[Building]) -> Buildings | None:
