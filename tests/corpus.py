@@ -38,11 +38,19 @@ PLAYED = files("players/maps")
 _PATHS = {path.name: path for path in _paths("players/maps", "cases", "replays")} | {
     path.name: path for path in (ROOT.glob("maps/*/*") if ROOT else ())
 }
-# Every sweep takes the same maps, so that few are analysed. Each folder has at least one among them.
+# Every sweep takes the same maps, so that few are analysed. One that has none of them takes its first.
 _SAMPLE = {
-    name
-    for folder in {path.parent for path in _PATHS.values()}
-    for name in sorted(path.name for path in folder.iterdir())[::10]
+    "(2)Benzene.scx",
+    "(4)Icarus.scm",
+    "(2)BlueStorm1.2.scx",
+    "(3)GreatBarrierReef1.0.scx",
+    "(2)Showdown.scx",
+    "Dahlia.chk",
+    "Dominator_SE_2.0.chk",
+    "Python_1.3_iCCup.chk",
+    "geysers_only_bases.scx",
+    "protected-0.scx",
+    "scr_old.rep",
 }
 # A list of up to this many names is taken to be chosen cases, which always run.
 _MOST_CASES = 8
