@@ -52,7 +52,8 @@ def with_supports(
     # Backwards, because a colony that gives creep may need an earlier hatchery's in turn.
     for index in reversed(range(len(buildings))):
         if buildings[index] in needed:
-            needed.update(earlier for earlier in buildings[:index] if _supports(earlier, buildings[index]))
+            supports = [earlier for earlier in buildings[:index] if _supports(earlier, buildings[index])]
+            needed.update([b for b in supports if _covers_with_creep(b, buildings[index])][:1] or supports)
     return tuple(replace(b, role=_role(b, b in pieces)) for b in buildings if b in needed)
 
 
@@ -65,6 +66,14 @@ def _supports(earlier: Building, building: Building) -> bool:
         gap_x, gap_y = building.footprint.grown(-TILE_PX // 2).gap(Box.at(earlier.px))
         return earlier.type.spreads_creep and bool(within_creep_reach(max(gap_x, 0), max(gap_y, 0)))
     return building.type.is_addon and earlier.type.lifts and addon_tile(earlier) == building.tile
+
+
+def _covers_with_creep(source: Building, building: Building) -> bool:
+    left, top, right, bottom = building.footprint
+    x, y = source.px
+    return source.type.spreads_creep and bool(
+        within_creep_reach(max(x - left, right - x), max(y - top, bottom - y))
+    )
 
 
 def _role(building: Building, is_piece: bool) -> Role:

@@ -1,6 +1,5 @@
 """Answers about the plan being edited, which the page sends in the form that `mapkit check` reads."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -88,14 +87,14 @@ def find_features(game_map: Map) -> dict[str, Any]:
 
 
 def reviews(game_map: Map) -> dict[int, Any]:
-    """By slot: the review, its sentence, and the first whole second at which all of its wall stands."""
+    """By slot: the review, its sentence, and the second on the game's clock at which its wall was complete."""
     game, found = replay.required(game_map.replay), {}
     for player in game.players(0, walls=False):
         review = game.review(player.slot)
         found[player.slot] = {
             "review": encode.to_json(review),
             "sentence": replay.verdict(game, replace(player, review=review)),
-            "seconds": math.ceil(review.frame * SECONDS_PER_FRAME) if review and review.frame else None,
+            "seconds": int(review.frame * SECONDS_PER_FRAME) if review and review.frame else None,
         }
     return found
 
@@ -103,6 +102,8 @@ def reviews(game_map: Map) -> dict[int, Any]:
 def moment(game_map: Map, slot: int, seconds: float, place: WallPlan) -> dict[str, Any]:
     """What one player has at the place of a plan at a time of a replay, and everybody's buildings."""
     game = replay.required(game_map.replay)
+    # Up to the last frame at which the clock still shows that second.
+    seconds += 1 - SECONDS_PER_FRAME
     return {
         "buildings": encode.to_json(game.as_played(slot, place, seconds)),
         "players": encode.to_json(game.players(seconds, walls=False)),

@@ -11,6 +11,7 @@ import judging
 import mapkit as library
 from cli.harness import document, documents, mapkit
 from mapkit.analysis import MapAnalysis
+from mapmaker import CLIFF, LOW
 from replay.recorder import Game, sample_scenario, walled_game
 
 
@@ -99,6 +100,25 @@ def test_mapkits_own_forge_expand_needs_its_plugs(scenario, load):
     assert (review.grade, review.at, review.plugs_needed) == ("needs_plugs", "front", len(usual.plugs))
     assert review.frame <= orders[-1][0]
     assert judging.faults(game_map, review.wall) == []
+
+
+def test_a_wall_at_a_further_base_is_reviewed_there(tmp_path):
+    builder = judging.valley((8, 6))
+    builder.fill(CLIFF, 0, 26, 30, 2).fill(LOW, 20, 26, 5, 2).fill(CLIFF, 50, 26, 30, 2).fill(
+        LOW, 52, 26, 5, 2
+    )
+    builder.base(8, 32, "left").base(66, 32, "right")
+    for name, table in builder.tables().items():
+        (tmp_path / name).write_bytes(table)
+    game = Game(builder.chk())
+    game.player(0, "terran").build(4000, "cc", 8, 32).build(5000, "depot", 20, 26).build(
+        6000, "barracks", 23, 28
+    )
+    game.player(1, "protoss")
+    game_map = library.load(game.to_bytes(), tilesets=tmp_path)
+    review = game_map.replay.review(0)
+    assert (review.at, review.frame, review.wall.protects_tiles) == ("base", 6000, ((8, 32),))
+    assert judging.faults(game_map, review.wall, prerequisites=False) == []
 
 
 def test_a_protoss_who_shuts_the_ramp_is_walled_in(scenario, load):

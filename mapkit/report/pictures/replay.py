@@ -32,7 +32,9 @@ def _panels(facts: MapFacts, replay: Replay, player: Player, check: Check) -> It
         return
     wall, name = review.wall, style.lettering(player.name, f"Slot {player.slot}")
     sentence = verdict(replay, player)
-    built = wall_panel(facts, check(replace(wall.as_plan(), plugs=())) if wall.plugs else wall)
+    # Which side a unit is born on is only settled once the wall is closed.
+    bare = replace(check(replace(wall.as_plan(), plugs=())), spawns=()) if wall.plugs else wall
+    built = wall_panel(facts, bare)
     heading = f"{name}, {review.at} at {clock_time(review.frame)}: {review.grade.replace('_', ' ')}"
     yield built._replace(heading=heading, notes=[sentence[0].upper() + sentence[1:]])
     if wall.plugs:

@@ -92,7 +92,10 @@ export function setUpControls() {
     choose({ vs: vs || null, against: chosen?.against ? against : null }),
   );
   onChoice("at", choosePlace);
-  onChoice("against", (against, { chosen }) => judgeWith({ against, chosen: { ...chosen, against: true } }));
+  onChoice("against", (against, plan) => {
+    const act = isEmpty(plan) && !plan.own ? choose : judgeWith;
+    act({ against, chosen: { ...plan.chosen, against: true } });
+  });
   for (const id of ["more-buildings", "more-plugs"]) {
     onChoice(id, (type) => {
       byId(id).value = "";

@@ -6,7 +6,7 @@ import { boxOf, footprintOf, labelOf } from "./plan.js";
 import { arrows, boxAround, dot, line, rectangle } from "./shapes.js";
 import { state, watch } from "./state.js";
 import { betterPlugs, currentVerdict, spawnGroups } from "./verdict.js";
-import { spoken } from "./words.js";
+import { counted, spoken } from "./words.js";
 
 const TICK = 4;
 
@@ -28,9 +28,12 @@ function stranded(wall) {
 
 /** Where the plugs would stand that close the wall. */
 function neededPlugs() {
-  return (betterPlugs() ?? []).map((plug) => ({
+  const plugs = betterPlugs() ?? [];
+  return plugs.map((plug, index) => ({
     shapes: [rectangle(boxOf(plug), "needed plug")],
-    label: { box: boxOf(plug), text: `${labelOf(plug.type)} here`, classes: "plug", scale: CLOSE_UP },
+    label: index
+      ? null
+      : { box: boxOf(plug), text: `needs ${counted(plugs)}`, classes: "plug", scale: CLOSE_UP },
   }));
 }
 

@@ -64,6 +64,7 @@ function status() {
     illegal: "Cannot be built",
     none: "No verdict",
     open: better?.length ? `Needs ${counted(better)} against ${against}` : `Open to ${against}`,
+    plugged: `Holds against ${against} with ${counted(wall.plugs)}`,
     partial: "Part of a wall",
   }[wall.status];
   return [wall.status, heading ?? `${capitalized(wall.status)} against ${against}`, detailOf(wall)];

@@ -35,7 +35,8 @@ function sideOf({ px, trapped, inside }) {
 /** The wall's spawns by building and side. Such units appear within a few pixels of each other. */
 export function spawnGroups(wall) {
   const groups = new Map();
-  for (const spawn of wall.spawns) {
+  // An open wall has no inside yet.
+  for (const spawn of wall.status === "open" ? [] : wall.spawns) {
     const [{ building, type, px }, side] = [spawn, sideOf(spawn)];
     const key = `${building} ${side}`;
     if (!groups.has(key)) groups.set(key, { building, side, px, types: [] });
