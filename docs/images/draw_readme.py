@@ -1,8 +1,9 @@
-"""Draw the README's and the tutorial's pictures from the sample maps: `python docs/images/draw_readme.py`."""
+"""Draw the manual's pictures from the sample maps: `python docs/images/draw_readme.py`."""
 
 import io
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -35,3 +36,24 @@ with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
     page = browser.new_page(viewport={"width": 1120, "height": 800}, color_scheme="dark")
     page.goto(Path(scratch, "twin_mesas/index.html").as_uri())
     save(io.BytesIO(page.locator("section").last.screenshot()), "guide.png")
+
+    sys.path[:0] = [str(SAMPLES), str(SAMPLES.parent / "tests")]
+    from replay.recorder import Game, sample_scenario
+
+    game = Game(sample_scenario(Path(scratch)))
+    game.player(0, "terran", "Terran").build(1400, "depot", 19, 27).build(2000, "barracks", 20, 29)
+    game.player(1, "zerg", "Zerg")
+    played = game.save(Path(scratch, "game.rep"))
+    mapkit("replay", played, "--tilesets", scratch, "--schematic", "--png", drawn)
+    save(drawn, "replay.png")
+    command = ["mapkit", "view", played, "--tilesets", scratch, "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.goto(server.stdout.readline())
+            page.locator("#marks .needed").wait_for()
+            page.get_by_label("Game art").uncheck()
+            page.wait_for_load_state("networkidle")
+            save(io.BytesIO(page.screenshot()), "view.png", 1280)
+        finally:
+            server.terminate()

@@ -87,7 +87,7 @@ def find_features(game_map: Map) -> dict[str, Any]:
 
 
 def reviews(game_map: Map) -> dict[int, Any]:
-    """By slot: the review, its sentence, and the second on the game's clock at which its wall was complete."""
+    """By slot: the review, its sentence, and the second at which its wall was complete."""
     game, found = replay.required(game_map.replay), {}
     for player in game.players(0, walls=False):
         review = game.review(player.slot)

@@ -121,6 +121,18 @@ def test_a_wall_at_a_further_base_is_reviewed_there(tmp_path):
     assert judging.faults(game_map, review.wall, prerequisites=False) == []
 
 
+def test_a_bunker_can_be_part_of_the_line(scenario, load):
+    [usual] = load(Game(scenario)).walls("terran", vs="zerg", start=(8, 9))
+    depot = next(b for b in usual.buildings if b.type.short_name == "supply_depot")
+    orders = [
+        (1200 + 900 * n, "bunker" if b is depot else b.type, *b.tile) for n, b in enumerate(usual.buildings)
+    ]
+    review = load(against_zerg(scenario, "terran", *orders).game).replay.review(0)
+    bunker = next(i for i, b in enumerate(review.wall.buildings) if b.tile == depot.tile)
+    assert any(bunker in opening.buildings for opening in review.wall.openings)
+    assert review.plugs_needed <= len(usual.plugs) + 2
+
+
 def test_a_protoss_who_shuts_the_ramp_is_walled_in(scenario, load):
     orders = (900, "pylon", 17, 25), (1400, "forge", 19, 27), (2000, "gateway", 21, 29)
     review = load(against_zerg(scenario, "protoss", *orders).game).replay.review(0)

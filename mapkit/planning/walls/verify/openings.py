@@ -68,7 +68,8 @@ def _openings_within(
     # Obstacles that seal against each other are one group.
     group_by_cell = label_components(~space.free, diagonals=True)[0]
     groups = group_by_cell[_cells(space, grown[:, :2])]
-    links = {thing.box for thing in ground.units} | {b.box for b in ground.buildings if b.role == "wall"}
+    # Players make a bunker or a cannon part of the line, too.
+    links = {b.box for b in ground.buildings if b.role in ("wall", "defense")} | {u.box for u in ground.units}
     is_link = np.zeros(len(boxes), dtype=bool)
     is_link[: len(obstacles)] = [box in links for box in map(tuple, obstacles.tolist())]
     one, other, is_mutual = _closest_pairs(grown, groups, is_link)
