@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from ladder import corpus_from_arguments, load, print_table
 
 import mapkit
-from mapkit.planning.walls import matchup
+from mapkit.planning.walls import Draft, matchup
 
 NEAR_TILES = 3
 
@@ -41,24 +41,38 @@ def center(buildings: Iterable[mapkit.Building]) -> tuple[float, float]:
     return statistics.mean(xs), statistics.mean(ys)
 
 
-def compare(theirs: dict[str, Any], ours: mapkit.Wall) -> Verdict:
-    plugs = theirs["inferred_plugs"]
-    if ours.status not in ("sealed", "plugged") or not any(b.role == "wall" for b in ours.buildings):
-        return Verdict(False, None if plugs is None else False, math.inf, False)
+def plugs_allowed(
+    game_map: mapkit.Map, theirs: dict[str, Any], built: Sequence[mapkit.Building]
+) -> int | None:
+    """As many as close the player's wall, and one more if that many cannot do it with 2 px of slack."""
+    if theirs["inferred_plugs"] is None:
+        return None
+    exact, start = len(theirs["inferred_plugs"]), game_map.start_at(theirs["start_tile"])
+    plan = mapkit.WallPlan(
+        start.tile, tuple(built), race=theirs["race"], vs=theirs["enemy_race"], at=theirs["site"]
+    )
+    with_slack = Draft(game_map.analysis, start, plan).plugs
+    return exact + (with_slack is None or len(with_slack) > exact)
+
+
+def compare(game_map: mapkit.Map, theirs: dict[str, Any], ours: mapkit.Wall) -> Verdict:
     built = [
         mapkit.Building(mapkit.unit_type(entry["type"]), mapkit.Tile(*entry["tile"]), entry["role"])
         for entry in theirs["buildings"]
     ]
-    used = Counter(building.type for building in ours.buildings if building.role != "defense")
+    plugs = plugs_allowed(game_map, theirs, built)
+    if ours.status not in ("sealed", "plugged") or not any(b.role == "wall" for b in ours.buildings):
+        return Verdict(False, None if plugs is None else False, math.inf, False)
+    used = Counter(b.type for b in ours.buildings if b.role != "defense" and b.tile != ours.base_tile)
     return Verdict(
         opening_buildings=used <= Counter(matchup(ours.race, ours.vs).pools[0]),
-        no_more_plugs=None if plugs is None else len(ours.plugs) <= len(plugs),
+        no_more_plugs=None if plugs is None else len(ours.plugs) <= plugs,
         tiles_apart=math.dist(center(built), center(ours.buildings)) / 32,
         units_inside=all(spawn.inside for spawn in ours.spawns[:1]),
     )
 
 
-def comparisons(corpus: Path) -> Iterable[tuple[dict[str, Any], mapkit.Wall]]:
+def comparisons(corpus: Path) -> Iterable[tuple[mapkit.Map, dict[str, Any], mapkit.Wall]]:
     @cache
     def game_map(file: str) -> mapkit.Map:
         return load(corpus, corpus / file)
@@ -69,7 +83,11 @@ def comparisons(corpus: Path) -> Iterable[tuple[dict[str, Any], mapkit.Wall]]:
 
     for line in (corpus / "players" / "walls.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
-        yield row, wall(row["file"], tuple(row["start_tile"]), row["race"], row["enemy_race"], row["site"])
+        yield (
+            game_map(row["file"]),
+            row,
+            wall(row["file"], tuple(row["start_tile"]), row["race"], row["enemy_race"], row["site"]),
+        )
 
 
 def summary(verdicts: Sequence[Verdict]) -> list[str]:
@@ -89,8 +107,8 @@ def summary(verdicts: Sequence[Verdict]) -> list[str]:
 
 def main() -> None:
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
-    for theirs, ours in comparisons(corpus_from_arguments(__doc__)):
-        verdicts[f"{ours.race} against {ours.vs}, {theirs['site']}"].append(compare(theirs, ours))
+    for game_map, theirs, ours in comparisons(corpus_from_arguments(__doc__)):
+        verdicts[f"{ours.race} against {ours.vs}, {theirs['site']}"].append(compare(game_map, theirs, ours))
     headings = ["Match-up", "Opening's buildings", "No more plugs", f"Within {NEAR_TILES} tiles", "All three"]
     rows = [[name, *summary(found)] for name, found in sorted(verdicts.items())]
     print_table([*headings, "Median tiles apart", "Units appear inside"], rows)

@@ -58,7 +58,7 @@ class Search:
         self._tickets = count()
         self._queue: list[tuple[Rank, int, Zone, Task]] = []
         self._best: Found | None = None
-        self._seen: set[object] = set()
+        self._first_seen_in: dict[object, Zone] = {}
         self._spent: Counter[Zone] = Counter()
         self._dropped: list[Rank] = []
         #: Whether a wall was refused because it might leak on tiles that the tile tables lack.
@@ -81,7 +81,7 @@ class Search:
             )
 
     def _find_best(self) -> Found | None:
-        self._queue, self._best, self._seen, self._dropped = [], None, set(), []
+        self._queue, self._best, self._first_seen_in, self._dropped = [], None, {}, []
         self._spent, self._budget.left = Counter(), self._budget.steps
         for zone in self._zones:
             self._wait(zone, zone_rank(zone), self._open(zone))
@@ -150,10 +150,9 @@ class Search:
 
     def _is_new(self, zone: Zone, links: Sequence[Building], buildings: BuildingSet) -> bool:
         """Whether no smaller zone had this chain, and a third of its tiles are not an earlier wall's."""
-        key = zone.target, zone.leans_on_minerals, buildings, tuple(links)
-        if links and key in self._seen:
+        key = zone.target, zone.leans_on_minerals, buildings, tuple(links) or zone
+        if self._first_seen_in.setdefault(key, zone) != zone:
             return False
-        self._seen.add(key)
         tiles = _tiles(links) if self._taken else set()
         return all(3 * len(tiles - earlier) >= max(len(tiles), 1) for earlier in self._taken)
 
