@@ -13,32 +13,29 @@ from mapkit.game import Tile
 
 @dataclass(frozen=True, slots=True)
 class Wealth:
-    """A base's resources. `mining_px` is the average one-way trip to its minerals, box to box."""
+    """A base's resources."""
 
-    patches: int
-    minerals: int
-    geysers: int
-    gas: int
-    mining_px: int
+    patches: int  #: The number of mineral fields.
+    minerals: int  #: What they hold.
+    geysers: int  #: The number of geysers.
+    gas: int  #: What they hold.
+    mining_px: int  #: The average one-way trip to the minerals, box to box.
 
 
 @dataclass(frozen=True, slots=True)
 class Balance:
-    """One start's share. The main is all that lies behind its chokes, and distances are a worker's walk.
-
-    `enemies_px` and `enemies_air_px` follow the other starts in order, with None where there is no way.
-    """
+    """One start's share. The main is all that lies behind its chokes, and distances are a worker's walk."""
 
     start_tile: Tile
-    main_tiles: int
-    buildable_tiles: int
-    main_resources: Wealth
-    natural_resources: Wealth | None
-    main_entrances_px: tuple[int, ...]
-    front_entrances_px: tuple[int, ...]
-    natural_px: int | None
-    enemies_px: tuple[int | None, ...]
-    enemies_air_px: tuple[int, ...]
+    main_tiles: int  #: The main's size.
+    buildable_tiles: int  #: Its free buildable tiles.
+    main_resources: Wealth  #: Those of the start's own base.
+    natural_resources: Wealth | None  #: None without a natural.
+    main_entrances_px: tuple[int, ...]  #: The width of each open exit of the main.
+    front_entrances_px: tuple[int, ...]  #: Likewise for the front.
+    natural_px: int | None  #: The walk to the natural.
+    enemies_px: tuple[int | None, ...]  #: The walk to each other start in order; None for no way.
+    enemies_air_px: tuple[int, ...]  #: The same by air.
 
 
 def find_balance(analysis: MapAnalysis) -> tuple[Balance, ...]:

@@ -49,17 +49,13 @@ _ROUGH_BY_ORDER = {4: (1 / 16, 0.3), 3: (1 / 12, 0.1), 2: (1 / 16, 0.5)}
 
 @dataclass(frozen=True, slots=True)
 class Symmetry:
-    """`axes` are the mirror lines, `diagonal` running from the top left. `order` is 1 without a rotation.
+    """How the map repeats itself."""
 
-    `match` is how well the ground agrees with its image, 1 being exactly, and None for kind `none`. `twins`
-    groups the starts that are images of each other.
-    """
-
-    kind: Literal["mirror", "rotation", "none"]
-    axes: tuple[Axis, ...]
-    order: int
-    match: float | None
-    twins: tuple[tuple[Tile, ...], ...]
+    kind: Literal["mirror", "rotation", "none"]  #: A map with both is a `mirror`.
+    axes: tuple[Axis, ...]  #: The mirror lines. `diagonal` runs from the top left.
+    order: int  #: How many turns make a full circle; 1 without a rotation.
+    match: float | None  #: How well the ground agrees with its image, 1 being exactly.
+    twins: tuple[tuple[Tile, ...], ...]  #: The starts, grouped with their images.
 
 
 def find_symmetry(

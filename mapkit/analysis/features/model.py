@@ -8,196 +8,181 @@ from mapkit.game import Box, Neutral, Pixel, Tile, UnitType
 
 @dataclass(frozen=True, slots=True)
 class Ferry:
-    """The shortest flight that gets a worker across: from `board_px` to `land_px`."""
+    """The shortest flight onto an island from ground that another start can walk on."""
 
-    board_px: Pixel
-    land_px: Pixel
-    length_px: int
+    board_px: Pixel  #: Where a worker boards.
+    land_px: Pixel  #: Where it lands.
+    length_px: int  #: The length of the flight.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class IslandBase:
-    """A base that no start can walk to. `ferry` leaves from ground that a start can walk on."""
+    """A base that no start can walk to."""
 
     kind: Literal["island_base"] = "island_base"
     px: Pixel
-    base: int
-    blocked_by: tuple[Neutral, ...]
-    ferry: Ferry | None
+    base: int  #: Its id.
+    blocked_by: tuple[Neutral, ...]  #: What stands on its depot site.
+    ferry: Ferry | None  #: None if no start has ground to leave from.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class IslandStart:
-    """A start that no other can walk to. `ferry` leaves from ground that another start can walk on."""
+    """A start that no other can walk to."""
 
     kind: Literal["island_start"] = "island_start"
     px: Pixel
     start_tile: Tile
-    ferry: Ferry | None
+    ferry: Ferry | None  #: None if no other start has ground to leave from.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class BackDoor:
-    """Neutrals whose removal lets an enemy in behind a start's front. `sides_px` are outside, then inside.
+class Door:
+    """What a back door and an openable path have in common."""
 
-    `rush_px` is the nearest enemy's walk to the depot by this door. The rest is as in an openable path.
-    """
+    kind: str
+    px: Pixel
+    sides_px: tuple[Pixel, Pixel]  #: A place to stand on each side. A back door's outside comes first.
+    blocked_by: tuple[Neutral, ...]  #: The whole barrier.
+    to_clear: tuple[Neutral, ...]  #: The fewest that must go for a worker to pass, mined if that is enough.
+    minerals_to_mine: int  #: What those hold. An empty patch still takes one trip.
+    largest_unit: UnitType | None  #: What passes once those are gone.
+    length_px: int  #: The walk between the sides once it is open.
+    detour_px: int | None  #: That walk now; None if there is no way round.
+    saves_px: int | None  #: The most that it takes off a walk between two bases; None with no way round.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BackDoor(Door):
+    """Neutrals whose removal lets an enemy in behind a start's front."""
 
     kind: Literal["back_door"] = "back_door"
-    px: Pixel
     start_tile: Tile
-    into: Literal["main", "front"]
-    rush_px: int
-    sides_px: tuple[Pixel, Pixel]
-    blocked_by: tuple[Neutral, ...]
-    to_clear: tuple[Neutral, ...]
-    minerals_to_mine: int
-    largest_unit: UnitType | None
-    length_px: int
-    detour_px: int | None
-    saves_px: int | None
+    into: Literal["main", "front"]  #: Where it leads.
+    rush_px: int  #: The nearest enemy's walk to the depot by this door.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class OpenablePath:
-    """A way shut by `blocked_by`. Removing `to_clear` lets a worker through, and up to `largest_unit`.
-
-    Between `sides_px` it is then `length_px`, against `detour_px` now; `saves_px` is the most that it takes
-    off a walk between two bases. Those two are None if there is no way round.
-    """
+class OpenablePath(Door):
+    """A way that can be mined out or opened by force, and is no back door."""
 
     kind: Literal["openable_path"] = "openable_path"
-    px: Pixel
-    sides_px: tuple[Pixel, Pixel]
-    blocked_by: tuple[Neutral, ...]
-    to_clear: tuple[Neutral, ...]
-    minerals_to_mine: int
-    largest_unit: UnitType | None
-    length_px: int
-    detour_px: int | None
-    saves_px: int | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NarrowEntrance:
-    """A choke that only the units in `fits` pass. A dragoon walks `detour_px` instead, None if it cannot."""
+    """A choke that a zergling passes and a dragoon does not."""
 
     kind: Literal["narrow_entrance"] = "narrow_entrance"
     px: Pixel
-    choke: int
-    sides_px: tuple[Pixel, Pixel]
-    largest_unit: UnitType
-    fits: tuple[UnitType, ...]
-    length_px: int
-    detour_px: int | None
+    choke: int  #: Its id.
+    sides_px: tuple[Pixel, Pixel]  #: Where a dragoon can stand on each side.
+    largest_unit: UnitType  #: The largest that passes.
+    fits: tuple[UnitType, ...]  #: Every ground unit that passes.
+    length_px: int  #: A zergling's walk between the sides.
+    detour_px: int | None  #: A dragoon's; None if it has no way.
 
 
 @dataclass(frozen=True, slots=True)
 class Walk:
-    """A worker at `from_px` that is ordered to gather from `click` can get to `to_px`."""
+    """One direction of a mineral walk."""
 
-    from_px: Pixel
-    to_px: Pixel
-    click: Neutral
+    from_px: Pixel  #: Where the worker starts.
+    to_px: Pixel  #: Where it can get to.
+    click: Neutral  #: The patch to order it to gather from.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MineralWalk:
-    """A barrier that workers alone get past, with one of `walks` for each direction that works.
-
-    By `gather`, a worker slides through eggs and other units. By `push`, stacked workers shove one of their
-    number over a patch, which takes many tries.
-    """
+    """A barrier that workers alone get past."""
 
     kind: Literal["mineral_walk"] = "mineral_walk"
     px: Pixel
+    #: By `gather` a worker slides through units. By `push`, stacked workers shove one over a patch.
     method: Literal["gather", "push"]
-    blocked_by: tuple[Neutral, ...]
-    walks: tuple[Walk, ...]
+    blocked_by: tuple[Neutral, ...]  #: The whole barrier.
+    walks: tuple[Walk, ...]  #: One for each direction that works.
 
 
 @dataclass(frozen=True, slots=True)
 class GatePost:
-    """A gas building of a gate, and the largest unit that passes once it alone is destroyed."""
+    """One gas building of a gate."""
 
-    building: Neutral
-    largest_unit: UnitType | None
+    building: Neutral  #: The neutral.
+    largest_unit: UnitType | None  #: What passes once it alone is destroyed.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AssimilatorGate:
-    """A way between gas buildings, which shuts for good as they are destroyed and leave geysers.
-
-    `shuts_in` are the bases on its smaller side once every gate on the map is shut.
-    """
+    """A way between gas buildings, which shuts for good as they are destroyed and leave geysers."""
 
     kind: Literal["assimilator_gate"] = "assimilator_gate"
     px: Pixel
-    sides_px: tuple[Pixel, Pixel]
-    posts: tuple[GatePost, ...]
-    largest_unit: UnitType
-    largest_unit_destroyed: UnitType | None
-    shuts_in: tuple[int, ...]
+    sides_px: tuple[Pixel, Pixel]  #: A place to stand on each side.
+    posts: tuple[GatePost, ...]  #: The gas buildings.
+    largest_unit: UnitType  #: What passes now.
+    largest_unit_destroyed: UnitType | None  #: What passes once all are destroyed.
+    shuts_in: tuple[int, ...]  #: The bases on its smaller side once all the map's gates are shut.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CliffableNatural:
-    """A ledge above a natural. A tank dropped and sieged at `px` reaches `minerals` and `geysers`."""
+    """A ledge above a natural. `px` is the drop from which a sieged tank reaches the most patches."""
 
     kind: Literal["cliffable_natural"] = "cliffable_natural"
     px: Pixel
     start_tile: Tile
-    base: int
-    minerals: tuple[Neutral, ...]
-    geysers: tuple[Neutral, ...]
-    reaches_depot: bool
-    ledge_tiles: int
+    base: int  #: The natural's id.
+    minerals: tuple[Neutral, ...]  #: The patches in range.
+    geysers: tuple[Neutral, ...]  #: The geysers in range.
+    reaches_depot: bool  #: Whether the depot is in range.
+    ledge_tiles: int  #: The room for a tank's centre.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExposedMain:
-    """Buildable `tiles` of a main that units outside see and hit with `range_px`. `px` hits the most."""
+    """Ground in a main that units outside see and hit. `px` is the place that hits the most."""
 
     kind: Literal["exposed_main"] = "exposed_main"
     px: Pixel
     start_tile: Tile
-    range_px: int
-    tiles: tuple[Tile, ...]
+    range_px: int  #: The range assumed: an upgraded dragoon's.
+    tiles: tuple[Tile, ...]  #: The buildable tiles in range.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NoNaturalGas:
-    """A natural without a geyser. `gas_base` is the nearest that has one, `gas_px` from the start."""
+    """A natural without a geyser."""
 
     kind: Literal["no_natural_gas"] = "no_natural_gas"
     px: Pixel
     start_tile: Tile
-    base: int
-    gas_base: int | None
-    gas_px: int | None
+    base: int  #: The natural's id.
+    gas_base: int | None  #: The nearest expansion with gas that can be walked to.
+    gas_px: int | None  #: The walk to it from the start.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BackNatural:
-    """A natural that an enemy can walk to only through the main. `front` is the base before the main."""
+    """A natural that an enemy can walk to only through the main."""
 
     kind: Literal["back_natural"] = "back_natural"
     px: Pixel
     start_tile: Tile
-    base: int
-    front: int | None
+    base: int  #: The natural's id.
+    front: int | None  #: The id of the base that faces the enemy.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NeutralSpell:
-    """A spell that `source` keeps up over `box_px`. `cloaks` are the neutrals that it hides."""
+    """A spell that lasts all game."""
 
     kind: Literal["neutral_spell"] = "neutral_spell"
     px: Pixel
-    spell: Literal["cloaking_field", "dark_swarm", "disruption_web"]
-    source: Neutral
-    box_px: Box
-    cloaks: tuple[Neutral, ...]
+    spell: Literal["cloaking_field", "dark_swarm", "disruption_web"]  #: Which it is.
+    source: Neutral  #: The spell itself, or an arbiter.
+    box_px: Box  #: The ground that it covers.
+    cloaks: tuple[Neutral, ...]  #: The neutrals that an arbiter hides.
 
 
 Measure = Literal[
@@ -207,10 +192,10 @@ Measure = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """A measure on which the starts differ, with its value for each of them; None where there is no way."""
+    """A measure on which the starts differ."""
 
-    measure: Measure
-    values: tuple[int | None, ...]
+    measure: Measure  #: Resources are those of the main and the natural, and chokes are counted.
+    values: tuple[int | None, ...]  #: One for each start; None where there is no way.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -220,7 +205,7 @@ class AsymmetricStarts:
     kind: Literal["asymmetric_starts"] = "asymmetric_starts"
     px: Pixel
     start_tile: Tile
-    differences: tuple[Difference, ...]
+    differences: tuple[Difference, ...]  #: The measures that differ.
 
 
 Feature = (

@@ -13,44 +13,38 @@ class Unplaced:
     """One wanted building that is not in the layout."""
 
     type: UnitType
-    reason: Notice
+    reason: Notice  #: `no_room`, `no_prerequisite`, `no_parent` or `no_geyser`.
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A spot from which a unit hits the middle of a choke. `high_ground`: it is above the ground beyond."""
+    """A spot inside the wall from which a unit hits the middle of a choke."""
 
-    at: Literal["main", "front"]
-    choke: int
+    at: Literal["main", "front"]  #: Whose choke it is.
+    choke: int  #: Its id.
     type: UnitType
     px: Pixel
-    high_ground: bool
+    high_ground: bool  #: Whether the spot is above the ground beyond the choke.
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """`buildings` is in build order and includes the wall's; `gate` is the index of the one that lifts.
-
-    A lair, hive or greater spire has the tile of the building that turns into it. `positions` are best first
-    for the main, then for the front, and all inside the wall. The fields that a wall has too are the wall's,
-    with `at` None if no wall was asked for. `way_out_px` stays clear however much of the base stands.
-    `lift_first` are the indices of the buildings whose builder may need the gate lifted to reach the site.
-    """
+    """A main in build order, round its wall."""
 
     start_tile: Tile
-    race: Race
-    buildings: tuple[Building, ...]
-    unplaced: tuple[Unplaced, ...]
-    positions: tuple[Position, ...]
-    wall_status: Literal["sealed", "plugged", "none", "partial"]
-    against: UnitType
-    gate: int | None
-    plugs: tuple[Plug, ...]
-    relies_on: tuple[Neutral, ...]
-    caveats: tuple[Notice, ...]
-    at: Place | None = None
-    vs: Race | None = None
-    open_chokes: tuple[int, ...] = ()
-    way_out_px: tuple[Pixel, ...] = ()
-    assumed_gone: tuple[Neutral, ...] = ()
-    lift_first: tuple[int, ...] = ()
+    race: Race  #: The owner's race.
+    buildings: tuple[Building, ...]  #: In build order, the wall's included. A morph has its parent's tile.
+    unplaced: tuple[Unplaced, ...]  #: The wanted buildings that are left out.
+    positions: tuple[Position, ...]  #: Best first, for the main and then for the front.
+    wall_status: Literal["sealed", "plugged", "none", "partial"]  #: The wall's status.
+    against: UnitType  #: The unit that the wall stops.
+    gate: int | None  #: The index of the building that lifts.
+    plugs: tuple[Plug, ...]  #: The wall's plugs.
+    relies_on: tuple[Neutral, ...]  #: The neutrals that the wall needs.
+    caveats: tuple[Notice, ...]  #: The wall's, and `no_wall`, `kept_in` and `uncovered_minerals`.
+    at: Place | None = None  #: What the wall closes; None if none was asked for.
+    vs: Race | None = None  #: The enemy's race, if it was given.
+    open_chokes: tuple[int, ...] = ()  #: The exits that a partial wall leaves open.
+    way_out_px: tuple[Pixel, ...] = ()  #: Waypoints through the wall for large units, which stay clear.
+    assumed_gone: tuple[Neutral, ...] = ()  #: The neutrals that are taken to be removed.
+    lift_first: tuple[int, ...] = ()  #: The indices of the buildings whose builder may need the gate lifted.

@@ -2,9 +2,7 @@
 
 `model.py` describes the result and `planner.py` lists the stages. `bases.py` has mineral lines and each
 base's own chokes, `chokes.py` the units that block a narrow choke, and `scouting.py` the scouting order,
-proxy sites and overlord spots. `defenses.py` and `slots.py` choose building sites, on a `BuildArea`
-(`build_area.py`) that refuses any site that would shut a unit in. `packing.py` is the quicker test, by whole
-tiles, that `slots.py` makes first.
+proxy sites and overlord spots. `slots.py` has `planning/sites` choose the defence sites and building slots.
 """
 
 from mapkit.planning.spots.chokes import find_choke_spots

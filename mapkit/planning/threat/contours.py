@@ -13,13 +13,10 @@ from mapkit.planning.threat.field import Field, Rows
 
 @dataclass(frozen=True, slots=True)
 class Contour:
-    """A line round the ground that takes more than `dps`. Each point is the last pixel that does not.
+    """A line clockwise round the ground with more damage. It is closed unless it meets the map's edge."""
 
-    It ends where it began unless it meets the outermost tiles. The greater damage lies to its right.
-    """
-
-    dps: float
-    points_px: tuple[Pixel, ...]
+    dps: float  #: The level of damage per second.
+    points_px: tuple[Pixel, ...]  #: Each is the last pixel that takes no more than that.
 
 
 def tile_centers(length_px: int) -> Ints:
