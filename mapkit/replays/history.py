@@ -9,7 +9,7 @@ other building is told by elimination, and if that leaves several, each of them 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import Literal
 
 from mapkit.formats import Order
@@ -25,7 +25,7 @@ _RETRY_FRAMES = 2400
 _WALK_FRAMES = 400
 _FIRST_MINUTE_FRAMES, _SECOND_PYLON_FRAMES = 1440, 100
 # A tag is looked for among so many of the latest buildings. The bound keeps a made-up replay quick to read.
-_MOST_CANDIDATES = 200
+_MOST_CANDIDATES = 100
 _BUILD_FRAMES = {
     kind: frames
     for frames, names in {
@@ -107,7 +107,8 @@ class _History:
         self._latest_on: dict[tuple[int, int], Placement] = {}
         self._latest_by_worker: dict[int | None, Placement] = {}
         self._by_tag: dict[int | None, Placement] = {}
-        self._tagged: set[Placement] = set()
+        # Those that have no tag yet and were not built over, oldest first.
+        self._untagged: dict[Placement, None] = {}
         self._lifted_from: dict[tuple[UnitType, Tile], Placement] = {}
         # By tag: an order that went to one of several buildings.
         self._doubts: dict[int | None, tuple[Doubt, int, list[Placement]]] = {}
@@ -141,12 +142,12 @@ class _History:
             self._build(order, kind, tile)
 
     def finish(self) -> tuple[Placement, ...]:
+        tagged = set(self._by_tag.values())
         for doubt, frame, candidates in self._doubts.values():
             # If one of them was built over afterwards, that was the one.
-            if self._failed.isdisjoint(candidates):
-                for placement in candidates:
-                    if placement not in self._tagged:
-                        placement.doubt = placement.doubt or (doubt, frame)
+            for placement in candidates if self._failed.isdisjoint(candidates) else ():
+                if placement not in tagged and placement not in self._finished:
+                    placement.doubt = placement.doubt or (doubt, frame)
         return tuple(p for p in self._placements if p is not self._start and p not in self._failed)
 
     def _build(self, order: Order, kind: UnitType, tile: Tile) -> None:
@@ -158,8 +159,7 @@ class _History:
             self._latest_by_worker[order.unit] = placement
             # An extractor takes over the geyser's tag instead.
             if kind.race == "zerg" and not kind.is_gas_building:
-                self._by_tag[order.unit] = placement
-                self._tagged.add(placement)
+                self._identify(order, placement)
 
     def _cancel(self, order: Order) -> None:
         """Given to a finished building, this cancels only its change into a lair or a sunken colony."""
@@ -223,10 +223,7 @@ class _History:
         """The buildings that `order` may have gone to."""
         if order.unit in self._by_tag:
             return [self._by_tag[order.unit]]
-        latest = self._placements[-_MOST_CANDIDATES:]
-        found = [
-            p for p in latest if p not in self._tagged and self._fits(p, order) and self._is_uncovered(p)
-        ]
+        found = [p for p in islice(reversed(self._untagged), _MOST_CANDIDATES) if self._fits(p, order)]
         # A building's picture reaches a little beyond its tiles.
         px = order.clicked
         return [
@@ -243,8 +240,8 @@ class _History:
         return order.action != "morph" and is_finished and kind.lifts and placement.type == kind
 
     def _identify(self, order: Order, placement: Placement) -> None:
-        self._tagged.add(placement)
-        if order.action != "cancel":
+        self._untagged.pop(placement, None)
+        if order.action not in ("build", "cancel"):
             self._finished.add(placement)
         if order.unit is not None:
             self._by_tag[order.unit] = placement
@@ -252,7 +249,8 @@ class _History:
     def _place(self, kind: UnitType, tile: Tile, frame: int) -> Placement:
         placement = Placement(kind, tile, frame, frame)
         for covered in placement.tiles():
-            earlier = self._latest_on.get(covered)
+            if earlier := self._latest_on.get(covered):
+                self._untagged.pop(earlier, None)
             if earlier and earlier.end_frame is None and earlier not in self._failed:
                 if frame - earlier.first_frame <= _RETRY_FRAMES and earlier is not self._start:
                     self._fail(earlier)
@@ -260,6 +258,7 @@ class _History:
                     earlier.end_frame = frame
             self._latest_on[covered] = placement
         self._placements.append(placement)
+        self._untagged[placement] = None
         return placement
 
     def _fail(self, placement: Placement) -> None:

@@ -6,9 +6,10 @@ This is what tells a wall from buildings that merely stand near a choke: a wall 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mapkit.formats import limits
 from mapkit.game import TILE_PX, Box, Building
 from mapkit.planning.walls import Opening
-from mapkit.replays.pieces import DEFENSES, FURTHEST_PX, distance_px, touching_groups
+from mapkit.replays.pieces import DEFENSES, FURTHEST_PX, MOST_PIECES, distance_px, touching_groups
 from mapkit.replays.site import Site
 
 # Of 70 walls that players built, the loosest leaves 53% of its choke open.
@@ -86,6 +87,7 @@ class Lines:
             needed |= group
             if at_openings <= needed and suffice(needed):
                 break
+        limits.check(len(needed), MOST_PIECES, "buildings in one wall")
         for building in reversed(buildings):
             if building in needed - at_openings and suffice(needed - {building}):
                 needed.remove(building)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from mapkit.formats import limits
 from mapkit.game import GROUND_UNITS, TILE_PX, Building, UnitType
 from mapkit.planning.walls import Wall
 from mapkit.replays.fixes import Fix, find_fix
 from mapkit.replays.history import Placement
 from mapkit.replays.line import Line, Lines
-from mapkit.replays.pieces import FURTHEST_PX, MOST_PIECES, distance_px, with_supports
+from mapkit.replays.pieces import FURTHEST_PX, distance_px, with_supports
 from mapkit.replays.site import HOLDING, Site
 
 Grade = Literal["no_wall", "tight", "needs_plugs", "loose"]
@@ -88,7 +87,6 @@ def _first_complete(history: Sequence[Placement], pieces: Sequence[Building]) ->
 
 
 def _judge(site: Site, pieces: set[Building], standing: list[Building], frame: int) -> Review:
-    limits.check(len(pieces), MOST_PIECES, "buildings in one wall")
     beside = {b for b in standing if any(b.box.distance(piece.box) <= _BESIDE_PX for piece in pieces)}
     buildings = with_supports(pieces, standing, beside)
     # Where mapkit itself leaves an exit open, so may the player.

@@ -100,6 +100,14 @@ def test_a_bots_lift_is_told_by_what_the_building_trained(scenario, standing):
     assert [site[1] for site in standing(bot)] == [10, 15, 25]
 
 
+def test_a_bot_that_repeats_an_order_hundreds_of_times_still_lifts_its_barracks(scenario, standing):
+    bot = Game(scenario).player(0, "terran").build(100, "barracks", 5, 20)
+    for frame in range(1000, 1400):
+        bot.build(frame, "depot", 15, 20)
+    bot.select(5000, 40).train(5001, "marine").lift_as_a_bot(5500)
+    assert standing(bot) == [("supply_depot", 15, 20, 1399)]
+
+
 def test_a_bots_lift_of_one_of_two_like_buildings_is_a_doubt(scenario, standing):
     bot = Game(scenario).player(0, "terran").build(100, "barracks", 5, 20).build(110, "barracks", 10, 20)
     bot.build(950, "factory", 15, 20).select(5000, 40).train(5001, "marine").lift_as_a_bot(5500)
