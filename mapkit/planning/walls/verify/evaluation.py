@@ -23,7 +23,7 @@ from mapkit.planning.walls.verify.routes import (
     ways_out,
 )
 from mapkit.planning.walls.verify.sides import find_spawns, spot_inside
-from mapkit.planning.walls.verify.sizes import enlarged, those_that_fit
+from mapkit.planning.walls.verify.sizes import those_that_fit
 
 # Two exits are at least this far apart, so a route that comes nearer to a way out goes through that one.
 _ANOTHER_EXIT_PX = 100
@@ -68,7 +68,7 @@ class WallEvaluation(WallProof):
     def is_tight_fit(self) -> bool:
         """Whether the large unit leaves with under 4 px to spare, which the pathfinder may not manage."""
         unit = self.target.rules.large_unit
-        return self.can_leave(unit) and not self.can_leave(enlarged(unit, 2))
+        return self.can_leave(unit) and not self.can_leave(unit.shrunk(-2))
 
     @cached_property
     def lets_out(self) -> tuple[UnitType, ...]:

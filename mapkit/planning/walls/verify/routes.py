@@ -25,7 +25,6 @@ from mapkit.ground import (
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
-from mapkit.planning.walls.verify.sizes import enlarged
 
 #: In play, large units missed a way out that was under 300 px from their usual route at a few walls in a
 #: hundred, and one further off at half of them.
@@ -102,7 +101,7 @@ def _clear_route(flood: Flood, start: Pixel, end: Pixel) -> Route | None:
     """A short walk within the window whose corners touch nothing, or else the shortest walk."""
     window = flood.window
     for clearance_px in _CLEARANCES_PX:
-        space = FreeSpace(window.walkable, flood.obstacles, enlarged(flood.unit, clearance_px), window.box)
+        space = FreeSpace(window.walkable, flood.obstacles, flood.unit.shrunk(-clearance_px), window.box)
         if space.fits(start) and (route := _shortest(space, start, end)):
             return route
     return _shortest(flood.space, start, end)

@@ -1,7 +1,6 @@
 """Which ground units get through, with as few floods as their sizes allow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from mapkit.game import GROUND_UNITS, UnitType
 
@@ -32,9 +31,3 @@ def those_that_hop(hops_in: Callable[[UnitType], bool], stopped: Sequence[UnitTy
         return any(s.width + gain <= unit.width and s.height + gain <= unit.height for s in stopped)
 
     return tuple(unit for unit in stopped if unit.hop_px and not is_safe(unit) and hops_in(unit))
-
-
-def enlarged(unit: UnitType, by_px: int) -> UnitType:
-    """A unit that fits wherever `unit` has `by_px` to spare on every side."""
-    left, up, right, down = (side + by_px for side in (unit.left, unit.up, unit.right, unit.down))
-    return replace(unit, left=left, up=up, right=right, down=down)
