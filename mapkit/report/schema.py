@@ -26,6 +26,7 @@ _USUAL = {
     "format": "While it is 1, keys and codes may be added, but none changes its meaning.",
     "mapkit": "The version that wrote this.",
     "id": "Its index in its list.",
+    "kind": "Which kind it is.",
     "px": "Its centre.",
     "tile": "Its top-left tile.",
     "type": "Its unit type.",

@@ -34,11 +34,13 @@ def find_sites(
         for kind in sorted(wanted, key=keys.__getitem__)
     }
     counts = Counter(group for kind, group in group_of.items() for _ in range(wanted[kind]))
-
-    packer = _packed(base, counts, cover, colonies=0)
-    if any(group.kind.needs_creep and len(packer.area.placed(*group)) < counts[group] for group in counts):
-        packer = _packed(base, counts, cover, _COLONIES)
-    sites = {group: packer.area.placed(*group) for group in counts}
+    # Creep colonies are added only if the creep runs out. If room does, one of each type goes first.
+    colonies, basics = _COLONIES * (base.rules.race == "zerg"), [group_of[kind] for kind in wanted]
+    for attempt in dict.fromkeys([(0, ()), (colonies, ()), (colonies, tuple(basics))]):
+        packer = _packed(base, counts, cover, *attempt)
+        sites = {group: packer.area.placed(*group) for group in counts}
+        if all(len(sites[group]) >= counts[group] for group in counts):
+            break
     steps: list[Step] = list(to_build)
     # Where sites are short, one of each type comes before any second one.
     for index in sorted(range(len(steps)), key=lambda index: to_build.index(to_build[index]) != index):
@@ -46,20 +48,24 @@ def find_sites(
             steps[index] = replace(sites[group_of[kind]].pop(0), type=kind)
     for group, extra in sites.items():
         if group.role == "defense":
-            after = len(to_build) - to_build[::-1].index(group.kind) + len(steps) - len(to_build)
+            after = len(steps) - to_build[::-1].index(group.kind)
             steps[after:after] = extra
     tiles = {step.tile for step in steps if isinstance(step, Building)}
     return steps, [replace(source, role="support") for source in packer.sources if source.tile not in tiles]
 
 
-def _packed(base: WalledBase, counts: Mapping[Group, int], cover: bool, colonies: int) -> Packer:
+def _packed(
+    base: WalledBase, counts: Mapping[Group, int], cover: bool, colonies: int, basics: Sequence[Group]
+) -> Packer:
     new_units = [unit.box_at(px) for _, unit, px, _ in base.spawns if px]
     area = BuildArea(
         base.analysis, base.home, base.main, base.rules, [base.large], [base.wall], (), new_units
     )
-    packer = Packer(area, base.start.main_areas, in_order=True)
+    packer = Packer(area, base.start.main_areas, in_order=True, cramped=bool(basics))
 
     def top_up() -> None:
+        for index, group in enumerate(basics):
+            packer.fill(group, basics[: index + 1].count(group) * (group.role != "defense"))
         for group in (group for group in counts if group.role == "defense"):
             add_defenses(area, group.kind, counts[group], cover=cover, pylons=_MOST_PYLONS)
         packer.add_colonies(colonies)

@@ -75,10 +75,13 @@ class Packer:
     """Builds on the tiles of `area` that lie in the map's areas `area_ids`, and keeps roads to their exits.
 
     With `in_order`, the buildings will go up in a chosen order, so one may need a hatchery's creep or a
-    defence's pylon. Otherwise only the packer's own pylons and colonies count.
+    defence's pylon. Otherwise only the packer's own pylons and colonies count. A `cramped` packer keeps no
+    roads and no margin round the resources, but only what the area itself needs to shut nothing in.
     """
 
-    def __init__(self, area: BuildArea, area_ids: Collection[int], *, in_order: bool = False) -> None:
+    def __init__(
+        self, area: BuildArea, area_ids: Collection[int], *, in_order: bool = False, cramped: bool = False
+    ) -> None:
         self.area, self._in_order = area, in_order
         self._creep_of: dict[Building, Mask] = {}
         analysis, walkable = area.analysis, grow(area.reached)
@@ -93,19 +96,18 @@ class Packer:
             grid_walks(walkable, np.array([beside_depot, *exits]), diagonals=False), _FAR_TILES
         )
         self._from_home, self._from_exit = walks[0], walks[1:].min(axis=0) if exits else walks[0]
-        self._has_exit = bool(exits)
+        self._keeps_roads = bool(exits) and not cramped
         self._edges = share_around(~(area.reached | area.ground.occupied[area.cells]), 5)
 
         self._off_line = ~analysis.mineral_lines[area.cells]
         beside_mining = beside_depot | area.under(r.footprint.grown(TILE_PX) for r in area.base.resources)
         self.allowed = np.isin(analysis.partition.area_by_tile[area.cells], list(area_ids))
-        self.allowed &= self._off_line & ~beside_mining
-        self._keep_roads(area.reached, beside_depot, walks[1:])
+        self.allowed &= self._off_line if cramped else self._off_line & ~beside_mining
+        if self._keeps_roads:
+            self._keep_roads(area.reached, beside_depot, walks[1:])
 
     def _keep_roads(self, walkable: Mask, start: Mask, from_exits: Floats) -> None:
         """Keep a road from `start` to each exit, two tiles wide and with few bends."""
-        if not len(from_exits):
-            return
         wide = all_in_window(walkable, 2, 2)
         for steps in grid_walks(wide, from_exits <= _RALLY_TILES, diagonals=False):
             y, x = divmod(int(np.where(start, steps, np.inf).argmin()), steps.shape[1])
@@ -179,14 +181,14 @@ class Packer:
                 if not add_pylon(area, unpowered, self.allowed, "support"):
                     area.remove(unpowered)
                     block = [building for building in block if building not in unpowered]
-            if block and group.role == "production":
+            if block and group.role == "production" and self._keeps_roads:
                 parts = [
                     *block,
                     *(room for building in block if group.addon for room in addon_room(building)),
                 ]
                 around = area.under(part.footprint.grown(TILE_PX) for part in parts)
                 self.allowed &= ~around
-                self._keep_roads(area.open & self._off_line, around, self._from_exit[None][: self._has_exit])
+                self._keep_roads(area.open & self._off_line, around, self._from_exit[None])
 
     def _cost(self, group: Group) -> Floats:
         """The cost of each top-left tile for a building of this group."""
