@@ -41,12 +41,13 @@ def add_defenses(
         return
     off_line = ~area.analysis.mineral_lines[area.cells]
     while unpowered := [b for b in area.placed(kind, "defense") if not _has_power(area, *b.px)]:
-        if len(area.placed(PYLON, "defense")) == pylons or not add_pylon(
-            area, unpowered, off_line, "defense"
-        ):
-            area.remove(unpowered)
-            sites[sites] = _has_power(area, *area.centers(kind, sites))
-            _add_best(area, kind, sites, count, cover)
+        standing = len(area.placed(PYLON, "defense"))
+        if standing == pylons or not add_pylon(area, unpowered, off_line, "defense"):
+            # In a cramped base the cannons may have taken every site for their first pylon.
+            area.remove(unpowered if standing else unpowered[-1:])
+            if standing:
+                sites[sites] = _has_power(area, *area.centers(kind, sites))
+                _add_best(area, kind, sites, count, cover)
 
 
 def _has_power(area: BuildArea, x: Ints | int, y: Ints | int) -> Mask:
@@ -89,4 +90,4 @@ def add_pylon(area: BuildArea, buildings: Sequence[Building], allowed: Mask, rol
     served = is_powered(at[:, :1] - x, at[:, 1:] - y).sum(axis=0)
     # Of equals, take one that is tucked against other buildings or a cliff.
     cost = np.where(served, -served - share_around(~area.open, 4)[sites], np.inf)
-    return any(map(area.add, best_first(PYLON, x, y, cost, role)))
+    return any(area.add(pylon, on_walkway=role != "defense") for pylon in best_first(PYLON, x, y, cost, role))

@@ -210,13 +210,14 @@ class Packer:
         return np.asarray(cost)
 
     def add_colonies(self, count: int) -> None:
-        """Put up to `count` colonies on the first creep, each where it spreads creep over most free tiles."""
-        area = self.area
-        while len(self.area.placed(CREEP_COLONY, "support")) < count:
-            x, y = area.centers(
-                CREEP_COLONY, area.sites(CREEP_COLONY, self.allowed & area.ground.creep[area.cells])
+        """Bring the creep colonies up to `count`, each where it spreads creep over most free tiles."""
+        area, first_creep = self.area, self.area.ground.creep[self.area.cells]
+        while len(area.placed(CREEP_COLONY, "support")) < count:
+            creep = np.any(
+                [first_creep, *(self._creep(source)[area.cells] for source in self.sources)], axis=0
             )
-            creep = np.any([area.ground.creep, *map(self._creep, self.sources)], axis=0)[area.cells]
+            sites = area.sites(CREEP_COLONY, self.allowed & (creep if self._in_order else first_creep))
+            x, y = area.centers(CREEP_COLONY, sites)
             down, across = np.nonzero(area.free & self.allowed & ~creep)
             first = area.origin.center
             gained = within_creep_reach(
