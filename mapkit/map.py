@@ -367,7 +367,7 @@ class Map:
     ) -> Threat:
         """The damage that `enemies` can do to `unit` on each tile, if they first move for `seconds`."""
         units, kind = arguments.each(enemies, arguments.unit, "enemies"), arguments.kind(unit, "unit")
-        return planning.threat.map_threat(
+        return planning.threat.Threat(
             self.analysis.opening_ground, units, kind, arguments.number(seconds, "seconds")
         )
 

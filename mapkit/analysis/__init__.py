@@ -9,14 +9,7 @@ map, and `runtime/` packs the tables that a bot consults during a game.
 """
 
 from mapkit.analysis.balance import Balance, Wealth, find_balance
-from mapkit.analysis.bases import (
-    Encloser,
-    Enclosure,
-    is_nearest_start,
-    judge_starts,
-    mineral_line,
-    mining_lanes,
-)
+from mapkit.analysis.bases import Encloser, judge_starts, mineral_line
 from mapkit.analysis.depot_sites import DepotSite, other_sites
 from mapkit.analysis.distances import Distances, chokes_crossed
 from mapkit.analysis.model import Area, Base, Choke, Start

@@ -1,6 +1,6 @@
 """Mining trips, and the lanes that they run along."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -39,21 +39,13 @@ def trips_are_clear(ground: Mask, tiles: Ints, resources: Ints) -> Mask:
     return np.asarray(on_ground.sum(axis=-1) >= len(_ALONG_TRIP) - 1)
 
 
-def mining_lanes(bases: Iterable[Base], shape: tuple[int, ...]) -> Mask:
-    """The tiles on the straight line from the tile at each depot's centre to that at each resource's."""
-    lanes = np.zeros(shape, dtype=bool)
-    for base in bases:
-        start = base.px.tile
-        for end in {resource.px.tile for resource in base.resources}:
-            lanes[line_cells(start, end)] = True
-    return lanes
-
-
 def kept_clear(bases: Sequence[Base], shape: tuple[int, ...]) -> Mask:
-    """The tiles that no plan builds on: every depot site and mining lane."""
-    tiles = mining_lanes(bases, shape)
+    """The tiles that no plan builds on: every depot site, and the straight lane from it to each resource."""
+    tiles = np.zeros(shape, dtype=bool)
     for base in bases:
         tiles[COMMAND_CENTER.footprint_at(base.tile).cells(TILE_PX)] = True
+        for end in {resource.px.tile for resource in base.resources}:
+            tiles[line_cells(base.px.tile, end)] = True
     return tiles
 
 

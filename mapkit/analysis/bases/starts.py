@@ -139,15 +139,6 @@ def _by_distance(home: Base, distances: Distances) -> tuple[int, ...]:
     )
 
 
-def is_nearest_start(
-    home: Base, base: Base, bases: Sequence[Base], distances: Distances, factor: float = 1
-) -> bool:
-    """Whether a worker from `home` can walk to `base`, and any other start is `factor` times as far."""
-    ours = distances.between(home.id, base.id)
-    theirs = (distances.between(other.id, base.id) for other in bases if other.start and other.id != home.id)
-    return ours is not None and all(walk is None or ours * factor < walk for walk in theirs)
-
-
 class _StartFinder:
     """Lists the options for the main, the natural and the front of `home`.
 
@@ -159,8 +150,14 @@ class _StartFinder:
         self.home, self.bases, self.encloser, self.distances = home, bases, encloser, distances
         others = (bases[other] for other in _by_distance(home, distances))
         sites = (base for base in others if not base.start and base.minerals and base.area is not None)
-        self.nearest = [base for base in sites if is_nearest_start(home, base, bases, distances)]
-        self.ours = [b for b in self.nearest if is_nearest_start(home, b, bases, distances, CONTESTED_FACTOR)]
+        self.nearest = [base for base in sites if self._is_nearest(base, 1)]
+        self.ours = [base for base in self.nearest if self._is_nearest(base, CONTESTED_FACTOR)]
+
+    def _is_nearest(self, base: Base, factor: float) -> bool:
+        """Whether a worker can walk to `base`, and any other start's has over `factor` times as far."""
+        walks = {other.id: self.distances.between(other.id, base.id) for other in self.bases if other.start}
+        ours = walks.pop(self.home.id)
+        return ours is not None and all(walk is None or ours * factor < walk for walk in walks.values())
 
     def mains(self) -> list[Option[Enclosure]]:
         assert self.home.area is not None

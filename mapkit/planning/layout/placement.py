@@ -8,7 +8,7 @@ from mapkit.game import Building, Tile, UnitType, is_source
 from mapkit.ground import addon_room
 from mapkit.planning.layout.build_list import POOL, Step, needs_site, role_of
 from mapkit.planning.layout.walled_base import WalledBase
-from mapkit.planning.sites import BuildArea, Group, Packer, add_defenses, stand_in
+from mapkit.planning.sites import BuildArea, Group, Packer, add_defenses, main_box, stand_in
 
 # Groups get their sites in this order, so that those that are hardest to fit come first.
 _ROLES = ("production", "tech", "supply", "support", "defense")
@@ -57,9 +57,16 @@ def find_sites(
 def _packed(
     base: WalledBase, counts: Mapping[Group, int], cover: bool, colonies: int, basics: Sequence[Group]
 ) -> Packer:
-    new_units = [unit.box_at(px) for _, unit, px, _ in base.spawns if px]
+    new_units = [unit.box for _, unit in base.spawns if unit]
     area = BuildArea(
-        base.analysis, base.home, base.main, base.rules, [base.large], [base.wall], (), new_units
+        base.analysis,
+        base.home,
+        main_box(base.analysis, base.start),
+        base.rules,
+        [base.large],
+        [base.wall],
+        (),
+        new_units,
     )
     packer = Packer(area, base.start.main_areas, in_order=True, cramped=bool(basics))
 

@@ -4,21 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice
-from mapkit.game import ULTRALISK, Building, Race, RaceRules, UnitType, rules_for, unit_type
+from mapkit.game import ULTRALISK, Building, Race, UnitType, unit_type
 from mapkit.ground import addon_room
-from mapkit.planning.layout.build_list import (
-    LATE_GAME,
-    POOL,
-    build_list,
-    check_buildings,
-    needs_site,
-)
+from mapkit.planning.layout.build_list import LATE_GAME, POOL, build_list, check_buildings, needs_site
 from mapkit.planning.layout.model import Layout
 from mapkit.planning.layout.placement import find_sites
 from mapkit.planning.layout.positions import find_positions
 from mapkit.planning.layout.schedule import Schedule
-from mapkit.planning.layout.walled_base import WallChoice, WalledBase, plan_walled_base
+from mapkit.planning.layout.walled_base import WalledBase, plan_walled_base
 from mapkit.planning.sites import range_px
+from mapkit.planning.walls import Wall, WallRequest, wall_request
 
 _CAVERN = unit_type("ultralisk_cavern")
 
@@ -34,30 +29,35 @@ def plan_layouts(
     wall: bool = True,
 ) -> tuple[Layout, ...]:
     """One layout per start, of `buildings` or else of the race's late-game base."""
-    rules = rules_for(race)
-    asked = None if buildings is None else check_buildings(rules.race, buildings)
+    request = wall_request(race, at=at, vs=vs)
+    asked = None if buildings is None else check_buildings(request.rules.race, buildings)
     if not wall and (at is not None or vs is not None):
         raise MapError("bad_argument", "`at` and `vs` choose the wall, so they need one")
-    return tuple(_plan(analysis, start, rules, asked, WallChoice(at, vs, wall)) for start in starts)
+    return tuple(_plan(analysis, start, request, asked, with_wall=wall) for start in starts)
 
 
 def _plan(
     analysis: MapAnalysis,
     start: Start,
-    rules: RaceRules,
+    request: WallRequest,
     asked: Sequence[UnitType] | None,
-    choice: WallChoice,
+    with_wall: bool,
 ) -> Layout:
-    wanted = asked
+    rules, wanted = request.rules, asked
     if wanted is None:
         geysers = analysis.bases[start.base].geysers
         wanted = [kind for kind in LATE_GAME[rules.race] if not kind.is_gas_building]
         wanted += [rules.gas_building] * len(geysers)
     large = ULTRALISK if _CAVERN in wanted else rules.large_unit
-    base = plan_walled_base(analysis, start, rules, large, choice)
+    no_wall = Wall(start.tile, rules.race, "main", (), request.against[0], "none")
+    base = (
+        plan_walled_base(analysis, start, request, large)
+        if with_wall
+        else WalledBase(analysis, start, rules, large, no_wall)
+    )
     schedule = _fill(base, wanted, cover=asked is None)
     if not set(base.buildings) <= set(schedule.buildings):
-        base = base.without_wall("the main has no room for its prerequisites")
+        base = base.without_wall("it lacks creep, or the main has no room for its prerequisites")
         schedule = _fill(base, wanted, cover=asked is None)
     wall, built = base.wall, schedule.buildings
     assert wall.status != "open" and wall.status != "illegal"
@@ -73,7 +73,7 @@ def _plan(
         plugs=wall.plugs,
         relies_on=wall.relies_on,
         caveats=tuple(_caveats(base, built)),
-        at=wall.at if choice.wanted else None,
+        at=wall.at if with_wall else None,
         vs=wall.vs,
         open_chokes=wall.open_chokes,
         way_out_px=wall.way_out_px,
@@ -108,9 +108,8 @@ def _caveats(base: WalledBase, built: Sequence[Building]) -> Iterator[Notice]:
         yield Notice("kept_in", f"a {base.large.name} cannot walk from this base to another start")
     defenses = [(building.box, reach) for building in built if (reach := range_px(building.type))]
     fields = [field.box for field in base.home.minerals]
-    if defenses and (
-        uncovered := sum(all(field.game_distance(box) > reach for box, reach in defenses) for field in fields)
-    ):
+    bare = sum(all(field.game_distance(box) > reach for box, reach in defenses) for field in fields)
+    if defenses and bare:
         yield Notice(
-            "uncovered_minerals", f"no static defence reaches {uncovered} of {len(fields)} mineral fields"
+            "uncovered_minerals", f"no static defence reaches {bare} of {len(fields)} mineral fields"
         )

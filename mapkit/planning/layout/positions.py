@@ -11,7 +11,7 @@ from mapkit.ground import Ints, Mask, addon_room, barriers, grow
 from mapkit.planning.layout.model import Position
 from mapkit.planning.layout.walled_base import WalledBase
 from mapkit.planning.placement import distances
-from mapkit.planning.sites import home_reach
+from mapkit.planning.sites import boxes_along, home_reach
 
 DEFENDERS: dict[Race, UnitType] = {
     "terran": unit_type("sieged_tank"),
@@ -73,9 +73,9 @@ class _Spots:
         self.busy = [thing.box.grown(TILE_PX) for thing in (depot, base.gate, *base.wall.plugs) if thing]
         for producer in (building for building in buildings if building.role == "production"):
             self.busy += (part.footprint.grown(TILE_PX // 2) for part in (producer, *addon_room(producer)))
-        self.busy += base.way_out_boxes
+        self.busy += boxes_along(base.wall.way_out_px, base.large)
         self.busy += (addon.box for expansion in base.expansion for addon in addon_room(expansion))
-        self.busy += (unit.box_at(px) for _, unit, px, _ in base.spawns if px)
+        self.busy += (unit.box for _, unit in base.spawns if unit)
 
     def ranked(self, choke: Choke, areas: Sequence[int]) -> tuple[Ints, Ints, Mask]:
         """The x and y of the spots in `areas` that hit `choke`, and whether each is on high ground.

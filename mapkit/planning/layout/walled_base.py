@@ -2,46 +2,18 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game import (
-    LARVA,
-    TILE_PX,
-    Box,
-    Building,
-    Pixel,
-    Race,
-    RaceRules,
-    Tile,
-    UnitType,
-)
-from mapkit.ground import Ground, Reach, addon_room, placement_fault, spawn_px
-from mapkit.planning.placement import is_legal
-from mapkit.planning.sites import boxes_along, home_reach, largest_trained, main_box
-from mapkit.planning.walls import (
-    Wall,
-    plan_wall,
-    wall_request,
-)
+from mapkit.game import LARVA, TILE_PX, Box, Building, RaceRules, Tile, Unit, UnitType
+from mapkit.ground import Ground, addon_room, placement_fault, spawn_px
+from mapkit.planning.sites import home_reach, largest_trained, main_box
+from mapkit.planning.walls import Wall, WallRequest, plan_wall
 
 # Far enough to hold a choke's defenders, and any neutral whose creep reaches the base.
 _SURROUNDINGS_TILES = 13
 # At a cramped choke the best walls may each put a new unit in a pocket, so the next few are tried.
 _WALLS_TRIED = 5
-
-
-class SpawnPoint(NamedTuple):
-    """Where a producer's unit appears, and the ground then, with the gate lifted and the plugs aside.
-
-    `px` is None if the game finds no room for the unit.
-    """
-
-    producer: Building
-    unit: UnitType
-    px: Pixel | None
-    ground: Ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +58,12 @@ class WalledBase:
         return list(dict.fromkeys([*self.wall.buildings, *self.expansion]))
 
     @cached_property
-    def main(self) -> Box:
-        return main_box(self.analysis, self.start)
-
-    @cached_property
     def surroundings(self) -> Box:
         """A box that holds the main, the front and the wall, with a margin."""
-        boxes = [self.main, *(building.footprint for building in self.wall.buildings)]
+        boxes = [
+            main_box(self.analysis, self.start),
+            *(building.footprint for building in self.wall.buildings),
+        ]
         boxes += [self.analysis.partition.bounds[area] for area in self.start.front_areas]
         boxes += [Box.at(self.analysis.chokes[choke].px) for choke in self.start.main_chokes]
         return Box.around(boxes).grown(6 * TILE_PX)
@@ -104,53 +75,39 @@ class WalledBase:
         return self.analysis.ground.near(window).adding([self.depot])
 
     @cached_property
-    def with_wall(self) -> Ground:
-        return self.before_wall.adding(self.buildings)
-
-    @cached_property
     def wall_closed(self) -> Ground:
-        return self.with_wall.adding(self.wall.plugs)
+        return self.before_wall.adding([*self.buildings, *self.wall.plugs])
 
     @cached_property
-    def wall_open(self) -> Ground:
-        return self._lifted(self.with_wall)
+    def spawns(self) -> dict[tuple[Building, Unit | None], Ground]:
+        """Each producer with its largest new unit, or None for no room, at any step while the wall goes up.
 
-    def _lifted(self, ground: Ground) -> Ground:
-        return ground.without([self.gate] if self.gate else [])
-
-    @cached_property
-    def spawns(self) -> list[SpawnPoint]:
-        """Where each producer's largest unit appears at some step while the wall goes up."""
-        stages = [self.before_wall.adding(self.buildings[:count]) for count in range(len(self.buildings))]
-        found: dict[tuple[Building, Pixel | None], SpawnPoint] = {}
-        for stage in reversed([*stages, self.with_wall, self.wall_closed]):
+        Each comes with the ground at the last such step, with the gate lifted and the plugs aside.
+        """
+        stages = [self.before_wall.adding(self.buildings[:count]) for count in range(len(self.buildings) + 1)]
+        found = {}
+        for stage in (*stages, self.wall_closed):
+            opened = stage.without([*self.wall.plugs, *filter(None, [self.gate])])
             for producer in stage.buildings:
-                if unit := largest_trained(producer.type):
-                    px = spawn_px(stage, producer, unit)
-                    # Fewer buildings only leave more ways open, so the last stage with this spot decides.
-                    if (producer, px) not in found:
-                        ground = self._lifted(stage.without(self.wall.plugs))
-                        found[producer, px] = SpawnPoint(producer, unit, px, ground)
-        return list(found.values())
+                if kind := largest_trained(producer.type):
+                    px = spawn_px(stage, producer, kind)
+                    found[producer, px and Unit(kind, px)] = opened
+        return found
 
     def trapped_producer(self) -> Building | None:
         """A producer whose largest unit would appear in a pocket that it cannot leave, or not at all."""
-        reaches: dict[tuple[UnitType, int], Reach] = {}
-        for producer, unit, px, ground in self.spawns:
-            walker = self.large if unit == LARVA else unit
-            key = (walker, len(ground.buildings))
-            if key not in reaches:
-                reach = reaches[key] = home_reach(ground, walker, self.surroundings, self.depot)
-                # A unit that appears outside the wall may have no short way home, as when it is too large
-                # for the plugs' gap or the main's ramp. It need only be able to walk away.
-                reach.regions.update(reach.space.regions_near_edge())
-            if px is None or not (reaches[key].surrounds if unit == LARVA else reaches[key].holds)(px):
+        for (producer, unit), ground in reversed(self.spawns.items()):
+            if unit is None:
+                return producer
+            reach = home_reach(
+                ground, self.large if unit.type == LARVA else unit.type, self.surroundings, self.depot
+            )
+            # A unit that appears outside the wall may have no short way home, as when it is too large for
+            # the plugs' gap or the main's ramp. It need only be able to walk away.
+            reach.regions.update(reach.space.regions_near_edge())
+            if not (reach.surrounds if unit.type == LARVA else reach.holds)(unit.px):
                 return producer
         return None
-
-    @cached_property
-    def way_out_boxes(self) -> list[Box]:
-        return boxes_along(self.wall.way_out_px, self.large)
 
     def without_wall(self, why: str) -> "WalledBase":
         wall, reason = self.wall, Notice("unusable", f"the wall that was found is left out: {why}")
@@ -160,27 +117,11 @@ class WalledBase:
         return replace(self, wall=none)
 
 
-class WallChoice(NamedTuple):
-    """`at` and `vs` are as for a wall. Without `wanted`, the base is planned with no wall."""
-
-    at: str | int | None = None
-    vs: Race | None = None
-    wanted: bool = True
-
-
 def plan_walled_base(
-    analysis: MapAnalysis, start: Start, rules: RaceRules, large: UnitType, choice: WallChoice
+    analysis: MapAnalysis, start: Start, request: WallRequest, large: UnitType
 ) -> WalledBase:
-    """The usual wall for the choice, moved if it would take the depot's addon room or shut a unit in."""
-    request = wall_request(rules.race, at=choice.at, vs=choice.vs)
-    if not choice.wanted:
-        return WalledBase(
-            analysis,
-            start,
-            rules,
-            large,
-            Wall(start.tile, rules.race, "main", (), request.against[0], "none"),
-        )
+    """The wall that is asked for, moved if it would take the depot's addon room or shut a unit in."""
+    rules = request.rules
     rooms = addon_room(Building(rules.depot, start.tile))
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
     avoid = [tile for tile in avoid if analysis.terrain.bounds.contains(tile.center)]
@@ -188,8 +129,6 @@ def plan_walled_base(
     for _ in range(_WALLS_TRIED):
         wall = plan_wall(analysis, replace(request, avoid=tuple(avoid)), start, brief=True)
         base = WalledBase(analysis, start, rules, large, wall)
-        if not is_legal(base.before_wall, base.buildings):
-            return base.without_wall("it needs the creep of a base that neutrals block")
         if wall.status == "none" or (producer := base.trapped_producer()) is None:
             return base
         if producer not in wall.buildings:

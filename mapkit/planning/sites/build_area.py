@@ -70,7 +70,7 @@ def open_tiles(ground: Ground, window: Box) -> Mask:
 def wall_boxes(wall: Wall) -> list[Box]:
     """The boxes of a wall's buildings and plugs, but for the hatchery of the base that it protects."""
     pieces = [building.box for building in wall.buildings if building.tile not in wall.protects_tiles]
-    return pieces + [plug.box for plug in (*wall.plugs, *wall.plugs_once_mined_out)]
+    return pieces + [plug.box for plug in (*wall.plugs, *(wall.plugs_once_mined_out or ()))]
 
 
 def share_around(tiles: Mask, side: int) -> Floats:

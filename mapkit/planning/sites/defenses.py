@@ -51,7 +51,8 @@ def add_defenses(
 
 
 def _has_power(area: BuildArea, x: Ints | int, y: Ints | int) -> Mask:
-    return np.any([is_powered(x - p.px.x, y - p.px.y) for p in area.placed(PYLON, "defense")], axis=0)
+    powered = [is_powered(x - pylon.px.x, y - pylon.px.y) for pylon in area.placed(PYLON, "defense")]
+    return np.asarray(np.any(powered, axis=0))
 
 
 def _add_best(area: BuildArea, kind: UnitType, sites: Mask, count: int, cover: bool) -> None:

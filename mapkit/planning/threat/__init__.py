@@ -7,4 +7,4 @@ safe spot, and `routes` finds a route that trades length against damage.
 
 from mapkit.planning.threat.contours import Contour
 from mapkit.planning.threat.routes import ThreatRoute
-from mapkit.planning.threat.threat import Threat, map_threat
+from mapkit.planning.threat.threat import Threat

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NoReturn
 
 import numpy as np
 
 from mapkit import arguments
 from mapkit.errors import MapError
-from mapkit.game import TILE_PX, WALK_PX, Box, Enemy, Pixel, Unit, UnitType, speed_px_per_second
+from mapkit.game import TILE_PX, WALK_PX, Enemy, Pixel, Unit, UnitType, speed_px_per_second
 from mapkit.ground import Floats, FreeSpace, Ground
 from mapkit.planning.threat.contours import Contour, tile_centers, trace_contours
 from mapkit.planning.threat.field import Field
@@ -24,28 +23,20 @@ SNAP_PX = 4 * TILE_PX
 _MOST_CAUTION = 1e9
 
 
-def map_threat(ground: Ground, enemies: Sequence[Unit], unit: UnitType, seconds: float) -> "Threat":
-    """The threat to `unit` if each enemy first moves straight towards it for `seconds`."""
-    seconds, bounds = _amount(seconds, "seconds"), ground.terrain.bounds
-    for index, enemy in enumerate(enemies):
-        if not bounds.contains(enemy.px):
-            _refuse_off_map(enemy.px, bounds, f"enemy {index}")
-        if isinstance(enemy, Enemy):
-            arguments.flag(enemy.range_upgrade, f"the range_upgrade of enemy {index}")
-    return Threat(ground, tuple(enemies), unit, seconds)
-
-
 class Threat:
     """The damage per second that `enemies` deal to `unit`, wherever its centre is; made by `Map.threat`.
 
     Points are pixels. A `Tile` stands for its centre.
     """
 
-    def __init__(self, ground: Ground, enemies: tuple[Unit, ...], unit: UnitType, seconds: float) -> None:
-        self.enemies = enemies
-        self.unit = unit
-        self.seconds = seconds
-        self._ground = ground
+    def __init__(self, ground: Ground, enemies: Sequence[Unit], unit: UnitType, seconds: float) -> None:
+        self._ground, self.enemies, self.unit = ground, tuple(enemies), unit
+        #: How long each enemy first moves straight towards the unit.
+        self.seconds = seconds = _amount(seconds, "seconds")
+        for index, enemy in enumerate(enemies):
+            _on_map(ground, enemy.px, f"enemy {index}")
+            if isinstance(enemy, Enemy):
+                arguments.flag(enemy.range_upgrade, f"the range_upgrade of enemy {index}")
         self._field = field = Field.of(enemies, unit, seconds, ground.terrain.bounds)
         #: At each tile's centre, whether or not the unit can stand there. Read-only, indexed `[y, x]`.
         self.dps_by_tile: Floats = field.grid(tile_centers(field.width), tile_centers(field.height))
@@ -108,12 +99,10 @@ class Threat:
 
 def _on_map(ground: Ground, point: Point, what: str) -> Pixel:
     px, bounds = arguments.pixel(point, what), ground.terrain.bounds
-    return px if bounds.contains(px) else _refuse_off_map(px, bounds, what)
-
-
-def _refuse_off_map(px: Pixel, bounds: Box, what: str) -> NoReturn:
-    size = f"{bounds.right + 1}x{bounds.bottom + 1}"
-    raise MapError("off_map", f"{what} at {px.x},{px.y} is off the map, which is {size} pixels")
+    if not bounds.contains(px):
+        size = f"{bounds.right + 1}x{bounds.bottom + 1}"
+        raise MapError("off_map", f"{what} at {px.x},{px.y} is off the map, which is {size} pixels")
+    return px
 
 
 def _amount(value: float, what: str) -> float:
