@@ -96,5 +96,9 @@ class Lines:
     def _openings(self, buildings: list[Building]) -> Sequence[Opening] | None:
         if (key := tuple(buildings)) not in self._known:
             draft = self._site.draft(key)
-            self._known[key] = draft.openings if draft.openings or draft.plugs == () else None
+            self._known[key] = draft.openings
+            if draft.openings == () and draft.plugs != ():
+                # There is a leak and no opening. That is a wall only if the enemy has to hop a corner.
+                wall = self._site.check(key)
+                self._known[key] = () if wall.against in wall.hops else None
         return self._known[key]

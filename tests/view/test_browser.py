@@ -381,7 +381,6 @@ def test_an_open_wall_says_what_closes_it(page):
 
 
 def test_a_failed_search_does_not_come_back_after_a_reload(page):
-    page.route(WALLS, lambda route: route.abort(), times=1)
     open_wall(page)
     page.route(WALLS, lambda route: route.abort(), times=1)
     click(page, "Plan anew")
