@@ -35,16 +35,14 @@ class Report:
                 for start in spots.starts
             ],
         )
+        # The starts' bases come first among the bases.
+        pools = [*enumerate(start.slots for start in spots.starts), *((b.base, b.slots) for b in spots.bases)]
         slots = columns(
-            ["start", "race", "large", "medium", "small", "pylons or colonies"],
+            ["base", "race", "large", "medium", "small", "pylons or colonies"],
             [
-                (
-                    start.start_tile,
-                    pool.race,
-                    *map(len, (pool.large, pool.medium, pool.small, pool.source_tiles)),
-                )
-                for start in spots.starts
-                for pool in start.slots
+                (base, pool.race, *map(len, (pool.large, pool.medium, pool.small, pool.source_tiles)))
+                for base, own in pools
+                for pool in own
             ],
         )
         return "\n\n".join([bases, chokes, starts, slots])

@@ -88,7 +88,9 @@ def add_pylon(area: BuildArea, buildings: Sequence[Building], allowed: Mask, rol
     """Add the pylon that powers the most of `buildings`. False if none powers any."""
     sites, at = area.sites(PYLON, allowed), np.array([building.px for building in buildings])
     x, y = area.centers(PYLON, sites)
-    served = is_powered(at[:, :1] - x, at[:, 1:] - y).sum(axis=0)
+    # Defences come best first, and each is worth more than all the later ones.
+    worth = (2.0 if role == "defense" else 1.0) ** np.arange(len(at))[::-1]
+    served = worth @ is_powered(at[:, :1] - x, at[:, 1:] - y)
     # Of equals, take one that is tucked against other buildings or a cliff.
     cost = np.where(served, -served - share_around(~area.open, 4)[sites], np.inf)
     return any(area.add(pylon, on_walkway=role != "defense") for pylon in best_first(PYLON, x, y, cost, role))

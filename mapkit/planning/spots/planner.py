@@ -34,10 +34,10 @@ def find_spots(analysis: MapAnalysis, walls: Sequence[Wall], slack_px: int = USU
             slots=tuple(pool for _, pool in sites[base.id] if not base.start),
         )
 
-    # Zerg build no proxy barracks or gateway, so a proxy may overlap their colonies' sites.
+    # Zerg build no proxy barracks or gateway, so a proxy may overlap their sites.
     taken = analysis.kept_clear | analysis.mineral_lines
     for building in (*standing["terran"], *standing["protoss"]):
-        taken[building.footprint.cells(TILE_PX)] |= building.role == "defense"
+        taken[building.footprint.cells(TILE_PX)] = True
     starts = tuple(
         StartSpots(
             start_tile=start.tile,

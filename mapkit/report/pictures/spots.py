@@ -74,6 +74,8 @@ def _mark_bases(canvas: Canvas, facts: MapFacts, bases: Sequence[BaseSpots], rac
             canvas.dot(spots.mineral_line_px, style.INK, radius=2.5, key="middle of the mineral line")
         if spots.flee_px:
             canvas.dot(spots.flee_px, style.RED, radius=2.5, key="field to flee to")
+        for pool in (pool for pool in spots.slots if pool.race == race):
+            _mark_slots(canvas, pool)
         sites = next(sites for sites in spots.defenses if sites.race == race)
         if sites.pylon_tile:
             canvas.box(_site(sites.pylon_tile), fill=style.TEAL, key="pylon or creep colony")
