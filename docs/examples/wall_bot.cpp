@@ -1,59 +1,91 @@
-// A BWAPI 4 bot that mines, builds its wall and does nothing else. It plays terran.
-// Build it as a DLL, with the two headers from `mapkit client cpp` and nlohmann/json on the include path.
+// A BWAPI bot of any race. It mines, builds and closes its wall, and then sends a worker out through it.
+// Build it as a library, with the headers from `mapkit client cpp` and nlohmann/json on the include path.
 #include "mapkit_bwapi.hpp"
 
-using BWAPI::Broodwar;
+using namespace BWAPI;
 
-class WallBot : public BWAPI::AIModule {
-public:
+struct WallBot : AIModule {
+    std::string wallName = "main";
+    mapkit::Loaded loaded;
+    std::optional<mapkit::WallBuilder> builder;
+    std::optional<mapkit::Placement> placement;
+    Player self = nullptr;
+    Unit scout = nullptr;
+
     void onStart() override {
-        loaded = mapkit::load(*BWAPI::BroodwarPtr);
-        if (!loaded) {
-            Broodwar->printf("%s", loaded.message.c_str());
-            return;
-        }
-        const BWAPI::Player self = Broodwar->self();
-        wall = loaded.map->getWall(self->getStartLocation(), self->getRace(), "main");
+        loaded = mapkit::load(*BroodwarPtr);
+        Broodwar->printf("%s", loaded.message.c_str());
+        self = Broodwar->self();
+        const mapkit::Wall* wall = loaded.map->getWall(self->getStartLocation(), self->getRace(), wallName);
+        if (!wall) return;
+        builder.emplace(*loaded.map, *wall);
+        placement = loaded.map->getPlacement(*loaded.map->getStart(wall->start), wall->race);
+        placement->reserve(*wall);
     }
 
-    void onUnitDestroy(BWAPI::Unit unit) override {
-        if (loaded) mapkit::onUnitDestroy(*loaded.map, unit);
-    }
+    void onUnitDestroy(Unit unit) override { mapkit::onUnitDestroy(*loaded.map, unit); }
 
     void onFrame() override {
-        if (Broodwar->getFrameCount() % 24 != 0) return;
-        for (const BWAPI::Unit unit : Broodwar->self()->getUnits()) {
-            if (!unit->getType().isWorker()) continue;
-            if (!worker || !worker->exists()) worker = unit;
-            if (unit != worker && unit->isIdle())
-                unit->gather(unit->getClosestUnit(BWAPI::Filter::IsMineralField));
+        mapkit::onFrame(*loaded.map, *BroodwarPtr);
+        if (!builder) return;
+        const mapkit::WallState state = mapkit::update(*builder, *BroodwarPtr, !Filter::IsGatheringGas);
+        if (Broodwar->getFrameCount() % 12 != 0) return;
+        if (state == mapkit::WallState::Closed && !scout && (scout = miner())) builder->letOut(scout->getID());
+        const UnitType supply = self->getRace().getSupplyProvider(), worker = self->getRace().getWorker();
+        const bool lacksSupply = self->supplyUsed() + 4 > self->supplyTotal();
+        if (lacksSupply && !self->incompleteUnitCount(supply) && !builder->nextStep()) make(supply);
+        else if (self->allUnitCount(worker) < 7) make(worker);
+        else if (!builder->needs().empty()) make(builder->needs().front());
+        mine();
+    }
+
+    bool isFree(Unit unit) { return unit->isCompleted() && unit != scout && !builder->uses(unit->getID()); }
+
+    Position home() { return Position(self->getStartLocation()) + Position(64, 48); }
+
+    // The one nearest to the depot, since the others may be shut in between the patches.
+    Unit miner() {
+        const auto mines = [&](Unit unit) { return isFree(unit) && unit->isGatheringMinerals(); };
+        return Broodwar->getClosestUnit(home(), Filter::IsOwned && mines);
+    }
+
+    void mine() {
+        Unit refinery = nullptr;
+        int onGas = 0;
+        for (const Unit unit : self->getUnits()) {
+            onGas += unit->isGatheringGas();
+            if (isFree(unit) && unit->getType().isRefinery()) refinery = unit;
+            if (isFree(unit) && unit->getType().isWorker() && unit->isIdle())
+                unit->gather(Broodwar->getClosestUnit(home(), Filter::IsMineralField));
         }
-        if (wall && worker && !worker->isConstructing()) buildNext();
+        if (refinery && onGas < 2 && miner()) miner()->gather(refinery);
     }
 
-private:
-    // Takes the first step whose building is missing, so that a lost one is built again.
-    void buildNext() const {
-        for (const mapkit::BuildStep& step : wall->steps) {
-            if (ownBuildingAt(step.tile)) continue;
-            const bool byWorker = step.command == mapkit::Command::Build;
-            // The game refuses a site that is unexplored, so the worker waits there.
-            if (!mapkit::issue(step, byWorker ? worker : ownBuildingAt(step.builderTile)))
-                worker->move(BWAPI::Position(step.tile + BWAPI::TilePosition(1, 1)));
-            return;
+    // Makes a unit or a building, or else the first thing that it needs.
+    void make(UnitType type) {
+        for (const auto& required : type.requiredUnits())
+            if (required.first.isBuilding() && !self->allUnitCount(required.first)) return make(required.first);
+        const UnitType refinery = self->getRace().getRefinery();
+        if (type.gasPrice() > self->gas() && !self->allUnitCount(refinery)) return make(refinery);
+        for (const Unit unit : self->getUnits())
+            if (unit->getBuildType() == type && (type.isBuilding() || type.supplyProvided())) return;
+        if (!type.isBuilding()) {
+            for (const Unit unit : self->getUnits())
+                if (isFree(unit) && !unit->isTraining() && unit->train(type)) return;
+        } else if (const std::optional<TilePosition> site = placement->nextSite(type)) {
+            // The game refuses a site that is unexplored, so the worker goes and looks.
+            if (miner() && Broodwar->canMake(type) && !miner()->build(type, *site)) miner()->move(Position(*site));
+        } else {
+            const UnitType source = type.requiresPsi() ? UnitTypes::Protoss_Pylon : UnitTypes::Zerg_Creep_Colony;
+            if (type != source && !self->incompleteUnitCount(source)) make(source);
         }
     }
-
-    static BWAPI::Unit ownBuildingAt(BWAPI::TilePosition tile) {
-        for (const BWAPI::Unit unit : Broodwar->self()->getUnits())
-            if (unit->getType().isBuilding() && unit->getTilePosition() == tile) return unit;
-        return nullptr;
-    }
-
-    mapkit::Loaded loaded;
-    const mapkit::Wall* wall = nullptr;
-    BWAPI::Unit worker = nullptr;
 };
 
-extern "C" __declspec(dllexport) void gameInit(BWAPI::Game* game) { BWAPI::BroodwarPtr = game; }
-extern "C" __declspec(dllexport) BWAPI::AIModule* newAIModule() { return new WallBot; }
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED
+#endif
+extern "C" EXPORTED void gameInit(Game* game) { BroodwarPtr = game; }
+extern "C" EXPORTED AIModule* newAIModule() { return new WallBot; }

@@ -2,7 +2,8 @@
 
 `cpp/mapkit.hpp` includes the files in `cpp/parts` in the order in which to read them, and is handed out as
 one header with those pasted in. In `java/mapkit`, start with `Loaded` and `BWMap`. The two readers have the
-same API and give the same answers, so a change to one belongs in the other too.
+same API and give the same answers, so a change to one belongs in the other too. Both get their table of unit
+types from `mapkit.game` as they are handed out.
 """
 
 import re
@@ -10,13 +11,14 @@ from pathlib import Path
 from typing import Literal
 
 from mapkit.files import atomic_write
+from mapkit.game import UNIT_TYPES
 from mapkit.version import __version__
 
 Language = Literal["cpp", "java"]
 
-__all__ = ["Language", "write_client"]
-
 _PART = re.compile(r'^#include "(parts/\w+\.hpp)"\n', re.MULTILINE)
+# The bits of a row's `traits`, lowest first.
+_TRAITS = "flies collides needs_power needs_creep spreads_creep is_worker is_depot is_gas_building is_addon"
 
 
 def write_client(language: Language, folder: Path) -> list[Path]:
@@ -26,7 +28,17 @@ def write_client(language: Language, folder: Path) -> list[Path]:
     written = []
     for source in sorted([*root.glob("*.hpp"), *root.rglob("*.java")]):
         text = _PART.sub(lambda part: (root / part[1]).read_text("utf-8") + "\n", source.read_text("utf-8"))
+        text = re.sub(r"( +)// UNIT_TABLE\n", lambda line: _unit_table(line[1]), text)
         written.append(folder / source.relative_to(root))
         with atomic_write(written[-1]) as file:
             file.write((banner + text).encode())
     return written
+
+
+def _unit_table(indent: str) -> str:
+    rows = []
+    for kind in UNIT_TYPES:
+        traits = sum(getattr(kind, trait) << bit for bit, trait in enumerate(_TRAITS.split()))
+        numbers = (kind.left, kind.up, kind.right, kind.down, *kind.size_tiles, *kind.cost, traits)
+        rows.append(f"{indent}{{{', '.join(map(str, numbers + kind.required_ids))}}},  // {kind.name}\n")
+    return "".join(rows)

@@ -1,7 +1,7 @@
 """Folders for the readers to load, and checks of their answers against mapkit's own."""
 
 import json
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -10,15 +10,15 @@ from clients.expected import values
 from mapkit import Pixel, unit_type
 from mapkit.analysis import chokes_crossed
 from mapkit.analysis.crossing import at_choke
-from mapkit.batch import Job
+from mapkit.batch import Job, with_checksum
 from mapkit.ground import Router
 
 SIZES = [unit_type(name) for name in ("zergling", "scv", "dragoon", "ultralisk")]
 
 
-def tables_of(game_map):
+def tables_of(game_map, *more):
     """The document with only the parts that the tables need, which spares the time that walls take."""
-    parts = ("info", "bases", "chokes", "runtime")
+    parts = ("info", "bases", "chokes", "runtime", *more)
     return json.loads(Job(parts).do(game_map).text)
 
 
@@ -26,7 +26,7 @@ def store(folder, document):
     """A folder with this one map, which the key "map" finds, as its fingerprint does."""
     files = dict.fromkeys(["map", document["map"].get("fingerprint") or "map"], "map.json")
     (folder / "index.json").write_text(json.dumps({"format": 1, "files": files}))
-    (folder / "map.json").write_text(json.dumps(document))
+    (folder / "map.json").write_text(with_checksum(document), "utf-8")
     return folder
 
 
@@ -85,6 +85,55 @@ def route_scores(reader, game_map, points, gone=()):
         same.append(tuple(chokes) == chokes_crossed(router.route(one, other), game_map.chokes))
         check_chain(game_map, points[one], points[other], chokes)
     return np.mean(near), np.mean(same)
+
+
+def check_walks(reader, game_map, count, ground=None):
+    """For each size of unit and every two of some random points, the route is there exactly when Python's is.
+
+    With `ground`, the routes go round its buildings. Returns the share of distances that are near enough.
+    """
+    points = np.random.default_rng(3).integers(0, np.array(game_map.size_tiles) * 32, (count, 2)).tolist()
+    near = []
+    for unit in SIZES[:3]:
+        space = (ground or game_map.analysis.opening_ground).free_space(unit)
+        spots = [space.nearest(Pixel(*point)) for point in points]
+        router = Router(space, spots)
+        for one, other in combinations(range(count), 2):
+            distance, chokes, tiles = reader.ask(
+                "walk", points[one], points[other], unit.id, int(bool(ground))
+            )
+            length = router.lengths_from(one)[other]
+            assert (distance is None) == (chokes is None) == (tiles == []) == np.isinf(length)
+            if tiles:
+                near.append(abs(distance - length) <= max(64, length / 10))
+                assert (tuple(tiles[0]), tuple(tiles[-1])) == (spots[one].tile, spots[other].tile)
+                assert all(abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 for a, b in pairwise(tiles))
+                if chokes:
+                    check_chain(game_map, spots[one], spots[other], chokes)
+    return np.mean(near)
+
+
+def frame(reader, units=(), number=0, minerals=0, gas=0, creep=(), visible=()):
+    """Play one frame in which the bot sees these units: see probes.py."""
+    return reader.ask("frame", number, minerals, gas, units, creep, visible)
+
+
+def worked_out(reader, snapshot, folder):
+    """On a map that is not in the folder: each base's resources by its tile, and each start's natural."""
+    (folder / "index.json").write_text('{"format": 1, "files": {}}')
+    assert reader.play(folder, snapshot, folder) == "unknown_map"
+    *_, neutrals, areas, chokes, bases, starts, walls, _ = reader.ask("describe")
+    assert areas == chokes == walls == []
+    mined = {tuple(base[1]): {tuple(neutrals[n][2]) for n in base[7] + base[8]} for base in bases}
+    return mined, {tuple(start[0]): start[2] and tuple(bases[start[2]][1]) for start in starts}
+
+
+def bases_of(game_map):
+    """Python's answer to `worked_out`."""
+    mined = {base.tile: {resource.px for resource in base.resources} for base in game_map.bases}
+    return mined, {
+        start.tile: start.natural and game_map.bases[start.natural].tile for start in game_map.starts
+    }
 
 
 def check_chain(game_map, start, end, chokes):

@@ -16,7 +16,7 @@ def description(document):
         [_choke(document, choke) for choke in document["chokes"]],
         [_base(document, base) for base in document["bases"]],
         [_start(document, start) for start in document["starts"]],
-        [_wall(wall) for wall in document.get("walls", [])],
+        [_wall(document, wall) for wall in document.get("walls", [])],
         [
             [_plan(layout, layout["wall_status"]), [spot["px"] for spot in layout["positions"]]]
             for layout in document.get("layouts", [])
@@ -66,6 +66,7 @@ def _base(document, base):
         spots.get("mineral_line_px"),
         entry_with(base["minerals"], "px", spots.get("flee_px")).get("id"),
         [[sites.get("tiles", []), sites.get("pylon_tile")] for sites in defenses],
+        _pools(_spots(document, "starts", "start_tile", base["tile"]) or spots),
     ]
 
 
@@ -76,8 +77,14 @@ def _start(document, start):
         spots.get("scout_order", []),
         [values(site, "tile pylon_tile ground_px") for site in spots.get("proxy_sites", [])],
         [values(spot, "px watches") for spot in spots.get("overlord_spots", [])],
-        [_slots(entry_with(spots.get("slots", []), "race", race)) for race in RACES],
+        _pools(spots),
+        start.get("main_areas", []),
+        start.get("front_areas", []),
     ]
+
+
+def _pools(spots):
+    return [_slots(entry_with(spots.get("slots", []), "race", race)) for race in RACES]
 
 
 def _slots(pool):
@@ -107,10 +114,11 @@ def _plan(plan, status):
     ]
 
 
-def _wall(wall):
+def _wall(document, wall):
     upgrade = wall.get("upgrade") or {"buildings": [], "plugs": []}
     place = wall["at"], wall["chokes"], wall.get("open_chokes", [])
-    return [_plan(wall, wall["status"]), *place, _steps(upgrade), _plugs(upgrade)]
+    bases = [entry_with(document["bases"], "tile", tile)["id"] for tile in wall["protects_tiles"]]
+    return [_plan(wall, wall["status"]), *place, _steps(upgrade), _plugs(upgrade), bases]
 
 
 def _plugs(plan):
@@ -120,8 +128,9 @@ def _plugs(plan):
 def _steps(plan):
     lifts = {stage["building"] for stage in plan.get("stages", []) if stage["lift_first"]}
     lifts.update(plan.get("lift_first", []))
+    stands = {stage["building"]: stage.get("builder_px") for stage in plan.get("stages", [])}
     return [
-        [*step, index == plan.get("gate"), index in lifts]
+        [*step, index == plan.get("gate"), index in lifts, stands.get(index)]
         for index, building in enumerate(plan["buildings"])
         for step in _orders(building)
     ]

@@ -6,12 +6,21 @@
 | describe | everything that the map holds, as in `expected.py` |
 | at X Y | the area by pixel, walk tile and tile; the nearest area likewise; the altitude twice |
 | route FROM TO | ground distance, chokes |
+| walk FROM TO TYPE AVOID | ground distance, chokes, tiles |
+| nearest PX RACE | base, choke, wall |
+| mineral_walks, gone, used X Y, base_wall BASE RACE | what the name says |
+| site RACE TYPE BASE RESERVE, release TYPE TILE | the next site |
+| build WALL, let_out UNIT, let_in UNIT | these start and steer a wall builder |
+| frame FRAME MINERALS GAS UNITS CREEP VISIBLE | the wall builder's orders, state, needs and units |
 | accessible AREA AREA | whether they are |
 | wall START RACE NAME, layout START RACE NAME | its index |
 | inside WALL | the tiles inside |
 | place START RACE WALL | every source and slot in the order offered, and the reserved tiles |
 | units | each neutral's unit id |
 | destroy IDS..., destroy_units UNIT_IDS..., destroy_all | for each choke: the size that passes, blocked? |
+
+A unit in a frame is its id, type, pixel and flags: e for the enemy's, u unfinished, l lifted, i idle,
+h holding, c constructing, g still an egg, and n not for the wall builder to take.
 
 A game is played through the adapters, on the stand-ins for BWAPI and JBWAPI in cpp/ and java/.
 """
@@ -56,7 +65,7 @@ class Probe:
         return self._outcome(*self.ask("play", folder, snapshot, write_folder))
 
     def _outcome(self, loaded, error, message, snapshot_path):
-        assert loaded == (not error) == (not message)
+        assert loaded == (not error) and (loaded or message)
         self.message, self.snapshot_path = message, snapshot_path
         return ERRORS[error]
 

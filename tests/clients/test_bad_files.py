@@ -7,6 +7,7 @@ import pytest
 
 import mapkit
 from clients import answers
+from mapkit.batch import with_checksum
 from mapmaker import CLIFF, LOW, MapBuilder
 
 ODD_VALUES = [
@@ -55,6 +56,7 @@ def use(reader):
         for to in ((1700, 300), (1010, 530), (400, 1800)):
             reader.ask("route", (300, 300), to)
             reader.ask("at", *to)
+        reader.ask("walk", (300, 300), (600, 400), 66, 1)
         reader.ask("destroy_all")
     if starts:
         reader.ask("place", starts[0][0], 2, None)
@@ -123,6 +125,13 @@ def test_the_index_cannot_point_out_of_its_folder(reader, document, tmp_path):
     assert reader.load(tmp_path / "inner", "map") == "damaged"
 
 
+def test_a_changed_digit_or_a_lost_checksum_is_damage(reader, document, tmp_path):
+    whole = (answers.store(tmp_path, document) / "map.json").read_text("utf-8")
+    for old, new in (('"amount":1500', '"amount":1400'), ('"crc32"', '"crc33"')):
+        (tmp_path / "map.json").write_text(whole.replace(old, new, 1), "utf-8")
+        assert reader.load(tmp_path, "map") == "damaged" and "checksum" in reader.message
+
+
 def test_a_file_that_is_cut_short(reader, document, tmp_path):
     whole = (answers.store(tmp_path, document) / "map.json").read_bytes()
     for length in range(len(whole) - 1, 0, -len(whole) // 20):
@@ -168,7 +177,7 @@ def test_mutated_files(reader, document, tmp_path):
     for seed in range(80):
         mutated = json.loads(text)
         mutate(mutated, random.Random(seed))
-        (tmp_path / "map.json").write_text(json.dumps(mutated))
+        (tmp_path / "map.json").write_text(with_checksum(mutated), "utf-8")
         outcomes.add(error := reader.load(tmp_path, "map"))
         if error is None:
             use(reader)

@@ -23,7 +23,7 @@ def arena(way_round):
 
 def stored(builder, tmp_path_factory):
     game_map = mapkit.load(builder.archive())
-    return game_map, answers.store(tmp_path_factory.mktemp("arena"), answers.tables_of(game_map))
+    return game_map, answers.store(tmp_path_factory.mktemp("arena"), answers.tables_of(game_map, "features"))
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +61,8 @@ def test_every_set_of_minerals_opens_the_door_as_far_as_it_should(both_readers, 
         distance, chokes = reader.ask("route", WEST, EAST)
         assert abs(distance - route.length_px) <= max(route.length_px / 10, 64)
         assert (chokes == [door.id]) == (route.length_px < 1000) == (passes >= 2)
+        distance, chokes, _ = reader.ask("walk", WEST, EAST, 66, 0)
+        assert (chokes == [door.id]) == (distance < 1000) == (passes >= 3)
         seen.add(passes)
     assert seen == {0, 4}
 
@@ -89,6 +91,48 @@ def test_a_way_through_a_field_of_eggs_is_found_as_soon_as_there_is_one(both_rea
         assert reader.ask("route", WEST, EAST)[1] == ([door.id] if passes >= 2 else None)
     near_the_pass = answers.worker_spots(game_map, 20, Box.at(door.px).grown(300))
     assert answers.route_scores(reader, game_map, near_the_pass, eggs)[0] >= 0.9
+
+
+def test_a_neutral_counts_as_gone_once_its_place_has_been_seen_empty_for_a_while(
+    reader, mineral_door, tmp_path
+):
+    game_map, folder = mineral_door
+    patch = next(neutral for neutral in door_of(game_map).blocked_by if neutral.tile == (32, 30))
+    assert reader.play(folder, answers.snapshot_of(game_map), tmp_path) is None
+    there = [[reader.ask("units")[patch.id], 176, patch.px, "e"]]
+    for number, units in ((0, []), (1, there), (20, []), (21, [])):
+        answers.frame(reader, units, number, visible=[patch.px.tile])
+    assert reader.ask("gone") == [] and reader.ask("used", *patch.tile)
+    answers.frame(reader, [], 40, visible=[patch.px.tile])
+    assert reader.ask("gone") == [patch.id] and not reader.ask("used", *patch.tile)
+
+
+def test_what_stands_on_the_start_that_is_played_is_gone(reader, tmp_path_factory):
+    builder = arena(way_round=True)
+    for x in (10, 52):
+        builder.neutral("Special_Khaydarin_Crystal_Form", px=(32 * x + 64, 32 * 30 + 48))
+    game_map, folder = stored(builder, tmp_path_factory)
+    ours = next(neutral for neutral in game_map.neutrals if neutral.tile == (10, 30))
+    snapshot = answers.snapshot_of(game_map)
+    snapshot["neutrals"] = [unit for unit in snapshot["neutrals"] if tuple(unit["px"]) != ours.px]
+    assert reader.play(folder, snapshot, folder) is None
+    assert reader.ask("gone") == [ours.id]
+    assert not reader.ask("used", 10, 30) and reader.ask("used", 52, 30)
+
+
+def test_a_choke_says_when_only_a_mineral_walk_passes(both_readers, tmp_path_factory):
+    builder = arena(way_round=False).fill(CLIFF, 30, 29, 6, 3).mineral(38, 26, 1500)
+    game_map, folder = stored(builder.neutral("Zerg_Egg", px=(32 * 33 + 16, 32 * 28 + 16)), tmp_path_factory)
+    (feature,) = [feature for feature in game_map.features if feature.kind == "mineral_walk"]
+    door, (egg,) = door_of(game_map), feature.blocked_by
+    assert both_readers.load(folder, "map") is None
+    walks, chokes = both_readers.ask("mineral_walks")
+    assert (
+        walks == [[list(w.from_px), list(w.to_px), w.click.id, [egg.id], False] for w in feature.walks] != []
+    )
+    assert chokes == [choke == door for choke in game_map.chokes]
+    both_readers.ask("destroy", egg.id)
+    assert not any(both_readers.ask("mineral_walks")[1])
 
 
 def test_a_point_where_nothing_can_stand_takes_the_nearest_ground(reader, mineral_door):

@@ -1,6 +1,7 @@
 """The readers on folders that `analyze` wrote from the sample maps, now and in the first release."""
 
 import json
+import math
 import shutil
 import zipfile
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 import mapkit
 from clients import answers, expected
 from clients.expected import RACES, SLOT_SIZES
+from mapkit import unit_type
 
 ROOT = Path(__file__).parents[2]
 CINDER = ROOT / "sample_maps/cinder_pass.scm"
@@ -53,11 +55,13 @@ def test_the_tables_agree_with_python(both_readers, file, tmp_path):
     points = answers.worker_spots(game_map, 25)
     near, same = answers.route_scores(reader, game_map, points)
     assert near >= 0.99 and same >= 0.85
+    assert answers.check_walks(reader, game_map, 5) == 1
     blocked = [choke for choke in game_map.chokes if choke.blocked_by]
     blockers = list({n: None for choke in blocked for n in choke.blocked_by})
     assert blockers
     answers.check_chokes_open(reader, game_map, blocked, blockers, 3)
     assert answers.route_scores(reader, game_map, points, blockers)[0] >= 0.99
+    assert answers.worked_out(reader, answers.snapshot_of(game_map), tmp_path) == answers.bases_of(game_map)
 
 
 def test_everything_in_the_file_is_read(playing, document):
@@ -72,7 +76,7 @@ def test_a_layout_says_which_builders_need_the_gate_lifted(reader, document, tmp
     answers.store(tmp_path, document | {"layouts": [layout | {"lift_first": [2]}]})
     assert reader.load(tmp_path, "map") is None
     ((plan, _),) = reader.ask("describe")[-1]
-    assert [index for index, (*_, lift_first) in enumerate(plan[6]) if lift_first] == [2]
+    assert [index for index, (*_, lift_first, _) in enumerate(plan[6]) if lift_first] == [2]
 
 
 @pytest.mark.parametrize("px", [(-1, 0), (0, -1), (96 * 32, 5), (32000, 32032), (2**31 - 1, -(2**31))])
@@ -80,6 +84,39 @@ def test_a_position_off_the_map_has_no_answers(reader, folder, cinder, px):
     assert reader.load(folder, cinder.hash) is None
     assert reader.ask("at", *px) == [None] * 6 + [0, 0]
     assert reader.ask("route", px, px) == reader.ask("route", cinder.bases[0].px, px) == [None, None]
+    assert reader.ask("walk", cinder.bases[0].px, px, 66, 0) == [None, None, []]
+    assert reader.ask("used", *px) is False
+
+
+def test_a_flyer_goes_straight_and_a_building_nowhere(playing, cinder):
+    ends = cinder.bases[0].px, cinder.bases[1].px
+    assert playing.ask("walk", *ends, unit_type("mutalisk").id, 1)[:2] == [round(math.dist(*ends)), []]
+    assert playing.ask("walk", *ends, unit_type("pylon").id, 0) == [None, None, []]
+
+
+def test_the_nearest_base_choke_and_wall_go_by_the_walk(playing, document, cinder):
+    for base in cinder.bases:
+        assert playing.ask("nearest", base.px, 1)[0] == base.id
+    for choke in cinder.chokes:
+        assert playing.ask("nearest", choke.px, 1)[1] == choke.id
+    for index, wall in enumerate(document["walls"]):
+        race, depot = (
+            RACES.index(wall["race"]),
+            expected.entry_with(document["bases"], "tile", wall["base_tile"]),
+        )
+        assert (
+            playing.ask("nearest", depot["px"], race)[2]
+            == playing.ask("base_wall", depot["id"], race)
+            == index
+        )
+    points = answers.worker_spots(cinder, 200)
+    by_air = [min(cinder.bases, key=lambda base: math.dist(base.px, point)) for point in points]
+    found = [cinder.bases[playing.ask("nearest", point, 1)[0]] for point in points]
+    point, air, ground = max(
+        zip(points, by_air, found, strict=True),
+        key=lambda t: math.dist(t[0], t[2].px) - math.dist(t[0], t[1].px),
+    )
+    assert cinder.path(point, ground.px).length_px < (cinder.path(point, air.px).length_px or math.inf)
 
 
 def test_walls_and_layouts_are_found_by_name_or_place(playing, document):
@@ -175,9 +212,11 @@ def test_an_unknown_map_leaves_a_snapshot_that_makes_it_known(reader, folder, ci
     data, write = shutil.copytree(folder, tmp_path / "data"), tmp_path / "write"
     other = answers.snapshot_of(cinder) | {"hash": "1" * 40}
     other["neutrals"][0]["amount"] += 8
-    assert reader.play(data, other, write) == "unknown_map"
+    assert reader.play(data, other, data / "index.json/write") == "unknown_map"
     assert "cannot write a snapshot" in reader.message and not reader.snapshot_path
-    write.mkdir()
+    assert "without areas, chokes and walls" in reader.message
+    ends = cinder.bases[0].px, cinder.bases[1].px
+    assert reader.ask("route", *ends) == [pytest.approx(cinder.path(*ends).length_px, rel=0.05), []]
     for _ in range(2):
         assert reader.play(data, other, write) == "unknown_map"
     (snapshot,) = write.iterdir()
@@ -189,15 +228,33 @@ def test_an_unknown_map_leaves_a_snapshot_that_makes_it_known(reader, folder, ci
     answers.check_units(reader, mapkit.load(snapshot), other)
 
 
-def test_a_folder_from_the_first_release_loads(reader, cinder, tmp_path):
+def test_a_folder_from_the_first_release_loads(reader, tmp_path):
     zipfile.ZipFile(ROOT / "tests/contract/releases/0.1.0/files.zip").extractall(tmp_path)
-    folder = tmp_path / "analyzed"
+    folder, cinder = tmp_path / "analyzed", mapkit.load(tmp_path / "cinder_pass.scm")
     old = json.loads((folder / f"{cinder.chk_hash}.json").read_bytes())
     assert reader.play(folder, answers.snapshot_of(cinder), tmp_path) is None
     assert reader.ask("describe") == expected.description(old)
     for base in old["bases"]:
         assert reader.ask("at", *base["px"])[:3] == [base["area"]] * 3
-    assert reader.ask("route", old["bases"][0]["px"], old["bases"][1]["px"]) == [None, None]
+    assert reader.message.endswith("lacks spots, runtime")
+    ends = old["bases"][0]["px"], old["bases"][1]["px"]
+    assert reader.ask("route", *ends)[0] == pytest.approx(cinder.path(*ends).length_px, rel=0.05)
     door = next(choke for choke in old["chokes"] if choke["blocked_by"])
     assert reader.ask("destroy")[door["id"]] == [0, True]
     assert reader.ask("destroy", *expected.ids(door["to_clear"]))[door["id"]] == [4, False]
+    # Outside a game there is no terrain to fall back on.
+    assert reader.load(folder, cinder.hash) is None
+    assert "routes need the runtime part" in reader.ask("route", *ends)
+
+
+def test_a_file_with_the_first_runtime_tables_and_no_checksum_loads(both_readers, tmp_path):
+    zipfile.ZipFile(ROOT / "tests/contract/releases/0.2.0/files.zip").extractall(tmp_path)
+    (tmp_path / "index.json").write_text('{"format": 1, "files": {"map": "named.json"}}')
+    old, arena = json.loads((tmp_path / "named.json").read_bytes()), mapkit.load(tmp_path / "arena.scx")
+    assert both_readers.load(tmp_path, "map") is None
+    assert both_readers.ask("describe") == expected.description(old)
+    ends = arena.bases[0].px, arena.bases[1].px
+    length = pytest.approx(arena.path(*ends).length_px, rel=0.05)
+    assert (
+        both_readers.ask("route", *ends)[0] == length and both_readers.ask("walk", *ends, 7, 0)[0] == length
+    )

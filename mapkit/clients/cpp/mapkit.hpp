@@ -2,7 +2,7 @@
 //
 // A BWAPI bot includes mapkit_bwapi.hpp instead, which gives everything here BWAPI's own types.
 // If your copy of the JSON library is not <nlohmann/json.hpp>, include it first.
-// Nothing here throws, and the const methods may be called from several threads at once.
+// The const methods may be called from several threads at once.
 #ifndef MAPKIT_HPP
 #define MAPKIT_HPP
 
@@ -12,10 +12,13 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <queue>
 #include <stdexcept>
@@ -39,13 +42,24 @@ inline namespace plain_types {
 #endif
 
 #include "parts/model.hpp"
+#include "parts/kinds.hpp"
+#include "parts/checksum.hpp"
 #include "parts/snapshot.hpp"
 #include "parts/routes.hpp"
-#include "parts/placement.hpp"
+#include "parts/ground.hpp"
+#include "parts/tile_graph.hpp"
+#include "parts/pathfinder.hpp"
+#include "parts/standing.hpp"
 #include "parts/map.hpp"
+#include "parts/placement.hpp"
+#include "parts/trip.hpp"
+#include "parts/resting_places.hpp"
+#include "parts/crew.hpp"
+#include "parts/wall_builder.hpp"
 #include "parts/values.hpp"
 #include "parts/building.hpp"
 #include "parts/reader.hpp"
+#include "parts/bases.hpp"
 #include "parts/pruner.hpp"
 #include "parts/load.hpp"
 

@@ -1,6 +1,8 @@
 // A stand-in for the few parts of BWAPI that the adapter uses, filled by the probe.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,25 +30,48 @@ struct Type {
 using UnitType = Type<228>;
 using Race = Type<7>;
 
+struct Game;
+
 struct UnitInterface {
     int id = 0, resources = 0;
     UnitType type;
     Position position;
-    std::string order;
+    std::string flags;  // see "frame" in probes.py
+    Game* owner = nullptr;
+    static inline std::vector<std::string> orders;
 
     int getID() const { return id; }
     UnitType getInitialType() const { return type; }
     Position getInitialPosition() const { return position; }
     int getInitialResources() const { return resources; }
-    bool build(UnitType what, TilePosition where) {
-        return obey("build", what, " " + std::to_string(where.x) + "," + std::to_string(where.y));
-    }
-    bool buildAddon(UnitType what) { return obey("buildAddon", what); }
-    bool morph(UnitType what) { return obey("morph", what); }
+    UnitType getType() const { return is('g') ? UnitType(36) : type; }
+    UnitType getBuildType() const { return type; }
+    Position getPosition() const { return position; }
+    Game* getPlayer() const { return is('e') ? nullptr : owner; }
+    bool exists() const { return true; }
+    bool isCompleted() const { return !is('u'); }
+    bool isLifted() const { return is('l'); }
+    bool isIdle() const { return is('i'); }
+    bool isHoldingPosition() const { return is('h'); }
+    bool isConstructing() const { return is('c'); }
 
-    bool obey(const std::string& verb, UnitType what, const std::string& where = "") {
-        order = verb + " " + std::to_string(what.id) + where;
+    bool build(UnitType what, TilePosition where) { return obey("build " + std::to_string(what), where); }
+    bool buildAddon(UnitType what) { return obey("buildAddon " + std::to_string(what)); }
+    bool morph(UnitType what) { return obey("morph " + std::to_string(what)); }
+    bool move(Position where, bool queued) { return obey(queued ? "queue" : "move", where); }
+    bool holdPosition() { return obey("hold"); }
+    bool rightClick(UnitInterface* target) { return obey("rightClick " + std::to_string(target->id)); }
+    bool lift() { return obey("lift"); }
+    bool land(TilePosition where) { return obey("land", where); }
+
+    bool is(char flag) const { return flags.find(flag) != flags.npos; }
+    bool obey(const std::string& order) {
+        orders.push_back(std::to_string(id) + " " + order);
         return true;
+    }
+    template <int Scale>
+    bool obey(const std::string& order, Point<Scale> where) {
+        return obey(order + " " + std::to_string(where.x) + "," + std::to_string(where.y));
     }
 };
 using Unit = UnitInterface*;
@@ -65,11 +90,38 @@ struct Game {
     bool isWalkable(int x, int y) const { return digit(walkable, x, y) != 0; }
     bool isBuildable(int x, int y) const { return digit(buildable, x, y) != 0; }
     int getGroundHeight(int x, int y) const { return digit(height, x, y); }
-    Unit getUnit(int id) { return &units.at(static_cast<std::size_t>(id)); }
+    Unit getUnit(int id) {
+        if (frame < 0) return &units.at(static_cast<std::size_t>(id));
+        return seen.count(id) ? &seen[id] : nullptr;
+    }
     std::vector<Unit> getStaticNeutralUnits() {
         std::vector<Unit> all;
         for (UnitInterface& unit : units) all.push_back(&unit);
         return all;
+    }
+
+    // The game after its start. It stands in for the bot's Player too.
+    int frame = -1, ore = 0, vespene = 0;
+    std::map<int, UnitInterface> seen;
+    std::vector<TilePosition> creep, visible;
+
+    Game* self() { return this; }
+    int getFrameCount() const { return frame; }
+    int minerals() const { return ore; }
+    int gas() const { return vespene; }
+    bool hasCreep(int x, int y) const { return std::count(creep.begin(), creep.end(), TilePosition(x, y)); }
+    bool isVisible(int x, int y) const {
+        return std::count(visible.begin(), visible.end(), TilePosition(x, y));
+    }
+    std::vector<Unit> getAllUnits() {
+        std::vector<Unit> all;
+        for (auto& entry : seen) all.push_back(&entry.second);
+        return all;
+    }
+    std::vector<Unit> getUnits() {
+        std::vector<Unit> own = getAllUnits();
+        own.erase(std::remove_if(own.begin(), own.end(), [](Unit unit) { return unit->is('e'); }), own.end());
+        return own;
     }
 
     static int digit(const std::vector<std::string>& rows, int x, int y) {

@@ -53,23 +53,25 @@ json show(const ChokePoint& c) {
                c.mouths, c.blocks);
 }
 json show(const Defenses& d) { return row(d.tiles, d.pylon); }
+json show(const Slot& s) { return row(s.tile, s.size, s.addon, s.sources); }
+json show(const Slots& s) { return row(s.slots, s.sources); }
+json show(const MineralWalk& w) { return row(w.from, w.to, w.click, w.blockingNeutrals, w.push); }
 json show(const Base& b) {
     return row(b.id, b.location, b.center, b.area, b.starting, b.natural, b.island, b.minerals, b.geysers,
                b.blockingNeutrals, b.chokePoints, b.mineralLine, b.mineralLineCenter, b.fleeMineral,
-               b.defenses);
+               b.defenses, b.slots);
 }
-json show(const Slot& s) { return row(s.tile, s.size, s.addon, s.sources); }
-json show(const Slots& s) { return row(s.slots, s.sources); }
 json show(const ProxySite& p) { return row(p.tile, p.pylon, p.groundDistance); }
 json show(const OverlordSpot& o) { return row(o.position, o.watches); }
 json show(const Start& s) {
     return row(s.location, s.main, s.natural, s.front, s.mainChokes, s.frontChokes, s.expansions,
-               s.scoutOrder, s.proxySites, s.overlordSpots, s.slots);
+               s.scoutOrder, s.proxySites, s.overlordSpots, s.slots, s.mainAreas, s.frontAreas);
 }
 json show(const BuildStep& s) {
     BWAPI::UnitInterface builder;
     issue(s, &builder);
-    return row(builder.order, s.tile, s.builderTile, s.width, s.height, s.role, s.gate, s.liftFirst);
+    return row(builder.orders.back().substr(2), s.tile, s.builderTile, s.width, s.height, s.role, s.gate,
+               s.liftFirst, s.builderPosition);
 }
 json show(const Plug& p) { return row(p.type, p.position, p.slack); }
 json showPlan(const Plan& p) {
@@ -77,7 +79,7 @@ json showPlan(const Plan& p) {
                p.reliesOn, p.assumedGone, p.caveats);
 }
 json show(const Wall& w) {
-    return row(showPlan(w), w.at, w.chokePoints, w.openChokePoints, w.upgradeSteps, w.upgradePlugs);
+    return row(showPlan(w), w.at, w.chokePoints, w.openChokePoints, w.upgradeSteps, w.upgradePlugs, w.bases);
 }
 json show(const Layout& l) { return row(showPlan(l), l.positions); }
 
@@ -141,7 +143,40 @@ json place(const Map& map, const Start& start, Race race, const json& wall) {
     return row(taken, tilesWhere(map, [&](TilePosition tile) { return placement.isReserved(tile); }));
 }
 
-json ask(Map& map, BWAPI::Game& game, const std::string& question, const json& a) {
+// What a bot keeps through a game.
+struct Bot {
+    BWAPI::Game game;
+    Loaded loaded;
+    std::optional<Placement> placement;
+    std::optional<WallBuilder> builder;
+};
+
+json playFrame(Bot& bot, const json& a) {
+    BWAPI::Game& game = bot.game;
+    std::tie(game.frame, game.ore, game.vespene) =
+        std::make_tuple(a[0].get<int>(), a[1].get<int>(), a[2].get<int>());
+    game.seen.clear();
+    for (const json& unit : a[3]) {
+        const int id = unit[0].get<int>();
+        game.seen[id] = {id,   0, unit[1].get<int>(), point<Position>(unit[2]), unit[3].get<std::string>(),
+                         &game};
+    }
+    game.creep = mapkit::detail::each(a[4], point<TilePosition>);
+    game.visible = mapkit::detail::each(a[5], point<TilePosition>);
+    onFrame(*bot.loaded.map, game);
+    if (!bot.builder) return nullptr;
+    BWAPI::UnitInterface::orders.clear();
+    const WallState state = update(*bot.builder, game, [](BWAPI::Unit unit) { return !unit->is('n'); });
+    std::vector<int> used;
+    for (const auto& entry : game.seen)
+        if (bot.builder->uses(entry.first)) used.push_back(entry.first);
+    return row(BWAPI::UnitInterface::orders, state, bot.builder->needs(), used);
+}
+
+json ask(Bot& bot, const std::string& question, const json& a) {
+    Map& map = *bot.loaded.map;
+    BWAPI::Game& game = bot.game;
+    const auto number = [&](std::size_t index) { return a[index].get<int>(); };
     const auto at = [&](const auto& things, std::size_t index) {
         return &things.at(a[index].get<std::size_t>());
     };
@@ -162,6 +197,40 @@ json ask(Map& map, BWAPI::Game& game, const std::string& question, const json& a
         const auto from = point<Position>(a[0]), to = point<Position>(a[1]);
         return row(map.getGroundDistance(from, to), map.getPath(from, to));
     }
+    if (question == "walk") {
+        const auto from = point<Position>(a[0]), to = point<Position>(a[1]);
+        const auto buildings = static_cast<Buildings>(number(3));
+        return row(map.getGroundDistance(from, to, number(2), buildings),
+                   map.getPath(from, to, number(2), buildings),
+                   map.getTilePath(from, to, number(2), buildings));
+    }
+    if (question == "nearest") {
+        const auto px = point<Position>(a[0]);
+        return row(map.getNearestBase(px), map.getNearestChokePoint(px),
+                   indexOf(map.getNearestWall(px, number(1)), map.walls()));
+    }
+    if (question == "base_wall") return indexOf(map.getWall(*at(map.bases(), 0), number(1)), map.walls());
+    if (question == "mineral_walks") {
+        for (const ChokePoint& choke : map.chokePoints()) answers.push_back(choke.mineralWalk);
+        return row(map.mineralWalks(), answers);
+    }
+    if (question == "gone") {
+        for (const Neutral& neutral : map.neutrals())
+            if (neutral.destroyed) answers.push_back(neutral.id);
+        return answers;
+    }
+    if (question == "frame") return playFrame(bot, a);
+    if (question == "used") return map.isUsed(point<TilePosition>(a));
+    if (question == "site") {
+        if (!bot.placement) bot.placement = map.getPlacement(map.starts().at(0), number(0));
+        const std::optional<TilePosition> site = bot.placement->nextSite(number(1), at(map.bases(), 2));
+        if (site && a[3] == true) bot.placement->reserve(number(1), *site);
+        return show(site);
+    }
+    if (question == "release") bot.placement->release(number(0), point<TilePosition>(a[1]));
+    if (question == "build") bot.builder.emplace(map, *at(map.walls(), 0));
+    if (question == "let_out") return bot.builder->letOut(number(0));
+    if (question == "let_in") return bot.builder->letIn(number(0));
     if (question == "accessible") return map.isAccessible(at(map.areas(), 0), at(map.areas(), 1));
     if (question == "wall")
         return indexOf(map.getWall(point<TilePosition>(a[0]), a[1].get<int>(), name()), map.walls());
@@ -186,8 +255,8 @@ json ask(Map& map, BWAPI::Game& game, const std::string& question, const json& a
 }
 
 int main() {
-    BWAPI::Game game;
-    Loaded loaded;
+    Bot bot;
+    auto& [game, loaded, placement, builder] = bot;
     for (std::string line; std::getline(std::cin, line);) {
         json a = json::parse(line);
         const std::string question = a[0].get<std::string>();
@@ -195,12 +264,18 @@ int main() {
         json answer;
         if (question == "load" || question == "play") {
             const std::string folder = a[0].get<std::string>();
+            placement.reset();
+            builder.reset();
             if (question == "play") game = gameOf(a[1]);
             loaded = question == "play" ? load(game, folder, a[2].get<std::string>())
                                         : load(folder, a[1].get<std::string>());
             answer = row(static_cast<bool>(loaded), loaded.error, loaded.message, loaded.snapshotPath);
-        } else if (loaded) {
-            answer = ask(*loaded.map, game, question, a);
+        } else if (loaded.map) {
+            try {
+                answer = ask(bot, question, a);
+            } catch (const std::logic_error& refusal) {
+                answer = refusal.what();
+            }
         }
         std::cout << answer.dump() << std::endl;
     }

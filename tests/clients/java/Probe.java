@@ -29,6 +29,8 @@ public final class Probe {
     private static Game game;
     private static Mapkit adapter;
     private static BWMap map;
+    private static Placement sites;
+    private static WallBuilder wallBuilder;
 
     public static void main(String[] arguments) throws IOException {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -37,20 +39,28 @@ public final class Probe {
             JsonArray a = GSON.fromJson(line, JsonArray.class);
             String question = a.remove(0).getAsString();
             boolean loads = question.equals("load") || question.equals("play");
-            out.println(GSON.toJson(show(loads ? load(question, a) : map == null ? null : ask(question, a))));
+            try {
+                out.println(GSON.toJson(show(loads ? load(question, a)
+                                : map == null      ? null
+                                                   : ask(question, a))));
+            } catch (IllegalStateException refusal) {
+                out.println(GSON.toJson(refusal.getMessage()));
+            }
         }
     }
 
     private static Object load(String question, JsonArray a) {
         Path folder = Paths.get(a.get(0).getAsString());
         adapter = null;
+        sites = null;
+        wallBuilder = null;
         if (question.equals("play")) {
             game = GSON.fromJson(a.get(1), Game.class);
             adapter = new Mapkit(game, folder, Paths.get(a.get(2).getAsString()));
         }
         Loaded loaded = adapter != null ? adapter.loaded : Loaded.load(folder, a.get(1).getAsString());
         map = loaded.map;
-        return row(map != null, loaded.error, loaded.message,
+        return row(loaded.error == Loaded.Error.None, loaded.error, loaded.message,
                 loaded.snapshotPath == null ? "" : loaded.snapshotPath.toString());
     }
 
@@ -62,6 +72,41 @@ public final class Probe {
                 return at(pixel(a));
             case "route":
                 return route(pixel(a.get(0)), pixel(a.get(1)));
+            case "walk":
+                return walk(pixel(a.get(0)), pixel(a.get(1)), a.get(2).getAsInt(),
+                        Buildings.values()[a.get(3).getAsInt()]);
+            case "nearest":
+                return row(map.getNearestBase(pixel(a.get(0))), map.getNearestChokePoint(pixel(a.get(0))),
+                        indexOf(map.getNearestWall(pixel(a.get(0)), race(a.get(1))), map.walls));
+            case "base_wall":
+                return indexOf(map.getWall(map.bases.get(a.get(0).getAsInt()), race(a.get(1))), map.walls);
+            case "mineral_walks":
+                return row(
+                        each(map.mineralWalks, w -> row(w.from, w.to, w.click, w.blockingNeutrals, w.push)),
+                        each(map.chokePoints, ChokePoint::mineralWalk));
+            case "gone":
+                return map.neutrals.stream().filter(Neutral::destroyed).collect(Collectors.toList());
+            case "frame":
+                return playFrame(a);
+            case "used":
+                return map.isUsed(tile(a));
+            case "site":
+                sites = sites != null ? sites : map.getPlacement(map.starts.get(0), race(a.get(0)));
+                Tile site = sites.nextSite(a.get(1).getAsInt(), map.bases.get(a.get(2).getAsInt()));
+                if (site != null && a.get(3).getAsBoolean()) {
+                    sites.reserve(a.get(1).getAsInt(), site);
+                }
+                return site;
+            case "release":
+                sites.release(a.get(0).getAsInt(), tile(a.get(1)));
+                break;
+            case "build":
+                wallBuilder = new WallBuilder(map, map.walls.get(a.get(0).getAsInt()));
+                break;
+            case "let_out":
+                return wallBuilder.letOut(a.get(0).getAsInt());
+            case "let_in":
+                return wallBuilder.letIn(a.get(0).getAsInt());
             case "accessible":
                 return map.isAccessible(
                         map.areas.get(a.get(0).getAsInt()), map.areas.get(a.get(1).getAsInt()));
@@ -111,6 +156,48 @@ public final class Probe {
         return row(adapter.getGroundDistance(one, other), adapter.getPath(one, other).orElse(null));
     }
 
+    private static Object walk(Pixel from, Pixel to, int type, Buildings avoid) {
+        if (adapter == null) {
+            return row(map.getGroundDistance(from, to, type, avoid),
+                    map.getPath(from, to, type, avoid).orElse(null), map.getTilePath(from, to, type, avoid));
+        }
+        Position one = Mapkit.toBwapi(from);
+        Position other = Mapkit.toBwapi(to);
+        return row(adapter.getGroundDistance(one, other, Mapkit.unitType(type), avoid),
+                adapter.getPath(one, other, Mapkit.unitType(type), avoid).orElse(null),
+                each(adapter.getTilePath(one, other, Mapkit.unitType(type), avoid), Mapkit::fromBwapi));
+    }
+
+    private static Object playFrame(JsonArray a) {
+        game.frame = a.get(0).getAsInt();
+        game.ore = a.get(1).getAsInt();
+        game.vespene = a.get(2).getAsInt();
+        game.seen = new ArrayList<>();
+        for (JsonArray entry : GSON.fromJson(a.get(3), JsonArray[].class)) {
+            Unit unit = new Unit();
+            unit.id = entry.get(0).getAsInt();
+            unit.type_id = entry.get(1).getAsInt();
+            unit.px = GSON.fromJson(entry.get(2), int[].class);
+            unit.flags = entry.get(3).getAsString();
+            unit.owner = game;
+            game.seen.add(unit);
+        }
+        game.creep = GSON.fromJson(a.get(4), int[][].class);
+        game.visible = GSON.fromJson(a.get(5), int[][].class);
+        adapter.onFrame();
+        if (wallBuilder == null) {
+            return null;
+        }
+        Unit.ORDERS.clear();
+        WallBuilder.State state = adapter.update(wallBuilder, unit -> !unit.flags.contains("n"));
+        return row(Unit.ORDERS, state, wallBuilder.needs(),
+                game.seen.stream()
+                        .map(Unit::getID)
+                        .filter(wallBuilder::uses)
+                        .sorted()
+                        .collect(Collectors.toList()));
+    }
+
     private static Object findPlan(String question, Tile tile, int raceId, String name) {
         TilePosition start = Mapkit.toBwapi(tile);
         Race race = Race.values()[raceId];
@@ -122,9 +209,8 @@ public final class Probe {
     }
 
     private static Object place(Start start, Race race, JsonElement wall) {
-        Placement placement = adapter == null
-                ? map.getPlacement(start, Mapkit.fromBwapi(race))
-                : adapter.getPlacement(start, race);
+        Placement placement = adapter == null ? map.getPlacement(start, Mapkit.fromBwapi(race))
+                                              : adapter.getPlacement(start, race);
         if (!wall.isJsonNull()) {
             placement.reserve(map.walls.get(wall.getAsInt()));
         }
@@ -147,8 +233,11 @@ public final class Probe {
                 each(map.areas, a -> row(a.id, a.top, a.groundHeight, a.chokePoints, a.bases)),
                 each(map.chokePoints, Probe::describe), each(map.bases, Probe::describe),
                 each(map.starts, Probe::describe),
-                each(map.walls, w -> row(describe(w), w.at, w.chokePoints, w.openChokePoints,
-                        each(w.upgradeSteps, Probe::describe), each(w.upgradePlugs, Probe::describe))),
+                each(map.walls,
+                        w
+                        -> row(describe(w), w.at, w.chokePoints, w.openChokePoints,
+                                each(w.upgradeSteps, Probe::describe), each(w.upgradePlugs, Probe::describe),
+                                w.bases)),
                 each(map.layouts, l -> row(describe(l), l.positions)));
     }
 
@@ -160,15 +249,19 @@ public final class Probe {
     private static Object describe(Base b) {
         return row(b.id, b.location, b.center, b.area, b.starting, b.natural, b.island, b.minerals, b.geysers,
                 b.blockingNeutrals, b.chokePoints, b.mineralLine, b.mineralLineCenter, b.fleeMineral,
-                byRace(race -> row(b.defenses(race).tiles, b.defenses(race).pylon)));
+                byRace(race -> row(b.defenses(race).tiles, b.defenses(race).pylon)),
+                byRace(race -> describe(b.slots(race))));
+    }
+
+    private static Object describe(Start.Slots pool) {
+        return row(each(pool.slots, one -> row(one.tile, one.size, one.addon, one.sources)), pool.sources);
     }
 
     private static Object describe(Start s) {
-        Function<Slot, Object> slot = one -> row(one.tile, one.size, one.addon, one.sources);
         return row(s.location, s.main, s.natural, s.front, s.mainChokes, s.frontChokes, s.expansions,
                 s.scoutOrder, each(s.proxySites, p -> row(p.tile, p.pylon, p.groundDistance)),
                 each(s.overlordSpots, o -> row(o.position, o.watches)),
-                byRace(race -> row(each(s.slots(race).slots, slot), s.slots(race).sources)));
+                byRace(race -> describe(s.slots(race))), s.mainAreas, s.frontAreas);
     }
 
     private static Object describe(Plan p) {
@@ -181,9 +274,10 @@ public final class Probe {
     }
 
     private static Object describe(BuildStep s) {
-        Unit builder = new Unit();
-        Mapkit.issue(s, builder);
-        return row(builder.order, s.tile, s.builderTile, s.width, s.height, s.role, s.gate, s.liftFirst);
+        Unit.ORDERS.clear();
+        Mapkit.issue(s, new Unit());
+        return row(Unit.ORDERS.get(0).substring(2), s.tile, s.builderTile, s.width, s.height, s.role, s.gate,
+                s.liftFirst, s.builderPosition);
     }
 
     /** A value as the C++ probe prints it: a thing as its id, a point as a pair, an enum as its number. */
@@ -230,6 +324,10 @@ public final class Probe {
 
     private static List<Object> byRace(Function<Faction, Object> convert) {
         return each(Arrays.asList(Faction.values()), convert);
+    }
+
+    private static Faction race(JsonElement id) {
+        return Faction.values()[id.getAsInt()];
     }
 
     private static Pixel pixel(JsonElement pair) {

@@ -8,10 +8,6 @@ inline Plug readPlug(const Json& plug) {
 
 // A building is one order, or two if it is a colony that grows from a creep colony.
 inline void addSteps(const Json& building, BuildStep step, std::vector<BuildStep>& steps) {
-    constexpr int creepColony = 143, sporeColony = 144, sunkenColony = 146;
-    constexpr int lair = 132, hive = 133, greaterSpire = 137;
-    // Comsat station, nuclear silo, control tower, covert ops, physics lab and machine shop.
-    constexpr int addons[] = {107, 108, 115, 117, 118, 120};
     step.tile = step.builderTile = tile(building.at("tile"));
     const Position center = pixel(building.at("px"));
     step.width = center.x / 16 - 2 * step.tile.x;
@@ -22,9 +18,9 @@ inline void addSteps(const Json& building, BuildStep step, std::vector<BuildStep
         step.type = UnitType(creepColony);
         steps.push_back(step);
         step.command = Command::Morph;
-    } else if (type == lair || type == hive || type == greaterSpire) {
+    } else if (morphedFrom(type) >= 0) {
         step.command = Command::Morph;
-    } else if (std::count(std::begin(addons), std::end(addons), type)) {
+    } else if (kindOf(type).has(Kind::Addon)) {
         step.command = Command::BuildAddon;
         step.builderTile = TilePosition(step.tile.x - 4, step.tile.y - 1);
     }
@@ -38,8 +34,12 @@ inline std::vector<BuildStep> readSteps(const Json& plan) {
         BuildStep order;
         order.gate = optionalAt(plan, "gate") == index;
         // A wall says this in its stages, and a layout in a list of indices.
-        for (const Json& stage : optionalAt(plan, "stages"))
-            if (stage.at("building") == index) order.liftFirst = stage.at("lift_first") == true;
+        for (const Json& stage : optionalAt(plan, "stages")) {
+            if (stage.at("building") != index) continue;
+            order.liftFirst = stage.at("lift_first") == true;
+            if (const Json& px = optionalAt(stage, "builder_px"); !px.is_null())
+                order.builderPosition = pixel(px);
+        }
         for (const Json& building : optionalAt(plan, "lift_first"))
             if (building == index) order.liftFirst = true;
         addSteps(plan.at("buildings").at(index), order, steps);
@@ -47,16 +47,9 @@ inline std::vector<BuildStep> readSteps(const Json& plan) {
     return steps;
 }
 
-inline void readStartSpots(const Json& entry, Start& start) {
-    start.scoutOrder = each(entry.at("scout_order"), tile);
-    start.proxySites = each(entry.at("proxy_sites"), [](const Json& site) {
-        return ProxySite{tile(site.at("tile")), tile(site.at("pylon_tile")), integer(site.at("ground_px"))};
-    });
-    start.overlordSpots = each(entry.at("overlord_spots"), [](const Json& spot) {
-        return OverlordSpot{pixel(spot.at("px")), text(spot.at("watches"))};
-    });
-    for (const Json& pool : list(entry.at("slots"))) {
-        Slots& slots = start.slots[race(pool.at("race"))];
+inline void readSlots(const Json& pools, ByRace<Slots>& byRace) {
+    for (const Json& pool : pools) {
+        Slots& slots = byRace[race(pool.at("race"))];
         slots.sources = each(pool.at("source_tiles"), tile);
         const auto source = [&](const Json& index) { return *byId(slots.sources, index); };
         int size = 0;
@@ -68,5 +61,16 @@ inline void readStartSpots(const Json& entry, Start& start) {
             ++size;
         }
     }
+}
+
+inline void readStartSpots(const Json& entry, Start& start) {
+    start.scoutOrder = each(entry.at("scout_order"), tile);
+    start.proxySites = each(entry.at("proxy_sites"), [](const Json& site) {
+        return ProxySite{tile(site.at("tile")), tile(site.at("pylon_tile")), integer(site.at("ground_px"))};
+    });
+    start.overlordSpots = each(entry.at("overlord_spots"), [](const Json& spot) {
+        return OverlordSpot{pixel(spot.at("px")), text(spot.at("watches"))};
+    });
+    readSlots(entry.at("slots"), start.slots);
 }
 }  // namespace detail

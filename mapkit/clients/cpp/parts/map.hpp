@@ -2,7 +2,9 @@
 
 namespace detail {
 class Reader;
-}
+class BaseFinder;
+}  // namespace detail
+class Placement;
 
 class Map {
 public:
@@ -13,10 +15,9 @@ public:
     int width() const { return width_; }  // in tiles
     int height() const { return height_; }
 
-    // Whether `analyze` wrote this part, such as "runtime", "spots", "walls" or "layouts".
-    bool has(std::string_view part) const {
-        return std::find(parts_.begin(), parts_.end(), part) != parts_.end();
-    }
+    // Whether the map has this part, such as "chokes", "walls", "layouts", "spots" or "runtime".
+    // A map that was worked out from the game has only "bases".
+    bool has(std::string_view part) const { return detail::contains(parts_, part); }
 
     // In the first four, an element's `id` is its index.
     const std::vector<Neutral>& neutrals() const { return neutrals_; }
@@ -24,33 +25,54 @@ public:
     const std::vector<ChokePoint>& chokePoints() const { return chokePoints_; }
     const std::vector<Base>& bases() const { return bases_; }
     const std::vector<Start>& starts() const { return starts_; }
+    const std::vector<MineralWalk>& mineralWalks() const { return mineralWalks_; }
     // These include the walls that do not hold.
     const std::vector<Wall>& walls() const { return walls_; }
     const std::vector<Layout>& layouts() const { return layouts_; }
 
     const Start* getStart(TilePosition location) const {
-        return first(starts_, [&](const Start& start) { return start.location == location; });
+        return detail::first(starts_, [&](const Start& start) { return start.location == location; });
     }
 
     // The wall with this name from `analyze --config`, or else the first at "main" or "front".
     // Null unless it holds, so that a wall with an exit left open is never taken for a closed one.
     const Wall* getWall(TilePosition start, Race race, std::string_view name) const {
         const auto ours = [&](const Wall& wall) { return wall.start == start && wall.race == race; };
-        const Wall* wall = first(walls_, [&](const Wall& w) { return ours(w) && w.name == name; });
-        if (!wall) wall = first(walls_, [&](const Wall& w) { return ours(w) && w.at == name; });
+        const Wall* wall = detail::first(walls_, [&](const Wall& w) { return ours(w) && w.name == name; });
+        if (!wall) wall = detail::first(walls_, [&](const Wall& w) { return ours(w) && w.at == name; });
         return wall && wall->holds() ? wall : nullptr;
     }
 
     // Without a name, the race's first layout. Its `status` and `holds()` are those of its wall.
     const Layout* getLayout(TilePosition start, Race race, std::string_view name = "") const {
-        return first(layouts_, [&](const Layout& layout) {
+        return detail::first(layouts_, [&](const Layout& layout) {
             return layout.start == start && layout.race == race && (name.empty() || layout.name == name);
         });
     }
 
-    Placement getPlacement(const Start& start, Race race) const {
-        return {width_, height_, bases_, start, race};
+    // The wall that holds and protects this base with the fewest other bases, or null.
+    const Wall* getWall(const Base& base, Race race) const {
+        return detail::cheapest(walls_, [&](const Wall& wall) {
+            const bool fits = wall.race == race && wall.holds() && detail::contains(wall.bases, &base);
+            return fits ? detail::count(wall.bases) : detail::never;
+        });
     }
+
+    // The nearest for a worker to walk to, or else the nearest by air. Null if the map has none.
+    const Base* getNearestBase(Position position) const {
+        return detail::cheapest(bases_, [&](const Base& base) { return remoteness(base.center, position); });
+    }
+    const ChokePoint* getNearestChokePoint(Position position) const {
+        return detail::cheapest(chokePoints_,
+                                [&](const ChokePoint& choke) { return remoteness(choke.center, position); });
+    }
+    const Wall* getNearestWall(Position position, Race race) const {
+        return detail::cheapest(walls_, [&](const Wall& wall) {
+            return wall.race == race && wall.holds() ? remoteness(wall.center, position) : detail::never;
+        });
+    }
+
+    Placement getPlacement(const Start& start, Race race) const;
 
     // Null on unwalkable ground. Without the runtime part, the answer is that of the whole tile.
     const Area* getArea(Position position) const { return areaIn(areaByCell_, cellOf(position, 1)); }
@@ -58,7 +80,7 @@ public:
     // The area that holds most of the tile.
     const Area* getArea(TilePosition position) const {
         const int corner = cellOf(position, 32);
-        if (corner < 0) return nullptr;
+        if (corner < 0 || areaByCell_.empty()) return nullptr;
         std::array<std::int16_t, 16> ids{};
         for (int cell = 0; cell < 16; ++cell)
             detail::item(ids, cell) = detail::item(areaByCell_, corner + cell / 4 * 4 * width_ + cell % 4);
@@ -78,7 +100,8 @@ public:
         return from && to && groups_.together(from->id, to->id);
     }
 
-    // The rest of the questions need the runtime part. Without it they answer as for a position off the map.
+    // Nearest areas and altitudes need the runtime part. Without it they answer as for a position off the
+    // map.
 
     const Area* getNearestArea(Position position) const {
         return areaIn(nearestAreaByCell_, cellOf(position, 1));
@@ -96,23 +119,116 @@ public:
     int getAltitude(Position position) const { return altitudeOf(cellOf(position, 1)); }
     int getAltitude(WalkPosition position) const { return altitudeOf(cellOf(position, 8)); }
 
-    // A worker's walk in pixels, or nothing if it has no way. Players' buildings do not count.
+    // Routes are empty where there is no way. Outside a game they need the runtime part, and throw
+    // std::logic_error without it. On a map that has no "chokes", `getPath` lists none.
+
+    // A worker's walk in pixels, from a table. Players' buildings do not count.
     std::optional<int> getGroundDistance(Position from, Position to) const {
+        if (zoneByCell_.empty()) return getGroundDistance(from, to, UnitType(detail::scv));
         if (!routes_.connects(zoneOf(from), zoneOf(to))) return std::nullopt;
         return static_cast<int>(std::lround(routes_.walk(from, zoneOf(from), to, zoneOf(to))));
     }
 
     // The choke points on that walk, in order.
     std::optional<std::vector<const ChokePoint*>> getPath(Position from, Position to) const {
+        if (zoneByCell_.empty()) return getPath(from, to, UnitType(detail::scv));
         if (!routes_.connects(zoneOf(from), zoneOf(to))) return std::nullopt;
         return routes_.chokesBetween(zoneOf(from), zoneOf(to));
     }
 
+    // With a unit type there is a search, between the nearest places to `from` and `to` where it can stand.
+    std::optional<int> getGroundDistance(Position from, Position to, UnitType type,
+                                         Buildings buildings = Buildings::Ignore) const {
+        return pathfinder_.distance(from, to, type, buildings);
+    }
+
+    // A place where the unit can stand in each tile on its way. Each tile shares a side with the one before.
+    std::vector<Position> getWaypoints(Position from, Position to, UnitType type,
+                                       Buildings buildings = Buildings::Ignore) const {
+        return pathfinder_.route(from, to, type, buildings);
+    }
+
+    std::vector<TilePosition> getTilePath(Position from, Position to, UnitType type,
+                                          Buildings buildings = Buildings::Ignore) const {
+        std::vector<TilePosition> tiles;
+        for (const Position& place : getWaypoints(from, to, type, buildings))
+            tiles.push_back(detail::tileOf(place));
+        return tiles;
+    }
+
+    std::optional<std::vector<const ChokePoint*>> getPath(Position from, Position to, UnitType type,
+                                                          Buildings buildings = Buildings::Ignore) const {
+        const std::vector<Position> places = getWaypoints(from, to, type, buildings);
+        if (places.empty()) return std::nullopt;
+        return detail::kindOf(type).has(detail::Kind::Flies) ? std::vector<const ChokePoint*>()
+                                                             : chokesAlong(places);
+    }
+
     // The neutral that the game's unit with this id is, or null.
     const Neutral* getNeutral(int unitId) const {
-        return unitId < 0
-                   ? nullptr
-                   : first(neutrals_, [&](const Neutral& neutral) { return neutral.unitId == unitId; });
+        return unitId < 0 ? nullptr
+                          : detail::first(
+                                neutrals_, [&](const Neutral& neutral) { return neutral.unitId == unitId; });
+    }
+
+    // Every player's buildings that stand on the ground, as last seen, by unit id.
+    const std::map<int, UnitState>& buildings() const { return standing_.byId; }
+
+    // Whether a building or a neutral stands on any of these tiles now.
+    bool isUsed(TilePosition tile, int width = 1, int height = 1) const {
+        const auto onMap = [](std::int64_t value) {
+            return static_cast<int>(std::clamp<std::int64_t>(32 * value, -9999, 9999));
+        };
+        const detail::Box tiles{onMap(tile.x), onMap(tile.y), onMap(std::int64_t{tile.x} + width) - 1,
+                                onMap(std::int64_t{tile.y} + height) - 1};
+        return standing_.covers(tiles) || detail::first(neutrals_, [&](const Neutral& n) {
+                   return !n.destroyed && detail::boxOf(n).overlaps(tiles);
+               });
+    }
+
+    // Whether a building at this tile has the power or the creep that it needs now, or the lack of creep.
+    bool supports(UnitType type, TilePosition tile) const {
+        const detail::Kind& kind = detail::kindOf(type);
+        if (kind.has(detail::Kind::GasBuilding) || detail::servesAs(type, detail::hatchery)) return true;
+        for (int y = tile.y; y < tile.y + kind.height; ++y)
+            for (int x = tile.x; x < tile.x + kind.width; ++x)
+                if (standing_.hasCreep({x, y}) != kind.has(detail::Kind::NeedsCreep)) return false;
+        return !kind.has(detail::Kind::NeedsPower) || standing_.powers(kind.centerAt(tile));
+    }
+
+    // Creep takes minutes to spread, so the adapter asks the game. Without a test, it is taken to have
+    // spread.
+    void setCreepTest(std::function<bool(TilePosition)> test) { standing_.creepTest = std::move(test); }
+
+    // Call this when a building is begun, finished, morphed, lifted, landed or seen. It ignores other units.
+    void onUnitUpdate(const UnitState& unit) {
+        const Neutral* neutral = getNeutral(unit.id);
+        if (neutral && unit.type == detail::geyser) leaveGeyser(*neutral);
+        const bool isNeutral = neutral && detail::asReported(unit.type) == detail::asReported(neutral->type);
+        if (isNeutral || unit.lifted || !detail::kindOf(unit.type).isBuilding())
+            return removeBuilding(unit.id);
+        const auto known = standing_.byId.find(unit.id);
+        if (known == standing_.byId.end() || !(detail::boxOf(known->second) == detail::boxOf(unit))) {
+            removeBuilding(unit.id);
+            pathfinder_.change(detail::boxOf(unit), true, true);
+        }
+        standing_.byId[unit.id] = unit;
+    }
+
+    // Call this every frame with the buildings and neutrals whose place you see empty. The game shows a unit
+    // a little after its tile, so they count as destroyed only once they have been missing for half a second.
+    void onUnitsMissing(const std::vector<int>& unitIds, int frame) {
+        const std::map<int, int> earlier = std::exchange(missingSince_, {});
+        for (const int id : unitIds) {
+            missingSince_[id] = earlier.count(id) ? earlier.at(id) : frame;
+            if (frame - missingSince_[id] >= 12) onUnitDestroyed(id);
+        }
+    }
+
+    // Call this when any unit is destroyed.
+    void onUnitDestroyed(int unitId) {
+        removeBuilding(unitId);
+        onNeutralDestroyed(getNeutral(unitId));
     }
 
     // Brings choke points, distances and paths up to date. Ignores null, and a neutral that has gone.
@@ -120,26 +236,20 @@ public:
         if (!neutral || neutral->destroyed) return;
         if (neutral->id >= detail::count(neutrals_) || neutral != &detail::item(neutrals_, neutral->id))
             return;
-        detail::item(neutrals_, neutral->id).destroyed = true;
-        routes_.openClearedLinks();
-        refreshChokePoints();
+        leaveGeyser(*neutral);
+        if (neutral->type != detail::geyser) remove(*neutral);
     }
 
 private:
     friend class detail::Reader;
+    friend class detail::BaseFinder;
     // Nodes 0 and 1 are the two sides of a choke point.
     struct Openings {
         int nodes = 2;
         std::vector<detail::Link> links;
     };
 
-    Map() = default;
-
-    template <class Thing, class Test>
-    static const Thing* first(const std::vector<Thing>& things, Test test) {
-        const auto found = std::find_if(things.begin(), things.end(), test);
-        return found == things.end() ? nullptr : &*found;
-    }
+    Map(int width, int height) : width_(width), height_(height), pathfinder_(width, height) {}
 
     // The index of the walk tile at a point whose unit is `scale` pixels, or -1 off the map.
     template <class AnyPoint>
@@ -159,6 +269,61 @@ private:
     int altitudeOf(int cell) const { return 8 * (std::max)(valueIn(clearanceByCell_, cell), 0); }
     int zoneOf(Position position) const { return valueIn(zoneByCell_, cellOf(position, 1)); }
 
+    double remoteness(Position from, Position to) const {
+        const std::optional<int> walk =
+            pathfinder_.ground.hasTerrain() ? getGroundDistance(from, to) : std::nullopt;
+        return walk ? *walk : detail::Routes::noWay + detail::straight(from, to);
+    }
+
+    std::vector<const ChokePoint*> chokesAlong(const std::vector<Position>& places) const {
+        std::vector<const ChokePoint*> chokes;
+        const Area* area = nullptr;
+        for (const Position& place : places) {
+            const Area* next = getArea(place);
+            if (!next || next == area) continue;
+            if (area)
+                for (const ChokePoint* choke : detail::chokesAtStep(*area, *next, place))
+                    detail::cross(chokes, choke);
+            area = next;
+        }
+        return chokes;
+    }
+
+    void removeBuilding(int unitId) {
+        const auto known = standing_.byId.find(unitId);
+        if (known == standing_.byId.end()) return;
+        pathfinder_.change(detail::boxOf(known->second), true, false);
+        standing_.byId.erase(known);
+    }
+
+    void remove(const Neutral& neutral) {
+        detail::item(neutrals_, neutral.id).destroyed = true;
+        if (neutral.blocks) pathfinder_.change(detail::boxOf(neutral), false, false);
+        routes_.openClearedLinks();
+        refreshChokePoints();
+    }
+
+    // A neutral gas building that is destroyed leaves a geyser, which is larger.
+    void leaveGeyser(const Neutral& neutral) {
+        if (!detail::kindOf(neutral.type).has(detail::Kind::GasBuilding)) return;
+        detail::item(neutrals_, neutral.id).type = UnitType(detail::geyser);
+        pathfinder_.change(detail::boxOf(neutral), false, true);
+    }
+
+    // Call this once the neutrals and starts are known. The game removes what stands on a start that is
+    // played.
+    void placeNeutrals() {
+        for (const Neutral& neutral : neutrals_)
+            if (neutral.blocks) pathfinder_.change(detail::boxOf(neutral), false, true);
+        for (const Neutral& neutral : neutrals_) {
+            const auto covers = [&](const Start& start) {
+                return detail::boxOf(neutral).overlaps(detail::Box::ofTiles(start.location, 4, 3));
+            };
+            if (neutral.unitId < 0 && detail::first(starts_, covers)) remove(neutral);
+        }
+        refreshChokePoints();
+    }
+
     void refreshChokePoints() {
         groups_ = detail::Groups(detail::count(areas_));
         for (ChokePoint& choke : chokePoints_) {
@@ -172,12 +337,20 @@ private:
             }
             choke.passes = static_cast<UnitSize>(sizes);
             choke.blocked = sizes == 0;
+            choke.mineralWalk =
+                choke.passes < UnitSize::Worker &&
+                detail::first(
+                    mineralWalks_,
+                    [&](const MineralWalk& walk) {
+                        return !walk.click->destroyed && !walk.blockingNeutrals.empty() &&
+                               detail::contains(choke.blockingNeutrals, walk.blockingNeutrals[0]);
+                    });
             if (!choke.blocked) groups_.join(choke.areas[0]->id, choke.areas[1]->id);
         }
     }
 
     std::string name_;
-    int width_ = 0, height_ = 0;
+    int width_, height_;
     std::vector<std::string> parts_;
     std::vector<Neutral> neutrals_;
     std::vector<Area> areas_;
@@ -190,4 +363,8 @@ private:
     std::vector<std::array<Openings, 4>> openings_;  // by choke point, then from Zergling to Ultralisk
     detail::Groups groups_;
     detail::Routes routes_;
+    std::vector<MineralWalk> mineralWalks_;
+    detail::Standing standing_;
+    std::map<int, int> missingSince_;  // the frame, by unit id
+    detail::Pathfinder pathfinder_;
 };

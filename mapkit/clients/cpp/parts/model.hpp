@@ -35,6 +35,38 @@ int count(const List& list) {
     return static_cast<int>(list.size());
 }
 
+template <class List, class Value>
+bool contains(const List& list, const Value& value) {
+    return std::find(list.begin(), list.end(), value) != list.end();
+}
+
+// The first element that passes the test, or null.
+template <class Thing, class Test>
+const Thing* first(const std::vector<Thing>& things, Test test) {
+    const auto found = std::find_if(things.begin(), things.end(), test);
+    return found == things.end() ? nullptr : &*found;
+}
+
+// The first element of the lowest cost, or null. Those that cost `never` are left out.
+constexpr double never = 1e18;
+template <class Thing, class Cost>
+const Thing* cheapest(const std::vector<Thing>& things, Cost cost) {
+    const Thing* best = nullptr;
+    double lowest = never;
+    for (const Thing& thing : things) {
+        if (const double own = cost(thing); own < lowest) {
+            best = &thing;
+            lowest = own;
+        }
+    }
+    return best;
+}
+
+inline double straight(Position one, Position other) {
+    const double dx = one.x - other.x, dy = one.y - other.y;
+    return std::sqrt(dx * dx + dy * dy);
+}
+
 // One value for each of zerg, terran and protoss, and an empty one for any other race.
 template <class Value>
 struct ByRace {
@@ -58,6 +90,29 @@ struct Neutral {
     TilePosition topLeft;
     int initialAmount = 0;
     bool destroyed = false;
+    bool blocks = true;  // false if units walk through it, or if it vanishes within the first minute
+};
+
+// What the reader needs to know of a unit or a building as it is now.
+struct UnitState {
+    int id = 0;
+    UnitType type{};
+    Position position;
+    bool own = true, completed = true, lifted = false;
+    // Only the wall builder looks at these.
+    bool idle = false, holding = false, constructing = false;
+    bool available = true;  // it may be taken as a builder or a plug
+};
+
+// Whether a route goes round the players' buildings.
+enum class Buildings { Ignore, Avoid };
+
+// A worker at `from` that is ordered to gather from `click` slides through `blockingNeutrals` to `to`.
+struct MineralWalk {
+    Position from, to;
+    const Neutral* click = nullptr;
+    std::vector<const Neutral*> blockingNeutrals;
+    bool push = false;  // it takes a stack of workers, and many tries
 };
 
 // Ground bounded by obstacles and choke points.
@@ -89,6 +144,7 @@ struct ChokePoint {
     std::vector<const Neutral*> blockingNeutrals;
     UnitSize passes = UnitSize::None;    // the largest that gets through now
     bool blocked = false;                // not even a zergling does
+    bool mineralWalk = false;            // a worker gets through now only by a mineral walk
     std::vector<WalkPosition> geometry;  // from one end to the other
 
     // Only for narrow choke points. `mouths` are in the order of `areas`.
@@ -103,21 +159,6 @@ struct Defenses {
     std::optional<TilePosition> pylon;
 };
 
-struct Base {
-    int id = 0;
-    TilePosition location;  // of the resource depot
-    Position center;
-    const Area* area = nullptr;  // null only for a site on a speck of ground
-    bool starting = false, natural = false, island = false;
-    std::vector<const Neutral*> minerals, geysers;  // including those that are mined out
-    std::vector<const Neutral*> blockingNeutrals;   // must go before the depot can be built
-    std::vector<const ChokePoint*> chokePoints;     // an enemy arrives by the first
-    std::vector<TilePosition> mineralLine;
-    std::optional<Position> mineralLineCenter;
-    const Neutral* fleeMineral = nullptr;  // where to send workers that are attacked
-    detail::ByRace<Defenses> defenses;     // defenses[race]
-};
-
 enum class SlotSize { Large, Medium, Small };  // 4x3, 3x2 and 2x2 tiles
 
 // Room for a building. A pylon or creep colony at any one of `sources`, if there are any, makes it usable.
@@ -128,10 +169,26 @@ struct Slot {
     std::vector<TilePosition> sources;
 };
 
-// The slots of one race in a main, each size best first, and the 2x2 sites of their pylons or colonies.
+// The slots of one race at a base, each size best first, and the 2x2 sites of their pylons or colonies.
 struct Slots {
     std::vector<Slot> slots;
     std::vector<TilePosition> sources;
+};
+
+struct Base {
+    int id = 0;
+    TilePosition location;  // of the resource depot
+    Position center;
+    const Area* area = nullptr;  // null on an unknown map, and for a site on a speck of ground
+    bool starting = false, natural = false, island = false;
+    std::vector<const Neutral*> minerals, geysers;  // including those that are mined out
+    std::vector<const Neutral*> blockingNeutrals;   // must go before the depot can be built
+    std::vector<const ChokePoint*> chokePoints;     // an enemy arrives by the first
+    std::vector<TilePosition> mineralLine;
+    std::optional<Position> mineralLineCenter;
+    const Neutral* fleeMineral = nullptr;  // where to send workers that are attacked
+    detail::ByRace<Defenses> defenses;     // defenses[race]
+    detail::ByRace<Slots> slots;           // slots[race]
 };
 
 // A hidden 4x3 site, and the site of a pylon that powers it.
@@ -151,7 +208,8 @@ struct Start {
     const Base* natural = nullptr;  // the base taken second, or null
     const Base* front = nullptr;    // the outermost base behind the first outer wall, or null
     std::vector<const ChokePoint*> mainChokes, frontChokes;
-    std::vector<const Base*> expansions;  // nearest first
+    std::vector<const Area*> mainAreas, frontAreas;  // all that lie behind those choke points
+    std::vector<const Base*> expansions;             // nearest first
     std::vector<TilePosition> scoutOrder;
     std::vector<ProxySite> proxySites;        // against the player who starts here
     std::vector<OverlordSpot> overlordSpots;  // likewise
@@ -169,6 +227,7 @@ struct BuildStep {
     std::string role;           // "wall", "support", "defense", "production", "supply" or "tech"
     bool gate = false;          // lift this building to let units through
     bool liftFirst = false;     // the builder may need the gate lifted to reach the site
+    std::optional<Position> builderPosition;  // where the worker should stand, so that it ends up inside
 };
 
 // A unit that must hold position in a wall, within `slack` pixels in x and y.
@@ -203,7 +262,9 @@ struct Wall : Plan {
         int x, y, length;
     };
 
-    std::string at;                                               // "main", "front" or "choke"
+    std::string at;  // "main", "front", "base" or "choke"
+    Position center;
+    std::vector<const Base*> bases;                               // those that it protects
     std::vector<const ChokePoint*> chokePoints, openChokePoints;  // empty if planned with `cleared`
     std::vector<BuildStep> upgradeSteps;  // later buildings that replace a plug, if any do
     std::vector<Plug> upgradePlugs;       // the plugs that remain then

@@ -17,61 +17,113 @@ public:
         for (const BuildStep& step : wall.upgradeSteps) mark(step.tile, step.width, step.height, planned);
     }
 
-    // Whether any of these tiles is kept for a depot, a mineral line, a defence, a slot or a reserved plan.
-    bool isReserved(TilePosition tile, int width = 1, int height = 1) const {
-        return any(tile, width, height, kept | planned);
+    // Keeps a site while a worker is on its way there, so that it is not offered twice.
+    void reserve(UnitType type, TilePosition tile) {
+        mark(tile, detail::kindOf(type).width, detail::kindOf(type).height, claimed);
+    }
+    void release(UnitType type, TilePosition tile) {
+        eachOnMap(tile, detail::kindOf(type).width, detail::kindOf(type).height,
+                  [&](int index) { detail::item(tiles_, index) &= kept | planned; });
     }
 
-    // The best slot of this size for which `isUsable(slot)` is true, or null. The bot knows what is built.
+    // Whether any of these tiles is kept for a depot, a mineral line, a defence, a slot or by `reserve`.
+    bool isReserved(TilePosition tile, int width = 1, int height = 1) const {
+        return any(tile, width, height, kept | planned | claimed);
+    }
+
+    // The best site at a base, by default the main, where this building can be begun now: it is free, has
+    // power or creep, and is off what you have reserved. Turrets, cannons and colonies get the defence sites.
+    std::optional<TilePosition> nextSite(UnitType type, const Base* base = nullptr) const {
+        using detail::Kind;
+        if (!base) base = start_->main;
+        const Kind& kind = detail::kindOf(type);
+        if (kind.has(Kind::GasBuilding)) return freeGeyser(*base);
+        const Defenses& defenses = base->defenses[race_];
+        const Slots& slots = base->slots[race_];
+        std::vector<TilePosition> sites;
+        if (kind.has(Kind::Depot)) sites = {base->location};
+        if (type == detail::missileTurret || type == detail::photonCannon || type == detail::creepColony)
+            sites = defenses.tiles;
+        if (type == detail::pylon || type == detail::creepColony)
+            sites.insert(sites.end(), slots.sources.begin(), slots.sources.end());
+        if (type == detail::pylon && defenses.pylon)
+            sites.insert(base->starting ? sites.end() : sites.begin(), *defenses.pylon);
+        // Slots are too near the minerals for a command center or a nexus, and a pylon would waste one.
+        const bool takesSlot = (!kind.has(Kind::Depot) || type == detail::hatchery) &&
+                               !kind.has(Kind::Addon) && type != detail::pylon;
+        for (const Slot& slot : slots.slots) {
+            const bool fits = widthOf(slot) == kind.width && heightOf(slot) >= kind.height;
+            if (takesSlot && fits && (!takesAddon(type) || (slot.addon && isFree(addonTile(slot), 2, 2))))
+                sites.push_back(slot.tile);
+        }
+        const TilePosition* site = detail::first(sites, [&](TilePosition tile) {
+            return isFree(tile, kind.width, kind.height) && map_->supports(type, tile);
+        });
+        return site ? std::optional<TilePosition>(*site) : std::nullopt;
+    }
+
+    // The main's best free slot of this size that passes your own test, or null.
     template <class Test>
     const Slot* nextSlot(SlotSize size, Test isUsable) const {
-        for (const Slot& slot : slots_->slots) {
-            const bool addonIsFree = !slot.addon || !any(addonTile(slot), 2, 2, planned);
-            const bool isFree = addonIsFree && !any(slot.tile, widthOf(slot), heightOf(slot), planned);
-            if (slot.size == size && isFree && isUsable(slot)) return &slot;
-        }
-        return nullptr;
+        return detail::first(start_->slots[race_].slots, [&](const Slot& slot) {
+            return slot.size == size && isFree(slot.tile, widthOf(slot), heightOf(slot)) &&
+                   (!slot.addon || isFree(addonTile(slot), 2, 2)) && isUsable(slot);
+        });
     }
 
     // Likewise the best 2x2 site for a pylon or a creep colony. Those that the slots need come first.
     template <class Test>
     std::optional<TilePosition> nextSource(Test isUsable) const {
-        for (const TilePosition& tile : slots_->sources)
-            if (!any(tile, 2, 2, planned) && isUsable(tile)) return tile;
+        for (const TilePosition& tile : start_->slots[race_].sources)
+            if (isFree(tile, 2, 2) && isUsable(tile)) return tile;
         return std::nullopt;
     }
 
 private:
     friend class Map;
-    enum : std::uint8_t { kept = 1, planned = 2 };
+    enum : std::uint8_t { kept = 1, planned = 2, claimed = 4 };
 
-    Placement(int width, int height, const std::vector<Base>& bases, const Start& start, Race race)
-        : width_(width),
-          height_(height),
-          tiles_(static_cast<std::size_t>(width * height)),
-          slots_(&start.slots[race]) {
-        for (const Base& base : bases) {
+    Placement(const Map& map, const Start& start, Race race)
+        : map_(&map),
+          start_(&start),
+          race_(race),
+          tiles_(static_cast<std::size_t>(map.width() * map.height())) {
+        for (const Base& base : map.bases()) {
             mark(base.location, 4, 3, kept);
             for (const TilePosition& tile : base.mineralLine) mark(tile, 1, 1, kept);
             for (const TilePosition& tile : base.defenses[race].tiles) mark(tile, 2, 2, kept);
             if (const auto& pylon = base.defenses[race].pylon) mark(*pylon, 2, 2, kept);
         }
-        for (const TilePosition& tile : slots_->sources) mark(tile, 2, 2, kept);
-        for (const Slot& slot : slots_->slots) {
+        for (const TilePosition& tile : start.slots[race].sources) mark(tile, 2, 2, kept);
+        for (const Slot& slot : start.slots[race].slots) {
             mark(slot.tile, widthOf(slot), heightOf(slot), kept);
             if (slot.addon) mark(addonTile(slot), 2, 2, kept);
         }
     }
 
+    bool isFree(TilePosition tile, int width, int height) const {
+        return !any(tile, width, height, planned | claimed) && !map_->isUsed(tile, width, height);
+    }
+
+    std::optional<TilePosition> freeGeyser(const Base& base) const {
+        for (const Neutral* geyser : base.geysers) {
+            const bool isBare = geyser->type == detail::geyser && !map_->buildings().count(geyser->unitId);
+            if (isBare && !any(geyser->topLeft, 4, 2, claimed)) return geyser->topLeft;
+        }
+        return std::nullopt;
+    }
+
+    // The factory, the starport and the science facility.
+    static bool takesAddon(int type) { return type == 113 || type == 114 || type == 116; }
     static int widthOf(const Slot& slot) { return 4 - static_cast<int>(slot.size); }
     static int heightOf(const Slot& slot) { return slot.size == SlotSize::Large ? 3 : 2; }
     static TilePosition addonTile(const Slot& slot) { return {slot.tile.x + 4, slot.tile.y + 1}; }
 
     template <class Visit>
     void eachOnMap(TilePosition tile, int width, int height, Visit visit) const {
-        for (int y = (std::max)(tile.y, 0); y < height_ && std::int64_t{y} - tile.y < height; ++y)
-            for (int x = (std::max)(tile.x, 0); x < width_ && std::int64_t{x} - tile.x < width; ++x)
-                visit(y * width_ + x);
+        for (int y = (std::max)(tile.y, 0); y < map_->height() && std::int64_t{y} - tile.y < height; ++y)
+            for (int x = (std::max)(tile.x, 0); x < map_->width() && std::int64_t{x} - tile.x < width; ++x)
+                visit(y * map_->width() + x);
     }
 
     void mark(TilePosition tile, int width, int height, std::uint8_t use) {
@@ -93,7 +145,10 @@ private:
         return (found & uses) != 0;
     }
 
-    int width_, height_;
+    const Map* map_;
+    const Start* start_;
+    Race race_;
     std::vector<std::uint8_t> tiles_;
-    const Slots* slots_;
 };
+
+inline Placement Map::getPlacement(const Start& start, Race race) const { return {*this, start, race}; }

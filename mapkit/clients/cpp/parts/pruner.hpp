@@ -18,7 +18,6 @@ private:
     explicit Pruner(std::string_view json)
         : json_(json), hasRuntime_(json.find("nearest_area\":") != json.npos) {
         kept_.reserve(json.size());
-        if (json.substr(0, 3) == "\xEF\xBB\xBF") next_ = 3;  // Windows editors add this.
     }
 
     static bool isAmong(std::string_view key, std::initializer_list<std::string_view> keys) {
@@ -33,7 +32,8 @@ private:
         if (outer == Keep::Parts) {
             const bool used =
                 isAmong(key, {"format"sv, "files"sv, "map"sv, "parts"sv, "neutrals"sv, "areas"sv, "chokes"sv,
-                              "bases"sv, "starts"sv, "walls"sv, "layouts"sv, "spots"sv, "runtime"sv});
+                              "bases"sv, "starts"sv, "walls"sv, "layouts"sv, "spots"sv, "runtime"sv,
+                              "features"sv, "mapkit"sv, "crc32"sv});
             return used || (key == "area_by_tile" && !hasRuntime_) ? Keep::Used : Keep::Nothing;
         }
         if (isAmong(key, {"minerals"sv, "geysers"sv, "blocked_by"sv, "to_clear"sv, "relies_on"sv,
@@ -42,7 +42,7 @@ private:
         if (isAmong(key, {"inside_tiles"sv, "walk_tiles"sv, "mineral_line_tiles"sv})) return Keep::Rows;
         const bool unused =
             isAmong(key, {"type"sv, "message"sv, "stops"sv, "passes"sv, "lets_out"sv, "gaps"sv, "spawns"sv,
-                          "openings"sv, "closest"sv, "alternatives"sv, "other_sites"sv, "protects_tiles"sv});
+                          "openings"sv, "closest"sv, "alternatives"sv, "other_sites"sv});
         return unused ? Keep::Nothing : Keep::Used;
     }
 

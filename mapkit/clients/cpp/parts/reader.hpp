@@ -3,11 +3,22 @@
 namespace detail {
 class Reader {
 public:
-    static std::unique_ptr<Map> read(const Json& document) {
-        std::unique_ptr<Map> map(new Map);
+    // `game` is null outside a game.
+    static std::unique_ptr<Map> read(const Json& document, const Snapshot* game) {
+        const Json& size = document.at("map").at("size_tiles");
+        std::unique_ptr<Map> map(new Map(integer(size.at(0), 1, 256), integer(size.at(1), 1, 256)));
         Reader(*map).fill(document);
+        if (game) findUnits(*map, game->neutrals);
+        if (map->has("runtime"))
+            map->pathfinder_.ground.setTerrain(map->clearanceByCell_);
+        else if (game && game->isComplete() && game->width == map->width_ && game->height == map->height_)
+            map->pathfinder_.ground.setTerrain(game->walkable);
+        map->placeNeutrals();
         return map;
     }
+
+private:
+    explicit Reader(Map& map) : map_(map) {}
 
     // Pairs each of the game's units with a neutral. In a stack, equal amounts are paired first.
     static void findUnits(Map& map, std::vector<Snapshot::Unit> units) {
@@ -25,14 +36,8 @@ public:
         }
     }
 
-private:
-    explicit Reader(Map& map) : map_(map) {}
-
     void fill(const Json& document) {
-        const Json& header = document.at("map");
-        map_.name_ = text(header.at("name"));
-        map_.width_ = integer(header.at("size_tiles").at(0), 1, 256);
-        map_.height_ = integer(header.at("size_tiles").at(1), 1, 256);
+        map_.name_ = text(document.at("map").at("name"));
         map_.parts_ = each(document.at("parts"), text);
         // The lists get their final sizes first, because their elements point at each other.
         map_.neutrals_.resize(list(document.at("neutrals")).size());
@@ -53,7 +58,8 @@ private:
             readRuntime(document.at("runtime"));
         else
             readAreasByTile(document.at("area_by_tile"));
-        map_.refreshChokePoints();
+        for (const Json& feature : optionalAt(document, "features"))
+            if (feature.at("kind") == "mineral_walk") readMineralWalks(feature);
     }
 
     template <class Thing>
@@ -75,6 +81,9 @@ private:
         neutral.position = pixel(entry.at("px"));
         neutral.topLeft = tile(entry.at("tile"));
         neutral.initialAmount = integer(entry.at("amount"));
+        neutral.blocks = kindOf(neutral.type).has(Kind::Collides);
+        for (const char* state : {"temporary", "disabled", "burrowed", "lifted"})
+            if (optionalAt(entry, state) == true) neutral.blocks = false;
     }
 
     void read(const Json& entry, int id, Area& area) {
@@ -133,6 +142,8 @@ private:
         start.front = byIdOrNull(map_.bases_, entry.at("front"));
         start.mainChokes = byIds(map_.chokePoints_, entry.at("main_chokes"));
         start.frontChokes = byIds(map_.chokePoints_, entry.at("front_chokes"));
+        start.mainAreas = byIds(map_.areas_, optionalAt(entry, "main_areas"));
+        start.frontAreas = byIds(map_.areas_, optionalAt(entry, "front_areas"));
         start.expansions = byIds(map_.bases_, entry.at("expansions"));
         goneInOpening_ = optionalAt(entry, "assumed_gone").size();
         if (start.natural) byId(map_.bases_, entry.at("natural"))->natural = true;
@@ -147,9 +158,37 @@ private:
             wall.chokePoints = byIds(map_.chokePoints_, entry.at("chokes"));
             wall.openChokePoints = byIds(map_.chokePoints_, optionalAt(entry, "open_chokes"));
         }
+        for (const TilePosition& depot : each(entry.at("protects_tiles"), tile))
+            if (const Base* base = first(map_.bases_, [&](const Base& b) { return b.location == depot; }))
+                wall.bases.push_back(base);
+        wall.center = centerOf(wall);
         wall.upgradeSteps = readSteps(optionalAt(entry, "upgrade"));
         wall.upgradePlugs = each(optionalAt(optionalAt(entry, "upgrade"), "plugs"), readPlug);
         wall.inside = eachRow<Wall::Run, 3>(optionalAt(entry, "inside_tiles"));
+    }
+
+    // The middle of the buildings and plugs that close the way.
+    static Position centerOf(const Wall& wall) {
+        std::vector<Position> parts;
+        for (const BuildStep& step : wall.steps)
+            if (step.role == "wall") parts.push_back(kindOf(step.type).centerAt(step.tile));
+        for (const Plug& plug : wall.plugs) parts.push_back(plug.position);
+        std::int64_t x = 0, y = 0;
+        for (const Position& part : parts) {
+            x += part.x;
+            y += part.y;
+        }
+        const int many = (std::max)(count(parts), 1);
+        return {static_cast<int>(x / many), static_cast<int>(y / many)};
+    }
+
+    void readMineralWalks(const Json& feature) {
+        for (const Json& walk : list(feature.at("walks"))) {
+            map_.mineralWalks_.push_back({pixel(walk.at("from_px")), pixel(walk.at("to_px")),
+                                          byId(map_.neutrals_, walk.at("click").at("id")),
+                                          neutrals(feature.at("blocked_by")),
+                                          feature.at("method") == "push"});
+        }
     }
 
     void read(const Json& entry, int, Layout& layout) {
@@ -186,8 +225,11 @@ private:
                              each(block.at("px"), pixel)};
             });
         }
-        for (std::size_t index = 0; index < map_.starts_.size(); ++index)
-            readStartSpots(spots.at("starts").at(index), map_.starts_[index]);
+        for (std::size_t index = 0; index < map_.starts_.size(); ++index) {
+            Start& start = map_.starts_[index];
+            readStartSpots(spots.at("starts").at(index), start);
+            item(map_.bases_, start.main->id).slots = start.slots;
+        }
     }
 
     void readBaseSpots(const Json& entry, Base& base) {
@@ -197,10 +239,11 @@ private:
         for (const Neutral* mineral : base.minerals)
             if (const Json& px = entry.at("flee_px"); !px.is_null() && mineral->position == pixel(px))
                 base.fleeMineral = mineral;
+        readSlots(optionalAt(entry, "slots"), base.slots);
         for (const Json& sites : list(entry.at("defenses"))) {
             Defenses& defenses = base.defenses[race(sites.at("race"))];
             defenses.tiles = each(sites.at("tiles"), tile);
-            if (const Json& pylon = sites.at("pylon_tile"); !pylon.is_null()) defenses.pylon = tile(pylon);
+            if (const Json& site = sites.at("pylon_tile"); !site.is_null()) defenses.pylon = tile(site);
         }
     }
 

@@ -1,4 +1,4 @@
-// ---- Ground distances, from a table between waypoints. Each walk tile is in one waypoint's zone. ----
+// ---- A worker's ground distances, from a table between waypoints. Each walk tile is in one's zone. ----
 
 namespace detail {
 // A connection between two nodes, which is open once all of `neutrals` have gone.
@@ -31,9 +31,12 @@ private:
     std::vector<int> parent_;
 };
 
-inline double straight(Position one, Position other) {
-    const double dx = one.x - other.x, dy = one.y - other.y;
-    return std::sqrt(dx * dx + dy * dy);
+// Adds a choke point to those that a route has crossed. Crossing one and straight back cancels.
+inline void cross(std::vector<const ChokePoint*>& chokes, const ChokePoint* choke) {
+    if (!chokes.empty() && chokes.back() == choke)
+        chokes.pop_back();
+    else
+        chokes.push_back(choke);
 }
 
 class Routes {
@@ -97,7 +100,7 @@ public:
         return (most + least) / 2;
     }
 
-    // The chokes on the links from one waypoint to another. Crossing one and straight back cancels.
+    // The chokes on the links from one waypoint to another.
     std::vector<const ChokePoint*> chokesBetween(int from, int to) const {
         // Searching from the far end leaves each waypoint with the link to the next. The search prefers the
         // waypoints that lie on the shortest walk, and of those the ones that are nearer to its goal.
@@ -118,12 +121,7 @@ public:
         for (int here = from; item(onward, here); here = item(onward, here)->beyond(here)) {
             const Link& link = *item(onward, here);
             for (int index = 0; index < count(link.chokes); ++index) {
-                const ChokePoint* choke =
-                    item(link.chokes, here == link.one ? index : count(link.chokes) - 1 - index);
-                if (!chokes.empty() && chokes.back() == choke)
-                    chokes.pop_back();
-                else
-                    chokes.push_back(choke);
+                cross(chokes, item(link.chokes, here == link.one ? index : count(link.chokes) - 1 - index));
             }
         }
         return chokes;

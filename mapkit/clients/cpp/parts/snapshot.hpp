@@ -22,52 +22,34 @@ struct Snapshot {
 };
 
 namespace detail {
-constexpr int mapRevealer = 101, mineralField = 176, geyser = 188, startLocation = 214;
-
 // BWAPI reports all three mineral fields as the first.
 inline int asReported(int type) { return type == 177 || type == 178 ? mineralField : type; }
 
-class Crc32 {
-public:
-    Crc32() {
-        for (std::uint32_t byte = 0; byte < 256; ++byte) {
-            std::uint32_t value = byte;
-            for (int bit = 0; bit < 8; ++bit) value = (value >> 1) ^ (value & 1 ? 0xEDB88320u : 0u);
-            table_[byte] = value;
-        }
-    }
-    void add8(int value) {
-        state_ = table_[(state_ ^ static_cast<std::uint32_t>(value)) & 0xFF] ^ (state_ >> 8);
-    }
-    void add16(int value) {
-        add8(value);
-        add8(value >> 8);
-    }
-    std::string hex() const {
-        std::string digits;
-        for (int shift = 28; shift >= 0; shift -= 4) digits += "0123456789abcdef"[(~state_ >> shift) & 15];
-        return digits;
-    }
+// Critters wander, and revealers and start markers are no obstacles.
+inline bool isIgnored(int type) {
+    return type == 89 || type == 90 || (type >= 93 && type <= 96) || type == mapRevealer ||
+           type == startLocation;
+}
 
-private:
-    std::array<std::uint32_t, 256> table_{};
-    std::uint32_t state_ = 0xFFFFFFFFu;
-};
+inline void add16(std::string& bytes, int value) {
+    bytes += static_cast<char>(value & 0xFF);
+    bytes += static_cast<char>(value >> 8 & 0xFF);
+}
 
 inline std::string terrainDigest(const Snapshot& snapshot) {
-    Crc32 crc;
-    crc.add16(snapshot.width);
-    crc.add16(snapshot.height);
+    std::string bytes;
+    add16(bytes, snapshot.width);
+    add16(bytes, snapshot.height);
     for (int tile = 0; tile < snapshot.width * snapshot.height; ++tile) {
         const int corner = tile / snapshot.width * 16 * snapshot.width + tile % snapshot.width * 4;
         int walk = 0;
         for (int bit = 0; bit < 16; ++bit)
             if (item(snapshot.walkable, corner + bit / 4 * 4 * snapshot.width + bit % 4)) walk |= 1 << bit;
-        crc.add16(walk);
-        crc.add8(item(snapshot.groundHeight, tile) +
-                 (item(snapshot.buildable, tile) && walk == 0xFFFF ? 8 : 0));
+        add16(bytes, walk);
+        const bool buildable = item(snapshot.buildable, tile) && walk == 0xFFFF;
+        bytes += static_cast<char>(item(snapshot.groundHeight, tile) + (buildable ? 8 : 0));
     }
-    return crc.hex();
+    return crc32(bytes);
 }
 
 inline std::string objectsDigest(const Snapshot& snapshot) {
@@ -83,8 +65,7 @@ inline std::string objectsDigest(const Snapshot& snapshot) {
     const auto isResource = [](int type) { return type == mineralField || type == geyser; };
     for (const Snapshot::Unit& unit : snapshot.neutrals) {
         const int type = asReported(unit.type);
-        const bool isCritter = type == 89 || type == 90 || (type >= 93 && type <= 96);
-        if (isCritter || type == mapRevealer || type == startLocation) continue;
+        if (isIgnored(type)) continue;
         const int amount = isResource(type) ? unit.amount & 0xFFFF : 0;
         const Record record{{type, unit.position.x & 0xFFFF, unit.position.y & 0xFFFF, amount}};
         // The game destroys what stands on a start that is played, so that must not count. `dx` and `dy`
@@ -102,10 +83,10 @@ inline std::string objectsDigest(const Snapshot& snapshot) {
         if (std::any_of(records.begin(), records.end(), feeds)) records.push_back(start);
     }
     std::sort(records.begin(), records.end());
-    Crc32 crc;
+    std::string bytes;
     for (const Record& record : records)
-        for (const int value : record) crc.add16(value);
-    return crc.hex();
+        for (const int value : record) add16(bytes, value);
+    return crc32(bytes);
 }
 
 // The game's text may be in any encoding, and JSON must be valid UTF-8.
@@ -116,9 +97,11 @@ inline std::string asAscii(std::string text) {
 }
 
 inline nlohmann::json digitRows(const std::vector<std::uint8_t>& grid, int width) {
-    std::vector<std::string> rows(grid.size() / static_cast<std::size_t>(width));
-    for (int cell = 0; cell < count(grid); ++cell)
-        item(rows, cell / width) += static_cast<char>('0' + item(grid, cell) % 10);
+    std::vector<std::string> rows;
+    for (auto row = grid.begin(); row != grid.end(); row += width) {
+        rows.emplace_back(row, row + width);
+        for (char& cell : rows.back()) cell = static_cast<char>('0' + (cell & 7));
+    }
     return rows;
 }
 }  // namespace detail
@@ -151,6 +134,8 @@ inline std::string writeSnapshot(const Snapshot& snapshot, const std::string& fo
 
     // A bot may be killed at any moment, so the file gets its name only once it is whole.
     const std::string path = folder + "/" + fingerprint(snapshot) + ".snapshot.json", draft = path + ".tmp";
+    std::error_code ignored;  // Writing the file fails too.
+    std::filesystem::create_directories(folder, ignored);
     std::ofstream file(draft, std::ios::binary);
     file << document.dump() << '\n';
     file.close();

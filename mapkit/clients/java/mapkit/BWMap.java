@@ -4,12 +4,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** One map. Get it from {@link Loaded#load}. A position off the map has no area, no altitude and no route. */
 public final class BWMap {
@@ -23,9 +26,12 @@ public final class BWMap {
     public final List<ChokePoint> chokePoints;
     public final List<Base> bases;
     public final List<Start> starts;
+    public final List<MineralWalk> mineralWalks;
     /** These include the walls that do not hold. */
     public final List<Wall> walls;
     public final List<Layout> layouts;
+    /** Every player's buildings that stand on the ground, as last seen, by unit id. */
+    public final Map<Integer, UnitState> buildings;
 
     private final List<String> parts;
     private final short[] areaByCell;
@@ -33,9 +39,14 @@ public final class BWMap {
     private final short[] clearanceByCell;
     private final short[] zoneByCell;
     private final Routes routes;
+    private final Pathfinder pathfinder;
+    private final Standing standing = new Standing();
+    /** The frame, by unit id. */
+    private final Map<Integer, Integer> missingSince = new HashMap<>();
     private Groups groups;
 
-    BWMap(Value document) {
+    /** `game` is null outside a game. */
+    BWMap(Value document, Snapshot game) {
         name = document.at("map").at("name").text();
         width = document.at("map").at("size_tiles").at(0).integer(1, 256);
         height = document.at("map").at("size_tiles").at(1).integer(1, 256);
@@ -56,25 +67,46 @@ public final class BWMap {
         walls = part(document, "walls").each(entry -> new Wall(entry, document.at("starts").at(0), this));
         layouts = part(document, "layouts").each(entry -> new Layout(entry, this));
         areas.forEach(area -> area.link(document.at("areas").at(area.id), this));
+        List<MineralWalk> walks = new ArrayList<>();
+        for (Value feature : Lists.those(document.optionalAt("features").each(one -> one),
+                     one -> one.at("kind").text().equals("mineral_walk"))) {
+            walks.addAll(feature.at("walks").each(walk -> new MineralWalk(walk, feature, this)));
+        }
+        mineralWalks = Collections.unmodifiableList(walks);
+        buildings = Collections.unmodifiableMap(standing.byId);
 
         int cells = 16 * width * height;
         boolean exact = has("runtime");
         routes = exact ? new Routes(tables, this) : null;
-        areaByCell = exact ? new Packed(tables.at("area")).runs(cells, areas.size()) : areasByTile(document);
+        areaByCell = exact      ? new Packed(tables.at("area")).runs(cells, areas.size())
+                : has("chokes") ? areasByTile(document)
+                                : null;
         nearestAreaByCell = exact ? new Packed(tables.at("nearest_area")).runs(cells, areas.size()) : null;
         clearanceByCell = exact ? new Packed(tables.at("clearance")).slopes(cells) : null;
         zoneByCell = exact ? new Packed(tables.at("zone")).runs(cells, routes.waypoints.size()) : null;
-        refreshChokePoints();
+        pathfinder = new Pathfinder(width, height);
+        if (exact) {
+            pathfinder.ground.setTerrain((x, y) -> clearanceByCell[4 * width * y + x]);
+        } else if (game != null && game.width == width && game.height == height) {
+            pathfinder.ground.setTerrain((x, y) -> game.walkable[y][x] ? 1 : 0);
+        }
+        if (game != null) {
+            game.findUnits(this);
+        }
+        placeNeutrals();
     }
 
-    /** Whether `analyze` wrote this part, such as "runtime", "spots", "walls" or "layouts". */
+    /**
+     * Whether the map has this part, such as "chokes", "walls", "layouts", "spots" or "runtime".
+     * A map that was worked out from the game has only "bases".
+     */
     public boolean has(String part) {
         return parts.contains(part);
     }
 
     /** Null if nobody can start there. */
     public Start getStart(Tile location) {
-        return first(starts, start -> start.location.equals(location));
+        return Lists.first(starts, start -> start.location.equals(location));
     }
 
     /**
@@ -83,18 +115,40 @@ public final class BWMap {
      */
     public Wall getWall(Tile start, Faction race, String wallName) {
         Predicate<Wall> ours = wall -> wall.start.equals(start) && wall.race == race;
-        Wall named = first(walls, ours.and(wall -> wall.name.equals(wallName)));
-        Wall found = named != null ? named : first(walls, ours.and(wall -> wall.at.equals(wallName)));
+        Wall named = Lists.first(walls, ours.and(wall -> wall.name.equals(wallName)));
+        Wall found = named != null ? named : Lists.first(walls, ours.and(wall -> wall.at.equals(wallName)));
         return found != null && found.holds() ? found : null;
+    }
+
+    /** The wall that holds and protects this base with the fewest other bases, or null. */
+    public Wall getWall(Base base, Faction race) {
+        return Lists.cheapest(walls,
+                wall
+                -> wall.race == race && wall.holds() && wall.bases.contains(base) ? wall.bases.size()
+                                                                                  : Lists.NEVER);
+    }
+
+    /** The nearest for a worker to walk to, or else the nearest by air. Null if the map has none. */
+    public Base getNearestBase(Pixel position) {
+        return Lists.cheapest(bases, base -> remoteness(base.center, position));
+    }
+
+    public ChokePoint getNearestChokePoint(Pixel position) {
+        return Lists.cheapest(chokePoints, choke -> remoteness(choke.center, position));
+    }
+
+    public Wall getNearestWall(Pixel position, Faction race) {
+        return Lists.cheapest(walls,
+                wall -> wall.race == race && wall.holds() ? remoteness(wall.center, position) : Lists.NEVER);
     }
 
     /** The race's first layout, or null. Its `status` and `holds()` are those of its wall. */
     public Layout getLayout(Tile start, Faction race) {
-        return first(layouts, layout -> layout.start.equals(start) && layout.race == race);
+        return Lists.first(layouts, layout -> layout.start.equals(start) && layout.race == race);
     }
 
     public Layout getLayout(Tile start, Faction race, String layoutName) {
-        return first(
+        return Lists.first(
                 layouts, one -> one.start.equals(start) && one.race == race && one.name.equals(layoutName));
     }
 
@@ -130,7 +184,8 @@ public final class BWMap {
         return from != null && to != null && groups.together(from.id, to.id);
     }
 
-    // The rest of the questions need the runtime part. Without it they answer as for a position off the map.
+    // Nearest areas and altitudes need the runtime part. Without it they answer as for a position off the
+    // map.
 
     public Area getNearestArea(Pixel position) {
         return areaIn(nearestAreaByCell, cellOf(position, 1));
@@ -157,9 +212,15 @@ public final class BWMap {
         return 8 * Math.max(valueIn(clearanceByCell, cellOf(position, 8)), 0);
     }
 
-    /** A worker's walk in pixels, or nothing if it has no way. Players' buildings do not count. */
+    // Routes are empty where there is no way. Outside a game they need the runtime part, and throw
+    // IllegalStateException without it. On a map that has no "chokes", `getPath` lists none.
+
+    /** A worker's walk in pixels, from a table. Players' buildings do not count. */
     public OptionalInt getGroundDistance(Pixel from, Pixel to) {
-        if (!connects(from, to)) {
+        if (routes == null) {
+            return getGroundDistance(from, to, Kind.SCV);
+        }
+        if (!routes.connects(zoneOf(from), zoneOf(to))) {
             return OptionalInt.empty();
         }
         return OptionalInt.of((int) Math.round(routes.walk(from, zoneOf(from), to, zoneOf(to))));
@@ -167,32 +228,189 @@ public final class BWMap {
 
     /** The choke points on that walk, in order. */
     public Optional<List<ChokePoint>> getPath(Pixel from, Pixel to) {
-        return connects(from, to) ? Optional.of(routes.chokesBetween(zoneOf(from), zoneOf(to)))
-                                  : Optional.empty();
+        if (routes == null) {
+            return getPath(from, to, Kind.SCV);
+        }
+        boolean connects = routes.connects(zoneOf(from), zoneOf(to));
+        return connects ? Optional.of(routes.chokesBetween(zoneOf(from), zoneOf(to))) : Optional.empty();
+    }
+
+    public OptionalInt getGroundDistance(Pixel from, Pixel to, int type) {
+        return getGroundDistance(from, to, type, Buildings.Ignore);
+    }
+
+    /**
+     * With a unit type there is a search, between the nearest places to `from` and `to` where it can stand.
+     */
+    public OptionalInt getGroundDistance(Pixel from, Pixel to, int type, Buildings avoid) {
+        return pathfinder.distance(from, to, type, avoid);
+    }
+
+    /**
+     * A place where the unit can stand in each tile on its way. Each tile shares a side with the one before.
+     */
+    public List<Pixel> getWaypoints(Pixel from, Pixel to, int type, Buildings avoid) {
+        return pathfinder.route(from, to, type, avoid);
+    }
+
+    public List<Tile> getTilePath(Pixel from, Pixel to, int type, Buildings avoid) {
+        return getWaypoints(from, to, type, avoid).stream().map(Pixel::tile).collect(Collectors.toList());
+    }
+
+    public Optional<List<ChokePoint>> getPath(Pixel from, Pixel to, int type) {
+        return getPath(from, to, type, Buildings.Ignore);
+    }
+
+    public Optional<List<ChokePoint>> getPath(Pixel from, Pixel to, int type, Buildings avoid) {
+        List<Pixel> places = getWaypoints(from, to, type, avoid);
+        List<ChokePoint> chokes = new ArrayList<>();
+        Area area = null;
+        for (Pixel place : places) {
+            Area next = Kind.of(type).has(Kind.Trait.Flies) ? null : getArea(place);
+            if (area != null && next != null && next != area) {
+                Pathfinder.chokesAtStep(area, next, place).forEach(choke -> Routes.cross(chokes, choke));
+            }
+            area = next == null ? area : next;
+        }
+        return places.isEmpty() ? Optional.empty() : Optional.of(chokes);
     }
 
     /** The neutral that the game's unit with this id is, or null. */
     public Neutral getNeutral(int unitId) {
-        return unitId < 0 ? null : first(neutrals, neutral -> neutral.unitId == unitId);
+        return unitId < 0 ? null : Lists.first(neutrals, neutral -> neutral.unitId == unitId);
+    }
+
+    public boolean isUsed(Tile tile) {
+        return isUsed(tile, 1, 1);
+    }
+
+    /** Whether a building or a neutral stands on any of these tiles now. */
+    public boolean isUsed(Tile tile, int tilesWide, int tilesHigh) {
+        Box tiles = new Box(edgeOf(tile.x), edgeOf(tile.y), edgeOf((long) tile.x + tilesWide) - 1,
+                edgeOf((long) tile.y + tilesHigh) - 1);
+        return standing.covers(tiles)
+                || Lists.any(neutrals, one -> !one.destroyed && one.box().overlaps(tiles));
+    }
+
+    /** Whether a building at this tile has the power or the creep that it needs now, or the lack of creep. */
+    public boolean supports(int type, Tile tile) {
+        Kind kind = Kind.of(type);
+        if (kind.has(Kind.Trait.GasBuilding) || Kind.servesAs(type, Kind.HATCHERY)) {
+            return true;
+        }
+        for (int cell = 0; cell < kind.width * kind.height; cell++) {
+            Tile under = new Tile(tile.x + cell % kind.width, tile.y + cell / kind.width);
+            if (standing.hasCreep(under) != kind.has(Kind.Trait.NeedsCreep)) {
+                return false;
+            }
+        }
+        return !kind.has(Kind.Trait.NeedsPower) || standing.powers(kind.centerAt(tile));
     }
 
     /**
-     * Brings choke points, distances and paths up to date. Null, or a neutral that has already gone, is
-     * ignored.
+     * Creep takes minutes to spread, so the adapter asks the game. Without a test, it is taken to have
+     * spread.
      */
+    public void setCreepTest(Predicate<Tile> test) {
+        standing.creepTest = test;
+    }
+
+    /**
+     * Call this when a building is begun, finished, morphed, lifted, landed or seen. It ignores other units.
+     */
+    public void onUnitUpdate(UnitState unit) {
+        Neutral neutral = getNeutral(unit.id);
+        if (neutral != null && unit.type == Kind.GEYSER) {
+            leaveGeyser(neutral);
+        }
+        boolean isNeutral = neutral != null && Kind.asReported(unit.type) == Kind.asReported(neutral.type);
+        if (isNeutral || unit.lifted || !unit.kind().isBuilding()) {
+            removeBuilding(unit.id);
+            return;
+        }
+        if (!buildings.containsKey(unit.id) || !buildings.get(unit.id).box().isSameAs(unit.box())) {
+            removeBuilding(unit.id);
+            pathfinder.change(unit.box(), true, true);
+        }
+        standing.byId.put(unit.id, unit);
+    }
+
+    /**
+     * Call this every frame with the buildings and neutrals whose place you see empty. The game shows a unit
+     * a little after its tile, so they count as destroyed only once they have been missing for half a second.
+     */
+    public void onUnitsMissing(List<Integer> unitIds, int frame) {
+        missingSince.keySet().retainAll(unitIds);
+        for (int id : unitIds) {
+            if (frame - missingSince.computeIfAbsent(id, unused -> frame) >= 12) {
+                onUnitDestroyed(id);
+            }
+        }
+    }
+
+    /** Call this when any unit is destroyed. */
+    public void onUnitDestroyed(int unitId) {
+        removeBuilding(unitId);
+        onNeutralDestroyed(getNeutral(unitId));
+    }
+
+    /** Brings choke points, distances and paths up to date. Ignores null, and a neutral that has gone. */
     public void onNeutralDestroyed(Neutral neutral) {
         if (neutral == null || neutral.destroyed) {
             return;
         }
+        leaveGeyser(neutral);
+        if (!neutral.isGeyser()) {
+            remove(neutral);
+        }
+    }
+
+    double remoteness(Pixel from, Pixel to) {
+        OptionalInt walk = pathfinder.ground.hasTerrain() ? getGroundDistance(from, to) : OptionalInt.empty();
+        return walk.isPresent() ? walk.getAsInt() : Routes.NO_WAY + from.distanceTo(to);
+    }
+
+    /** In pixels, and bounded so that nothing overflows. */
+    private static int edgeOf(long tile) {
+        return (int) Math.max(-9999, Math.min(32 * tile, 9999));
+    }
+
+    private void removeBuilding(int unitId) {
+        UnitState known = standing.byId.remove(unitId);
+        if (known != null) {
+            pathfinder.change(known.box(), true, false);
+        }
+    }
+
+    private void remove(Neutral neutral) {
         neutral.destroyed = true;
+        if (neutral.blocks) {
+            pathfinder.change(neutral.box(), false, false);
+        }
         if (routes != null) {
             routes.openClearedLinks();
         }
         refreshChokePoints();
     }
 
-    static <T> T first(List<T> things, Predicate<T> test) {
-        return things.stream().filter(test).findFirst().orElse(null);
+    private void leaveGeyser(Neutral neutral) {
+        if (Kind.of(neutral.type).has(Kind.Trait.GasBuilding)) {
+            neutral.type = Kind.GEYSER;
+            pathfinder.change(neutral.box(), false, true);
+        }
+    }
+
+    /** The game removes what stands on a start that is played. */
+    private void placeNeutrals() {
+        Lists.those(neutrals, one -> one.blocks).forEach(one -> pathfinder.change(one.box(), false, true));
+        for (Neutral neutral : neutrals) {
+            if (neutral.unitId < 0
+                    && Lists.any(
+                            starts, start -> neutral.box().overlaps(Box.ofTiles(start.location, 4, 3)))) {
+                remove(neutral);
+            }
+        }
+        refreshChokePoints();
     }
 
     private Value part(Value document, String part) {
@@ -243,14 +461,10 @@ public final class BWMap {
         return valueIn(zoneByCell, cellOf(position, 1));
     }
 
-    private boolean connects(Pixel from, Pixel to) {
-        return routes != null && routes.connects(zoneOf(from), zoneOf(to));
-    }
-
     private void refreshChokePoints() {
         groups = new Groups();
         for (ChokePoint choke : chokePoints) {
-            choke.refresh();
+            choke.refresh(mineralWalks);
             if (!choke.blocked()) {
                 groups.join(choke.areas.get(0).id, choke.areas.get(1).id);
             }

@@ -18,7 +18,7 @@ public final class Base {
     public final int id;
     public final Tile location;
     public final Pixel center;
-    /** Null only for a site on a speck of ground. */
+    /** Null on an unknown map, and for a site on a speck of ground. */
     public final Area area;
     public final boolean starting;
     public final boolean natural;
@@ -36,6 +36,7 @@ public final class Base {
     /** Where to send workers that are attacked. */
     public final Neutral fleeMineral;
     private final List<Defenses> defenses;
+    List<Start.Slots> slots;
 
     Base(int id, Value entry, Value starts, Value spots, BWMap map) {
         this.id = id;
@@ -52,12 +53,17 @@ public final class Base {
         mineralLine = spots.optionalAt("mineral_line_tiles").each(Value::tile);
         mineralLineCenter = spots.optionalAt("mineral_line_px").orNull(Value::pixel);
         Pixel flee = spots.optionalAt("flee_px").orNull(Value::pixel);
-        fleeMineral = BWMap.first(minerals, mineral -> mineral.position.equals(flee));
+        fleeMineral = Lists.first(minerals, mineral -> mineral.position.equals(flee));
         Value byRace = spots.optionalAt("defenses");
         defenses = Faction.each(race -> new Defenses(byRace.find("race", name -> name.race() == race)));
+        slots = Start.Slots.byRace(spots);
     }
 
     public Defenses defenses(Faction race) {
         return defenses.get(Faction.indexOf(race));
+    }
+
+    public Start.Slots slots(Faction race) {
+        return slots.get(Faction.indexOf(race));
     }
 }

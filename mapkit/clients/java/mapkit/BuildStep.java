@@ -1,19 +1,12 @@
 package mapkit;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
 /** One order. A worker carries out a Build. The others go to the building at `builderTile`. */
 public final class BuildStep {
     public enum Command { Build, BuildAddon, Morph }
-
-    private static final int CREEP_COLONY = 143;
-    private static final List<Integer> SPORE_AND_SUNKEN = Arrays.asList(144, 146);
-    private static final List<Integer> LAIR_HIVE_AND_GREATER_SPIRE = Arrays.asList(132, 133, 137);
-    /** Comsat station, nuclear silo, control tower, covert ops, physics lab and machine shop. */
-    private static final List<Integer> ADDONS = Arrays.asList(107, 108, 115, 117, 118, 120);
 
     public final Command command;
     public final int type;
@@ -28,6 +21,8 @@ public final class BuildStep {
     public final boolean gate;
     /** Whether the builder may need the gate lifted to reach the site. */
     public final boolean liftFirst;
+    /** Where the worker should stand so that it ends up inside, or null. */
+    public final Pixel builderPosition;
 
     private BuildStep(Command command, int type, Value plan, int index) {
         this.command = command;
@@ -37,6 +32,7 @@ public final class BuildStep {
         Value stage = plan.optionalAt("stages").find("building", one -> one.integer() == index);
         liftFirst = stage.optionalAt("lift_first").isTrue()
                 || plan.optionalAt("lift_first").each(Value::integer).contains(index);
+        builderPosition = stage.optionalAt("builder_px").orNull(Value::pixel);
         Value building = plan.at("buildings").at(index);
         tile = building.at("tile").tile();
         builderTile = command == Command.BuildAddon ? new Tile(tile.x - 4, tile.y - 1) : tile;
@@ -46,15 +42,19 @@ public final class BuildStep {
         role = building.at("role").text();
     }
 
+    Pixel center() {
+        return Kind.of(type).centerAt(tile);
+    }
+
     static List<BuildStep> readAll(Value plan) {
         List<BuildStep> steps = new ArrayList<>();
         for (int index = 0; !plan.isNull() && index < plan.at("buildings").size(); index++) {
             int type = plan.at("buildings").at(index).at("type_id").unitType();
-            Command command = ADDONS.contains(type) ? Command.BuildAddon : Command.Build;
-            if (SPORE_AND_SUNKEN.contains(type)) {
-                steps.add(new BuildStep(Command.Build, CREEP_COLONY, plan, index));
+            Command command = Kind.of(type).has(Kind.Trait.Addon) ? Command.BuildAddon : Command.Build;
+            if (Kind.morphedFrom(type) == Kind.CREEP_COLONY) {
+                steps.add(new BuildStep(Command.Build, Kind.CREEP_COLONY, plan, index));
             }
-            if (SPORE_AND_SUNKEN.contains(type) || LAIR_HIVE_AND_GREATER_SPIRE.contains(type)) {
+            if (Kind.morphedFrom(type) >= 0) {
                 command = Command.Morph;
             }
             steps.add(new BuildStep(command, type, plan, index));

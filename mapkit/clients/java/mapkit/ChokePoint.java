@@ -46,6 +46,7 @@ public final class ChokePoint {
     /** A graph for each size from Zergling to Ultralisk, in which nodes 0 and 1 are the two sides. */
     private final List<List<Link>> waysThrough = new ArrayList<>();
     private UnitSize passes;
+    private boolean mineralWalk;
 
     ChokePoint(int id, Value entry, Value tables, Value spots, BWMap map) {
         this.id = id;
@@ -77,12 +78,18 @@ public final class ChokePoint {
         return passes == UnitSize.None;
     }
 
-    void refresh() {
+    /** Whether a worker gets through now only by a mineral walk. */
+    public boolean mineralWalk() {
+        return mineralWalk;
+    }
+
+    void refresh(List<MineralWalk> walks) {
         int sizes = 0;
         while (sizes < waysThrough.size() && isOpen(waysThrough.get(sizes))) {
             sizes++;
         }
         passes = UnitSize.values()[sizes];
+        mineralWalk = sizes < UnitSize.Worker.ordinal() && Lists.any(walks, walk -> walk.leadsThrough(this));
     }
 
     private static boolean isOpen(List<Link> links) {

@@ -11,4 +11,8 @@ public final class Pixel extends Point {
         double dy = y - other.y;
         return Math.sqrt(dx * dx + dy * dy);
     }
+
+    Tile tile() {
+        return new Tile(x >> 5, y >> 5);
+    }
 }

@@ -4,14 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Ground distances, from a table between waypoints. Each walk tile lies in the zone of one waypoint. */
+/** A worker's ground distances, from a table between waypoints. Each walk tile lies in one's zone. */
 final class Routes {
     /** Longer than any walk, and small enough that three may be added. */
-    private static final int NO_WAY = 1 << 28;
+    static final int NO_WAY = 1 << 28;
     private static final int MOST_LINKED = 4096;
     private static final int MOST_IN_SIGHT = 16;
     /** The table is rounded to 16 px, and its routes bend a little even across open ground. */
@@ -104,7 +103,7 @@ final class Routes {
         return (most + least) / 2;
     }
 
-    /** The chokes on the links from one waypoint to another. Crossing one and straight back cancels. */
+    /** The chokes on the links from one waypoint to another. */
     List<ChokePoint> chokesBetween(int from, int to) {
         // Searching from the far end leaves each waypoint with the link to the next. The search prefers the
         // waypoints that lie on the shortest walk, and of those the ones that are nearer to its goal.
@@ -122,21 +121,24 @@ final class Routes {
                 }
             }
         }
-        LinkedList<ChokePoint> chokes = new LinkedList<>();
+        List<ChokePoint> chokes = new ArrayList<>();
         for (int here = from; onward[here] != null; here = onward[here].beyond(here)) {
             List<ChokePoint> crossed = new ArrayList<>(onward[here].chokes);
             if (here != onward[here].one) {
                 Collections.reverse(crossed);
             }
-            for (ChokePoint choke : crossed) {
-                if (chokes.peekLast() == choke) {
-                    chokes.removeLast();
-                } else {
-                    chokes.add(choke);
-                }
-            }
+            crossed.forEach(choke -> cross(chokes, choke));
         }
-        return new ArrayList<>(chokes);
+        return chokes;
+    }
+
+    /** Adds a choke point to those that a route has crossed. Crossing one and straight back cancels. */
+    static void cross(List<ChokePoint> chokes, ChokePoint choke) {
+        if (!chokes.isEmpty() && chokes.get(chokes.size() - 1) == choke) {
+            chokes.remove(chokes.size() - 1);
+        } else {
+            chokes.add(choke);
+        }
     }
 
     /** How much longer than a straight line a walk between two waypoints is. */

@@ -33,11 +33,9 @@ public final class Snapshot {
         }
     }
 
-    private static final int MINERAL_FIELD = 176;
-    private static final int GEYSER = 188;
     private static final int START_LOCATION = 214;
     /** The critters, the map revealer and the start marker, which are no part of a fingerprint. */
-    private static final List<Integer> IGNORED = Arrays.asList(89, 90, 93, 94, 95, 96, 101, START_LOCATION);
+    static final List<Integer> IGNORED = Arrays.asList(89, 90, 93, 94, 95, 96, 101, START_LOCATION);
 
     public final String name;
     public final String hash;
@@ -87,6 +85,7 @@ public final class Snapshot {
         Path path = folder.resolve(fingerprint() + ".snapshot.json");
         Path draft = folder.resolve(path.getFileName() + ".tmp");
         try {
+            Files.createDirectories(folder);
             Files.write(draft, (new Gson().toJson(document) + "\n").getBytes(StandardCharsets.UTF_8));
             return Files.move(draft, path, StandardCopyOption.REPLACE_EXISTING);
         } catch (IOException failure) {
@@ -100,9 +99,11 @@ public final class Snapshot {
         List<Unit> left = new ArrayList<>(neutrals);
         for (boolean anyAmount : new boolean[] {false, true}) {
             for (Neutral neutral : map.neutrals) {
-                Unit unit = BWMap.first(left, one -> one.position.equals(neutral.position)
-                        && asReported(one.type) == asReported(neutral.type)
-                        && (anyAmount || one.amount == neutral.initialAmount));
+                Unit unit = Lists.first(left,
+                        one
+                        -> one.position.equals(neutral.position)
+                                && Kind.asReported(one.type) == Kind.asReported(neutral.type)
+                                && (anyAmount || one.amount == neutral.initialAmount));
                 if (unit != null && neutral.unitId < 0) {
                     neutral.unitId = unit.unitId;
                     left.remove(unit);
@@ -136,21 +137,21 @@ public final class Snapshot {
                         .collect(Collectors.toList());
         List<int[]> records = new ArrayList<>();
         for (Unit unit : neutrals) {
-            int type = asReported(unit.type);
+            int type = Kind.asReported(unit.type);
             int[] record = {
                     type, unit.position.x, unit.position.y, isResource(type) ? unit.amount & 0xFFFF : 0};
             // The game destroys what stands on a start that is played, so that must not count. `dx` and
             // `dy` are half the neutral's size, taken to be the largest if it is no resource.
-            int dx = type == MINERAL_FIELD ? 32 : type == GEYSER ? 64 : 112;
-            int dy = type == MINERAL_FIELD ? 16 : type == GEYSER ? 32 : 64;
+            int dx = type == Kind.MINERAL_FIELD ? 32 : type == Kind.GEYSER ? 64 : 112;
+            int dy = type == Kind.MINERAL_FIELD ? 16 : type == Kind.GEYSER ? 32 : 64;
             if (!IGNORED.contains(type)
                     && starts.stream().noneMatch(start -> within(record, start, 63 + dx, 47 + dy))) {
                 records.add(record);
             }
         }
         // A start with no resource within ten tiles is an observer's, and does not count.
-        starts.removeIf(start -> records.stream()
-                .noneMatch(one -> isResource(one[0]) && within(one, start, 320, 320)));
+        starts.removeIf(start
+                -> records.stream().noneMatch(one -> isResource(one[0]) && within(one, start, 320, 320)));
         records.addAll(starts);
         records.sort(Comparator.<int[]>comparingInt(one -> one[0])
                         .thenComparingInt(one -> one[1])
@@ -173,16 +174,11 @@ public final class Snapshot {
     }
 
     private static boolean isResource(int type) {
-        return type == MINERAL_FIELD || type == GEYSER;
-    }
-
-    /** BWAPI reports all three mineral fields as the first. */
-    private static int asReported(int type) {
-        return type == 177 || type == 178 ? MINERAL_FIELD : type;
+        return type == Kind.MINERAL_FIELD || type == Kind.GEYSER;
     }
 
     /** The game's text may be in any encoding, so only its ASCII can be trusted. */
-    private static String asAscii(String text) {
+    static String asAscii(String text) {
         return text == null ? "" : text.replaceAll("[^\\x00-\\x7e]", "?");
     }
 

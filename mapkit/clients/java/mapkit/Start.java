@@ -32,8 +32,7 @@ public final class Start {
     }
 
     /**
-     * The slots of one race in the main, each size best first, and the 2x2 sites of their pylons or
-     * colonies.
+     * The slots of one race at a base, each size best first, and the 2x2 sites of their pylons or colonies.
      */
     public static final class Slots {
         public final List<Slot> slots;
@@ -48,6 +47,11 @@ public final class Start {
             }
             slots = Collections.unmodifiableList(all);
         }
+
+        static List<Slots> byRace(Value spots) {
+            return Faction.each(
+                    race -> new Slots(spots.optionalAt("slots").find("race", name -> name.race() == race)));
+        }
     }
 
     public final Tile location;
@@ -58,13 +62,15 @@ public final class Start {
     public final Base front;
     public final List<ChokePoint> mainChokes;
     public final List<ChokePoint> frontChokes;
+    /** All that lie behind those choke points. */
+    public final List<Area> mainAreas;
+    public final List<Area> frontAreas;
     /** Nearest first. */
     public final List<Base> expansions;
     public final List<Tile> scoutOrder;
     /** Against the player who starts here, as `overlordSpots` are. */
     public final List<ProxySite> proxySites;
     public final List<OverlordSpot> overlordSpots;
-    private final List<Slots> slots;
 
     Start(Value entry, Value spots, BWMap map) {
         location = entry.at("tile").tile();
@@ -73,15 +79,16 @@ public final class Start {
         front = entry.at("front").inOrNull(map.bases);
         mainChokes = entry.at("main_chokes").allIn(map.chokePoints);
         frontChokes = entry.at("front_chokes").allIn(map.chokePoints);
+        mainAreas = entry.optionalAt("main_areas").allIn(map.areas);
+        frontAreas = entry.optionalAt("front_areas").allIn(map.areas);
         expansions = entry.at("expansions").allIn(map.bases);
         scoutOrder = spots.optionalAt("scout_order").each(Value::tile);
         proxySites = spots.optionalAt("proxy_sites").each(ProxySite::new);
         overlordSpots = spots.optionalAt("overlord_spots").each(OverlordSpot::new);
-        Value byRace = spots.optionalAt("slots");
-        slots = Faction.each(race -> new Slots(byRace.find("race", name -> name.race() == race)));
+        main.slots = Slots.byRace(spots);
     }
 
     public Slots slots(Faction race) {
-        return slots.get(Faction.indexOf(race));
+        return main.slots(race);
     }
 }

@@ -1,5 +1,6 @@
 package bwapi;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -15,6 +16,13 @@ public final class Game {
     private String[] walkable;
     private String[] buildable;
     private String[] height;
+    /** The game after its start. It stands in for the bot's Player too. */
+    public int frame;
+    public int ore;
+    public int vespene;
+    public List<Unit> seen;
+    public int[][] creep = {};
+    public int[][] visible;
 
     public String mapName() {
         return name + "\u00c5";
@@ -46,7 +54,40 @@ public final class Game {
     }
 
     public Unit getUnit(int id) {
-        return neutrals.get(id);
+        return seen == null ? neutrals.get(id)
+                            : seen.stream().filter(unit -> unit.id == id).findAny().orElse(null);
+    }
+
+    public Game self() {
+        return this;
+    }
+
+    public int getFrameCount() {
+        return frame;
+    }
+
+    public int minerals() {
+        return ore;
+    }
+
+    public int gas() {
+        return vespene;
+    }
+
+    public boolean hasCreep(int x, int y) {
+        return Arrays.stream(creep).anyMatch(tile -> tile[0] == x && tile[1] == y);
+    }
+
+    public boolean isVisible(int x, int y) {
+        return Arrays.stream(visible).anyMatch(tile -> tile[0] == x && tile[1] == y);
+    }
+
+    public List<Unit> getAllUnits() {
+        return seen;
+    }
+
+    public List<Unit> getUnits() {
+        return seen.stream().filter(unit -> unit.getPlayer() == this).collect(Collectors.toList());
     }
 
     public boolean isWalkable(int x, int y) {

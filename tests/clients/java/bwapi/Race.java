@@ -1,10 +1,3 @@
 package bwapi;
 
-public enum Race {
-    Zerg,
-    Terran,
-    Protoss,
-    Unknown;
-
-    public final int id = ordinal();
-}
+public enum Race { Zerg, Terran, Protoss, Unknown }
