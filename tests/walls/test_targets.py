@@ -1,6 +1,7 @@
 """Walls at a further base, and at chokes that the caller names."""
 
 import json
+import math
 from dataclasses import replace
 from functools import cache
 
@@ -56,6 +57,15 @@ def test_a_base_has_every_exit_closed_with_the_buildings_of_the_middle_game(race
     assert {building.type.short_name for building in wall.buildings} <= BUILDINGS[race]
     assert "defense" in [b.role for b in wall.buildings] or "few_defenses" in [c.code for c in wall.caveats]
     assert faults(game_map, wall) == []
+
+
+@corpus.needs_corpus
+def test_the_openings_of_a_small_base_are_where_its_plugs_stand():
+    """The whole ring round this base lies in one window, so both sides of the opening are one obstacle."""
+    (wall,) = corpus.load("Jade").walls("terran", base=8)
+    assert wall.openings
+    for opening in wall.openings:
+        assert min(math.dist(opening.px, plug.px) for plug in wall.plugs) < 48
 
 
 def test_a_base_is_named_by_id_or_by_any_tile_at_it_and_belongs_to_the_nearest_start():

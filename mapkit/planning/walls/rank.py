@@ -82,13 +82,11 @@ SHELTERS_A_FURTHER_BASE = 100
 #: Once for the whole wall, so that even a short one below a ramp loses to one with a factory above it.
 BELOW_THE_RAMP = 35
 #: Where a main lies below its ramp, the top is the better place too, but not worth marines appearing outside.
-IN_A_LOW_MAIN = 12
+IN_A_LOW_MAIN = 6
 
 # What goes wrong in play.
-#: Marines are worth a third depot, but not a factory. Players care little where their zealots appear.
+#: Marines are worth a third depot, or a plug in an opening, but not a factory. Zealots matter little.
 SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (28, 4, 1, 2), strict=True))
-#: In the opening style, a wall whose units appear outside still beats one that needs another plug.
-MOST_FOR_SPAWNS_IN_OPENING = PER_PLUG - 1
 #: For a unit of a kept building that the wall shuts into a pocket, or one that was asked to appear inside.
 LOST_UNIT = 100
 #: The game's pathfinder may miss a way out that has no pixel to spare.
@@ -222,8 +220,7 @@ class Costs:
         """The cost of this producer's usual unit appearing outside."""
         if self.request.spawn_inside and producer in TRAINS:
             return LOST_UNIT
-        weight = SPAWNS_OUTSIDE.get(producer, 0)
-        return min(weight, MOST_FOR_SPAWNS_IN_OPENING) if self.request.style == "opening" else weight
+        return SPAWNS_OUTSIDE.get(producer, 0)
 
     def once_standing(self, rank: Rank, wall: WallEvaluation) -> Rank | None:
         """`rank` with what goes wrong once the wall stands, or None for a wall that must not be offered."""

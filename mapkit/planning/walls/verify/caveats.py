@@ -20,7 +20,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
         yield Notice("spawns_trapped", message)
     if wall.is_off_route() or wall.onward_px:
         message = (
-            f"the way out is {wall.off_route_px} px from the route that units take; send them by way_out_px"
+            f"the way out is {wall.off_route_px} px from the route that units take; guide them through it"
         )
         yield Notice("opening_off_route", message)
     if wall.has_awkward_way_out:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
-from mapkit.game import TILE_PX, WALK_PX, Box, UnitType
+from mapkit.game import TILE_PX, WALK_PX, Box, Pixel, UnitType
 from mapkit.ground import (
     Flood,
     FreeSpace,
@@ -24,6 +24,7 @@ from mapkit.ground import (
     label_components,
     overlapping,
 )
+from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot, facing, spans, terrain_strips
 from mapkit.planning.walls.verify.reachability import Reachability
 
@@ -67,12 +68,24 @@ def _openings_within(
     grown = boxes + np.array([-unit.right, -unit.down, unit.left, unit.up])
     # Obstacles that seal against each other are one group.
     group_by_cell = label_components(~space.free, diagonals=True)[0]
-    groups = group_by_cell[_cells(space, grown[:, :2])]
+    corners = _cells(space, grown[:, :2])
+    groups = group_by_cell[corners]
     # Players make a bunker or a cannon part of the line, too.
     links = {b.box for b in ground.buildings if b.role in ("wall", "defense")} | {u.box for u in ground.units}
     is_link = np.zeros(len(boxes), dtype=bool)
     is_link[: len(obstacles)] = [box in links for box in map(tuple, obstacles.tolist())]
-    one, other, is_mutual = _closest_pairs(grown, groups, is_link)
+    # Round a small base, all that is left of the ring of cliffs and buildings is one group. Cut in two across
+    # the base, it has different groups on the two sides of each opening.
+    split = _row_across_the_base(reachability.target, space)
+    parts = groups
+    if split:
+        halves = label_components(np.insert(~space.free, split, False, axis=0), diagonals=True)[0]
+        parts = np.delete(halves, split, axis=0)[corners]
+    one, other, is_mutual = _closest_pairs(grown, parts, is_link)
+    are_apart = np.maximum(*spans(grown[one], grown[other])) > 0
+    one, other, is_mutual = (
+        each[are_apart] for each in (one, other, is_mutual & (groups[one] != groups[other]))
+    )
 
     narrowest = np.sort(np.argsort(np.maximum(*spans(boxes[one], boxes[other])), kind="stable")[:_MOST_SLOTS])
     one, other, is_mutual = one[narrowest], other[narrowest], is_mutual[narrowest]
@@ -82,6 +95,11 @@ def _openings_within(
     # A line begins and ends in a blocked cell, and must be clear in between.
     is_clear = is_mutual | (np.bincount(line[met != 0], minlength=len(one)) <= 2)
     is_clear[line[(met != 0) & (met != groups[one][line]) & (met != groups[other][line])]] = False
+    # A slanting line can slip between two blocked cells that touch at a corner, into another region.
+    region = reachability.flood(ground, unit, window).regions[row, column]
+    highest = np.zeros(len(one), dtype=region.dtype)
+    np.maximum.at(highest, line, region)
+    is_clear[line[(region != 0) & (region != highest[line])]] = False
     costs = _costs(boxes[one], boxes[other], is_link[one] | is_link[other], plugs)
     kept = _not_crossing(starts, ends, np.flatnonzero(is_clear), costs)
     drawn = kept[line] & (met == 0)
@@ -94,6 +112,16 @@ def _openings_within(
         return None
     slots = [Slot(Box(*boxes[one[i]].tolist()), Box(*boxes[other[i]].tolist())) for i in cut]
     return sorted(slots, key=lambda slot: (-slot.width_px, slot))
+
+
+def _row_across_the_base(target: Target, space: FreeSpace) -> int:
+    """A row of `space` through the base and away from the chokes; 0 if the base is not in the space."""
+    x, y = target.protect[-1].px
+    if not space.window.contains(Pixel(x, y)):
+        return 0
+    heights = (y, y - 3 * TILE_PX, y + 3 * TILE_PX)
+    y = max(heights, key=lambda y: min((abs(y - choke.px.y) for choke in target.lines), default=0))
+    return int(_cells(space, np.array([[x, y]]))[0][0])
 
 
 def _cells(space: FreeSpace, points: Ints) -> tuple[Ints, Ints]:
