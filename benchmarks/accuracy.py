@@ -53,7 +53,7 @@ def compare_walls(game_map: mapkit.Map, known_walls: Any, count: Counter[str]) -
         if not is_at_its_chokes(game_map.check(as_plan(known))):
             continue
         options = {"at": known["at"], "against": known["against"], "buildings": known["pool"]}
-        (wall,) = game_map.walls(known["race"], start=known["start_tile"], **options)
+        (wall,) = game_map.walls(known["race"], start=known["start_tile"], slack=0, **options)
         small = len(wall.buildings) <= len(known["buildings"]) and len(wall.plugs) <= len(known["plugs"])
         count["known"] += 1
         count["known matched"] += small and not wall.reason

@@ -21,7 +21,8 @@ OPENINGS = {"protoss": "pylon forge gateway", "terran": "barracks depot depot"}
 def is_a_fair_match(game_map, known):
     """Some known walls stand on neutral creep or on an egg, or take a start's own resources for a natural.
 
-    Others have a further base behind them or are over 14 tiles from the choke, which are last resorts here.
+    Others have a further base behind them or are over 14 tiles from the choke, or do not last. Those are
+    last resorts here.
     """
     world = oracle.World.of(game_map.terrain, game_map.neutrals)
     natural = known["natural_tile"]
@@ -34,7 +35,7 @@ def is_a_fair_match(game_map, known):
     lines = np.concatenate([np.linspace(*game_map.chokes[choke].ends_px) for choke in verdict.chokes])
     if all(np.hypot(*(lines - building.px).T).min() > 14 * 32 for building in verdict.buildings):
         return False
-    return "beyond_chokes" not in [caveat.code for caveat in verdict.caveats]
+    return {"beyond_chokes", "own_minerals", "opens_with_gas"}.isdisjoint(c.code for c in verdict.caveats)
 
 
 def plan_of(known, at=None):
@@ -57,9 +58,10 @@ def test_every_known_wall_is_matched_and_holds(name):
             start=known["start_tile"],
             against=known["against"],
             buildings=known["pool"],
+            slack=0,
         )
         assert wall.status in ("sealed", "plugged")
-        assert faults(game_map, wall) == []
+        assert faults(game_map, wall, lasting=0) == []
         if (len(wall.plugs), len(wall.buildings)) > (len(known["plugs"]), len(known["buildings"])):
             assert not is_a_fair_match(game_map, known), known
 
@@ -173,9 +175,9 @@ def test_a_front_with_several_exits_is_walled_at_each_or_says_which_are_open(nam
         assert "opening_off_route" not in [caveat.code for caveat in wall.caveats]
 
 
-@corpus.needs_corpus
-@pytest.mark.parametrize(("race", "least_share"), [("protoss", 0.9), ("terran", 0.8)])
-def test_front_walls_against_zerg_are_those_that_players_build(race, least_share):
+@corpus.whole
+@pytest.mark.parametrize("race", ["protoss", "terran"])
+def test_front_walls_against_zerg_are_those_that_players_build(race):
     lines = (corpus.ROOT / "players" / "walls.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [row for row in map(json.loads, lines) if row["inferred_plugs"] is not None]
     rows = [row for row in rows if (row["race"], row["enemy_race"], row["site"]) == (race, "zerg", "front")]
@@ -194,10 +196,14 @@ def test_front_walls_against_zerg_are_those_that_players_build(race, least_share
             mapkit.Building(mapkit.unit_type(b["type"]), mapkit.Tile(*b["tile"]), b["role"])
             for b in row["buildings"]
         ]
+        # The player's wall may need one more plug too, once it has to hold with slack.
+        plan = mapkit.WallPlan(row["start_tile"], theirs, vs="zerg", at="front")
+        exact, stages = len(row["inferred_plugs"]), corpus.load(Path(row["file"]).name).check(plan).stages
+        with_slack = stages[-1].plugs_needed if stages else None
         return (
             Counter(building.type for building in wall.buildings) <= opening
-            and len(wall.plugs) <= len(row["inferred_plugs"])
+            and len(wall.plugs) <= exact + (with_slack is None or with_slack > exact)
             and math.dist(middle(wall.buildings), middle(theirs)) <= 3 * 32
         )
 
-    assert np.mean([matches(row) for row in sorted(rows, key=lambda row: row["file"])]) >= least_share
+    assert np.mean([matches(row) for row in sorted(rows, key=lambda row: row["file"])]) >= 0.9
