@@ -110,7 +110,7 @@ def check_walks(reader, game_map, count, ground=None):
                 assert all(abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 for a, b in pairwise(tiles))
                 if chokes:
                     check_chain(game_map, spots[one], spots[other], chokes)
-    return np.mean(near)
+    return np.mean(near or [True])
 
 
 def frame(reader, units=(), number=0, minerals=0, gas=0, creep=(), visible=()):

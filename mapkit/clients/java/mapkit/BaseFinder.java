@@ -57,7 +57,8 @@ final class BaseFinder {
         List<Object> neutrals = new ArrayList<>();
         for (Snapshot.Unit unit : units) {
             neutrals.add(entry("id", neutrals.size(), "type_id", unit.type, "px", pair(unit.position), "tile",
-                    pair(Kind.of(unit.type).tileAt(unit.position)), "amount", unit.amount));
+                    pair(Kind.of(unit.type).tileAt(unit.position)), "amount",
+                    Math.max(Math.min(unit.amount, 1 << 24), 0)));
         }
         List<Object> none = Collections.emptyList();
         document = entry("map",
