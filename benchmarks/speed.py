@@ -118,13 +118,15 @@ def analyze_rows(bench: Bench) -> Iterator[Sample]:
 
 
 def comparison_rows(bench: Bench) -> Iterator[Sample]:
-    """Each checkout's own default, twice and by turns, so that both meet the same load on the machine."""
-    for path in bench.ladder:
+    """Each checkout twice and by turns, so that both meet the same load on the machine."""
+    requests = {"its own default": "default", "no spots or runtime": "info,bases,chokes,features,walls"}
+    for path, (label, parts) in product(bench.ladder, requests.items()):
         if bench.against and len(bench.load(path).start_tiles) == 4:
+            line = "analyze", path, "--include", parts, "--jobs", 1
             turns = [CHECKOUT, bench.against, bench.against, CHECKOUT]
-            times = [bench.command("analyze", path, "--jobs", 1, checkout=each).seconds for each in turns]
+            times = [bench.command(*line, checkout=each).seconds for each in turns]
             ratio = (times[0] + times[3]) / (times[1] + times[2])
-            yield Sample("default `analyze`, four players, over the other checkout's", ratio, "x", path.stem)
+            yield Sample(f"four-player `analyze` over the other checkout's, {label}", ratio, "x", path.stem)
 
 
 def each_start(bench: Bench, row: str, method: str, race: str, **options: str) -> Iterator[Sample]:

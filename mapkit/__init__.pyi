@@ -1,5 +1,6 @@
 from . import batch as batch
 from . import formats as formats
+from . import guide as guide
 from . import tilesets as tilesets
 from . import view as view
 from .analysis import Area as Area

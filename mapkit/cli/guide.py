@@ -12,12 +12,14 @@ from pathlib import Path
 
 import click
 
+import mapkit
 from mapkit.cli.inputs import STDIN, Inputs, at_home
 from mapkit.cli.options import ANY_PATH, RACE, cores, jobs_option, map_inputs, schematic_option
 from mapkit.cli.outputs import say
 from mapkit.cli.runner import say_error
 from mapkit.errors import as_map_error
 from mapkit.game import RACES, Race
+from mapkit.processes import local_workers
 
 
 @click.command()
@@ -38,11 +40,8 @@ def guide(
     mapkit guide maps/ --out-dir guide
     mapkit guide arena.scx --race protoss --vs zerg --out-dir guide
     """
-    from mapkit.batch import local_workers
-    from mapkit.guide import Site, make_page, page_key
-
     matchups = list(product([race] if race else RACES, [vs] if vs else RACES))
-    inputs, site = replace(inputs, schematic=schematic), Site(Path(at_home(out_dir)))
+    inputs, site = replace(inputs, schematic=schematic), mapkit.guide.Site(Path(at_home(out_dir)))
     seen, to_do, failed, art_problem = set(), [], [], None
 
     @contextmanager
@@ -60,11 +59,13 @@ def guide(
                 seen.add(game_map.chk_hash)
                 is_named = file.path != STDIN and not file.path.lower().endswith(".rep")
                 folder = site.folder_for(Path(file.path).stem if is_named else game_map.name)
-                if not site.is_current(folder, key := page_key(game_map, matchups)):
+                if not site.is_current(folder, key := mapkit.guide.page_key(game_map, matchups)):
                     to_do.append((game_map, file.path, folder, key))
     say(f"{len(to_do)} map(s) to do, {len(seen) - len(to_do)} up to date")
     with local_workers(max(min(jobs or cores(), len(to_do)), 1)) as submit:
-        tasks = {submit(partial(make_page, matchups=matchups), each[0]): each[1:] for each in to_do}
+        tasks = {
+            submit(partial(mapkit.guide.make_page, matchups=matchups), each[0]): each[1:] for each in to_do
+        }
         for number, task in enumerate(as_completed(tasks), 1):
             path, folder, key = tasks.pop(task)
             with reporting(path):

@@ -5,6 +5,7 @@ import webbrowser
 
 import click
 
+import mapkit
 from mapkit.cli.inputs import STDIN, Inputs
 from mapkit.cli.options import cleared_option, map_inputs
 from mapkit.cli.outputs import emit, say
@@ -30,14 +31,14 @@ def view(inputs: Inputs, port: int | None, no_browser: bool, cleared: bool) -> N
     \b
     mapkit view arena.scx
     """
-    from mapkit.view import OpenMaps, serve
-
     if any(file.path == STDIN for file in inputs.files):
         raise click.UsageError("this command needs a file, and cannot read standard input")
     for file in inputs.files:
         if file.error:
             say_error(file.path, file.error)
-    maps = OpenMaps([file.path for file in inputs.files if not file.error], inputs.tilesets, cleared)
+    maps = mapkit.view.OpenMaps(
+        [file.path for file in inputs.files if not file.error], inputs.tilesets, cleared
+    )
     if not maps.paths:
         raise click.exceptions.Exit(1)
     if len(maps.paths) == 1:
@@ -56,4 +57,4 @@ def view(inputs: Inputs, port: int | None, no_browser: bool, cleared: bool) -> N
             # A browser for the terminal does not return until it is closed, and needs the server meanwhile.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    serve(maps, port, on_ready)
+    mapkit.view.serve(maps, port, on_ready)

@@ -75,6 +75,12 @@ def test_real_maps(name):
     assert list(validator("analyze").iter_errors(found)) == []
 
 
+def test_every_key_is_described():
+    definitions = document("schema")["$defs"].items()
+    keys = ((name, *key) for name, each in definitions for key in each.get("properties", {}).items())
+    assert [f"{name}.{key}" for name, key, about in keys if not about.get("description")] == []
+
+
 def test_a_key_is_described_by_the_comment_on_its_field():
     header = document("schema", "info")["$defs"]["MapHeader"]["properties"]
     assert header["chk_hash"]["description"] == "The scenario's SHA-1."
