@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from mapkit.game import TILE_PX, Box, Building, Pixel, Unit
@@ -11,6 +12,7 @@ from mapkit.report import header, pictures
 _SCREEN_TILES = (19, 13)
 # Half the size of a label such as "2 zealots".
 _LABEL_PX = (52, 12)
+_NEAREST_FIRST = sorted(product(range(-192, 193, 16), repeat=2), key=lambda step: math.hypot(*step))
 
 
 class Post(NamedTuple):
@@ -48,12 +50,10 @@ def posts(wall: Wall, shown: Box) -> list[Post]:
     found = []
     for opening, plugs in groups.items():
         x, y = Box.around(plug.box for plug in plugs).center
-        steps = range(-6 * TILE_PX, 6 * TILE_PX, TILE_PX // 2)
-        places = (Box.at(Pixel(x + dx, y + dy)).grown(*_LABEL_PX) for dx in steps for dy in steps)
-        label = min(
-            (place for place in places if place == place.clipped(shown)),
-            key=lambda place: (sum(map(place.grown(4).overlaps, taken)), math.dist(place.center, (x, y))),
-            default=shown,
+        places = (Box.at(Pixel(x + dx, y + dy)).grown(*_LABEL_PX) for dx, dy in _NEAREST_FIRST)
+        inside = (place for place in places if place == place.clipped(shown))
+        label = next(
+            (place for place in inside if not any(map(place.grown(4).overlaps, taken))), plugs[0].box
         )
         taken.append(label)
         found.append(Post(plugs, opening.buildings if opening else (), label.center))

@@ -128,5 +128,5 @@ class _Images:
 
     def _add(self, name: str, image: Image.Image) -> None:
         buffer = io.BytesIO()
-        image.save(buffer, "WEBP", quality=_WEBP_QUALITY, lossless=image.mode == "RGBA")
+        image.save(buffer, "WEBP", quality=_WEBP_QUALITY, method=1, lossless=image.mode == "RGBA")
         self.files[name] = buffer.getvalue()
