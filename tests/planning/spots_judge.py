@@ -115,7 +115,8 @@ def pool_faults(judge, game_map, home, pool):
     yield from _route_faults(judge, home, race, empty, [], half)
     yield from _route_faults(judge, home, race, empty, [], things)
     for wall in game_map.default_walls:
-        if wall.race == race and any(math.dist(b.tile, home.tile) < 45 for b in wall.buildings):
+        is_near = any(math.dist(building.tile, home.tile) < 16 for building in wall.buildings)
+        if wall.race == race and wall.buildings and (is_near or wall.start_tile == home.tile):
             pieces = things_of(wall.buildings)
             yield from (
                 f"{t} overlaps a wall" for t in things for p in pieces if overlap(t.footprint, p.footprint)

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 import numpy as np
-from scipy import ndimage
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.game import (
@@ -24,7 +23,6 @@ from mapkit.game import (
     UnitType,
 )
 from mapkit.ground import (
-    Floats,
     Ground,
     Ints,
     Mask,
@@ -71,14 +69,6 @@ def wall_boxes(wall: Wall) -> list[Box]:
     """The boxes of a wall's buildings and plugs, but for the hatchery of the base that it protects."""
     pieces = [building.box for building in wall.buildings if building.tile not in wall.protects_tiles]
     return pieces + [plug.box for plug in (*wall.plugs, *(wall.plugs_once_mined_out or ()))]
-
-
-def share_around(tiles: Mask, side: int) -> Floats:
-    """Per tile, the share of `tiles` in a square round it. An even square lies round the 2x2 site there."""
-    counts = ndimage.correlate(
-        tiles * 1, np.ones((side, side), int), mode="constant", cval=1, origin=side % 2 - 1
-    )
-    return np.asarray(counts / side**2)
 
 
 def _under(boxes: Iterable[Box], window: Box, shape: tuple[int, ...]) -> Mask:

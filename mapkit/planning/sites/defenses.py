@@ -1,17 +1,18 @@
-"""Sites for the static defence of a base's workers, and for pylons."""
+"""Sites for the static defence of a base's workers."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from mapkit.game import PYLON, TILE_PX, Box, Building, Pixel, Role, UnitType, attack, types
+from mapkit.game import PYLON, TILE_PX, Box, Pixel, UnitType, attack, types
 from mapkit.ground import Floats, Ints, Mask, all_in_window, is_powered
 from mapkit.planning.placement import best_first, distances
-from mapkit.planning.sites.build_area import BuildArea, share_around
+from mapkit.planning.sites.build_area import BuildArea
 
 # One ground unit and one flyer, to ask whether a building has a weapon.
 _TARGETS = types("zergling mutalisk")
+# Sites are sought this far round the depot and its resources: one building deep, with a tile to spare.
+_MARGIN_PX = 3 * TILE_PX
 # A money map may have hundreds of fields at one base. This many of them, evenly picked, stand for all.
 _MOST_GUARDED = 24
 # A resource that no defence reaches counts as this far from one.
@@ -33,45 +34,36 @@ def add_defenses(
 ) -> None:
     """Bring the area's defences of this type up to `count`, best first, with up to so many `pylons`.
 
-    With `cover`, more are added for as long as one would reach a resource that none does.
+    Each takes the site that brings the depot and the resources nearest to some defence. With `cover`, more
+    are added for as long as one would reach a resource that none does.
     """
-    sites = area.sites(kind, area.ground.creep[area.cells] if kind.needs_creep else None)
-    _add_best(area, kind, sites, count, cover)
-    if not kind.needs_power:
-        return
-    off_line = ~area.analysis.mineral_lines[area.cells]
-    while unpowered := [b for b in area.placed(kind, "defense") if not _has_power(area, *b.px)]:
-        standing = len(area.placed(PYLON, "defense"))
-        if standing == pylons or not add_pylon(area, unpowered, off_line, "defense"):
-            # In a cramped base the cannons may have taken every site for their first pylon.
-            area.remove(unpowered if standing else unpowered[-1:])
-            if standing:
-                sites[sites] = _has_power(area, *area.centers(kind, sites))
-                _add_best(area, kind, sites, count, cover)
-
-
-def _has_power(area: BuildArea, x: Ints | int, y: Ints | int) -> Mask:
-    powered = [is_powered(x - pylon.px.x, y - pylon.px.y) for pylon in area.placed(PYLON, "defense")]
-    return np.asarray(np.any(powered, axis=0))
-
-
-def _add_best(area: BuildArea, kind: UnitType, sites: Mask, count: int, cover: bool) -> None:
-    """Each defence takes the site that brings the depot and the resources nearest to some defence."""
     resources = sorted({resource.box for resource in area.base.resources})
     guarded = [area.depot.footprint, *resources[:: math.ceil(len(resources) / _MOST_GUARDED) or 1]]
+    near = area.under([Box.around(guarded).grown(_MARGIN_PX)])
+    off_line = ~area.analysis.mineral_lines[area.cells]
+    sites = area.sites(kind, near & area.ground.creep[area.cells] if kind.needs_creep else near)
     x, y = area.centers(kind, sites)
     away = _away(kind, x, y, guarded)
     own_cost = _FROM_DEPOT * distances(kind, x, y, guarded[:1])[0] + _FROM_GUARDED * away.mean(axis=0)
-    own_cost += (
-        _IN_LINE_PX * ~all_in_window(~area.analysis.mineral_lines[area.cells], *kind.size_tiles)[sites]
-    )
+    own_cost += _IN_LINE_PX * ~all_in_window(off_line, *kind.size_tiles)[sites]
     while (missing := count - len(placed := area.placed(kind, "defense"))) > 0 or cover:
         at = np.array([building.px for building in placed], dtype=int).reshape(-1, 2)
         nearest = _away(kind, at[:, 0], at[:, 1], guarded).min(axis=1, initial=_UNCOVERED_PX)
         needy = (nearest == _UNCOVERED_PX) | (missing > 0)
         useful = area.sites(kind)[sites] & (away[needy] < _UNCOVERED_PX).any(axis=0)
-        cost = np.where(useful, np.minimum(away, nearest[:, None]).mean(axis=0) + own_cost, np.inf)
-        if not any(area.add(best, on_walkway=False) for best in best_first(kind, x, y, cost, "defense")):
+        costs, own = np.minimum(away, nearest[:, None]) + own_cost, area.placed(PYLON, "defense")
+        powered = np.any([is_powered(x - pylon.px.x, y - pylon.px.y) for pylon in own], axis=0)
+        cost = np.where(useful & (powered | (not kind.needs_power)), costs.mean(axis=0), np.inf)
+        if any(area.add(best, on_walkway=False) for best in best_first(kind, x, y, cost, "defense")):
+            continue
+        if own and not placed:
+            # Every site that this pylon powers would shut something in.
+            area.remove(own)
+        elif not (
+            kind.needs_power
+            and len(own) < pylons
+            and _add_pylon(area, near & off_line, x[useful], y[useful], costs[:, useful])
+        ):
             return
 
 
@@ -84,13 +76,12 @@ def _away(kind: UnitType, x: Ints, y: Ints, guarded: list[Box]) -> Floats:
     return np.where(away[0] <= range_px(kind), away[1], _UNCOVERED_PX).astype(float)
 
 
-def add_pylon(area: BuildArea, buildings: Sequence[Building], allowed: Mask, role: Role) -> bool:
-    """Add the pylon that powers the most of `buildings`. False if none powers any."""
-    sites, at = area.sites(PYLON, allowed), np.array([building.px for building in buildings])
-    x, y = area.centers(PYLON, sites)
-    # Defences come best first, and each is worth more than all the later ones.
-    worth = (2.0 if role == "defense" else 1.0) ** np.arange(len(at))[::-1]
-    served = worth @ is_powered(at[:, :1] - x, at[:, 1:] - y)
-    # Of equals, take one that is tucked against other buildings or a cliff.
-    cost = np.where(served, -served - share_around(~area.open, 4)[sites], np.inf)
-    return any(area.add(pylon, on_walkway=role != "defense") for pylon in best_first(PYLON, x, y, cost, role))
+def _add_pylon(area: BuildArea, allowed: Mask, site_x: Ints, site_y: Ints, costs: Floats) -> bool:
+    """Add the pylon that powers the best sites. `costs` are by guarded box (rows) and site (columns)."""
+    x, y = area.centers(PYLON, area.sites(PYLON, allowed))
+    dx, dy = site_x - x[:, None], site_y - y[:, None]
+    powers = is_powered(dx, dy) & (np.maximum(abs(dx), abs(dy)) >= 2 * TILE_PX)
+    cost = np.where(powers[:, None], costs, np.inf).min(axis=2, initial=np.inf).mean(axis=1)
+    # Many pylons power all the good sites. Of those, take one that is near the depot.
+    cost += distances(PYLON, x, y, [area.depot.box])[0] / TILE_PX
+    return any(area.add(pylon, on_walkway=False) for pylon in best_first(PYLON, x, y, cost, "defense"))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from mapkit.game import (
     PYLON,
@@ -33,8 +34,7 @@ from mapkit.ground import (
 from mapkit.planning.placement import best_first
 from mapkit.planning.sites.access import new_unit_box
 from mapkit.planning.sites.blocks import best_block
-from mapkit.planning.sites.build_area import BuildArea, share_around, wall_boxes
-from mapkit.planning.sites.defenses import add_pylon
+from mapkit.planning.sites.build_area import BuildArea, wall_boxes
 
 CREEP_COLONY = unit_type("creep_colony")
 # Where the first creep is scarce, as in a narrow main, a colony that adds little is not worth its own tiles.
@@ -97,7 +97,7 @@ class Packer:
         )
         self._from_home, self._from_exit = walks[0], walks[1:].min(axis=0) if exits else walks[0]
         self._keeps_roads = bool(exits) and not cramped
-        self._edges = share_around(~(area.reached | area.ground.occupied[area.cells]), 5)
+        self._edges = _share_around(~(area.reached | area.ground.occupied[area.cells]), 5)
 
         self._off_line = ~analysis.mineral_lines[area.cells]
         beside_mining = beside_depot | area.under(r.footprint.grown(TILE_PX) for r in area.base.resources)
@@ -178,7 +178,7 @@ class Packer:
             block = [Building(kind, Tile(x + area.origin.x, y + area.origin.y), group.role) for x, y in tiles]
             block = [building for building in block if area.add(building, addon=group.addon)]
             while unpowered := [b for b in block if kind.needs_power and self.sources_for(b) is None]:
-                if not add_pylon(area, unpowered, self.allowed, "support"):
+                if not self._add_pylon(unpowered):
                     area.remove(unpowered)
                     block = [building for building in block if building not in unpowered]
             if block and group.role == "production" and self._keeps_roads:
@@ -209,6 +209,15 @@ class Packer:
             cost = np.where(on_creep.any(axis=0), cost - _ON_CREEP * on_creep[0], np.inf)
         return np.asarray(cost)
 
+    def _add_pylon(self, buildings: list[Building]) -> bool:
+        """Add the pylon that powers the most of `buildings`. False if none powers any."""
+        sites, at = self.area.sites(PYLON, self.allowed), np.array([building.px for building in buildings])
+        x, y = self.area.centers(PYLON, sites)
+        served = is_powered(at[:, :1] - x, at[:, 1:] - y).sum(axis=0)
+        # Of equals, take one that is tucked against other buildings or a cliff.
+        cost = np.where(served, -served - _share_around(~self.area.open, 4)[sites], np.inf)
+        return any(map(self.area.add, best_first(PYLON, x, y, cost, "support")))
+
     def add_colonies(self, count: int) -> None:
         """Bring the creep colonies up to `count`, each where it spreads creep over most free tiles."""
         area, first_creep = self.area, self.area.ground.creep[self.area.cells]
@@ -226,3 +235,11 @@ class Packer:
             cost = np.where(gained >= _LEAST_NEW_CREEP_TILES, -gained, np.inf)
             if not any(map(area.add, best_first(CREEP_COLONY, x, y, cost, "support"))):
                 return
+
+
+def _share_around(tiles: Mask, side: int) -> Floats:
+    """Per tile, the share of `tiles` in a square round it. An even square lies round the 2x2 site there."""
+    counts = ndimage.correlate(
+        tiles * 1, np.ones((side, side), int), mode="constant", cval=1, origin=side % 2 - 1
+    )
+    return np.asarray(counts / side**2)
