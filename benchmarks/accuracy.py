@@ -54,7 +54,9 @@ def compare_walls(game_map: mapkit.Map, known_walls: Any, count: Counter[str]) -
             continue
         options = {"at": known["at"], "against": known["against"], "buildings": known["pool"]}
         (wall,) = game_map.walls(known["race"], start=known["start_tile"], slack=0, **options)
-        small = len(wall.buildings) <= len(known["buildings"]) and len(wall.plugs) <= len(known["plugs"])
+        # A zerg wall also lists the hatchery of the base that it protects.
+        pieces = [building for building in wall.buildings if building.tile != wall.base_tile]
+        small = len(pieces) <= len(known["buildings"]) and len(wall.plugs) <= len(known["plugs"])
         count["known"] += 1
         count["known matched"] += small and not wall.reason
     for name, walls in (

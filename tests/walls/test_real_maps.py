@@ -62,7 +62,8 @@ def test_every_known_wall_is_matched_and_holds(name):
         )
         assert wall.status in ("sealed", "plugged")
         assert faults(game_map, wall, lasting=0) == []
-        if (len(wall.plugs), len(wall.buildings)) > (len(known["plugs"]), len(known["buildings"])):
+        count = sum(building.tile != wall.base_tile for building in wall.buildings)
+        if (len(wall.plugs), count) > (len(known["plugs"]), len(known["buildings"])):
             assert not is_a_fair_match(game_map, known), known
 
 
@@ -106,11 +107,9 @@ def test_awkward_naturals_are_walled(name, race):
 
 
 @corpus.needs_corpus
-def test_a_very_wide_front_is_closed_far_from_its_choke():
-    game_map = corpus.load("Vampire")
-    (wall,) = game_map.walls("protoss", start=(7, 119))
-    assert wall.status == "plugged"
-    assert faults(game_map, wall) == []
+def test_a_front_that_only_a_bare_geyser_would_close_gets_no_wall():
+    (wall,) = corpus.load("Vampire").walls("protoss", start=(7, 119))
+    assert wall.status == "none"
 
 
 @corpus.needs_corpus
