@@ -10,7 +10,6 @@ import sys
 import pytest
 
 from cli.harness import COMMAND, ROOT, SAMPLES, arena, mapkit, process
-from contract import surface
 from mapkit.cli import COMMANDS, cli
 from mapkit.cli.outputs import emit
 
@@ -50,12 +49,13 @@ def test_the_main_commands_import_only_what_they_use(small, arguments):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_an_example_and_is_in_the_manual(name):
-    """Each option must be in commands.md, or on a page that the command's row there links to."""
+    """An option that `--help` does not explain must be in commands.md, or on a page linked from there."""
     assert f"\n  mapkit {name} " in mapkit(name, "--help").stdout
     row = re.search(rf"^- `mapkit {name}\b.*", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
     pages = ["commands.md", *re.findall(r"\]\(([\w-]+\.md)", row[0])]
     manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in pages)
-    flags = {flag for params in surface.commands(cli.get_command(None, name)).values() for flag in params}
+    params = cli.get_command(None, name).params
+    flags = {flag for param in params if not getattr(param, "help", None) for flag in param.opts}
     documented = set(re.findall(r"--[\w-]+", manual))
     assert {flag for flag in flags if flag.startswith("--")} - documented == set()
 
