@@ -47,6 +47,7 @@ def posts(wall: Wall, shown: Box) -> list[Post]:
         opening = min(wall.openings, key=lambda opening: math.dist(opening.px, plug.px), default=None)
         groups.setdefault(opening, []).append(plug)
     taken = [building.footprint for building in wall.buildings] + [plug.box for plug in wall.plugs]
+    taken += [Box.at(px).grown(8) for px in (*wall.way_out_px[:1], *wall.way_out_px[-1:])]
     found = []
     for opening, plugs in groups.items():
         x, y = Box.around(plug.box for plug in plugs).center
