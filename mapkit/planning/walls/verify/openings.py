@@ -83,9 +83,8 @@ def _openings_within(
         parts = np.delete(halves, split, axis=0)[corners]
     one, other, is_mutual = _closest_pairs(grown, parts, is_link)
     are_apart = np.maximum(*spans(grown[one], grown[other])) > 0
-    one, other, is_mutual = (
-        each[are_apart] for each in (one, other, is_mutual & (groups[one] != groups[other]))
-    )
+    is_mutual &= groups[one] != groups[other]
+    one, other, is_mutual = one[are_apart], other[are_apart], is_mutual[are_apart]
 
     narrowest = np.sort(np.argsort(np.maximum(*spans(boxes[one], boxes[other])), kind="stable")[:_MOST_SLOTS])
     one, other, is_mutual = one[narrowest], other[narrowest], is_mutual[narrowest]
