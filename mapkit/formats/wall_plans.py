@@ -113,9 +113,7 @@ def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile]
         plugs=tuple(_plug(item, size_tiles) for item in _list(entry, "plugs", PLUGS)),
         race=race.choice(RACES) if race else None,
         at=cast("Place | None", place),
-        base_tile=bases[0].tile(size_tiles)
-        if bases and (place == "base" or (base and not (place or chokes)))
-        else None,
+        base_tile=bases[0].tile(size_tiles) if bases and (base or place == "base") else None,
         chokes=tuple(item.integer() for item in chokes.items()) if chokes else None,
         open_chokes=tuple(item.integer() for item in _list(entry, "open_chokes")),
         lifted=_lifted(entry, buildings),

@@ -26,7 +26,8 @@ class Report:
 def describe(wall: Wall) -> str:
     """One wall as lines of text."""
     place = f"choke {cell(wall.chokes)}" if wall.at == "choke" and wall.chokes else wall.at
-    place = f"base {cell(wall.base_tile)}" if wall.at == "base" and wall.base_tile else place
+    if wall.base_tile and wall.at in ("base", "choke"):
+        place += f"{' for the base at' * (wall.at == 'choke')} {cell(wall.base_tile)}"
     heading = (
         f"start {cell(wall.start_tile)}, {wall.race} at {place}, against {cell(wall.against)}: {wall.status}"
     )

@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 import corpus
+import mapkit
 from judging import HOME, RIVAL, built, faults, placed, sample, siege, valley, wall_at_home
 from mapkit import Pixel, Tile, Unit, WallPlan, unit_type
 from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
@@ -51,6 +52,22 @@ def test_check_judges_the_pixels_given_and_says_when_they_lack_the_slack():
     usual, exact = game_map.check(plan), game_map.check(plan, slack=0)
     assert (usual.status, exact.status) == ("plugged", "plugged")
     assert ("little_slack" in codes(usual), "little_slack" in codes(exact)) == (True, False)
+
+
+def test_against_several_units_check_gives_the_worst_verdict():
+    """A hydralisk is larger than a zealot in all, but two pixels narrower."""
+    game_map = sample("twin_mesas.scx")
+    plan = game_map.walls("protoss", vs="protoss", start=(8, 10))[0].as_plan()
+    zealot, hydralisk, both = (
+        game_map.check(plan, against=a) for a in ("zealot", "hydra", ["zealot", "hydra"])
+    )
+    assert hydralisk.plugs[0].slack_px < zealot.plugs[0].slack_px
+    assert both == hydralisk
+
+
+def test_more_slack_than_a_small_plug_can_have_is_refused():
+    with pytest.raises(mapkit.MapError, match="from 0 to 7"):
+        wall_at_home(bare_pass(6), "zerg", plug="zergling", slack=8)
 
 
 @cache

@@ -110,7 +110,8 @@ def test_several_chokes_seal_the_base_behind_them_and_one_alone_is_partial():
     assert (partial.status, partial.chokes, partial.open_chokes) == ("partial", (one,), (other,))
     assert max(abs(building.px.x - game_map.chokes[one].px.x) for building in partial.buildings) < 8 * 32
     assert faults(game_map, both) == faults(game_map, partial) == []
-    assert game_map.check(partial.as_plan()).status == "partial"
+    again = game_map.check(partial.as_plan())
+    assert (again.status, again.base_tile) == ("partial", THIRD)
     assert game_map.check(replace(partial.as_plan(), open_chokes=())).status == "partial"
 
 

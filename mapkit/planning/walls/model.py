@@ -16,6 +16,11 @@ WayIn = Literal["walking", "plugs_aside", "gate_lifted"]
 USUAL_SLACK_PX, MOST_SLACK_PX = 2, 8
 
 
+def most_slack_px(plug: UnitType) -> int:
+    """A unit that may be further off than half its size covers no pixel for sure."""
+    return min((min(plug.width, plug.height) - 1) // 2, MOST_SLACK_PX)
+
+
 @dataclass(frozen=True, slots=True)
 class Gap:
     """A slot between a building and its neighbour in the wall, or the opening that plugs close."""
@@ -170,7 +175,7 @@ class Wall:
     def as_plan(self) -> WallPlan:
         """The wall as `Map.check` takes it, to be changed with `dataclasses.replace` and judged again."""
         where = self.race, self.at, self.chokes, self.open_chokes
-        asked = self.vs, self.style, self.base_tile if self.at == "base" else None
+        asked = self.vs, self.style, self.base_tile if self.at in ("base", "choke") else None
         return WallPlan(
             self.start_tile, self.buildings, self.against, self.plugs, *where, self.lifted, *asked
         )

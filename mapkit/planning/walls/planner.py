@@ -65,9 +65,11 @@ def plan_wall(
     blank = replace(blank, vs=request.vs, style=request.style, assumed_gone=analysis.assumed_gone)
     target = find_target(analysis, request.rules, owner, request.at, base, request.chokes)
     if isinstance(target, Notice):
+        # An island has no front, but the better reason is that nobody can walk there.
         main = find_target(analysis, request.rules, owner, "main")
-        no_enemy = isinstance(main, Target) and base is None and _needs_no_search(main, request)
-        return replace(blank, base_tile=base.tile if base else None, reason=no_enemy or target)
+        if base is None and isinstance(main, Target):
+            target = _needs_no_search(main, request) or target
+        return replace(blank, base_tile=base.tile if base else None, reason=target)
     blank = replace(
         blank, chokes=tuple(choke.id for choke in target.lines), base_tile=target.protect[-1].tile
     )

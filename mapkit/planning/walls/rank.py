@@ -25,21 +25,22 @@ from mapkit.planning.walls.verify import WallEvaluation
 class Rank(NamedTuple):
     """The lower rank wins. Terms are compared in order, so no later one can make up for an earlier one."""
 
-    #: Standing up to 22 tiles off, perhaps with another base behind the wall.
-    is_far: bool = False
-    #: An opening's front that takes three plugs or late buildings to close exits that lie far apart. Players
-    #: wall the main exit instead.
+    #: An opening's front that closes exits far apart, but only with three plugs, late buildings or one of the
+    #: two last resorts below. Players wall the main exit instead.
     asks_too_much: bool = False
     exits_left_open: int = 0
-    #: Plugs with no building are hardly a wall.
-    plugs_alone: bool = False
     #: The wall opens once its own minerals are mined out.
     leans_on_minerals: bool = False
+    #: Standing up to 22 tiles off, perhaps with another base behind the wall.
+    is_far: bool = False
+    #: Plugs with no building are hardly a wall.
+    plugs_alone: bool = False
     #: The number of plugs, but only in the tight style. In the opening style they are part of the cost.
     plugs: int = 0
     #: It fails in most games: the builder is cut off, larvae are in the way, or the army misses the way out.
     has_a_fault: bool = False
-    #: In the opening style, how late its buildings come. For a pool that the caller named, their number.
+    #: In the opening style, the index of the first pool that has its buildings. If the caller named the pool,
+    #: their number, with plugs alone counted as more than any.
     buildings: int = 0
     #: In the opening style, three or more. Players seldom have that many units to spare.
     needs_many_plugs: bool = False
@@ -54,13 +55,14 @@ class Rank(NamedTuple):
 
 
 #: How far from the choke a building's centre may be. A ramp's choke lies at its narrowest, which can be some
-#: way from the building ground at its top. The last is for chokes with no building ground near them.
+#: way from the building ground at its top.
 NEAR_TILES, NEAR_A_RAMP_TILES, FURTHER_TILES, FAR_TILES = 7, 8, 14, 22
 
 # What the wall is made of.
 PER_BUILDING, PER_MINERAL, PER_GAS, PER_TECH_STEP = 3, 0.03, 0.06, 3
 PER_PLUG, PER_GAP = 16, 1
-#: By pool: the opening's buildings, one more of the same, and then buildings that come minutes later.
+#: By pool, for the tight style. One more depot is cheap. A factory costs a little more than marines appearing
+#: outside, and with an academy too, more than standing below the ramp.
 LATER_POOL = (0, 1, 31, 83)
 #: Losing a pylon or a defence costs more than the building, while the others are built to take the hits.
 IN_THE_WALL = dict(
@@ -85,7 +87,7 @@ BELOW_THE_RAMP = 35
 IN_A_LOW_MAIN = 6
 
 # What goes wrong in play.
-#: Marines are worth a third depot, or a plug in an opening, but not a factory. Zealots matter little.
+#: Marines inside are worth a third depot in the tight style, and a plug in the opening style.
 SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (28, 4, 1, 2), strict=True))
 #: For a unit of a kept building that the wall shuts into a pocket, or one that was asked to appear inside.
 LOST_UNIT = 100
@@ -121,8 +123,8 @@ def zones(target: Target, request: WallRequest) -> list[Zone]:
     for each in (target, *target.partial_targets()):
         # A caller who names the buildings is promised the smallest wall, and not the nearest.
         found += [Zone(each, FURTHER_TILES if request.own_pool else near), Zone(each, FURTHER_TILES)]
+        found += [Zone(each, FAR_TILES)] if each is target else []
         found += [Zone(each, FURTHER_TILES, leans_on_minerals=True)] if request.lasting else []
-    found.append(Zone(target, FAR_TILES))
     limit = FAR_TILES if request.within is None else request.within
     return list(dict.fromkeys(zone._replace(tiles=min(zone.tiles, limit)) for zone in found))
 
@@ -149,8 +151,9 @@ def set_rank(zone: Zone, request: WallRequest, buildings: BuildingSet) -> Rank:
         return rank._replace(plugs=plugs, buildings=count, cost=cost)
     if request.style == "tight":
         return rank._replace(plugs_alone=plugs_alone, plugs=plugs, cost=cost)
-    is_split_front = target.may_be_partial and len(target.protect) > 1 and bool(target.distant_exits)
-    rank = rank._replace(asks_too_much=is_split_front and (plugs > 2 or pool > 1), needs_many_plugs=plugs > 2)
+    is_split_front = bool(target.may_be_partial and target.expansions and target.distant_exits)
+    is_dear = plugs > 2 or pool > 1 or rank.is_far or rank.leans_on_minerals
+    rank = rank._replace(asks_too_much=is_split_front and is_dear, needs_many_plugs=plugs > 2)
     return rank._replace(plugs_alone=plugs_alone, buildings=pool, cost=cost)
 
 

@@ -11,7 +11,7 @@ from mapkit.analysis import Base, Start
 from mapkit.errors import MapError, suggest
 from mapkit.game import Building, Place, Race, RaceRules, Tile, UnitType, rules_for, unit_type
 from mapkit.planning.walls.matchups import Pool, matchup
-from mapkit.planning.walls.model import MOST_SLACK_PX, USUAL_SLACK_PX, Style
+from mapkit.planning.walls.model import MOST_SLACK_PX, USUAL_SLACK_PX, Style, most_slack_px
 
 MOST_BUILDINGS, MOST_PLUGS, MOST_DEFENSES, MOST_ALTERNATIVES = 12, 6, 12, 10
 MOST_KEPT, MOST_TILES_AWAY = 40, 256
@@ -101,6 +101,7 @@ def _parse(
     place, chokes = _place(at, base)
     usual = matchup(rules.race, enemy, place)
     pool = arguments.kinds(buildings, "buildings")
+    plug = plug_type(usual.plug if plug is None else arguments.kind(plug, "plug"))
     if style is None:
         style = usual.style if pool is None else "tight"
     return WallRequest(
@@ -113,9 +114,9 @@ def _parse(
         start=None if start is None else _start_name(start),
         cleared=arguments.flag(cleared, "cleared"),
         against=smallest_first(arguments.attackers(against) or [usual.against]),
-        plug=plug_type(usual.plug if plug is None else arguments.kind(plug, "plug")),
+        plug=plug,
         max_plugs=_count(max_plugs, "max_plugs", MOST_PLUGS),
-        slack=slack_px(slack),
+        slack=_count(slack, "slack", most_slack_px(plug)),
         pools=usual.pools if pool is None else (_pool(rules, pool),),
         own_pool=pool is not None,
         always=usual.always if pool is None else (),

@@ -21,9 +21,9 @@ def find_target(
     base: Base | None = None,
     chokes: Sequence[int] = (),
 ) -> Target | Notice:
-    """The target, or the reason why there is none. `base` is for the place "base", `chokes` for "choke"."""
+    """The target, or the reason why there is none. For the place "choke", `base` may say which to serve."""
     home = analysis.bases[owner.base]
-    attackers = tuple(start for start in analysis.bases if start.start and start not in (home, base))
+    attackers = tuple(start for start in analysis.bases if start.start and start != home)
     main = Target(
         analysis,
         rules,
@@ -34,7 +34,7 @@ def find_target(
         frozenset(owner.main_areas),
     )
     if at == "choke":
-        return _at_chokes(main, _chokes(analysis, chokes))
+        return _at_chokes(main, _chokes(analysis, chokes), [base] if base else analysis.bases)
     if at == "main" or base == home:
         return replace(main, may_be_partial=at == "main")
     if base is not None and base.id != owner.front:
@@ -47,8 +47,10 @@ def find_target(
 
 
 def _at_base(main: Target, base: Base) -> Target | Notice:
+    # A start that nobody plays is a base like any other.
+    main = replace(main, attackers=tuple(start for start in main.attackers if start != base))
     if base.area is None or any(start.area == base.area for start in main.attackers):
-        return Notice("open_ground", "no choke lies between this base and the other starts")
+        return Notice("no_choke", "no choke lies between this base and the other starts")
     return _enclosing(main, base, {base.area})
 
 
@@ -62,14 +64,14 @@ def _enclosing(main: Target, base: Base, core: Collection[int]) -> Target:
     )
 
 
-def _at_chokes(main: Target, asked: tuple[Choke, ...]) -> Target | Notice:
-    """Serve the base that has all of `asked` among its exits, and the fewest other ways in."""
+def _at_chokes(main: Target, asked: tuple[Choke, ...], bases: Sequence[Base]) -> Target | Notice:
+    """Serve the one of `bases` that has all of `asked` among its exits, and the fewest other ways in."""
     analysis = main.analysis
     for choke in asked:
         if choke.blocked_by:
             return Notice("already_blocked", f"neutrals already close choke {choke.id}")
     options = []
-    for base in analysis.bases:
+    for base in bases:
         if core := _areas_up_to(main, base, asked):
             target = _enclosing(main, base, core)
             if set(asked) <= set(target.lines):

@@ -26,11 +26,11 @@ from mapkit.planning.walls.verify import WallEvaluation
 _LOOK_AHEAD = 24
 # A set of buildings may have thousands of chains with one fault, and a zone may have no wall at all. So that
 # the others get their turn, each is dropped once it has used this share of the budget.
-_SHARE_PER_SET, _SHARE_PER_ZONE = 0.05, 0.3
+_SHARE_PER_SET, _SHARE_PER_ZONE = 0.04, 0.24
 # Once there is a wall, at most this many more steps go into looking for a better one.
 _STEPS_TO_LOWER_THE_COST, _STEPS_TO_MEND_A_FAULT = 2000, 12_000
 # An alternative reuses the tables that were made for the first wall, and so needs less work.
-_SHARE_PER_ALTERNATIVE = 0.2
+_SHARE_PER_ALTERNATIVE = 0.16
 _CHAIN_STEPS = 6
 
 #: A piece of work. It yields the best rank that it could lead to, and takes a step each time it is resumed.

@@ -6,7 +6,7 @@ from mapkit.planning.walls.request import WallRequest
 from mapkit.planning.walls.target import Target
 
 #: A step takes about 20 microseconds.
-STEPS_PER_WALL = 60_000
+STEPS_PER_WALL = 75_000
 #: A caller who names the buildings is promised the smallest wall, and gets so many times the work.
 OWN_POOL_FACTOR = 4
 # With more starts than this each gets less, so that the work on a whole map is bounded too.

@@ -23,7 +23,8 @@ from mapkit.planning.walls.verify import Reachability
 _OVERHANG_TILES = 5
 # The next building of a wall has its centre at most this far from the one before.
 _BESIDE_KEPT_TILES = 5
-# Each ray doubles the search's tables. Without a ray for a base, a wrong loop is only refused later.
+# A ray keeps the search to loops that leave its point outside, but doubles the tables. The proof refuses any
+# loop that encloses a start or a base which got no ray.
 _MOST_RIVAL_RAYS, _MOST_BASE_RAYS = 2, 1
 _CREEP_REACH_TILES = 12
 

@@ -41,15 +41,20 @@ def check_wall(
     against: Sequence[UnitType] = (),
     slack: int = USUAL_SLACK_PX,
 ) -> Wall:
-    """The verdict for the smallest of `against` that gets in, or for the smallest if none does.
+    """The worst of the verdicts for the units `against`. Of equal ones, it is that for the smallest.
 
     Without `against`, the plan's own unit counts. If the plan names no place for a wall, the status is none.
     """
     plans = [replace(plan, against=unit) for unit in smallest_first(against)] or [plan]
     verdicts = [_verdict(analysis, start, each, slack) for each in plans]
-    return next(
-        (wall for wall in verdicts if wall.status not in ("sealed", "plugged", "partial")), verdicts[0]
-    )
+    return min(verdicts, key=_soundness)
+
+
+def _soundness(wall: Wall) -> tuple[int, ...]:
+    if wall.status not in ("sealed", "plugged", "partial"):
+        return (False,)
+    weaknesses = sum(c.code in ("little_slack", "opens_with_gas", "own_minerals") for c in wall.caveats)
+    return True, -weaknesses, wall.status == "sealed", sum(plug.slack_px for plug in wall.plugs)
 
 
 def evaluation_of(
@@ -156,15 +161,8 @@ def _target(
     """The place that the plan names, or else the one that its buildings close or stand nearest to."""
     if plan.at is not None and (name := plan.at.lower()[:40]) not in _PLACES:
         raise MapError("unknown_place", f"{name!r} is not a place; {suggest(name, _PLACES)}")
-    at = (
-        _PLACES[plan.at.lower()]
-        if plan.at
-        else "base"
-        if plan.base_tile
-        else "choke"
-        if plan.chokes
-        else None
-    )
+    implied: Place | None = "choke" if plan.chokes else "base" if plan.base_tile else None
+    at = _PLACES[plan.at.lower()] if plan.at else implied
     if at == "choke" and not plan.chokes:
         return at, Notice("no_choke", '"at" is "choke", but "chokes" names none')
     find = partial(find_target, analysis, rules, start)
@@ -173,14 +171,13 @@ def _target(
         has_front = isinstance(front, Target) and len(front.protect) > 1
         is_front = has_front and _likeliest([front, main], plan, against) is front
         at, target = ("front", front) if is_front else ("main", main)
-    elif at == "base" and plan.base_tile:
-        target = find(at, find_base(analysis, plan.base_tile))
-    elif at == "base":
+    elif at == "base" and not plan.base_tile:
         # A wall at one base may shelter another too, so the nearest base is tried first.
         bases = sorted(analysis.bases, key=lambda base: sum(math.dist(base.px, t.px) for t in _things(plan)))
         target = _likeliest([find(at, base) for base in bases], plan, against)
     else:
-        target = find(at, chokes=sorted({*(plan.chokes or ()), *plan.open_chokes}) if at == "choke" else ())
+        base = find_base(analysis, plan.base_tile) if plan.base_tile and at in ("base", "choke") else None
+        target = find(at, base, sorted({*(plan.chokes or ()), *plan.open_chokes}))
     if isinstance(target, Notice) or not plan.open_chokes:
         return at, target
     exits = {choke.id: choke for choke in target.lines}

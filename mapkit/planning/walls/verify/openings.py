@@ -74,17 +74,15 @@ def _openings_within(
     links = {b.box for b in ground.buildings if b.role in ("wall", "defense")} | {u.box for u in ground.units}
     is_link = np.zeros(len(boxes), dtype=bool)
     is_link[: len(obstacles)] = [box in links for box in map(tuple, obstacles.tolist())]
-    # Round a small base, all that is left of the ring of cliffs and buildings is one group. Cut in two across
-    # the base, it has different groups on the two sides of each opening.
-    split = _row_across_the_base(reachability.target, space)
-    parts = groups
-    if split:
+    one, other, is_mutual = _closest_pairs(grown, groups, is_link)
+    # Round a small base, the ring of cliffs and buildings is one group, on both sides of an opening.
+    # Cut in two across the base, it has a different part on each side.
+    if split := _row_across_the_base(reachability.target, space):
         halves = label_components(np.insert(~space.free, split, False, axis=0), diagonals=True)[0]
-        parts = np.delete(halves, split, axis=0)[corners]
-    one, other, is_mutual = _closest_pairs(grown, parts, is_link)
-    are_apart = np.maximum(*spans(grown[one], grown[other])) > 0
-    is_mutual &= groups[one] != groups[other]
-    one, other, is_mutual = one[are_apart], other[are_apart], is_mutual[are_apart]
+        pairs = np.array(_closest_pairs(grown, np.delete(halves, split, axis=0)[corners], is_link)[:2])
+        pairs = pairs[:, np.equal(*groups[pairs]) & (np.maximum(*spans(*grown[pairs])) > 0)]
+        one, other = np.hstack([[one, other], pairs])
+        is_mutual = np.pad(is_mutual, (0, pairs.shape[1]))
 
     narrowest = np.sort(np.argsort(np.maximum(*spans(boxes[one], boxes[other])), kind="stable")[:_MOST_SLOTS])
     one, other, is_mutual = one[narrowest], other[narrowest], is_mutual[narrowest]

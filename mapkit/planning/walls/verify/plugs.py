@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from mapkit.game import TILE_PX, WALK_PX, Box, Unit, UnitType
 from mapkit.ground import Ground, overlapping
 from mapkit.planning.rows import find_row
+from mapkit.planning.walls.model import most_slack_px
 from mapkit.planning.walls.verify.gaps import Slot
 
 #: An opening that needs more than a control group of plugs is not counted.
@@ -17,10 +18,6 @@ _TO_THE_MOUTH_PX = 3 * TILE_PX
 def shrunk(plugs: Iterable[Unit], slack_px: int) -> list[Unit]:
     """The part of each plug that is there however it is off by `slack_px`. A wall is proved with these."""
     return [Unit(plug.type.shrunk(min(slack_px, most_slack_px(plug.type))), plug.px) for plug in plugs]
-
-
-def most_slack_px(plug: UnitType) -> int:
-    return (min(plug.width, plug.height) - 1) // 2
 
 
 def plugs_across(

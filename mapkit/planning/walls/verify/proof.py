@@ -12,11 +12,11 @@ import numpy as np
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
 from mapkit.ground import Flood, Ground, Window, find_hops, upscale
-from mapkit.planning.walls.model import MOST_SLACK_PX, Leak, Plug
+from mapkit.planning.walls.model import Leak, Plug, most_slack_px
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.openings import find_openings
-from mapkit.planning.walls.verify.plugs import most_slack_px, rows_of, shrunk
+from mapkit.planning.walls.verify.plugs import rows_of, shrunk
 from mapkit.planning.walls.verify.reachability import Inside, Reachability
 from mapkit.planning.walls.verify.required_neutrals import required_neutrals
 from mapkit.planning.walls.verify.routes import (
@@ -106,7 +106,9 @@ class WallProof:
 
     @cached_property
     def has_slack(self) -> bool:
-        return self.holds and self.holds_on(self.bare, self.slack)
+        """Whether it also holds with every plug off by `slack`."""
+        is_provable = all(self.slack <= most_slack_px(plug.type) for plug in self.plugs)
+        return self.holds and is_provable and self.holds_on(self.bare, self.slack)
 
     @property
     def _slack_held(self) -> int:
@@ -165,9 +167,9 @@ class WallProof:
     @cached_property
     def plugs_with_slack(self) -> tuple[Plug, ...]:
         """The slack is what the wall keeps for as long as it holds."""
-        most = min([MOST_SLACK_PX, *(most_slack_px(plug.type) for plug in self.plugs)])
-        slack = min(self._slack_held, most)
-        more = range(slack + 1, most + 1) if self.holds and self.plugs else ()
+        most = min((most_slack_px(plug.type) for plug in self.plugs), default=0)
+        slack = self._slack_held
+        more = range(slack + 1, most + 1) if self.holds else ()
         slack += bisect(more, False, key=lambda px: self.leaks(self._built_on(self._latest_held, px)))
         return tuple(Plug(plug.type, plug.px, slack) for plug in self.plugs)
 

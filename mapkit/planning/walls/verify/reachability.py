@@ -1,6 +1,6 @@
 """Who can get in and out. This sees only boxes and exact free space, not how a wall was found.
 
-A wall is never proved with the owner's depots as obstacles, so it holds whether or not they stand.
+The owner's depots are goals here, and not obstacles, so a wall holds whether or not they stand.
 """
 
 import math

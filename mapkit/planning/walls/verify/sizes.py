@@ -6,13 +6,14 @@ from mapkit.game import GROUND_UNITS, UnitType
 
 
 def those_that_fit(
-    fits: Callable[[UnitType], bool], *, passing: Sequence[UnitType] = (), stopped: Sequence[UnitType] = ()
+    fits: Callable[[UnitType], bool], *, stopped: Sequence[UnitType] = ()
 ) -> tuple[UnitType, ...]:
-    """The ground units for which `fits` is true, given some that are known to be `passing` or `stopped`.
+    """The ground units for which `fits` is true, given some that are known to be `stopped`.
 
     It is not asked about a unit that is smaller than one that passed, or larger than one that was stopped.
     """
-    passed, failed = list(passing), list(stopped)
+    passed: list[UnitType] = []
+    failed = list(stopped)
     # Most walls stop everything or let everything by, so the extremes are asked about first.
     for unit in (*(GROUND_UNITS if stopped else GROUND_UNITS[::-1])[:3], *GROUND_UNITS):
         if not any(map(unit.fits_within, passed)) and not any(other.fits_within(unit) for other in failed):
