@@ -1,6 +1,7 @@
 """Real maps for tests, from the folder that MAPKIT_CORPUS names. Without it those tests skip.
 
-With MAPKIT_SAMPLE set, a test that sweeps through many maps takes a fixed sample of them.
+With MAPKIT_SAMPLE set, a test that sweeps through many maps takes a fixed sample of them, and a slow one
+takes only its first case.
 """
 
 import json
@@ -43,11 +44,9 @@ _SAMPLE = {
     "(2)Benzene.scx",
     "(4)Icarus.scm",
     "(2)BlueStorm1.2.scx",
-    "(3)GreatBarrierReef1.0.scx",
     "(2)Showdown.scx",
     "Dahlia.chk",
     "Dominator_SE_2.0.chk",
-    "Python_1.3_iCCup.chk",
     "geysers_only_bases.scx",
     "protected-0.scx",
     "scr_old.rep",
@@ -56,11 +55,16 @@ _SAMPLE = {
 _MOST_CASES = 8
 
 
-def each(names):
+def each(names, slow=False):
     """Run a test once per file, passed as `name`. All tests of one file run together and share its `Map`."""
     if SAMPLING and len(names) > _MOST_CASES:
         names = [name for name in names if name in _SAMPLE] or names[:1]
+    names = slow_cases(names) if slow else names
     return lambda test: needs_corpus(pytest.mark.parametrize("name", names or [None])(test))
+
+
+def slow_cases(cases):
+    return cases[:1] if SAMPLING else cases
 
 
 def find(part):

@@ -24,6 +24,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "sample_map
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 REAL_MAP = re.compile(r'"(\(\d\)[^"/]+\.sc[xm])"')
 NEVER_ENDS = re.compile(r"^mapkit view .*\n", re.MULTILINE)  # tests/view starts and stops it.
+# Other tests plan walls and spots for a whole sample map, which takes seconds each time.
+ANALYZE = re.compile(r"^mapkit analyze sample_maps/.*--out-dir \S+$", re.MULTILINE)
 NOT_RUN_HERE = re.compile(
     r"""
       pip\ install | \.ci/run | pytest   # .ci/run does these
@@ -38,6 +40,8 @@ NOT_RUN_HERE = re.compile(
 
 def examples(page):
     text = NEVER_ENDS.sub("", page.read_text("utf-8"))
+    if corpus.SAMPLING:
+        text = ANALYZE.sub(r"\g<0> --exclude walls,spots,runtime", text)
     return [
         (language, code)
         for language, code in BLOCK.findall(text)

@@ -342,7 +342,7 @@ def known_walls(name):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("name", ["Benzene", "Destination", "Heartbreak"])
+@pytest.mark.parametrize("name", corpus.slow_cases(["Benzene", "Destination", "Heartbreak"]))
 def test_known_walls_hold_and_need_every_link(name):
     cases = list(known_walls(name))
     assert cases

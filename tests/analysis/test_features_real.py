@@ -34,7 +34,9 @@ def test_counts(name, kind, count):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("name", ["Fighting Spirit", "Circuit Breaker", "Polypoid", "Radeon"])
+@pytest.mark.parametrize(
+    "name", corpus.slow_cases(["Fighting Spirit", "Circuit Breaker", "Polypoid", "Radeon"])
+)
 def test_standard_maps_have_nothing_special(name):
     assert kinds(corpus.load(name)) == set()
 

@@ -69,6 +69,7 @@ def test_the_schema_is_not_lax(small):
     assert "not one of" in mapkit("schema", "walls", exit_code=2).stderr
 
 
+@corpus.whole
 @corpus.each(corpus.files("maps/special"))
 def test_real_maps(name):
     found = document("analyze", corpus.path(name), "--tilesets", corpus.ROOT / "tilesets" / "remastered")

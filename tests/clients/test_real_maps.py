@@ -20,7 +20,7 @@ def check_answers(reader, game_map):
         assert answers.route_scores(reader, game_map, points, blockers)[0] >= 0.95
 
 
-@corpus.each(corpus.SSCAIT)
+@corpus.each(corpus.SSCAIT, slow=True)
 def test_a_game_finds_its_map_by_fingerprint_and_gets_its_answers(both_readers, name, tmp_path):
     reader, game_map = both_readers, corpus.load(name)
     document = answers.tables_of(game_map)
@@ -44,7 +44,7 @@ def test_a_dragoon_goes_round_a_gap_that_a_worker_takes(both_readers, name, tmp_
         assert distance == pytest.approx(route.length_px, rel=0.05) and tuple(chokes) == route.chokes
 
 
-@corpus.each(["Plasma", "Outsider"])
+@corpus.each(["Plasma", "Outsider"], slow=True)
 def test_maps_with_many_blocked_chokes(both_readers, name, tmp_path):
     game_map = corpus.load(name)
     assert both_readers.load(answers.store(tmp_path, answers.tables_of(game_map)), "map") is None

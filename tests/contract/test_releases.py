@@ -102,7 +102,7 @@ def test_an_analyze_folder_is_upgraded_without_loss(release):
     [cinder] = set(Path("analyzed").glob("?" * 40 + ".json")) - {arena}
     old_arena, old_cinder = read(arena), cinder.read_bytes()
 
-    printed("analyze arena.scx --out-dir analyzed --jobs 1")
+    printed("analyze arena.scx --out-dir analyzed --jobs 1 --include info")
 
     index = read("analyzed/index.json")
     assert old_index["files"].items() <= index["files"].items()

@@ -12,7 +12,7 @@ from mapmaker import CLIFF, HIGH, RAMP, MapBuilder
 from planning.layout_replay import Judge
 
 
-@corpus.each(corpus.LADDER)
+@corpus.each(corpus.LADDER, slow=True)
 def test_every_ladder_start(name):
     game_map = corpus.load(name)
     judge = Judge(game_map)

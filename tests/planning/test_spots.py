@@ -44,7 +44,9 @@ def test_the_oracle_finds_no_fault_on_a_sample():
     assert list(all_faults(judge_of(sample()), sample(), sample().starts[:1])) == []
 
 
-@corpus.each(["(4)Andromeda.scx", "(4)Circuit Breaker.scx", "(2)Destination.scx", "(3)Plasma1.0.scx"])
+@corpus.each(
+    ["(2)Destination.scx", "(4)Andromeda.scx", "(4)Circuit Breaker.scx", "(3)Plasma1.0.scx"], slow=True
+)
 def test_the_oracle_finds_no_fault_on_real_maps(name):
     game_map = corpus.load(name)
     assert list(all_faults(Judge(game_map), game_map, game_map.starts[:1])) == []

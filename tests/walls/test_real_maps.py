@@ -48,7 +48,7 @@ def with_known_walls(names):
     return [name for name in names if corpus.expected(name).get("walls")]
 
 
-@corpus.each(with_known_walls(corpus.MELEE))
+@corpus.each(with_known_walls(corpus.MELEE), slow=True)
 def test_every_known_wall_is_matched_and_holds(name):
     game_map = corpus.load(name)
     for known in corpus.expected(name)["walls"]:
@@ -67,7 +67,7 @@ def test_every_known_wall_is_matched_and_holds(name):
             assert not is_a_fair_match(game_map, known), known
 
 
-@corpus.each(corpus.LADDER)
+@corpus.each(corpus.LADDER, slow=True)
 @pytest.mark.parametrize("race", RACES)
 def test_every_start_that_can_be_walked_to_has_a_default_wall(name, race):
     game_map = corpus.load(name)
@@ -80,7 +80,7 @@ def test_every_start_that_can_be_walked_to_has_a_default_wall(name, race):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("name", ["Dire Straits", "Sparkle", "Plasma"])
+@pytest.mark.parametrize("name", corpus.slow_cases(["Plasma", "Dire Straits", "Sparkle"]))
 def test_no_wall_where_no_enemy_can_walk(name):
     walls = [wall for race in RACES for wall in corpus.load(name).walls(race)]
     assert {(wall.status, wall.reason.code) for wall in walls} == {("none", "unreachable")}
@@ -96,7 +96,7 @@ def test_a_main_with_two_exits_has_both_closed():
 
 @corpus.needs_corpus
 @pytest.mark.parametrize(
-    ("name", "race"), [("Destination", "protoss"), ("Icarus", "zerg"), ("Python", "zerg")]
+    ("name", "race"), corpus.slow_cases([("Destination", "protoss"), ("Icarus", "zerg"), ("Python", "zerg")])
 )
 def test_awkward_naturals_are_walled(name, race):
     game_map = corpus.load(name)
@@ -121,7 +121,8 @@ def test_larvae_take_a_side_whose_tile_is_not_wholly_walkable():
 
 @corpus.needs_corpus
 @pytest.mark.parametrize(
-    ("name", "start"), [("Empire", (117, 6)), ("(2)Heartbreak", (7, 37)), ("Andromeda", (117, 119))]
+    ("name", "start"),
+    corpus.slow_cases([("(2)Heartbreak", (7, 37)), ("Empire", (117, 6)), ("Andromeda", (117, 119))]),
 )
 def test_marines_appear_inside_where_a_shift_or_a_third_depot_does_it(name, start):
     (wall,) = corpus.load(name).walls("terran", start=start)
@@ -144,7 +145,7 @@ def test_nothing_is_sealed_on_unknown_ground(name):
         assert wall.status != "none" or wall.reason.code == "unknown_terrain"
 
 
-@corpus.each(with_known_walls(corpus.SSCAIT))
+@corpus.each(with_known_walls(corpus.SSCAIT), slow=True)
 def test_check_agrees_with_the_walls_known_to_hold(name):
     game_map = corpus.load(name)
     for known in corpus.expected(name)["walls"][::3]:
@@ -165,7 +166,7 @@ def test_main_walls_stand_above_their_own_ramp(name):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("name", ["Rush Hour", "Nostalgia 1.3", "Chupung"])
+@pytest.mark.parametrize("name", corpus.slow_cases(["Chupung", "Rush Hour", "Nostalgia 1.3"]))
 def test_a_front_with_several_exits_is_walled_at_each_or_says_which_are_open(name):
     game_map = corpus.load(name)
     for start, wall in zip(game_map.starts, game_map.walls("protoss"), strict=True):

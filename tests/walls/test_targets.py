@@ -159,8 +159,8 @@ def test_a_wall_is_never_at_another_choke_than_the_one_asked_for():
     assert faults(game_map, narrow) == []
 
 
-@corpus.each(corpus.LADDER)
-@pytest.mark.parametrize("race", ["terran", "protoss"])
+@corpus.each(corpus.LADDER, slow=True)
+@pytest.mark.parametrize("race", corpus.slow_cases(["terran", "protoss"]))
 def test_every_wall_at_a_further_base_holds(name, race):
     game_map = corpus.load(name)
     walls = game_map.walls(race, base="all")
