@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -51,6 +52,18 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
                 draft.unlink()
     except OSError as error:
         raise MapError("unwritable", f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(data)
+
+
+def unique_name(stem: str, taken: set[str]) -> str:
+    """`stem`, numbered if it is `taken` in any letter case. It is then taken too."""
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    taken.add((name := next(name for name in names if name.casefold() not in taken)).casefold())
+    return name
 
 
 def _replace(draft: Path, target: Path) -> None:

@@ -470,5 +470,5 @@ class Map:
         levels = arguments.each(options.pop("levels", 0), arguments.number, "levels")
         caution = arguments.number(options.pop("caution", 32), "caution")
         found, warnings = report.threat.report(threat, levels, start, end, caution)
-        shown = threat, found.threat.contours, start, found.threat.safe_px, found.threat.route_px
-        return self._answer(found, "draw_threat", *shown, analysed=False).with_warnings(warnings)
+        answer = self._answer(found, "draw_threat", threat, found.threat, start, analysed=False)
+        return answer.with_warnings(warnings)

@@ -1,4 +1,4 @@
-"""Worker processes on this computer."""
+"""Workers: processes on this computer, or a Dask cluster."""
 
 import multiprocessing
 import os
@@ -9,8 +9,11 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
+from mapkit.errors import MapError
+
 #: Calls a function with one argument somewhere else, as `Executor.submit` does.
 Submit = Callable[[Callable[[Any], Any], Any], Future[Any]]
+_CONNECT_SECONDS = 10
 
 
 @contextmanager
@@ -31,6 +34,22 @@ def local_workers(count: int) -> Iterator[Submit]:
     finally:
         pool.stop()  # Workers write no files, so they can be stopped at any moment.
         pool.join()
+
+
+@contextmanager
+def dask_workers(address: str) -> Iterator[tuple[Submit, int]]:
+    """The cluster whose scheduler is at `address`, and how many threads its workers have."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MapError("no_cluster", "--scheduler needs Dask: pip install distributed") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        raise MapError("no_cluster", f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        # Without pure=False, Dask would hash each map to look for an earlier result.
+        yield client.get_executor(pure=False).submit, sum(client.nthreads().values())
 
 
 def _follow_parent() -> None:

@@ -18,7 +18,8 @@ import pytest
 
 import mapkit
 from cli.harness import arena, documents, snapshot_of
-from mapkit.batch import Job, analyze, folder, local_workers
+from mapkit.batch import Job, analyze, folder
+from mapkit.processes import local_workers
 from mapkit.version import code_digest
 from tools import need
 

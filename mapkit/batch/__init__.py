@@ -1,7 +1,7 @@
 """Analysing a whole map pack into a folder that a bot can read.
 
 Start with `analyze` below. A `job` is the work on one map, and `named` plans its named walls and layouts.
-`schedule` hands the maps to `workers` and collects the results. `folder` keeps the files, each with its
+`schedule` hands the maps to the workers and collects the results. `folder` keeps the files, each with its
 `checksum`, and their index.
 """
 
@@ -18,9 +18,6 @@ from mapkit.batch.folder import OutFolder
 from mapkit.batch.job import Job
 from mapkit.batch.named import make_named
 from mapkit.batch.schedule import Outcome, Source, Task, run_jobs
-from mapkit.batch.workers import dask_workers
-from mapkit.processes import Submit as Submit
-from mapkit.processes import local_workers as local_workers
 from mapkit.report import analyze as documents
 
 

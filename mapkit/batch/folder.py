@@ -19,7 +19,7 @@ from mapkit.batch.checksum import is_intact
 from mapkit.batch.job import Job
 from mapkit.batch.named import Named, make_named, merged
 from mapkit.errors import MapError, Notice
-from mapkit.files import atomic_write
+from mapkit.files import write_file
 from mapkit.report import analyze, dumps, encode, header
 from mapkit.version import __version__
 
@@ -60,7 +60,7 @@ class OutFolder:
                 maps += self._entry_from_file(chk_hash)
             named = self._named if self._afresh and self._maps else merged(named, self._named)
             index = _make_index([entry for entry in maps if entry.chk_hash in stored], named)
-            _write(self._index_path, dumps(encode.to_json(index), indent=2))
+            write_file(self._index_path, f"{dumps(encode.to_json(index), indent=2)}\n".encode())
 
     def file_of(self, chk_hash: str) -> Path:
         return self._path / f"{chk_hash}.json"
@@ -81,7 +81,7 @@ class OutFolder:
         return job, None
 
     def store(self, about: header.MapHeader, text: str) -> None:
-        _write(self.file_of(about.chk_hash), text)
+        write_file(self.file_of(about.chk_hash), f"{text}\n".encode())
 
     def list_in_index(self, about: header.MapHeader, job: Job) -> None:
         self._maps.append(_entry(_as_stored(about) | {"parts": job.parts}))
@@ -178,19 +178,13 @@ def _is_ours(document: Any) -> bool:
 
 def _entry(stored: dict[str, Any]) -> analyze.IndexedMap:
     """From a map's header or from an entry of an index. Older versions wrote no fingerprint or parts."""
-    texts = [stored["name"], stored["file"], stored["chk_hash"]]
-    texts += [stored["hash"] or "", stored.get("fingerprint") or ""]
-    if not all(isinstance(text, str) for text in texts):
+    name, file, hash_, chk_hash = (stored[key] for key in ("name", "file", "hash", "chk_hash"))
+    fingerprint = stored.get("fingerprint")
+    if not all(isinstance(text, str) for text in (name, file, hash_ or "", chk_hash, fingerprint or "")):
         raise TypeError("a damaged entry")
-    return analyze.IndexedMap(
-        name=stored["name"],
-        file=stored["file"],
-        hash=stored["hash"],
-        chk_hash=stored["chk_hash"],
-        fingerprint=stored.get("fingerprint"),
-        snapshot=stored.get("snapshot") is True or stored.get("tileset") == "unknown",
-        parts=tuple(part for part in analyze.PARTS if part in stored.get("parts", ())),
-    )
+    snapshot = stored.get("snapshot") is True or stored.get("tileset") == "unknown"
+    parts = tuple(part for part in analyze.PARTS if part in stored.get("parts", ()))
+    return analyze.IndexedMap(name, file, hash_, chk_hash, fingerprint, snapshot, parts)
 
 
 def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Index:
@@ -209,11 +203,6 @@ def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Inde
         if key
     }
     return analyze.Index(1, __version__, files, tuple(maps), named)
-
-
-def _write(path: Path, text: str) -> None:
-    with atomic_write(path) as file:
-        file.write(f"{text}\n".encode())
 
 
 def _as_stored(about: header.MapHeader) -> dict[str, Any]:

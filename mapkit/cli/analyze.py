@@ -8,40 +8,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 import mapkit
 from mapkit import report
-from mapkit.cli.inputs import STDIN, Inputs, at_home
-from mapkit.cli.options import (
-    ANY_PATH,
-    ListType,
-    Output,
-    as_usage_error,
-    cores,
-    jobs_option,
-    map_inputs,
-    output_options,
-)
+from mapkit.cli.inputs import Inputs, at_home
+from mapkit.cli.options import ANY_PATH, ListType, Output, cores, jobs_option, map_inputs, output_options
 from mapkit.cli.outputs import Gallery, emit, is_terminal, say
 from mapkit.cli.runner import say_error, show_warnings
+from mapkit.processes import Submit, dask_workers, local_workers
 from mapkit.report import analyze as documents
 from mapkit.report import dumps
 
 if TYPE_CHECKING:
-    from mapkit.batch import Job, Outcome, Submit, Task
+    from mapkit.batch import Job, Outcome, Task
 
 
-class _Parts(ListType):
-    name = "PARTS"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        words = str(value).lower().replace(",", " ").split()
-        groups = {"all": documents.PARTS, "default": documents.DEFAULT_PARTS}
-        with as_usage_error(click.BadParameter):
-            return documents.ordered_parts(part for word in words for part in groups.get(word, [word]))
+def _parts(text: str) -> tuple[documents.Part, ...]:
+    groups = {"all": documents.PARTS, "default": documents.DEFAULT_PARTS}
+    words = text.lower().replace(",", " ").split()
+    return documents.ordered_parts(part for word in words for part in groups.get(word, [word]))
 
 
 @click.command()
@@ -49,12 +37,12 @@ class _Parts(ListType):
 @click.option("--out-dir", type=ANY_PATH, metavar="DIR", help="Write CHK_HASH.json files and an index here.")
 @click.option(
     "--include",
-    type=_Parts(),
+    type=ListType("PARTS", _parts),
     default="default",
     help=f"Only these of {', '.join(documents.PARTS)}; or all, or default."
     f"  [default: {','.join(documents.DEFAULT_PARTS)}]",
 )
-@click.option("--exclude", type=_Parts(), default="", help="Leave these parts out.")
+@click.option("--exclude", type=ListType("PARTS", _parts), default="", help="Leave these parts out.")
 @jobs_option
 @click.option("--config", type=ANY_PATH, metavar="FILE", help="A TOML file of named walls and layouts.")
 @click.option("--afresh", is_flag=True, help="Drop the parts and names that only earlier runs asked for.")
@@ -84,8 +72,6 @@ def analyze(
     """
     from mapkit.cli.config import read_config  # It needs numpy.
 
-    if config == STDIN and any(file.path == STDIN for file in inputs.files):
-        raise click.UsageError("standard input can be read only once")
     if out_dir is not None and output.table:
         raise click.UsageError("--table prints and --out-dir writes JSON; choose one")
     named = {} if config is None else read_config(config)
@@ -129,12 +115,12 @@ def _workers(jobs: int | None, scheduler: str | None, maps: int) -> Iterator[tup
     if scheduler is not None:
         if not scheduler.strip():
             raise click.BadParameter("the address is empty", param_hint="--scheduler")
-        with mapkit.batch.dask_workers(scheduler) as (submit, threads):
+        with dask_workers(scheduler) as (submit, threads):
             if not threads:
                 say(f"warning: the cluster at {scheduler} has no workers yet; waiting for one")
             yield submit, jobs or threads or cores()
     elif (size := min(jobs or cores(), maps)) > 1:
-        with mapkit.batch.local_workers(size) as submit:
+        with local_workers(size) as submit:
             yield submit, size
     else:
         yield None, 1

@@ -1,11 +1,8 @@
 """`mapkit guide`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from concurrent.futures import as_completed
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -29,9 +26,7 @@ from mapkit.processes import local_workers
 @click.option("--vs", type=RACE, help="Only the walls against this race.")
 @jobs_option
 @schematic_option
-def guide(
-    inputs: Inputs, out_dir: str, race: Race | None, vs: Race | None, jobs: int | None, schematic: bool
-) -> None:
+def guide(inputs: Inputs, out_dir: str, race: Race | None, vs: Race | None, jobs: int | None) -> None:
     """Write a wall guide for players, to open in a browser.
 
     MAPS are maps, replays or folders of them. A second run redoes only what has changed.
@@ -41,7 +36,7 @@ def guide(
     mapkit guide arena.scx --race protoss --vs zerg --out-dir guide
     """
     matchups = list(product([race] if race else RACES, [vs] if vs else RACES))
-    inputs, site = replace(inputs, schematic=schematic), mapkit.guide.Site(Path(at_home(out_dir)))
+    site = mapkit.guide.Site(Path(at_home(out_dir)))
     seen, to_do, failed, art_problem = set(), [], [], None
 
     @contextmanager

@@ -20,6 +20,7 @@ from mapkit.files import read_limited
 
 STDIN = "-"
 MAP_SUFFIXES = (".scx", ".scm", ".chk", ".rep", ".snapshot.json")
+_EMPTY_FOLDER = f"the folder has no {', '.join(MAP_SUFFIXES)} files"
 
 
 def named_paths() -> list[tuple[str, str]]:
@@ -42,12 +43,12 @@ class Inputs:
     files: tuple[InputFile, ...]
     plural: bool
     tilesets: str | None
-    schematic: bool = False
+    schematic: bool
 
     @classmethod
-    def expand(cls, names: Sequence[str], tilesets: str | None) -> Inputs:
+    def expand(cls, names: Sequence[str], tilesets: str | None, schematic: bool) -> Inputs:
         files = tuple(file for name in names for file in _expand(name))
-        return cls(files, len(files) > 1 or files[0].path != at_home(names[0]), tilesets)
+        return cls(files, len(files) > 1 or files[0].path != at_home(names[0]), tilesets, schematic)
 
     def load(self, file: InputFile) -> mapkit.Map:
         if file.error:
@@ -67,7 +68,7 @@ def _expand(name: str) -> list[InputFile]:
     if name == STDIN:
         return [InputFile(name)]
     if os.path.isdir(name):  # noqa: PTH112
-        return _maps_below(name) or [_nothing(name, f"the folder has no {', '.join(MAP_SUFFIXES)} files")]
+        return _maps_below(name) or [InputFile(name, MapError("no_maps", _EMPTY_FOLDER))]
     if os.path.lexists(name) or not {"*", "?"} & set(name):
         return [InputFile(name)]
     # Windows shells leave wildcards to the program too. Brackets are common in map names, so match as text.
@@ -77,7 +78,7 @@ def _expand(name: str) -> list[InputFile]:
     found: list[InputFile] = []
     for match in sorted(glob.glob(os.path.join(folder, file)), key=_order):  # noqa: PTH118, PTH207
         found += _maps_below(match) if os.path.isdir(match) else [InputFile(match)]  # noqa: PTH112
-    return found or [_nothing(name, "no file matches")]
+    return found or [InputFile(name, MapError("no_maps", "no file matches"))]
 
 
 def _maps_below(folder: str) -> list[InputFile]:
@@ -97,10 +98,6 @@ def _maps_below(folder: str) -> list[InputFile]:
 def _order(path: str) -> tuple[tuple[str, ...], str]:
     """A sort key that orders paths the same way on every system."""
     return Path(path.casefold()).parts, path
-
-
-def _nothing(name: str, message: str) -> InputFile:
-    return InputFile(name, MapError("no_maps", message))
 
 
 class FileError(MapError):

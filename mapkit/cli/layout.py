@@ -1,7 +1,5 @@
 """`mapkit layout`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

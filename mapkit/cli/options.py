@@ -12,8 +12,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 from click.shell_completion import CompletionItem
@@ -65,27 +64,30 @@ class _AnyPath(click.Path):
         return str(value)
 
 
-class _PointType(_ParamType):
-    name = "X,Y"
+class Parsed(_ParamType):
+    """What `parse` makes of the text. It refuses with `MapError` or `click.BadParameter`."""
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Point:
-        # Brackets are allowed so that a point can be pasted from the JSON.
-        match = re.fullmatch(r"[\[(]?\s*(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\s*[\])]?", str(value).strip())
-        if not match:
-            self.fail(f"{value!r} is not two whole numbers such as 117,13", param, ctx)
-        return int(match[1]), int(match[2])
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        with as_usage_error(click.BadParameter):
+            return self._parse(str(value))
 
 
-class _StartType(_ParamType):
-    name = "X,Y|CLOCK"
+def _point(text: str, otherwise: str = "") -> Point:
+    # Brackets are allowed so that a point can be pasted from the JSON.
+    match = re.fullmatch(r"[\[(]?\s*(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\s*[\])]?", text.strip())
+    if not match:
+        raise click.BadParameter(f"{text!r} is not two whole numbers such as 117,13{otherwise}")
+    return int(match[1]), int(match[2])
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Point | int:
-        try:
-            return arguments.clock_hour(value) or POINT.convert(value, param, ctx)
-        except (MapError, click.BadParameter):
-            self.fail(
-                f"{value!r} is not two whole numbers such as 117,13, or an hour from 1 to 12", param, ctx
-            )
+
+def _start(text: str) -> Point | int:
+    with suppress(MapError):
+        if hour := arguments.clock_hour(text):
+            return hour
+    return _point(text, ", or an hour from 1 to 12")
 
 
 class _RaceChoice(_Choice):
@@ -96,17 +98,11 @@ class _RaceChoice(_Choice):
         return super().convert(by_letter.get(word := str(value).strip().lower(), word), param, ctx)
 
 
-class ListType(_ParamType):
+class ListType(Parsed):
     """A list with commas. If its option is repeated, the lists are joined; see `typed`."""
 
 
-class UnitName(_ParamType):
-    name = "UNIT"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> UnitType:
-        with as_usage_error(click.BadParameter):
-            return unit_type(value)
-
+class UnitName(Parsed):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
@@ -138,37 +134,33 @@ def _counted_types(text: str) -> Iterator[tuple[UnitType, int]]:
 
 
 class _UnitList(ListType, UnitName):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        with as_usage_error(click.BadParameter):
-            return tuple(kind for kind, _ in _counted_types(str(value))) or (unit_type(value),)
+    pass
 
 
-class _BuildingList(ListType):
-    name = "A,B,..."
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        with as_usage_error(click.BadParameter):
-            counts = list(_counted_types(str(value)))
-        for kind, _ in counts:
-            if not (kind.is_building and kind.race):
-                self.fail(f"{kind.name} is not a building that a player can make", param, ctx)
-        if not 0 < sum(count for _, count in counts) <= _MAX_BUILDINGS:
-            self.fail(f"name 1 to {_MAX_BUILDINGS} buildings, as in barracks,depot:2", param, ctx)
-        return tuple(kind for kind, count in counts for _ in range(count))
+def _buildings(text: str) -> tuple[UnitType, ...]:
+    counts = list(_counted_types(text))
+    for kind, _ in counts:
+        if not (kind.is_building and kind.race):
+            raise click.BadParameter(f"{kind.name} is not a building that a player can make")
+    if not 0 < sum(count for _, count in counts) <= _MAX_BUILDINGS:
+        raise click.BadParameter(f"name 1 to {_MAX_BUILDINGS} buildings, as in barracks,depot:2")
+    return tuple(kind for kind, count in counts for _ in range(count))
 
 
 ANY_PATH = _AnyPath()
-POINT = _PointType()
+POINT = Parsed("X,Y", _point)
 RACE = _RaceChoice(["terran", "protoss", "zerg"], case_sensitive=False)
-UNIT = UnitName()
+UNIT = UnitName("UNIT", unit_type)
 #: `zergling,zealot`, as a tuple of types.
-UNITS = _UnitList()
+UNITS = _UnitList("UNIT", lambda text: tuple(kind for kind, _ in _counted_types(text)) or (unit_type(text),))
 #: `barracks,depot,depot`, `barracks,depot:2` or `barracks,2 depots`, as a tuple with one type per building.
-BUILDINGS = _BuildingList()
+BUILDINGS = ListType("A,B,...", _buildings)
 
 race_option = click.option("--race", type=RACE, required=True)
 start_option = click.option(
-    "--start", type=_StartType(), help="Only the start at this tile or clock position, such as 11."
+    "--start",
+    type=Parsed("X,Y|CLOCK", _start),
+    help="Only the start at this tile or clock position, such as 11.",
 )
 cleared_option = click.option(
     "--cleared", is_flag=True, help="Treat the obstacles that can be mined out or destroyed as gone."
@@ -195,45 +187,35 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_inputs(command: Callback) -> Callback:
-    """MAPS... and `--tilesets`, handed to the command as `inputs`."""
+def map_inputs(command: Callback, *, single: bool = False) -> Callback:
+    """MAPS..., `--tilesets` and, if the command has it, `--schematic`, handed to it as `inputs`."""
 
     @functools.wraps(command)
-    def wrapper(maps: tuple[str, ...], tilesets: str | None, **rest: Any) -> None:
-        if maps.count(STDIN) > 1:
+    def wrapper(
+        maps: str | tuple[str, ...], tilesets: str | None, schematic: bool = False, **rest: Any
+    ) -> None:
+        names = [maps] if isinstance(maps, str) else maps
+        if [*names, rest.get("file"), rest.get("config")].count(STDIN) > 1:
             raise click.UsageError("standard input can be read only once")
-        inputs = Inputs.expand(maps, tilesets)
+        inputs = Inputs.expand(names, tilesets, schematic)
+        if single and len(inputs.files) > 1:
+            raise click.UsageError(f"this command takes one map, and {maps!r} holds {len(inputs.files)}")
         offer_download(inputs)
         command(inputs=inputs, **rest)
 
-    return click.argument("maps", nargs=-1, required=True, type=ANY_PATH)(_tilesets_option(wrapper))
+    form: dict[str, Any] = {"metavar": "MAP"} if single else {"nargs": -1}
+    return click.argument("maps", required=True, type=ANY_PATH, **form)(_tilesets_option(wrapper))
 
 
-def one_map(command: Callback) -> Callback:
-    """MAP and `--tilesets`, handed to the command as `inputs`. A JSON input must be called `file`."""
-
-    @functools.wraps(command)
-    def wrapper(map_name: str, tilesets: str | None, **rest: Any) -> None:
-        if map_name == STDIN == rest.get("file"):
-            raise click.UsageError("MAP and FILE cannot both be standard input")
-        inputs = Inputs.expand([map_name], tilesets)
-        if len(inputs.files) > 1:
-            raise click.UsageError(f"this command takes one map, and {map_name!r} holds {len(inputs.files)}")
-        offer_download(inputs)
-        command(inputs=inputs, **rest)
-
-    return click.argument("map_name", metavar="MAP", type=ANY_PATH)(_tilesets_option(wrapper))
+one_map = functools.partial(map_inputs, single=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Output:
+class Output(NamedTuple):
     """How answers are shown. An `indent` of 0 gives one line."""
 
     indent: int
     table: bool
     png: str | None
-    #: Whether the picture is one that uses the game's art.
-    art: bool = False
 
 
 def chosen_indent(indent: int | None) -> int:
@@ -254,10 +236,4 @@ def output_options(command: Callback) -> Callback:
 
 def art_output_options(command: Callback) -> Callback:
     """`output_options` and `--schematic`, for a command whose picture uses the game's art."""
-
-    @functools.wraps(command)
-    def wrapper(inputs: Inputs, output: Output, schematic: bool, **rest: Any) -> None:
-        output = replace(output, art=output.png is not None and not schematic)
-        command(inputs=replace(inputs, schematic=schematic), output=output, **rest)
-
-    return output_options(schematic_option(wrapper))
+    return output_options(schematic_option(command))

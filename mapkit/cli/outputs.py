@@ -14,7 +14,7 @@ import click
 
 from mapkit import report
 from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home, named_paths
-from mapkit.files import atomic_write
+from mapkit.files import atomic_write, unique_name
 from mapkit.report import printable
 
 if TYPE_CHECKING:
@@ -104,12 +104,8 @@ class Target:
     def path_for(self, input_path: str) -> Path:
         if not self.is_folder:
             return self._path
-        name = stem = "stdin" if input_path == STDIN else Path(input_path).stem.removesuffix(".snapshot")
-        copies = 1
-        while name.casefold() in self._taken:
-            copies += 1
-            name = f"{stem}-{copies}"
-        self._taken.add(name.casefold())
+        stem = "stdin" if input_path == STDIN else Path(input_path).stem.removesuffix(".snapshot")
+        name = unique_name(stem, self._taken)
         return self._guard.check(self._path / f"{name}{self._suffix}")
 
 

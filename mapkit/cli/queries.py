@@ -1,7 +1,5 @@
 """The commands that ask a map one simple question."""
 
-from __future__ import annotations
-
 import click
 
 from mapkit.cli.inputs import Inputs

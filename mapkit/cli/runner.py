@@ -26,6 +26,7 @@ def run(
     An input for which `answer` gives None is passed over.
     """
     gallery = None if output.png is None else Gallery(output.png, inputs)
+    draws_art = gallery and "schematic" in click.get_current_context().params
     failed, art_problem = False, None
     for file in inputs.files:
         try:
@@ -40,13 +41,16 @@ def run(
                 text = dumps(report.header.document(about, found.warnings, found.report), output.indent)
             if gallery:
                 gallery.add(file.path, found.draw())
-            if output.art and game_map.facts.art:
+            if draws_art and game_map.facts.art:
                 art_problem = art_problem or game_map.facts.art.problem
         except click.ClickException:
             raise
         except Exception as error:
             failed = True
-            show_error(error.path if isinstance(error, FileError) else file.path, as_map_error(error), output)
+            path, cause = error.path if isinstance(error, FileError) else file.path, as_map_error(error)
+            say_error(path, cause)
+            if not output.table:
+                emit(dumps(report.header.failure(path, cause), output.indent))
         else:
             show_warnings(file.path, found.warnings)
             emit(text)
@@ -63,12 +67,6 @@ def run(
 def show_warnings(path: str, warnings: Iterable[Notice]) -> None:
     for warning in warnings:
         say(f"warning: {path}: {warning.message}")
-
-
-def show_error(path: str, error: MapError, output: Output) -> None:
-    say_error(path, error)
-    if not output.table:
-        emit(dumps(report.header.failure(path, error), output.indent))
 
 
 def say_error(path: str, error: MapError) -> None:

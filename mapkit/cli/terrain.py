@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -20,12 +19,9 @@ from mapkit.errors import MapError
 from mapkit.report import Answer
 
 _LARGEST_SIZE = 512
-_PLANE_OPTIONS = ("resolution", "scale", "size", "orientation", "all_orientations")
 
 
-def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
-    if value is None:
-        return None
+def _size(value: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,3})(?:[x,](\d{1,3}))?", value.strip().lower())
     size = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
     if not all(0 < side <= _LARGEST_SIZE for side in size):
@@ -45,8 +41,8 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> tupl
     default="tile",
     help="Their cells: 32 px or 8 px.  [default: tile]",
 )
-@click.option("--scale", is_flag=True, help="Scale their values to 0..1.")
-@click.option("--size", callback=_size, metavar="N|WxH", help="Pad them to this many tiles.")
+@click.option("--scale", "scaled", is_flag=True, help="Scale their values to 0..1.")
+@click.option("--size", type=_size, metavar="N|WxH", help="Pad them to this many tiles.")
 @click.option(
     "--orientation",
     type=click.IntRange(0, 7),
@@ -57,15 +53,7 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> tupl
 @click.option("--all-orientations", is_flag=True, help="Stack all eight along a first axis.")
 @output_options
 def terrain(
-    inputs: Inputs,
-    art: str | None,
-    npz: str | None,
-    resolution: Literal["tile", "walk"],
-    scale: bool,
-    size: tuple[int, int] | None,
-    orientation: int,
-    all_orientations: bool,
-    output: Output,
+    inputs: Inputs, art: str | None, npz: str | None, all_orientations: bool, output: Output, **shape: Any
 ) -> None:
     """Print the walkable, buildable and height grids.
 
@@ -76,6 +64,7 @@ def terrain(
     mapkit terrain arena.scx | jq -r '.buildable[]'
     mapkit terrain maps/ --npz batch.npz --size 128 --scale
     """
+    size = shape["size"]
     _check_usage(npz, size, all_orientations)
     is_batch = npz is not None and size is not None and inputs.plural and npz.lower().endswith(".npz")
     hint = ", or --size to stack them in one file"
@@ -91,8 +80,7 @@ def terrain(
             if game_map.facts.art and (problem := game_map.facts.art.problem):
                 say(f"warning: {problem}")
         if npz is not None:
-            turns = range(8) if all_orientations else [orientation]
-            planes = _planes(game_map, turns, resolution=resolution, scaled=scale, size=size)
+            planes = _all_orientations(game_map, shape) if all_orientations else game_map.planes(**shape)
             if target:
                 report.terrain.save_npz(target.path_for(game_map.file), planes)
             else:
@@ -107,20 +95,21 @@ def terrain(
 
 
 def _check_usage(npz: str | None, size: tuple[int, int] | None, all_orientations: bool) -> None:
-    source = click.get_current_context().get_parameter_source
-    given = [name for name in _PLANE_OPTIONS if source(name) is not ParameterSource.DEFAULT]
-    if given and npz is None:
-        raise click.UsageError(f"--{given[0].replace('_', '-')} shapes the arrays, so it needs --npz")
-    if all_orientations and "orientation" in given:
+    ctx = click.get_current_context()
+    names = ("resolution", "scaled", "size", "orientation", "all_orientations")
+    typed = [name for name in names if ctx.get_parameter_source(name) is not ParameterSource.DEFAULT]
+    if typed and npz is None:
+        flag = next(param.opts[0] for param in ctx.command.params if param.name == typed[0])
+        raise click.UsageError(f"{flag} shapes the arrays, so it needs --npz")
+    if all_orientations and "orientation" in typed:
         raise click.UsageError("give --orientation or --all-orientations, not both")
     if all_orientations and size and size[0] != size[1]:
         raise click.UsageError("--all-orientations needs a square --size")
 
 
-def _planes(game_map: mapkit.Map, turns: Sequence[int], **options: Any) -> dict[str, Any]:
-    width, height = options["size"] or game_map.size_tiles
-    if len(turns) > 1 and width != height:
+def _all_orientations(game_map: mapkit.Map, shape: dict[str, Any]) -> dict[str, Any]:
+    width, height = shape["size"] or game_map.size_tiles
+    if width != height:
         message = f"the turns of a {width}x{height} map differ in shape; add --size {max(width, height)}"
         raise MapError("size_too_small", message)
-    each = [game_map.planes(orientation=turn, **options) for turn in turns]
-    return report.terrain.stacked(each) if len(turns) > 1 else each[0]
+    return report.terrain.stacked([game_map.planes(**shape | {"orientation": turn}) for turn in range(8)])

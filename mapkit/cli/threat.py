@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from typing import Any
 
 import click
 
 import mapkit
 from mapkit.cli.inputs import Inputs, json_input
-from mapkit.cli.options import ANY_PATH, POINT, UNIT, ListType, Output, Point, one_map, output_options
+from mapkit.cli.options import ANY_PATH, POINT, UNIT, ListType, Output, one_map, output_options
 from mapkit.cli.runner import run
 from mapkit.game import UnitType
 from mapkit.report import Answer
@@ -19,25 +20,16 @@ _MOST_LEVELS = 32
 
 def _amount(text: str) -> float:
     """Not click.FloatRange, which lets "nan" and "inf" through."""
-    try:
-        amount = float(text)
-    except ValueError:
-        amount = math.nan
-    if not 0 <= amount < math.inf:
-        raise click.BadParameter(f"{text!r} is not a number from 0 up")
-    return amount
+    with suppress(ValueError):
+        if 0 <= (amount := float(text)) < math.inf:
+            return amount
+    raise click.BadParameter(f"{text!r} is not a number from 0 up")
 
 
-class _Levels(ListType):
-    name = "A,B"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[float, ...]:
-        levels = tuple(_amount(word) for word in value.replace(",", " ").split())
-        if len(levels) > _MOST_LEVELS:
-            raise click.BadParameter(f"name at most {_MOST_LEVELS} levels")
-        return levels
+def _levels(text: str) -> tuple[float, ...]:
+    if len(words := text.replace(",", " ").split()) > _MOST_LEVELS:
+        raise click.BadParameter(f"name at most {_MOST_LEVELS} levels")
+    return tuple(map(_amount, words))
 
 
 @click.command(context_settings={"show_default": True})
@@ -48,7 +40,7 @@ class _Levels(ListType):
 @click.option(
     "--seconds", type=_amount, metavar="S", default="0", help="Let each enemy close in this long first."
 )
-@click.option("--levels", type=_Levels(), default="0", help="The contours' damage per second.")
+@click.option("--levels", type=ListType("A,B", _levels), default="0", help="The contours' damage per second.")
 @click.option("--from", "start", type=POINT, help="A pixel to find the nearest safe spot from.")
 @click.option("--to", "end", type=POINT, help="A pixel to find a route to, starting at --from.")
 @click.option(
@@ -56,16 +48,7 @@ class _Levels(ListType):
 )
 @output_options
 def threat(
-    inputs: Inputs,
-    file: str,
-    unit: UnitType | None,
-    air: bool,
-    seconds: float,
-    levels: tuple[float, ...],
-    start: Point | None,
-    end: Point | None,
-    caution: float,
-    output: Output,
+    inputs: Inputs, file: str, unit: UnitType | None, air: bool, seconds: float, output: Output, **asked: Any
 ) -> None:
     """Map the damage that enemy units can do.
 
@@ -78,17 +61,17 @@ def threat(
     \b
     mapkit threat arena.scx enemies.json --from 300,400 --to 3000,3600 --png heat.png
     """
-    if end and not start:
+    if asked["end"] and not asked["start"]:
         raise click.UsageError("--to needs --from")
     if air and unit and not unit.flies:
         raise click.UsageError(f"--air contradicts --unit, since {unit.name} does not fly")
-    if start and unit and unit.is_building:
+    if asked["start"] and unit and unit.is_building:
         raise click.UsageError(f"--from needs a --unit that moves, which {unit.name} does not")
 
     def answer(m: mapkit.Map) -> Answer:
         with json_input(file) as data:
             enemies = mapkit.formats.read_enemies(data, m.size_tiles)
         found = m.threat(enemies, unit=unit or ("mutalisk" if air else "marine"), seconds=seconds)
-        return m.answer(found, levels=levels, start=start, end=end, caution=caution)
+        return m.answer(found, **asked)
 
     run(inputs, output, answer)

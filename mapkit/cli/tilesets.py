@@ -50,10 +50,7 @@ def import_(path: Path, indent: int | None) -> None:
     \b
     mapkit tilesets import "C:\\Program Files (x86)\\StarCraft"
     """
-    from mapkit.tilesets import store
-
-    installed, warnings = store.import_files(path)
-    _report(indent, installed=installed, warnings=warnings)
+    _report(indent, *mapkit.tilesets.store.import_files(path))
 
 
 @tilesets.command()
@@ -70,24 +67,18 @@ def download(art: bool, base_url: str | None, indent: int | None) -> None:
     \b
     mapkit tilesets download --art
     """
-    from mapkit.tilesets import download as public_copy
-
-    _report(indent, installed=mapkit.formats.TILESETS, warnings=public_copy.download(art, base_url, say))
+    warnings = mapkit.tilesets.download.download(art, base_url, say)
+    _report(indent, mapkit.formats.TILESETS, warnings)
 
 
 def _report(
-    indent: int | None,
-    *,
-    explicit: Path | None = None,
-    map_path: Path | None = None,
-    installed: Sequence[str] = (),
-    warnings: Sequence[Notice] = (),
+    indent: int | None, installed: Sequence[str] = (), warnings: Sequence[Notice] = (), **places: Path | None
 ) -> None:
     """All three commands end by printing what map commands will now find."""
     folder = str(mapkit.tilesets.data_folder())
     if installed:
         say(f"Installed {len(installed)} tileset(s) in {folder}")
-    statuses, more_warnings = mapkit.tilesets.table_status(explicit=explicit, map_path=map_path)
+    statuses, more_warnings = mapkit.tilesets.table_status(**places)
     warnings = [*warnings, *more_warnings]
     for warning in warnings:
         say(f"warning: {warning.message}")

@@ -79,12 +79,8 @@ def make_page(game_map: Map, matchups: Sequence[Matchup]) -> Page:
         rows=compare(game_map, list(starts.values()), plans),
     )
     files = images.files | {"index.html": html.encode("utf-8", "replace")}
-    return Page(
-        files,
-        about,
-        game_map.facts.art.problem if game_map.facts.art else None,
-        bool(images.art and images.art.lacking),
-    )
+    art = game_map.facts.art
+    return Page(files, about, art.problem if art else None, bool(images.art and images.art.lacking))
 
 
 class _Images:
@@ -94,7 +90,6 @@ class _Images:
         self._facts, self._walls = facts, walls
         self.art = facts.art and facts.art.found
         self.files: dict[str, bytes] = {}
-        self._windows = {id(wall): figures.window(facts, wall) for wall in walls}
         if self.art:
             minimap = self.art.picture(facts.analysis.terrain.bounds, facts.neutrals)
             minimap.thumbnail((_MINIMAP_PX, _MINIMAP_PX))
@@ -103,7 +98,7 @@ class _Images:
         self._add("map.webp", minimap)
 
     def window(self, wall: Wall) -> Box:
-        return self._windows[id(wall)]
+        return figures.window(self._facts, wall)
 
     def ground(self, wall: Wall) -> tuple[str, Box]:
         """The name of an image that holds the wall's window, and the part of the map that it shows."""
@@ -111,10 +106,10 @@ class _Images:
         box = Box.around(self.window(other) for other in self._walls if (other.start_tile, other.at) == place)
         name = "ground-{}-{}-{}-{}.webp".format(*box)
         if name not in self.files:
-            neutrals = [neutral for neutral in self._facts.neutrals if neutral not in wall.assumed_gone]
+            facts = self._facts.without(wall.assumed_gone)
             size = max(box.right - box.left, box.bottom - box.top) + 1
-            canvas = pictures.Canvas(self._facts._replace(neutrals=tuple(neutrals)), box, size=size, art=True)
-            canvas.neutrals(neutrals)
+            canvas = pictures.Canvas(facts, box, size=size, art=True)
+            canvas.neutrals(facts.neutrals)
             self._add(name, canvas.image())
         return name, box
 

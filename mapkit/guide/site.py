@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mapkit.errors import MapError
-from mapkit.files import atomic_write
+from mapkit.files import unique_name, write_file
 from mapkit.guide.page import TEMPLATES, Page
 
 _RECORD = "mapkit-guide.json"
@@ -25,13 +25,8 @@ class Site:
 
     def folder_for(self, title: str) -> Path:
         """A folder named after `title`, which no other map of this run has."""
-        name = stem = "-".join(re.findall(r"\w+", title.casefold()))[:60] or "map"
-        copies = 1
-        while name in self._names:
-            copies += 1
-            name = f"{stem}-{copies}"
-        self._names.add(name)
-        return self._path / name
+        stem = "-".join(re.findall(r"\w+", title.casefold()))[:60] or "map"
+        return self._path / unique_name(stem, self._names)
 
     def is_current(self, folder: Path, key: str) -> bool:
         record = _record(folder)
@@ -57,16 +52,12 @@ class Site:
         write_record("" if page.lacks_sprites else key, set(page.files))
 
     def write_index(self) -> None:
-        folders = [
-            path.parent for path in self._path.glob(f"*/{_RECORD}") if path.with_name("index.html").exists()
-        ]
-        maps = [
-            record | {"folder": folder.name} for folder in folders if (record := _record(folder))["files"]
-        ]
-        if maps:
-            _write(
-                self.index, TEMPLATES.get_template("index.html").render(maps=maps).encode("utf-8", "replace")
-            )
+        records = (
+            _record(path.parent) | {"folder": path.parent.name} for path in self._path.glob("*/index.html")
+        )
+        if maps := [record for record in records if record["files"]]:
+            html = TEMPLATES.get_template("index.html").render(maps=maps)
+            _write(self.index, html.encode("utf-8", "replace"))
 
 
 def _record(folder: Path) -> dict[str, Any]:
@@ -81,8 +72,7 @@ def _record(folder: Path) -> dict[str, Any]:
 
 def _write(path: Path, data: bytes) -> None:
     if not (path.is_file() and path.read_bytes() == data):
-        with atomic_write(path) as file:
-            file.write(data)
+        write_file(path, data)
 
 
 def _not_ours(path: Path) -> MapError:

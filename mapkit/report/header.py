@@ -1,6 +1,6 @@
 """Which map an answer is about: the header of every document, and the error line that takes its place."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -36,6 +36,13 @@ class MapFacts(NamedTuple):
     neutrals: tuple[Neutral, ...]
     analysis: MapAnalysis
     art: ArtSearch | None = None  #: None keeps all pictures schematic.
+
+    def without(self, gone: Collection[Neutral]) -> "MapFacts":
+        return self._replace(neutrals=tuple(neutral for neutral in self.neutrals if neutral not in gone))
+
+    def analysis_for(self, gone: Collection[Neutral]) -> MapAnalysis:
+        """The analysis that a plan was made on, which its choke ids refer to, by what it takes to be gone."""
+        return self.analysis if set(gone) == set(self.analysis.assumed_gone) else self.analysis.cleared
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,27 +2,10 @@
 
 Read `search` first: it lists the places to look in, and reports what each tileset would get. `sources` reads
 the files of one such place. `map_art` picks the art for a map, and `art` draws with it. `store` keeps the
-user's own copy, and `download` fills that from a public one. The last three are imported only when asked for,
-because Pillow and urllib are slow to load.
+user's own copy, and `download` fills that from a public one. The names in `__init__.pyi` load on first use,
+because Pillow and urllib are slow to import.
 """
 
-from mapkit.tilesets.map_art import ArtSearch
-from mapkit.tilesets.search import (
-    HOW_TO_GET_TABLES,
-    TilesetStatus,
-    data_folder,
-    find_tables,
-    table_status,
-)
+import lazy_loader
 
-__all__ = [
-    "HOW_TO_GET_TABLES",
-    "ArtSearch",
-    "TilesetStatus",
-    "art",
-    "data_folder",
-    "download",
-    "find_tables",
-    "store",
-    "table_status",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

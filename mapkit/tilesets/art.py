@@ -1,7 +1,5 @@
 """Drawing a map and its units as the game does."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

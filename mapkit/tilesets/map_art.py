@@ -59,9 +59,7 @@ class ArtSearch:
         faults = []
         inside = [Source(self.map_path or Path("-"), {}, (archive,))] if archive else []
         # Tables inside a map may number their tiles in any way, so no other art is known to fit them.
-        for source in inside or (
-            place.source for place in places(explicit=self.explicit, map_path=self.map_path)
-        ):
+        for source in inside or (each for _, each in places(explicit=self.explicit, map_path=self.map_path)):
             try:
                 found = source.art(scenario.tileset)
             except MapError as error:

@@ -1,12 +1,10 @@
 """Where tile tables and art are looked for, in which order, and what a map of each tileset would get."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import TILESETS, TileTables
@@ -19,33 +17,25 @@ HOW_TO_GET_ART = f"run `mapkit tilesets download --art`, or {_IMPORT}"
 Origin = Literal["option", "environment", "data_folder", "above_map", "install"]
 
 
-class SearchedFolder(NamedTuple):
-    origin: Origin
-    source: Source
-
-
 def find_tables(tileset: str, *, explicit: Path | None, map_path: Path | None) -> TileTables | None:
     """The tables from the first place that has this tileset."""
-    for place in places(explicit=explicit, map_path=map_path):
-        if found := place.source.tables(tileset):
+    for _, source in places(explicit=explicit, map_path=map_path):
+        if found := source.tables(tileset):
             return found[0]
     return None
 
 
-def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[SearchedFolder]:
+def places(*, explicit: Path | None, map_path: Path | None) -> Iterator[tuple[Origin, Source]]:
     """Every place to look in, best first. Each is opened only when it is reached."""
     if explicit is not None:
-        yield SearchedFolder("option", named_source(explicit, "--tilesets"))
+        yield "option", named_source(explicit, "--tilesets")
     if variable := os.environ.get("MAPKIT_TILESETS"):
-        yield SearchedFolder("environment", named_source(Path(variable), "MAPKIT_TILESETS"))
-    yield SearchedFolder("data_folder", Source.at(data_folder()))
+        yield "environment", named_source(Path(variable), "MAPKIT_TILESETS")
+    yield "data_folder", Source.at(data_folder())
     # Not resolve(): a map pack that is linked into a game folder still lies below that folder.
-    for folder in Path(os.path.abspath(map_path)).parents if map_path else ():  # noqa: PTH100
-        if (source := Source.at(folder)).archives:
-            yield SearchedFolder("above_map", source)
-    for folder in install_folders():
-        if (source := Source.at(folder)).archives:
-            yield SearchedFolder("install", source)
+    above = Path(os.path.abspath(map_path)).parents if map_path else ()  # noqa: PTH100
+    yield from (("above_map", source) for source in map(Source.at, above) if source.archives)
+    yield from (("install", source) for source in map(Source.at, install_folders()) if source.archives)
 
 
 def named_source(path: Path, named_by: str) -> Source:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import mmap
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -63,9 +64,9 @@ class Source:
     @classmethod
     def at(cls, path: Path) -> Source:
         """A place that is missing or cannot be listed is simply empty."""
-        if path.suffix.lower() in (".cv5", ".vf4") and _is_file(path):
+        if path.suffix.lower() in (".cv5", ".vf4") and os.path.isfile(path):  # noqa: PTH113 - pathlib can raise
             path = path.parent
-        if _is_file(path):
+        if os.path.isfile(path):  # noqa: PTH113
             return cls(path, {}, (path,))
         entries = _entries(path)
         below = _entries(entries["tileset"]) if "tileset" in entries else {}
@@ -141,13 +142,6 @@ class Source:
             yield
         except (MapError, OSError) as error:
             raise MapError("bad_tilesets", f"cannot use the {what} in {self.path}: {error}") from None
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def _entries(folder: Path) -> dict[str, Path]:

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from mapkit.errors import MapError, Notice
+from mapkit.files import write_file
 from mapkit.formats import TILESETS
 from mapkit.tilesets.search import data_folder, named_source
 from mapkit.tilesets.sources import Files, Source, listed_files
@@ -74,28 +75,14 @@ def install(files: Files) -> None:
             prefix=".new-", dir=folder.parent, ignore_cleanup_errors=True
         ) as work:
             new, old = Path(work, "new"), Path(work, "old")
-            new.mkdir()
             if folder.exists():
-                shutil.copytree(
-                    folder,
-                    new,
-                    ignore=lambda _, names: [name for name in names if name.lower() in files],
-                    dirs_exist_ok=True,
-                )
+                shutil.copytree(folder, new, ignore=lambda _, names: [n for n in names if n.lower() in files])
             for name, data in files.items():
-                _write_durably(new / name, data)
+                write_file(new / name, data)
             _swap(folder, new, old)
     except OSError as error:
         message = f"cannot write to {folder}: {error.strerror or error}; MAPKIT_DATA_DIR names another place"
         raise MapError("unwritable", message) from None
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _swap(folder: Path, new: Path, old: Path) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageOps
 
-from mapkit.game import TILE_PX, Box, Building, Neutral, Pixel, Unit
+from mapkit.game import TILE_PX, Box, Building, Neutral, Pixel, Tile, Unit
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.backdrop import paint_terrain, terrain_keys
@@ -24,9 +24,9 @@ _DASH, _SPACE = 6 * OVERSAMPLING, 4 * OVERSAMPLING
 _GRID = style.faded(style.INK, 0.13)
 
 
-def map_bounds(facts: MapFacts) -> Box:
-    width, height = facts.header.size_tiles
-    return Box(0, 0, width * TILE_PX - 1, height * TILE_PX - 1)
+def tile_box(tile: Tile, size_tiles: tuple[int, int] = (1, 1)) -> Box:
+    (x, y), (width, height) = tile, size_tiles
+    return Box(x * TILE_PX, y * TILE_PX, (x + width) * TILE_PX - 1, (y + height) * TILE_PX - 1)
 
 
 def close_up(
@@ -38,18 +38,13 @@ def close_up(
     """
     spans = Box.around(boxes).grown(margin_tiles * TILE_PX).cells(TILE_PX)[::-1]
     needed = [span.stop - span.start for span in spans]
-    sides = (
-        [max(*needed, least_tiles)] * 2
-        if isinstance(least_tiles, int)
-        else list(map(max, needed, least_tiles))
-    )
+    least = (max(*needed, least_tiles),) * 2 if isinstance(least_tiles, int) else least_tiles
+    sides = list(map(max, needed, least))
     left, top = (
-        max(min((span.start + span.stop - side) // 2, limit - side), 0) * TILE_PX
+        max(min((span.start + span.stop - side) // 2, limit - side), 0)
         for span, side, limit in zip(spans, sides, facts.header.size_tiles, strict=True)
     )
-    return Box(left, top, left + sides[0] * TILE_PX - 1, top + sides[1] * TILE_PX - 1).clipped(
-        map_bounds(facts)
-    )
+    return tile_box(Tile(left, top), (sides[0], sides[1])).clipped(facts.analysis.terrain.bounds)
 
 
 class Canvas:
@@ -64,16 +59,14 @@ class Canvas:
     def __init__(
         self, facts: MapFacts, window: Box | None = None, *, size: int = 1024, art: bool = False
     ) -> None:
-        bounds = map_bounds(facts)
+        bounds = facts.analysis.terrain.bounds
         self.window = window = bounds if window is None else window.clipped(bounds)
         width, height = window.right - window.left + 1, window.bottom - window.top + 1
         self.art = facts.art.found if art and facts.art else None
         #: Picture pixels per map pixel.
         self.scale = 1 if self.art else size / max(width, height)
-        large = (
-            max(round(width * self.scale), 1) * OVERSAMPLING,
-            max(round(height * self.scale), 1) * OVERSAMPLING,
-        )
+        wide, tall = (max(round(side * self.scale), 1) * OVERSAMPLING for side in (width, height))
+        large = wide, tall
         if self.art:
             self._image = self.art.picture(window, facts.neutrals).resize(large, Image.Resampling.NEAREST)
             self.keys: list[Key] = []
@@ -150,7 +143,9 @@ class Canvas:
         dashed: bool = False,
         key: str | None = None,
     ) -> None:
-        """A rectangle. Labels keep off one with a solid fill."""
+        """A rectangle. Labels keep off one with a solid fill. One outside the window gets no key."""
+        if not box.overlaps(self.window):
+            return
         left, top, right, bottom = rect = self._rect(box)
         inner = (left, top, max(right - 1, left), max(bottom - 1, top))
         if fill:
@@ -199,14 +194,6 @@ class Canvas:
         self._pen.ellipse(rect, color, style.PAPER, OVERSAMPLING)
         self._marks.append(rect)
         self._note(key, color, "dot")
-
-    def ring(
-        self, px: Point, radius_px: float, color: Color, *, width: float = 1.5, key: str | None = None
-    ) -> None:
-        """A circle whose radius is in map pixels."""
-        rect = _square(self._at(px), radius_px * self.scale * OVERSAMPLING)
-        self._pen.ellipse(rect, None, color, round(width * OVERSAMPLING))
-        self._note(key, color, "ring")
 
     def badge(self, px: Point, text: str, color: Color, *, size: int = 12, key: str | None = None) -> None:
         """A disc with a number or a letter on it."""

@@ -1,7 +1,5 @@
 """A picture of a map's special features."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,12 +7,12 @@ from PIL import Image
 
 from mapkit.analysis import Symmetry
 from mapkit.analysis.features import TANK_RANGE_PX, Feature, model
-from mapkit.game import COMMAND_CENTER, TILE_PX, Pixel, game_distance, unit_type
+from mapkit.game import COMMAND_CENTER, Pixel, game_distance, unit_type
 from mapkit.report.features import summary, symmetry_summary
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
-from mapkit.report.pictures.canvas import Canvas
-from mapkit.report.pictures.overviews import counted, overview
+from mapkit.report.pictures.canvas import Canvas, tile_box
+from mapkit.report.pictures.overviews import counts, overview
 from mapkit.report.pictures.page import page
 
 _COLORS = {
@@ -37,7 +35,8 @@ _COLORS = {
 def draw_features(facts: MapFacts, features: Sequence[Feature], symmetry: Symmetry) -> Image.Image:
     """Each feature under its kind, with what a bot would use: drop spots, patches to click, and so on."""
     canvas = overview(facts)
-    _tint_exposed(canvas, facts, features)
+    exposed = (tile for each in features if isinstance(each, model.ExposedMain) for tile in each.tiles)
+    canvas.wash(map(tile_box, exposed), style.faded(_COLORS["exposed_main"], 0.45))
     naturals = {start.natural for start in facts.analysis.starts}
     for base in facts.analysis.bases:
         footprint = COMMAND_CENTER.footprint_at(base.tile)
@@ -49,17 +48,8 @@ def draw_features(facts: MapFacts, features: Sequence[Feature], symmetry: Symmet
         _mark(canvas, feature, color)
         canvas.dot(feature.px, color, radius=3, key=name)
         canvas.label(feature.px, f"{name}\n{summary(feature)}", color, size=11)
-    subject = f"{counted(len(features), 'feature')}; symmetry: {symmetry_summary(symmetry)}"
+    subject = f"{counts(feature=features)}; symmetry: {symmetry_summary(symmetry)}"
     return page(facts, subject, [canvas])
-
-
-def _tint_exposed(canvas: Canvas, facts: MapFacts, features: Sequence[Feature]) -> None:
-    colors = np.zeros((*facts.analysis.terrain.buildable.shape, 4), dtype=np.uint8)
-    for feature in features:
-        if isinstance(feature, model.ExposedMain):
-            x, y = np.array(feature.tiles).T
-            colors[y, x] = style.faded(_COLORS[feature.kind], 0.45)
-    canvas.tint(colors, TILE_PX)
 
 
 def _tank_reach(px: Pixel) -> list[Pixel]:

@@ -1,7 +1,5 @@
 """Close-ups of planned bases."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from PIL import Image
@@ -12,7 +10,7 @@ from mapkit.planning.layout import Layout
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
-from mapkit.report.pictures.overviews import counted, overview
+from mapkit.report.pictures.overviews import counts, overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.text import tally
 
@@ -51,10 +49,7 @@ def _panel(facts: MapFacts, layout: Layout) -> Panel:
         *(b.footprint for b in layout.buildings),
         *map(Box.at, (*layout.way_out_px, *(position.px for position in layout.positions))),
     ]
-    gone = set(layout.assumed_gone)
-    # A layout for the cleared map has that map's choke ids.
-    chokes = (facts.analysis if gone == set(facts.analysis.assumed_gone) else facts.analysis.cleared).chokes
-    facts = facts._replace(neutrals=tuple(neutral for neutral in facts.neutrals if neutral not in gone))
+    chokes, facts = facts.analysis_for(layout.assumed_gone).chokes, facts.without(layout.assumed_gone)
     canvas = Canvas(facts, close_up(facts, boxes, least_tiles=36), size=_PANEL_SIZE, art=True)
     canvas.neutrals(facts.neutrals)
     # Of a building that turns into another, the last stage is shown.
@@ -77,7 +72,7 @@ def _panel(facts: MapFacts, layout: Layout) -> Panel:
     for spot in layout.positions:
         canvas.badge(spot.px, spot.at[0].upper(), style.RED, size=10, key="position for Main or Front")
     x, y = layout.start_tile
-    heading = f"Start {x},{y}: {counted(len(layout.buildings), 'building')}"
+    heading = f"Start {x},{y}: {counts(building=layout.buildings)}"
     notes = [f"Unplaced: {tally(layout.unplaced).replace('_', ' ')}."] if layout.unplaced else []
     notes += [caveat.message for caveat in layout.caveats if caveat.code in ("no_wall", "other_exits_open")]
     return Panel(canvas, heading, notes, style.ORANGE if layout.unplaced else style.GREEN)

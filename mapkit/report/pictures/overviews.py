@@ -1,8 +1,7 @@
 """Pictures of a whole map: its objects, its terrain, its bases, its areas and chokes, or a route."""
 
-from __future__ import annotations
-
 import math
+from collections.abc import Sized
 
 import numpy as np
 from PIL import Image
@@ -27,8 +26,8 @@ def draw_info(facts: MapFacts) -> Image.Image:
         footprint = COMMAND_CENTER.footprint_at(tile)
         canvas.box(footprint, fill=style.YELLOW, outline=style.PAPER, key="start")
         canvas.label(footprint, f"start {tile.x},{tile.y}", style.YELLOW)
-    counts = f"{counted(len(facts.analysis.start_tiles), 'start')}, {counted(len(facts.neutrals), 'neutral')}"
-    return page(facts, f"{size_and_tileset(facts.header)}, {counts}", [canvas])
+    objects = counts(start=facts.analysis.start_tiles, neutral=facts.neutrals)
+    return page(facts, f"{size_and_tileset(facts.header)}, {objects}", [canvas])
 
 
 def draw_terrain(facts: MapFacts) -> Image.Image:
@@ -51,12 +50,8 @@ def draw_bases(facts: MapFacts) -> Image.Image:
     mark_bases(canvas, facts)
     for base in facts.analysis.bases:
         gas = f" + {len(base.geysers)} gas" if base.geysers else ""
-        canvas.label(_site(base), f"{counted(len(base.minerals), 'mineral')}{gas}", size=11)
-    return page(
-        facts,
-        f"{counted(len(facts.analysis.bases), 'base')}, {counted(len(facts.analysis.starts), 'start')}",
-        [canvas],
-    )
+        canvas.label(_site(base), f"{counts(mineral=base.minerals)}{gas}", size=11)
+    return page(facts, counts(base=facts.analysis.bases, start=facts.analysis.starts), [canvas])
 
 
 def draw_chokes(facts: MapFacts) -> Image.Image:
@@ -69,8 +64,7 @@ def draw_chokes(facts: MapFacts) -> Image.Image:
     mark_chokes(canvas, facts)
     for choke in facts.analysis.chokes:
         canvas.label(choke.px, f"#{choke.id}: {choke.width_px} px", _choke_look(choke)[1], size=11)
-    subject = f"{counted(len(facts.analysis.areas), 'area')}, {counted(len(facts.analysis.chokes), 'choke')}"
-    return page(facts, subject, [canvas])
+    return page(facts, counts(area=facts.analysis.areas, choke=facts.analysis.chokes), [canvas])
 
 
 def draw_path(facts: MapFacts, route: Route) -> Image.Image:
@@ -139,8 +133,9 @@ def mark_chokes(canvas: Canvas, facts: MapFacts) -> None:
             canvas.dot(end, color, radius=2)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def counts(**things: Sized) -> str:
+    """Such as "2 bases, 1 start"."""
+    return ", ".join(f"{len(of)} {noun}{'s' * (len(of) != 1)}" for noun, of in things.items())
 
 
 def _choke_look(choke: Choke) -> tuple[str, Color]:

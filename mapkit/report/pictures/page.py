@@ -1,12 +1,10 @@
 """Finished pictures: panels side by side, under a title and over a legend."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
@@ -47,13 +45,8 @@ def page(
     name = style.lettering(
         facts.header.name, facts.header.file, otherwise=(facts.header.hash or facts.header.chk_hash)[:12]
     )
-    name = _shortened(name, 24, width * 0.55)
-    left = style.font(24, name).getlength(name) + 14
-    # A subject that does not fit beside the name goes under it.
-    is_beside = left + style.font(15).getlength(subject) <= width
-    pen.text((_MARGIN, 38 if is_beside else 27), name, style.INK, style.font(24, name), "ls")
-    corner = (_MARGIN + left, 38) if is_beside else (_MARGIN, 47)
-    pen.text(corner, _shortened(subject, 15, width), style.FAINT_INK, style.font(15), "ls")
+    pen.text((_MARGIN, 27), _shortened(name, 24, width), style.INK, style.font(24, name), "ls")
+    pen.text((_MARGIN, 47), _shortened(subject, 15, width), style.FAINT_INK, style.font(15), "ls")
     return image
 
 
@@ -61,20 +54,13 @@ def contact_sheet(pictures: Sequence[tuple[str, Image.Image]]) -> Image.Image:
     """Thumbnails of many pictures in a grid, each under its label."""
     panels: list[Panel] = []
     for label, picture in pictures:
-        scale = min(_THUMBNAIL / max(picture.size), 1)
-        size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
-        cell = Image.new("RGB", (_THUMBNAIL, size[1]), style.PAPER)
-        cell.paste(picture.convert("RGB").resize(size, Image.Resampling.LANCZOS, reducing_gap=2))
+        cell = picture.convert("RGB")
+        cell.thumbnail((_THUMBNAIL, _THUMBNAIL), Image.Resampling.LANCZOS)
         panels.append(Panel(cell, style.lettering(label, otherwise=f"picture {len(panels) + 1}")))
-    body = _grid(panels, math.ceil(math.sqrt(len(panels))))
-    image = Image.new("RGB", (body.width + 2 * _MARGIN, body.height + 2 * _MARGIN), style.PAPER)
-    image.paste(body, (_MARGIN, _MARGIN))
-    return image
+    return ImageOps.expand(_grid(panels, math.ceil(math.sqrt(len(panels)))), _MARGIN, style.PAPER)
 
 
 def _grid(panels: Sequence[Panel], columns: int) -> Image.Image:
-    if not panels:
-        return Image.new("RGB", (1, 1), style.PAPER)
     headed = any(panel.heading for panel in panels)
     cells = [_cell(panel, headed) for panel in panels]
     rows = [cells[first : first + columns] for first in range(0, len(cells), columns)]
@@ -122,10 +108,7 @@ def _swatch(key: Key) -> Image.Image:
     width, height = (side * OVERSAMPLING for side in _SWATCH)
     image = Image.new("RGB", (width, height), style.PAPER)
     pen, stroke = ImageDraw.Draw(image, "RGBA"), 2 * OVERSAMPLING
-    whole, disc = (
-        (0, 0, width - 1, height - 1),
-        ((width - height) / 2, 0, (width + height) / 2 - 1, height - 1),
-    )
+    whole = (0, 0, width - 1, height - 1)
     if key.shape in ("fill", "hatch"):
         pen.rectangle(whole, key.color, style.faded(style.INK, 0.25), OVERSAMPLING)
     if key.shape == "hatch":
@@ -133,8 +116,8 @@ def _swatch(key: Key) -> Image.Image:
             pen.line([(x, 0), (x - height, height)], style.faded(style.PAPER, 0.5), OVERSAMPLING)
     elif key.shape == "outline":
         pen.rectangle(whole, None, key.color, stroke - 1)
-    elif key.shape in ("dot", "ring"):
-        pen.ellipse(disc, key.color if key.shape == "dot" else None, key.color, stroke - 1)
+    elif key.shape == "dot":
+        pen.circle((width / 2, height / 2), height / 2 - 1, key.color)
     elif key.shape in ("line", "dashes"):
         for start, stop in [(0.0, 1.0)] if key.shape == "line" else [(0, 0.38), (0.62, 1)]:
             pen.line([(start * width, height / 2), (stop * width, height / 2)], key.color, stroke + 1)

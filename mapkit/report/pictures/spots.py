@@ -1,21 +1,20 @@
 """Pictures of the spots: the whole map, or one race's slots and the choke blocks of each start."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from PIL import Image
 
-from mapkit.game import COMMAND_CENTER, PYLON, TILE_PX, Box, Race, Tile
+from mapkit.game import COMMAND_CENTER, Box, Race, Tile
 from mapkit.ground import ADDON_OFFSET
 from mapkit.planning.spots import BaseSpots, ChokeSpots, SlotPool, Spots, StartSpots
 from mapkit.planning.walls import Wall
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
-from mapkit.report.pictures.canvas import Canvas, close_up
+from mapkit.report.pictures.canvas import Canvas, close_up, tile_box
 from mapkit.report.pictures.page import Panel, page
 
 _MAP_SIZE, _PANEL_SIZE = 1400, 640
+_SOURCE = ("pylon or creep colony", style.TEAL)
 _SLOTS = (("large", (4, 3), style.ORANGE), ("medium", (3, 2), style.PURPLE), ("small", (2, 2), style.YELLOW))
 
 
@@ -52,16 +51,22 @@ def _main_panel(facts: MapFacts, spots: Spots, walls: Sequence[Wall], start: Sta
     return Panel(canvas, f"Start {start.start_tile.x},{start.start_tile.y}: {counts}")
 
 
-def _site(tile: Tile, size: tuple[int, int] = PYLON.size_tiles) -> Box:
-    left, top = tile.x * TILE_PX, tile.y * TILE_PX
-    return Box(left, top, left + size[0] * TILE_PX - 1, top + size[1] * TILE_PX - 1).grown(-2)
+def _mark_site(
+    canvas: Canvas,
+    tile: Tile,
+    look: tuple[str, style.Color],
+    text: object = "",
+    size: tuple[int, int] = (2, 2),
+) -> None:
+    """`look` is its key and colour."""
+    site = tile_box(tile, size).grown(-2)
+    canvas.box(site, fill=look[1], key=look[0])
+    canvas.text(site.center, str(text), style.PAPER, size=11)
 
 
 def _mark_bases(canvas: Canvas, facts: MapFacts, bases: Sequence[BaseSpots], race: Race) -> None:
     tiles = (tile for base in bases for tile in base.mineral_line_tiles)
-    canvas.wash(
-        (_site(t, (1, 1)).grown(2) for t in tiles), style.faded(style.MINERAL, 0.3), key="mineral line"
-    )
+    canvas.wash(map(tile_box, tiles), style.faded(style.MINERAL, 0.3), key="mineral line")
     canvas.neutrals(facts.neutrals)
     for base, spots in zip(facts.analysis.bases, bases, strict=True):
         canvas.box(
@@ -78,10 +83,9 @@ def _mark_bases(canvas: Canvas, facts: MapFacts, bases: Sequence[BaseSpots], rac
             _mark_slots(canvas, pool)
         sites = next(sites for sites in spots.defenses if sites.race == race)
         if sites.pylon_tile:
-            canvas.box(_site(sites.pylon_tile), fill=style.TEAL, key="pylon or creep colony")
+            _mark_site(canvas, sites.pylon_tile, _SOURCE)
         for rank, tile in enumerate(sites.tiles):
-            canvas.box(_site(tile), fill=style.PINK, key="static defence")
-            canvas.text(_site(tile).center, str(rank), style.PAPER, size=10)
+            _mark_site(canvas, tile, ("static defence", style.PINK), rank)
 
 
 def _mark_choke(canvas: Canvas, choke: ChokeSpots, race: Race) -> None:
@@ -100,28 +104,21 @@ def _mark_scouting(canvas: Canvas, start: StartSpots, numbers: dict[Tile, str]) 
     site = COMMAND_CENTER.footprint_at(start.start_tile)
     canvas.label(site, f"start {number} scouts {order}" if order else f"start {number}")
     for proxy in start.proxy_sites:
-        canvas.box(_site(proxy.pylon_tile), fill=style.TEAL, key="pylon or creep colony")
-        canvas.box(_site(proxy.tile, (4, 3)), fill=style.ORANGE, key="proxy against that start")
-        canvas.text(_site(proxy.tile, (4, 3)).center, number, style.PAPER)
+        _mark_site(canvas, proxy.pylon_tile, _SOURCE)
+        _mark_site(canvas, proxy.tile, ("proxy against that start", style.ORANGE), number, (4, 3))
     for spot in start.overlord_spots:
-        key = "overlord watching the Natural, Choke or Main"
+        letters = "".join(other.watches[0].upper() for other in start.overlord_spots if other.px == spot.px)
         canvas.badge(
-            spot.px,
-            "".join(o.watches[0].upper() for o in start.overlord_spots if o.px == spot.px),
-            style.PURPLE,
-            size=10,
-            key=key,
+            spot.px, letters, style.PURPLE, size=10, key="overlord watching the Natural, Choke or Main"
         )
 
 
 def _mark_slots(canvas: Canvas, pool: SlotPool) -> None:
     for rank, tile in enumerate(pool.source_tiles):
-        canvas.box(_site(tile), fill=style.TEAL, key="pylon or creep colony")
-        canvas.text(_site(tile).center, str(rank), style.PAPER, size=10)
+        _mark_site(canvas, tile, _SOURCE, rank)
     for name, size, color in _SLOTS:
         for rank, slot in enumerate(getattr(pool, name)):
-            canvas.box(_site(slot.tile, size), fill=color, key=f"{name} slot")
-            canvas.text(_site(slot.tile, size).center, str(rank), style.PAPER, size=11)
+            _mark_site(canvas, slot.tile, (f"{name} slot", color), rank, size)
             if slot.addon:
                 room = Tile(slot.tile.x + ADDON_OFFSET.x, slot.tile.y + ADDON_OFFSET.y)
-                canvas.box(_site(room), outline=style.INK, dashed=True, key="room for an addon")
+                canvas.box(tile_box(room, (2, 2)), outline=style.INK, dashed=True, key="room for an addon")

@@ -9,7 +9,7 @@ from PIL import ImageFont
 
 #: Red, green and blue, and optionally an opacity, each from 0 to 255.
 Color = tuple[int, ...]
-Shape = Literal["fill", "outline", "dot", "ring", "line", "dashes", "hatch"]
+Shape = Literal["fill", "outline", "dot", "line", "dashes", "hatch"]
 
 #: Shapes are drawn this many times too large and then shrunk, since Pillow does not smooth their edges.
 OVERSAMPLING = 2
@@ -108,16 +108,8 @@ def _installed_font_for(text: str) -> str | None:
 @cache
 def _has_glyph(file: str, letter: str) -> bool:
     """A font draws every letter that it lacks in the same way, so compare with one that no font has."""
-    if not (letter.isprintable() and _is_installed(file)):
-        return False
-    drawn, missing = (bytes(_font(file, 16).getmask(each)) for each in (letter, "\uffff"))
-    return drawn != missing
-
-
-@cache
-def _is_installed(file: str) -> bool:
     try:
-        _font(file, 16)
-    except OSError:
+        drawn, missing = (bytes(_font(file, 16).getmask(each)) for each in (letter, "\uffff"))
+    except OSError:  # The font is not installed.
         return False
-    return True
+    return letter.isprintable() and drawn != missing

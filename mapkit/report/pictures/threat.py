@@ -1,20 +1,17 @@
 """The heat map of a threat."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-
 import numpy as np
 from PIL import Image
 
 from mapkit.game import WALK_PX, Pixel, Unit, spoken
-from mapkit.planning.threat import Contour, Threat
+from mapkit.planning.threat import Threat
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas
-from mapkit.report.pictures.overviews import counted, overview
+from mapkit.report.pictures.overviews import counts, overview
 from mapkit.report.pictures.page import page
 from mapkit.report.pictures.style import Key
+from mapkit.report.threat import Danger
 
 # From the least damage to the most, ever brighter and more opaque.
 _HEAT = (
@@ -25,20 +22,14 @@ _HEAT = (
     (255, 245, 165, 210),
 )
 _CONTOUR_COLORS = (style.INK, style.TEAL, style.BLUE, style.PINK, style.PURPLE)
-# Enemies of one type this near each other share a label.
+# Enemies of one type in a square of this side share a label.
 _SQUAD_PX = 256
 _MOST_LABELS = 30
 
 
-def draw_threat(
-    facts: MapFacts,
-    threat: Threat,
-    contours: Sequence[Contour] = (),
-    start: tuple[int, int] | None = None,
-    safe: Pixel | None = None,
-    route: Sequence[Pixel] | None = None,
-) -> Image.Image:
-    """The damage as heat, under the enemies and whichever of the threat's answers are passed."""
+def draw_threat(facts: MapFacts, threat: Threat, found: Danger, start: Pixel | None) -> Image.Image:
+    """The damage as heat, under the enemies and what was `found` for a unit at `start`."""
+    contours, safe, route = found.contours, found.safe_px, found.route_px
     canvas = overview(facts)
     _heat(canvas, threat)
     levels = sorted({contour.dps for contour in contours})
@@ -52,15 +43,19 @@ def draw_threat(
         canvas.line(route, style.GREEN, width=3, arrow=True, key="route")
     if start:
         canvas.dot(start, style.INK, radius=4)
-        canvas.label(Pixel(*start), "from")
+        canvas.label(start, "from")
     if safe and safe != start:
         canvas.dot(safe, style.BLUE, radius=5, key="nearest safe spot")
         canvas.label(safe, "safe", style.BLUE)
-    if len(squads := _squads(threat.enemies)) <= _MOST_LABELS:
-        for leader, count in squads.items():
-            canvas.label(leader.box.grown(12), f"{count} x " * (count > 1) + spoken(leader.type), size=11)
+    squads: dict[object, list[Unit]] = {}
+    for enemy in threat.enemies:
+        squads.setdefault((enemy.type, enemy.px.x // _SQUAD_PX, enemy.px.y // _SQUAD_PX), []).append(enemy)
+    for first, *others in squads.values() if len(squads) <= _MOST_LABELS else ():
+        canvas.label(
+            first.box.grown(12), f"{len(others) + 1} x " * bool(others) + spoken(first.type), size=11
+        )
     moving = f", {threat.seconds:g} s ahead" if threat.seconds else ""
-    subject = f"threat to one {spoken(threat.unit)} from {counted(len(threat.enemies), 'enemy unit')}{moving}"
+    subject = f"threat to one {spoken(threat.unit)} from {counts(unit=threat.enemies)}{moving}"
     return page(facts, subject, [canvas])
 
 
@@ -77,19 +72,3 @@ def _heat(canvas: Canvas, threat: Threat) -> None:
     canvas.keys += [
         Key(f"{peak * s * s:.0f} dps", color) for s, color in zip(stops[1:], _HEAT[1:], strict=True)
     ]
-
-
-def _squads(enemies: Sequence[Unit]) -> dict[Unit, int]:
-    """The first of each group and the group's size, giving up once there are too many to label."""
-    squads: dict[Unit, int] = {}
-    for enemy in enemies:
-        near = (
-            other
-            for other in squads
-            if other.type == enemy.type and other.box.distance(enemy.box) < _SQUAD_PX
-        )
-        leader = next(near, enemy)
-        squads[leader] = squads.get(leader, 0) + 1
-        if len(squads) > _MOST_LABELS:
-            break
-    return squads

@@ -1,7 +1,5 @@
 """Close-ups of walls."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,7 +7,6 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from mapkit.analysis import MapAnalysis
 from mapkit.arguments import clock_position
 from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType, spoken
 from mapkit.ground import FreeSpace, barriers
@@ -17,7 +14,7 @@ from mapkit.planning.walls import Gap, Wall
 from mapkit.report.header import MapFacts
 from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
-from mapkit.report.pictures.overviews import counted, mark_bases, mark_chokes, overview
+from mapkit.report.pictures.overviews import counts, mark_bases, mark_chokes, overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.pictures.style import Color
 from mapkit.report.wall import side_of
@@ -45,7 +42,7 @@ def draw_walls(facts: MapFacts, walls: Sequence[Wall]) -> Image.Image:
     if not walls:
         return page(facts, "no walls", [overview(facts)])
     minimap = Canvas(facts, size=_LOCATOR_SIZE)
-    subject = f"{counted(len(walls), 'wall')}, buildings numbered in build order"
+    subject = f"{counts(wall=walls)}, buildings numbered in build order"
     panels = []
     for wall in walls:
         panels.append(_panel(facts, wall, minimap))
@@ -66,7 +63,7 @@ def enemy_ground(facts: MapFacts, wall: Wall, window: Box) -> list[Box]:
     """All that the enemy's box can cover in `window`, coming from another start. Empty if it gets in."""
     if wall.leak or not wall.buildings:
         return []
-    unit, analysis = wall.against, _analysis(facts, wall)
+    unit, analysis = wall.against, facts.analysis_for(wall.assumed_gone)
     standing = (building for index, building in enumerate(wall.buildings) if index not in wall.lifted)
     shut = barriers(analysis.chokes[choke].ends_px for choke in wall.open_chokes)
     obstacles = np.concatenate([analysis.ground.adding((*standing, *wall.plugs)).obstacles, shut])
@@ -81,12 +78,6 @@ def enemy_ground(facts: MapFacts, wall: Wall, window: Box) -> list[Box]:
     return list(map(Box._make, sides.tolist()))
 
 
-def _analysis(facts: MapFacts, wall: Wall) -> MapAnalysis:
-    """The analysis that the wall was judged on, which its choke ids refer to."""
-    analysis = facts.analysis
-    return analysis if wall.assumed_gone == analysis.assumed_gone else analysis.cleared
-
-
 def draw_analysis(facts: MapFacts, walls: Sequence[Wall] = ()) -> Image.Image:
     """Bases, chokes and walls on the whole map. Of several walls for one place, the first is shown."""
     canvas = overview(facts)
@@ -99,12 +90,8 @@ def draw_analysis(facts: MapFacts, walls: Sequence[Wall] = ()) -> Image.Image:
             color = {"terran": style.BLUE, "protoss": style.TEAL, "zerg": style.PURPLE}[wall.race]
             for building in wall.buildings:
                 canvas.box(building.box, fill=color, outline=style.PAPER, key=f"{wall.race} wall")
-    counts = (
-        (facts.analysis.bases, "base"),
-        (facts.analysis.areas, "area"),
-        (facts.analysis.chokes, "choke"),
-    )
-    return page(facts, ", ".join(counted(len(things), noun) for things, noun in counts), [canvas])
+    analysis = facts.analysis
+    return page(facts, counts(base=analysis.bases, area=analysis.areas, choke=analysis.chokes), [canvas])
 
 
 def _mark_box(canvas: Canvas, building: Building, color: Color, text: str, key: str | None = None) -> None:
@@ -124,28 +111,23 @@ def _mark_box(canvas: Canvas, building: Building, color: Color, text: str, key: 
 
 
 def _panel(facts: MapFacts, wall: Wall, minimap: Canvas, label: str | None = None) -> Panel:
-    chokes = _analysis(facts, wall).chokes
-    facts = facts._replace(neutrals=tuple(n for n in facts.neutrals if n not in wall.assumed_gone))
+    chokes = facts.analysis_for(wall.assumed_gone).chokes
+    facts = facts.without(wall.assumed_gone)
     canvas = Canvas(facts, _window(facts, wall), size=_PANEL_SIZE, art=True)
     if boxes := enemy_ground(facts, wall, canvas.window):
-        canvas.wash(
-            boxes,
-            style.faded(_ENEMY_GROUND, 0.14 if canvas.art else 0.33),
-            key=f"enemy {spoken(wall.against)} can reach",
-        )
+        color = style.faded(_ENEMY_GROUND, 0.14 if canvas.art else 0.33)
+        canvas.wash(boxes, color, key=f"enemy {spoken(wall.against)} can reach")
     canvas.neutrals(facts.neutrals)
     for neutral in wall.assumed_gone:
-        if neutral.box.overlaps(canvas.window):
-            canvas.box(neutral.box, outline=style.NEUTRAL, dashed=True, key="neutral taken to be gone")
+        canvas.box(neutral.box, outline=style.NEUTRAL, dashed=True, key="neutral taken to be gone")
     for tile in dict.fromkeys((wall.start_tile, *wall.protects_tiles)):
-        if (site := COMMAND_CENTER.footprint_at(tile)).overlaps(canvas.window):
-            canvas.box(site, fill=style.faded(style.INK, 0.18), outline=style.INK, dashed=True)
-            canvas.text(site.center, "main" if tile == wall.start_tile else "base", size=13)
+        site = COMMAND_CENTER.footprint_at(tile)
+        canvas.box(site, fill=style.faded(style.INK, 0.18), outline=style.INK, dashed=True)
+        canvas.text(site.center, "main" if tile == wall.start_tile else "base", size=13)
     for choke in (*wall.open_chokes, *(() if wall.buildings else wall.chokes)):
         canvas.line(chokes[choke].ends_px, style.ORANGE, dashed=True, key="choke left open")
     for neutral in wall.relies_on:
-        if neutral.box.overlaps(canvas.window):
-            canvas.box(neutral.box, outline=style.ORANGE, width=2, key="neutral relied on")
+        canvas.box(neutral.box, outline=style.ORANGE, width=2, key="neutral relied on")
     if wall.way_out_px:
         canvas.line(wall.way_out_px, style.GREEN, width=1.5, dashed=True, arrow=True, key="way out")
     canvas.sprites((*(b for index, b in enumerate(wall.buildings) if index not in wall.lifted), *wall.plugs))
@@ -173,7 +155,7 @@ def _window(facts: MapFacts, wall: Wall) -> Box:
     if wall.leak:
         boxes.append(Box.at(wall.leak.px))
     if not boxes:
-        chokes = _analysis(facts, wall).chokes
+        chokes = facts.analysis_for(wall.assumed_gone).chokes
         boxes = [Box.at(end) for choke in wall.chokes for end in chokes[choke].ends_px]
     if not boxes:
         return close_up(facts, [COMMAND_CENTER.footprint_at(wall.start_tile)], least_tiles=48)
