@@ -112,4 +112,5 @@ def _all_orientations(game_map: mapkit.Map, shape: dict[str, Any]) -> dict[str, 
     if width != height:
         message = f"the turns of a {width}x{height} map differ in shape; add --size {max(width, height)}"
         raise MapError("size_too_small", message)
-    return report.terrain.stacked([game_map.planes(**shape | {"orientation": turn}) for turn in range(8)])
+    turns: list[dict[str, Any]] = [shape | {"orientation": turn} for turn in range(8)]
+    return report.terrain.stacked([game_map.planes(**turn) for turn in turns])
