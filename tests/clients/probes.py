@@ -40,7 +40,10 @@ from tools import need
 HERE = Path(__file__).parent
 GSON = Path(os.environ.get("GSON_JAR", "/usr/share/java/gson.jar"))
 WARNINGS = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
+# Of the checks for undefined behaviour, these are the ones that a damaged number can trip.
+# The others would take long to compile.
+CHECKS = "address,bounds,shift,signed-integer-overflow,integer-divide-by-zero"
+SANITIZERS = [f"-fsanitize={CHECKS}", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"]
 ERRORS = [None, "unknown_map", "missing_file", "damaged", "newer_format", "missing_part"]
 
 

@@ -242,3 +242,14 @@ def test_a_step_waits_for_what_it_requires(both_readers, document, cinder, tmp_p
         ([scv, barracks, refinery], 200, 100, ["1001 build 113 14,14"], []),
     ):
         assert answers.frame(both_readers, units, 0, minerals, gas)[:3] == [orders, BUILDING, needs]
+
+
+def test_a_plug_is_not_sent_to_a_pixel_that_touches_a_building(both_readers, document, cinder, tmp_path):
+    pylon = {"type_id": 156, "tile": [14, 14], "px": [480, 480], "role": "wall"}
+    plug = {"type_id": 65, "px": [480 + 16 + 12, 480], "slack_px": 2}
+    parts = {"buildings": [pylon], "plugs": [plug], "stages": []}
+    answers.store(tmp_path, document | {"walls": [entry_with(document["walls"], "name", "protoss") | parts]})
+    assert both_readers.play(tmp_path, answers.snapshot_of(cinder), tmp_path) is None
+    both_readers.ask("build", 0)
+    orders, *_ = answers.frame(both_readers, [[1001, 156, pylon["px"], ""], [1002, 65, [540, 480], "i"]])
+    assert orders == ["1002 move 509,480"]

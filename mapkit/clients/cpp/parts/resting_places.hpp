@@ -4,7 +4,7 @@ namespace detail {
 class RestingPlaces {
 public:
     RestingPlaces(const Map& map, const Wall& wall)
-        : map_(&map), home_(kindOf(commandCenter).centerAt(wall.start)) {
+        : home(kindOf(commandCenter).centerAt(wall.start)), map_(&map) {
         std::vector<Position> busy;
         for (const Plug& plug : wall.plugs) busy.push_back(plug.position);
         for (std::size_t end = 1; end < wall.wayOut.size(); ++end) {
@@ -29,7 +29,7 @@ public:
 
     // The nearest one that is free now, and clear of those that are `taken`.
     Position nearest(Position to, const std::vector<Position>& taken = {}) const {
-        Position best = home_;
+        Position best = home;
         double least = never;
         for (const Position& place : places_) {
             if (straight(place, to) >= least || !isClearOf(place, taken) || map_->isUsed(tileOf(place)))
@@ -40,6 +40,8 @@ public:
         return best;
     }
 
+    Position home;  // the start
+
 private:
     static constexpr int reachTiles = 12;
 
@@ -48,7 +50,6 @@ private:
     }
 
     const Map* map_;
-    Position home_;
     std::vector<Position> places_;
 };
 }  // namespace detail

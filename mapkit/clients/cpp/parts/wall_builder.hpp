@@ -224,6 +224,14 @@ private:
         return !isThrough && passage.framesWithoutProgress(crew_.player.frame) < giveUpFrames;
     }
 
+    // A plug that has stepped aside may still stand in a traveller's way, and then goes further.
+    bool isJammed() const {
+        return std::any_of(travellers_.begin(), travellers_.end(), [&](const auto& entry) {
+            const std::optional<Trip>& passage = entry.second.passage;
+            return passage && passage->framesWithoutProgress(crew_.player.frame) > Crew::replanFrames;
+        });
+    }
+
     bool arePlugsAside() const {
         for (std::size_t index = 0; index < plugIds_.size(); ++index) {
             const UnitState* plug = crew_.unit(plugIds_[index]);
@@ -247,7 +255,7 @@ private:
             if (id < 0 && !next_ && builderId_ < 0) id = recruit(plug.type, plug.position);
             const UnitState* walker = crew_.unit(id);
             if (walker && crew_.wantsPlugsAside) {
-                taken.push_back(rest_.nearest(plug.position, taken));
+                taken.push_back(isJammed() ? rest_.home : rest_.nearest(plug.position, taken));
                 if (straight(walker->position, taken.back()) > arrivedWithin)
                     crew_.walk(*walker, taken.back());
             }
@@ -263,8 +271,24 @@ private:
         if (off <= plug.slack && walker.idle)
             crew_.give({WallOrder::Hold, walker.id});
         else
-            crew_.walk(walker, plug.position);
+            crew_.walk(walker, aimOf(plug));
         return false;
+    }
+
+    // The game stops a unit as soon as it touches a building that it would touch at its goal too.
+    // So a plug that is planned right against one is sent a pixel off, if its slack allows.
+    Position aimOf(const Plug& plug) const {
+        for (const int dy : {0, -1, 1}) {
+            for (const int dx : {0, -1, 1}) {
+                const Position aim(plug.position.x + dx, plug.position.y + dy);
+                const auto touches = [&](const UnitState& one) {
+                    return kindOf(one.type).isBuilding() &&
+                           boxOf(one).grown(1).overlaps(kindOf(plug.type).boxAt(aim));
+                };
+                if (plug.slack > 0 && !first(units(), touches)) return aim;
+            }
+        }
+        return plug.position;
     }
 
     const Map* map_;

@@ -8,8 +8,9 @@ import java.util.List;
 final class RestingPlaces {
     private static final int REACH_TILES = 12;
 
+    /** The start. */
+    final Pixel home;
     private final BWMap map;
-    private final Pixel home;
     private final List<Pixel> places = new ArrayList<>();
 
     RestingPlaces(BWMap map, Wall wall) {

@@ -311,6 +311,14 @@ public final class WallBuilder {
         return !isThrough && passage.framesWithoutProgress(crew.player.frame) < GIVE_UP_FRAMES;
     }
 
+    /** A plug that has stepped aside may still stand in a traveller's way, and then goes further. */
+    private boolean isJammed() {
+        return Lists.any(travellers.values(),
+                one
+                -> one.passage != null
+                        && one.passage.framesWithoutProgress(crew.player.frame) > Crew.REPLAN_FRAMES);
+    }
+
     private boolean arePlugsAside() {
         for (int index = 0; index < plugIds.size(); index++) {
             UnitState plug = crew.unit(plugIds.get(index));
@@ -341,7 +349,7 @@ public final class WallBuilder {
             }
             UnitState walker = crew.unit(plugIds.get(index));
             if (walker != null && crew.wantsPlugsAside) {
-                Pixel aside = rest.nearest(plug.position, taken);
+                Pixel aside = isJammed() ? rest.home : rest.nearest(plug.position, taken);
                 taken.add(aside);
                 if (walker.position.distanceTo(aside) > ARRIVED_WITHIN) {
                     crew.walk(walker, aside);
@@ -361,8 +369,27 @@ public final class WallBuilder {
         if (off <= plug.slack && walker.idle) {
             crew.give(WallOrder.of(WallOrder.Kind.Hold, walker.id, null));
         } else {
-            crew.walk(walker, plug.position);
+            crew.walk(walker, aimOf(plug));
         }
         return false;
+    }
+
+    /**
+     * The game stops a unit as soon as it touches a building that it would touch at its goal too.
+     * So a plug that is planned right against one is sent a pixel off, if its slack allows.
+     */
+    private Pixel aimOf(Plan.Plug plug) {
+        for (int dy : new int[] {0, -1, 1}) {
+            for (int dx : new int[] {0, -1, 1}) {
+                Pixel aim = new Pixel(plug.position.x + dx, plug.position.y + dy);
+                Box around = Kind.of(plug.type).boxAt(aim).grown(1);
+                if (plug.slack > 0
+                        && !Lists.any(crew.player.units,
+                                one -> one.kind().isBuilding() && one.box().overlaps(around))) {
+                    return aim;
+                }
+            }
+        }
+        return plug.position;
     }
 }
