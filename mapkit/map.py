@@ -123,13 +123,8 @@ class Map:
         It is analysed afresh, so its bases, areas and chokes have ids of their own. Neutrals keep theirs.
         """
         gone = arguments.neutral_ids(neutrals, self.neutrals)
-        return Map(
-            self._map_file,
-            self._tables,
-            self.file,
-            tuple(n for n in self.neutrals if n.id not in gone),
-            art=self._art,
-        )
+        left = tuple(neutral for neutral in self.neutrals if neutral.id not in gone)
+        return Map(self._map_file, self._tables, self.file, left, art=self._art)
 
     @cached_property
     def cleared(self) -> Map:
@@ -317,9 +312,6 @@ class Map:
         start = game_map.start_at(plan.start_tile)
         return planning.walls.check_wall(game_map.analysis, start, plan, arguments.attackers(against), slack)
 
-    def _chosen(self, start: StartName | None) -> tuple[Start, ...]:
-        return self.starts if start is None else (self.start_at(start),)
-
     def layouts(
         self,
         race: Race,
@@ -337,7 +329,7 @@ class Map:
         `vs` choose the wall, as for `walls`, and `wall=False` leaves it out.
         """
         game_map = self._cleared_if(cleared)
-        starts = game_map._chosen(start)
+        starts = game_map.starts if start is None else (game_map.start_at(start),)
         return planning.layout.plan_layouts(
             game_map.analysis,
             starts,

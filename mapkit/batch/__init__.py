@@ -16,7 +16,7 @@ from mapkit import arguments
 from mapkit.batch.checksum import with_checksum
 from mapkit.batch.folder import OutFolder
 from mapkit.batch.job import Job
-from mapkit.batch.named import make_named
+from mapkit.batch.named import Named, make_named
 from mapkit.batch.schedule import Outcome, Source, Task, run_jobs
 from mapkit.report import analyze as documents
 
@@ -59,13 +59,12 @@ def analyze(
 
     def source(path: str | os.PathLike[str]) -> Source:
         arguments.path(path, "each of maps")
-        return Source(os.fspath(path), partial(mapkit.load, path, tilesets=tilesets))
+        return os.fspath(path), partial(mapkit.load, path, tilesets=tilesets)
 
+    submit = executor.submit if executor else None
     outcomes = []
     with OutFolder(arguments.path(out_dir, "out_dir"), arguments.flag(afresh, "afresh")) as folder:
-        for outcome, _ in run_jobs(
-            map(source, maps), job, folder, executor.submit if executor else None, at_once
-        ):
+        for outcome, _ in run_jobs(map(source, maps), job, folder, submit, at_once):
             outcomes.append(outcome)
             if progress:
                 progress(outcome)

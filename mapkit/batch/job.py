@@ -65,7 +65,7 @@ class Job:
 
     def _product(self, game_map: Map) -> Product:
         about = game_map.facts.header
-        warnings = [*(game_map.warnings if analyze.needs_analysis(self.parts) else game_map.file_warnings)]
+        warnings = [*(game_map.warnings if set(self.parts) - {"info", "terrain"} else game_map.file_warnings)]
         reports: dict[analyze.Part, Any] = {}
         walls = None
         for part in self.parts:

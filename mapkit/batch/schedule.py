@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from mapkit.batch.folder import OutFolder
 from mapkit.batch.job import Job, Product
@@ -39,9 +38,8 @@ class Outcome:
     error: MapError | None = None
 
 
-class Source(NamedTuple):
-    path: str
-    load: Callable[[], Map]
+#: An input's path, and what reads it.
+Source = tuple[str, Callable[[], Map]]
 
 
 @dataclass(slots=True)
@@ -71,7 +69,7 @@ def run_jobs(
             has_room = len(scheduler.running) < _SUBMITTED * jobs and len(queue) < _UNREPORTED * jobs
             source = next(remaining, None) if has_room else None
             if source:
-                queue.append(scheduler.start(source, job))
+                queue.append(scheduler.start(*source, job))
             elif not queue:
                 return
             scheduler.collect(timeout=0 if source else _POLL_SECONDS)
@@ -92,15 +90,15 @@ class _Scheduler:
         # Of the inputs with one chk_hash the first is analysed, whichever worker would be quickest.
         self._firsts: dict[str, Task] = {}
 
-    def start(self, source: Source, job: Job) -> Task:
-        task = Task(source.path, job)
+    def start(self, path: str, load: Callable[[], Map], job: Job) -> Task:
+        task = Task(path, job)
         try:
-            game_map = source.load()
+            game_map = load()
             about = task.about = game_map.facts.header
             warnings = None
             if self._folder:
-                task.job, warnings = self._folder.job_for(source.path, about, job)
-            if analyze.needs_terrain(task.job.parts):
+                task.job, warnings = self._folder.job_for(path, about, job)
+            if set(task.job.parts) - {"info", "bases"}:
                 # This raises without tile tables, which lets a later copy that has them be analysed.
                 _ = game_map.terrain
             if self._folder and (first := self._firsts.setdefault(about.chk_hash, task)) is not task:

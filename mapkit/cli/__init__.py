@@ -26,7 +26,7 @@ COMMANDS = (
     "spots", "replay", "view", "guide", "analyze", "client", "schema", "tilesets",
 )  # fmt: skip
 # A subcommand is the function of its name in the module of its name, except for these.
-_MODULES = dict.fromkeys(("info", "bases", "chokes", "path", "features", "spots"), "queries")
+_MODULES = dict.fromkeys(("info", "bases", "chokes", "path", "features", "layout", "spots"), "queries")
 
 
 class _Terminated(BaseException):

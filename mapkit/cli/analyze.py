@@ -82,7 +82,7 @@ def analyze(
     if not job.parts:
         raise click.UsageError("--exclude leaves no part to work out")
     gallery = None if output.png is None else Gallery(output.png, inputs)
-    sources = (mapkit.batch.Source(file.path, partial(inputs.load, file)) for file in inputs.files)
+    sources = ((file.path, partial(inputs.load, file)) for file in inputs.files)
     # With --out-dir, the lines are only for a program that reads them.
     prints = out_dir is None or not (sys.stdout is None or is_terminal(sys.stdout))
     # The bar and the lines would garble each other on one terminal.

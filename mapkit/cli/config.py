@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 
 import click
 
-from mapkit.batch import make_named
+from mapkit.batch import Named, make_named
 from mapkit.cli.inputs import read_input
-from mapkit.cli.layout import layout
+from mapkit.cli.queries import layout
 from mapkit.cli.wall import wall
 from mapkit.errors import MapError, suggest
 from mapkit.formats import decode_text, fold_key, limits
@@ -28,7 +28,7 @@ _MOST_BYTES = 65_536
 _MOST_NAMES = 100
 
 
-def read_config(path: str) -> dict[str, dict[str, dict[str, Any]]]:
+def read_config(path: str) -> Named:
     """For "walls" and "layouts": each name's keyword arguments for the `Map` method of that name."""
     try:
         data = read_input(path, _MOST_BYTES)
@@ -46,12 +46,12 @@ class _Config:
     def __init__(self, text: str) -> None:
         self._lines = text.rstrip("\x1a").split("\n")
 
-    def requests(self) -> dict[str, dict[str, dict[str, Any]]]:
+    def requests(self) -> Named:
         try:
             document = tomllib.loads("\n".join(self._lines))
         except (ValueError, RecursionError) as error:
             raise MapError("bad_config", f"not TOML: {error}") from None
-        found: dict[str, dict[str, dict[str, Any]]] = {part: {} for part in _COMMANDS}
+        found: Named = {part: {} for part in _COMMANDS}
         for section, content in document.items():
             part = fold_key(section).removesuffix("s") + "s"
             if part not in _COMMANDS:

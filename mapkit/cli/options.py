@@ -4,15 +4,13 @@ What is wrong whatever the map is a usage error (exit 2) and is caught here. Wha
 as a point beyond its edge, is a `MapError` from the library (exit 1).
 """
 
-from __future__ import annotations
-
 import functools
 import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 from click.shell_completion import CompletionItem
@@ -23,13 +21,6 @@ from mapkit.cli.inputs import STDIN, Inputs, named_paths
 from mapkit.cli.outputs import is_terminal
 from mapkit.errors import MapError
 from mapkit.game import UNIT_TYPES, UnitType, unit_type
-
-if TYPE_CHECKING:
-    _ParamType = click.ParamType[Any]
-    _Choice = click.Choice[str]
-else:
-    _ParamType = click.ParamType  # It is not generic in the older clicks that mapkit supports.
-    _Choice = click.Choice
 
 Callback = Callable[..., None]
 Point = tuple[int, int]
@@ -64,7 +55,7 @@ class _AnyPath(click.Path):
         return str(value)
 
 
-class Parsed(_ParamType):
+class Parsed(click.ParamType):  # type: ignore[type-arg]  # It is not generic in older clicks.
     """What `parse` makes of the text. It refuses with `MapError` or `click.BadParameter`."""
 
     def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
@@ -90,7 +81,7 @@ def _start(text: str) -> Point | int:
     return _point(text, ", or an hour from 1 to 12")
 
 
-class _RaceChoice(_Choice):
+class _RaceChoice(click.Choice[str]):
     """Also takes a race's first letter."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:

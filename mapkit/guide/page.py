@@ -4,7 +4,6 @@ import hashlib
 import io
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,13 +47,8 @@ def page_key(game_map: Map, matchups: Sequence[Matchup]) -> str:
     """A digest of all that the page depends on."""
     # Looking through a copy keeps megabytes of art out of the map, which is yet to be sent to a worker.
     art = game_map.facts.art and replace(game_map.facts.art).found
-    inputs = game_map.facts.header, list(matchups), art and art.digest(), code_digest(), _template_sources()
+    inputs = game_map.facts.header, list(matchups), art and art.digest(), code_digest()
     return hashlib.sha256(ascii(inputs).encode()).hexdigest()
-
-
-@cache
-def _template_sources() -> list[bytes]:
-    return [path.read_bytes() for path in sorted(Path(__file__).with_name("templates").iterdir())]
 
 
 def make_page(game_map: Map, matchups: Sequence[Matchup]) -> Page:

@@ -11,14 +11,6 @@ from mapkit.planning.walls import Wall, further_bases, plan_wall, wall_request
 Matchup = tuple[Race, Race]
 
 _ALTERNATIVES = 2
-# The match-ups in which players put a cannon, sunken or bunker behind the wall as a matter of course.
-_WITH_DEFENSE = {
-    ("protoss", "zerg"),
-    ("terran", "zerg"),
-    ("zerg", "protoss"),
-    ("zerg", "terran"),
-    ("zerg", "zerg"),
-}
 
 
 class Plan(NamedTuple):
@@ -50,7 +42,8 @@ def starts_by_clock(game_map: Map) -> dict[str, Start]:
 
 def plan_start(game_map: Map, matchup: Matchup, start: Start) -> Plan:
     def wall(base: Base | None = None, **options: Any) -> Wall:
-        defenses = 1 if matchup in _WITH_DEFENSE and base is None else None
+        # Where a zerg plays, a cannon, sunken or bunker goes behind the wall as a matter of course.
+        defenses = 1 if "zerg" in matchup and base is None else None
         request = wall_request(matchup[0], vs=matchup[1], defenses=defenses, base=base and base.id, **options)
         return plan_wall(game_map.analysis, request, start, base, brief=True)
 

@@ -72,15 +72,3 @@ def with_needed_parts(names: Iterable[str]) -> tuple[Part, ...]:
     """The parts named, and those whose ids they refer to."""
     parts = ordered_parts(names)
     return ordered_parts([*parts, *(needed for part in parts for needed in _NEEDS.get(part, ()))])
-
-
-def command_of(part: Part) -> str:
-    return {"walls": "wall", "layouts": "layout"}.get(part, part)
-
-
-def needs_terrain(parts: Iterable[Part]) -> bool:
-    return not {"info", "bases"}.issuperset(parts)
-
-
-def needs_analysis(parts: Iterable[Part]) -> bool:
-    return not {"info", "terrain"}.issuperset(parts)

@@ -87,32 +87,21 @@ def report(analysis: MapAnalysis, avoid: Sequence[Tile] = ()) -> Report:
     for x, y in avoid:
         if not (0 <= x < width and 0 <= y < height):
             raise MapError("off_map", f"--avoid {x},{y} is off the map, which is {width}x{height} tiles")
-    tables = _tables(analysis)
-    return Report(
-        resources_only=not analysis.terrain_known,
-        bases=tuple(_entry(analysis, base, avoid) for base in analysis.bases),
-        starts=analysis.starts,
-        distances=tables,
-        rush_distances=tuple(_rush(one, other, tables) for one, other in combinations(analysis.starts, 2)),
+    distances, count = analysis.distances, len(analysis.bases)
+    ground, air = distances.ground_px, distances.air_px
+    chokes: list[list[ChokeIds]] = [[()] * count for _ in range(count)]
+    for one, other in combinations(range(count), 2):
+        there = chokes[one][other] = distances.chokes(one, other)
+        chokes[other][one] = there and there[::-1]
+    rush = tuple(
+        RushDistance(a.tile, b.tile, ground[a.base][b.base], air[a.base][b.base], chokes[a.base][b.base])
+        for a, b in combinations(analysis.starts, 2)
     )
+    bases = tuple(_entry(analysis, base, avoid) for base in analysis.bases)
+    tables = DistanceTables(ground, air, tuple(map(tuple, chokes)))
+    return Report(not analysis.terrain_known, bases, analysis.starts, tables, rush)
 
 
 def _entry(analysis: MapAnalysis, base: Base, avoid: Sequence[Tile]) -> BaseEntry:
     avoided = any(COMMAND_CENTER.footprint_at(base.tile).contains(tile.center) for tile in avoid)
     return BaseEntry(base, avoided, other_sites(analysis, base.id, avoid))
-
-
-def _tables(analysis: MapAnalysis) -> DistanceTables:
-    distances, count = analysis.distances, len(analysis.bases)
-    chokes: list[list[ChokeIds]] = [[()] * count for _ in range(count)]
-    for one, other in combinations(range(count), 2):
-        there = chokes[one][other] = distances.chokes(one, other)
-        chokes[other][one] = there and there[::-1]
-    return DistanceTables(distances.ground_px, distances.air_px, tuple(map(tuple, chokes)))
-
-
-def _rush(one: Start, other: Start, tables: DistanceTables) -> RushDistance:
-    i, j = one.base, other.base
-    return RushDistance(
-        one.tile, other.tile, tables.ground_px[i][j], tables.air_px[i][j], tables.chokes[i][j]
-    )

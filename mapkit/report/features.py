@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mapkit.analysis import Balance, Symmetry, Wealth
+from mapkit.analysis import Balance, Symmetry
 from mapkit.analysis.features import Feature, model
 from mapkit.game import UnitType
 from mapkit.report.text import cell, columns, tally
@@ -17,22 +17,17 @@ class Report:
     def table(self) -> str:
         rows = [(feature.kind, feature.px, summary(feature)) for feature in self.features]
         features = columns(["feature", "px", "what"], rows) if rows else "no special features"
-        balance = columns(
-            ["start", "tiles", "buildable", "main", "natural", "entrances px", "natural px", "enemies px"],
-            (
-                (
-                    share.start_tile,
-                    share.main_tiles,
-                    share.buildable_tiles,
-                    _wealth(share.main_resources),
-                    _wealth(share.natural_resources),
-                    share.main_entrances_px,
-                    share.natural_px,
-                    share.enemies_px,
-                )
-                for share in self.balance
-            ),
-        )
+        headings = [
+            "start",
+            "tiles",
+            "buildable",
+            "main",
+            "natural",
+            "entrances px",
+            "natural px",
+            "enemies px",
+        ]
+        balance = columns(headings, map(_row, self.balance))
         return "\n\n".join([features, f"symmetry: {symmetry_summary(self.symmetry)}", balance])
 
 
@@ -74,5 +69,9 @@ def _name(unit: UnitType | None) -> str:
     return unit.short_name if unit else "nothing"
 
 
-def _wealth(wealth: Wealth | None) -> str | None:
-    return f"{wealth.minerals}+{wealth.gas}" if wealth else None
+def _row(share: Balance) -> list[object]:
+    wealth = (
+        each and f"{each.minerals}+{each.gas}" for each in (share.main_resources, share.natural_resources)
+    )
+    lengths = share.main_entrances_px, share.natural_px, share.enemies_px
+    return [share.start_tile, share.main_tiles, share.buildable_tiles, *wealth, *lengths]

@@ -12,7 +12,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from mapkit.game import Box, Pixel, Tile, UnitType
-from mapkit.report.analyze import PARTS, Checksum, Contents, Index, Receipt, command_of
+from mapkit.report.analyze import PARTS, Checksum, Contents, Index, Receipt
 from mapkit.report.encode import is_record, members
 from mapkit.report.header import Failure, Header
 from mapkit.report.named import NamedLayout, NamedWall
@@ -69,7 +69,7 @@ class _Builder:
             return self._object(_report_of(name))
         if name == "analyze":
             whole = self._object(Header, Contents)
-            optional = self._object(*(_report_of(command_of(part)) for part in PARTS), Checksum, Receipt)
+            optional = self._object(*map(_report_of, PARTS), Checksum, Receipt)
             for key, item in (("walls", NamedWall), ("layouts", NamedLayout)):
                 listed = optional["properties"][key]
                 listed["items"] = {"anyOf": [listed["items"], self.of(item)]}
@@ -115,8 +115,6 @@ class _Builder:
             return {"description": "BWAPI's name, such as Terran_Barracks", "type": "string"}
         if kind in _COORDINATES:
             return {"description": _COORDINATES[kind], **self._fixed_list([int] * len(kind._fields))}
-        if not is_record(kind):
-            raise TypeError(f"{kind} has no JSON form")
         return self._object(kind)
 
     def _object(self, *kinds: Any) -> Schema:
@@ -151,5 +149,7 @@ def _field_comments(kind: Any) -> dict[str, str]:
     return {name: text for name, text in texts.items() if text}
 
 
-def _report_of(command: str) -> Any:
-    return import_module(f"mapkit.report.{'wall' if command == 'check' else command}").Report
+def _report_of(name: str) -> Any:
+    """The report of a command, or of a part of `analyze`."""
+    module = {"check": "wall", "walls": "wall", "layouts": "layout"}.get(name, name)
+    return import_module(f"mapkit.report.{module}").Report

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from mapkit.planning.spots import ChokeSpots, Spots
-from mapkit.report.text import cell, columns
+from mapkit.planning.spots import ChokeSpots, Spots, StartSpots
+from mapkit.report.text import columns
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +25,7 @@ class Report:
         )
         starts = columns(
             ["start", "scout order", "proxy sites", "overlord watches"],
-            [
-                (
-                    start.start_tile,
-                    " ".join(map(cell, start.scout_order)) or None,
-                    " ".join(cell(site.tile) for site in start.proxy_sites) or None,
-                    " ".join(spot.watches for spot in start.overlord_spots) or None,
-                )
-                for start in spots.starts
-            ],
+            map(_scouting, spots.starts),
         )
         # The starts' bases come first among the bases.
         pools = [*enumerate(start.slots for start in spots.starts), *((b.base, b.slots) for b in spots.bases)]
@@ -46,6 +38,11 @@ class Report:
             ],
         )
         return "\n\n".join([bases, chokes, starts, slots])
+
+
+def _scouting(start: StartSpots) -> list[object]:
+    proxies, watched = [site.tile for site in start.proxy_sites], [s.watches for s in start.overlord_spots]
+    return [start.start_tile, start.scout_order, proxies, watched]
 
 
 def _blockers(choke: ChokeSpots) -> str | None:

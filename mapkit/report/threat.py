@@ -8,8 +8,6 @@ from mapkit.game import Pixel, UnitType
 from mapkit.planning.threat import Contour, Threat
 from mapkit.report.text import cell
 
-Point = tuple[int, int]
-
 
 @dataclass(frozen=True, slots=True)
 class Danger:
@@ -41,19 +39,16 @@ class Report:
 
 
 def report(
-    threat: Threat, levels: Iterable[float], start: Point | None, end: Point | None, caution: float
+    threat: Threat, levels: Iterable[float], start: Pixel | None, end: Pixel | None, caution: float
 ) -> tuple[Report, tuple[Notice, ...]]:
     """The report, and a warning for each thing that was asked for and does not exist."""
     safe = threat.nearest_safe(start) if start else None
     route = threat.route(start, end, caution=caution) if start and end else None
-    warnings = []
+    name, warnings = threat.unit.name, []
     if start and not safe:
-        warnings.append(
-            Notice("no_safe_spot", f"{threat.unit.name} can reach no safe spot from {start[0]},{start[1]}")
-        )
+        warnings.append(Notice("no_safe_spot", f"{name} can reach no safe spot from {cell(start)}"))
     if start and end and not route:
-        between = f"from {start[0]},{start[1]} to {end[0]},{end[1]}"
-        warnings.append(Notice("no_route", f"{threat.unit.name} has no way {between}"))
+        warnings.append(Notice("no_route", f"{name} has no way from {cell(start)} to {cell(end)}"))
     danger = Danger(
         unit=threat.unit,
         seconds=threat.seconds,

@@ -65,9 +65,7 @@ def paint_terrain(terrain: Terrain, window: Box, size: tuple[int, int]) -> Image
     shade[:-2][ground[:-2] != ground[2:]] = shade[:, :-2][ground[:, :-2] != ground[:, 2:]] = _EDGE_SHADE
     if close:
         for axis, start, view in ((0, window.left, shade.T), (1, window.top, shade)):
-            lines = (
-                np.arange(-start % TILE_PX, edges[axis + 2] - edges[axis], TILE_PX) * tile_size
-            ) / TILE_PX
+            lines = np.arange(-start % TILE_PX, edges[axis + 2] - edges[axis], TILE_PX) * tile_size / TILE_PX
             view[np.minimum(lines.round().astype(int), size[axis] - 1)] = 48
     image.paste(style.PAPER, mask=Image.fromarray(shade))
     return image

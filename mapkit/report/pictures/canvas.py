@@ -81,10 +81,9 @@ class Canvas:
         self._labels: list[Label] = []
         self._marks: list[Rect] = []
         if self.art:
-            for x in range(0, large[0], TILE_PX * OVERSAMPLING):
-                self._pen.rectangle((x, 0, x + OVERSAMPLING - 1, large[1]), _GRID)
-            for y in range(0, large[1], TILE_PX * OVERSAMPLING):
-                self._pen.rectangle((0, y, large[0], y + OVERSAMPLING - 1), _GRID)
+            for at in range(0, max(large), TILE_PX * OVERSAMPLING):
+                self._pen.rectangle((at, 0, at + OVERSAMPLING - 1, tall), _GRID)
+                self._pen.rectangle((0, at, wide, at + OVERSAMPLING - 1), _GRID)
 
     def copy(self) -> Canvas:
         """Another canvas that starts as this one is now, which saves painting the terrain again."""
@@ -281,6 +280,4 @@ def _dashes(path: Sequence[Point]) -> Iterator[list[Point]]:
     xs, ys = zip(*path, strict=True)
     for start in np.arange(0, walked[-1], _DASH + _SPACE):
         stops = [start, *walked[(walked > start) & (walked < start + _DASH)], start + _DASH]
-        yield list(
-            zip(np.interp(stops, walked, xs).tolist(), np.interp(stops, walked, ys).tolist(), strict=True)
-        )
+        yield [(float(np.interp(stop, walked, xs)), float(np.interp(stop, walked, ys))) for stop in stops]

@@ -47,9 +47,8 @@ def draw_labels(
             pen.line([_nearest_in(rect, end), end], style.faded(label.color, 0.9), OVERSAMPLING)
     for label, rect in placed:
         pen.rounded_rectangle(rect, _PADDING, style.faded(style.PAPER, 0.82))
-        for row, line in enumerate(label.text.split("\n")):
-            y = rect[1] + _PADDING / 2 + (row + 0.5) * (label.size + 2) * OVERSAMPLING
-            pen.text((_middle(rect)[0], y), line, label.color, style.font(label.size * OVERSAMPLING), "mm")
+        font = style.font(label.size * OVERSAMPLING)
+        pen.text(_middle(rect), label.text, label.color, font, "mm", 2 * OVERSAMPLING, "center")
 
 
 def _best_place(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -31,6 +30,7 @@ _STATUS_COLORS = {
     "none": style.ORANGE,
     "partial": style.YELLOW,
 }
+_SPOKEN = {name: spoken(kind) for kind in UNIT_TYPES for name in (kind.name, kind.short_name)}
 _ENEMY_GROUND = (235, 50, 60)
 _LEAST_LETTERING = 9
 # The strips that carry the tile numbers, in picture pixels, and the least distance between two numbers.
@@ -214,12 +214,9 @@ def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
     )
     (x, y), half = gap.px, gap.width_px / 2
     if gap.limits == "corner":
-        wide, tall = (max(side, 1) for side in gap.span_px)
-        left, top = x - wide // 2, y - tall // 2
-        canvas.box(
-            Box(left, top, left + wide - 1, top + tall - 1), fill=style.faded(color, 0.35), outline=color
-        )
-        text = f"{max(gap.span_px[0], 0)} x {max(gap.span_px[1], 0)} px"
+        wide, tall = (max(side, 0) for side in gap.span_px)
+        canvas.box(Box.at(gap.px).grown(wide // 2, tall // 2), fill=style.faded(color, 0.35), outline=color)
+        text = f"{wide} x {tall} px"
     else:
         across, down = (1, 0) if gap.limits == "width" else (0, 1)
         ends = [(x + sign * half * across, y + sign * half * down) for sign in (-1, 1)]
@@ -276,15 +273,8 @@ def _notes(wall: Wall) -> list[str]:
 
 def sentence(note: str) -> str:
     """A message with a capital, a full stop, and the types in it as players say them."""
-    note = re.sub(
-        r"\w+_\w+", lambda word: _spoken_by_name().get(word[0], word[0].replace("_", " ")), note.strip()
-    )
+    note = re.sub(r"\w+_\w+", lambda word: _SPOKEN.get(word[0], word[0].replace("_", " ")), note.strip())
     return f"{note[:1].upper()}{note[1:].rstrip('.')}."
-
-
-@cache
-def _spoken_by_name() -> dict[str, str]:
-    return {name: spoken(kind) for kind in UNIT_TYPES for name in (kind.name, kind.short_name)}
 
 
 def _listed(kinds: Iterable[UnitType]) -> str:
