@@ -9,7 +9,7 @@ from mapkit.errors import MapError
 from mapkit.files import read_limited
 from mapkit.formats import limits
 from mapkit.formats.mpq import MAGIC, Archive, find_archive
-from mapkit.formats.replay import is_replay, scenario_of_replay
+from mapkit.formats.replay import ReplayBlocks, is_replay
 from mapkit.formats.scenario import Scenario, read_scenario
 from mapkit.formats.sections import KNOWN_TAGS
 from mapkit.formats.snapshot import SnapshotGrids, is_snapshot, read_snapshot
@@ -61,7 +61,7 @@ def read_map(data: bytes) -> MapFile:
 
 
 def _read_replay(data: bytes) -> MapFile:
-    chk, warnings = scenario_of_replay(data)
+    chk, warnings = ReplayBlocks(data).scenario.verified("map")
     scenario = read_scenario(chk)
     scenario = replace(scenario, warnings=scenario.warnings + warnings)
     return MapFile(scenario, None, _sha1(chk), None, replay=data)

@@ -1,18 +1,13 @@
 """MPQ archives, read as leniently as the game reads them: map protectors break whatever it ignores."""
 
-from __future__ import annotations
-
 import struct
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from mmap import mmap
 
 from mapkit.formats import limits
-from mapkit.formats.compression import explode_all, inflate
+from mapkit.formats.compression import explode, inflate
 from mapkit.formats.limits import cut_short, damaged
-from mapkit.formats.mpq_cipher import MASK, Hash, decrypt, decrypt_sectors, hash_name
-
-if TYPE_CHECKING:
-    from mmap import mmap
+from mapkit.formats.mpq_cipher import MASK, Hash, decrypt, hash_name
 
 MAGIC = b"MPQ\x1a"
 _HEADER = struct.Struct("<4sIIHBxiiII")
@@ -22,10 +17,10 @@ _INDEX_MASK = 0x0FFFFFFF
 _EMPTY, _DELETED = 0xFFFFFFFF, 0xFFFFFFFE
 _ENGLISH, _NEUTRAL = 0x409, 0
 _IMPLODED, _COMPRESSED, _ENCRYPTED, _ADJUSTED_KEY = 0x100, 0x200, 0x10000, 0x20000
-_IMPLODE_METHOD, _ZLIB_METHOD = b"\x08", b"\x02"
+_METHODS = {b"\x08": explode, b"\x02": inflate}
 
 
-def find_archive(data: bytes | mmap) -> Archive | None:
+def find_archive(data: bytes | mmap) -> "Archive | None":
     """The archive in `data`, whose header may follow other bytes."""
     for start in range(0, len(data) - _HEADER.size + 1, _HEADER_STEP):
         if data[start : start + 4] == MAGIC and _HEADER.unpack_from(data, start)[1] >= _HEADER.size:
@@ -68,13 +63,13 @@ class Archive:
         key = hash_name(base_name, Hash.KEY) if flags & _ENCRYPTED else None
         if key is not None and flags & _ADJUSTED_KEY:
             key = (key + offset) & MASK ^ size
-        spans = self._sector_spans(offset, size, flags, key)
-        sizes = [min(self._sector_bytes, size - done) for done in range(0, size, self._sector_bytes)]
-        sectors = [
-            self._bytes(offset + begin, min(end - begin, wanted))
-            for (begin, end), wanted in zip(spans, sizes, strict=True)
-        ]
-        return _unpack(sectors if key is None else decrypt_sectors(sectors, key), sizes, flags)
+        sectors = []
+        for number, (begin, end) in enumerate(self._sector_spans(offset, size, flags, key)):
+            wanted = min(self._sector_bytes, size - number * self._sector_bytes)
+            sector = self._bytes(offset + begin, min(end - begin, wanted))
+            sector = sector if key is None else decrypt(sector, key + number)
+            sectors.append(_unpack(sector, wanted, flags).ljust(wanted, b"\0"))
+        return b"".join(sectors)
 
     def _table(self, name: str, offset: int, count: int) -> bytes:
         """As many whole entries as the file holds."""
@@ -122,21 +117,12 @@ class Archive:
         return self._data[begin : begin + count]
 
 
-def _unpack(sectors: list[bytes], sizes: list[int], flags: int) -> bytes:
-    """Join the sectors. One that is shorter than its size is compressed, and is padded if it stays short."""
-    unpacked = dict(enumerate(sectors))
-    imploded = {}
-    for number, (sector, size) in enumerate(zip(sectors, sizes, strict=True)):
-        if len(sector) == size:
-            continue
-        if flags & _IMPLODED:
-            imploded[number] = sector
-        elif sector.startswith(_IMPLODE_METHOD):
-            imploded[number] = sector[1:]
-        elif sector.startswith(_ZLIB_METHOD):
-            unpacked[number] = inflate(sector[1:], size)
-        else:
-            raise damaged("a sector is packed by an unknown method")
-    exploded = explode_all(list(imploded.values()), [sizes[number] for number in imploded])
-    unpacked.update(zip(imploded, exploded, strict=True))
-    return b"".join(unpacked[number].ljust(size, b"\0") for number, size in enumerate(sizes))
+def _unpack(sector: bytes, size: int, flags: int) -> bytes:
+    """A sector that is shorter than its size is compressed. It may still be short afterwards."""
+    if len(sector) == size:
+        return sector
+    if flags & _IMPLODED:
+        return explode(sector, size)
+    if sector[:1] not in _METHODS:
+        raise damaged("a sector is packed by an unknown method")
+    return _METHODS[sector[:1]](sector[1:], size)

@@ -2,8 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import replace
 
 from mapkit.errors import Notice
 from mapkit.formats import limits
@@ -20,67 +19,52 @@ _HAS_HIT_POINTS, _HAS_AMOUNT = 0x02, 0x10
 _BURROWED, _LIFTED, _HALLUCINATED, _INVINCIBLE = 0x02, 0x04, 0x08, 0x10
 # The zergling, hydralisk, drone, defiler, infested terran, lurker and their heroes.
 _CAN_BURROW = (37, 38, 41, 46, 50, 52, 53, 54, 103)
-_SPIDER_MINE = 13
+_SPIDER_MINE = 13  # It burrows by itself.
 _PICTURE_ONLY, _DISABLED = 0x1000, 0x8000
 # The force of each slot, the four forces' names, and their flags.
 _FORCES = struct.Struct("<8s8x4s")
 _RANDOM_START = 0x01
 
 
-class _Record(NamedTuple):
-    type_id: int
-    x: int
-    y: int
-    amount: int
-    states: int
-    disabled: bool
-    owner: int
-    hit_points_percent: int = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Placed:
-    start_markers: tuple[StartMarker, ...]
-    start_by_slot: Mapping[int, Tile]
-    neutrals: tuple[Neutral, ...]
-    warnings: tuple[Notice, ...]
-    doodads: tuple[tuple[int, Pixel], ...]
-
-
-def read_placed(sections: Sections, size_tiles: tuple[int, int]) -> Placed:
-    """Neutrals are ordered by type, x and y, so their ids do not depend on the order of the records."""
-    slots = overlaid(sections[b"OWNR"], PLAYER_SLOTS)
+def placed_objects(sections: Sections) -> list[Neutral]:
+    """Every unit that the scenario names, whoever owns it. None has its id yet."""
     units, sprites = sections.get(b"UNIT", []), sections.get(b"THG2", [])
-    count = sum(len(body) // _UNIT.size for body in units) + sum(
-        len(body) // _SPRITE.size for body in sprites
-    )
+    count = sum(map(len, units)) // _UNIT.size + sum(map(len, sprites)) // _SPRITE.size
     limits.check(count, limits.OBJECT_RECORDS, "object records")
-    records = [*_sprite_records(sprites), *_unit_records(units)]
+    return [*_sprites(sprites), *_units(units)]
+
+
+def melee_neutrals(
+    objects: list[Neutral], slots: bytes, size_tiles: tuple[int, int]
+) -> tuple[tuple[Neutral, ...], tuple[Notice, ...]]:
+    """Those of `objects` that every melee game has, and warnings. `slots` says who may play each slot."""
     bounds = Box(0, 0, size_tiles[0] * TILE_PX - 1, size_tiles[1] * TILE_PX - 1)
-    possible = [record for record in records if _can_be_created(record, slots, bounds)]
-    created = sorted(record for record in possible if not _needs_player(record, slots))
+    possible = [each for each in objects if _can_be_created(each, slots, bounds)]
+    created = [each for each in possible if each.owner >= PLAYER_SLOTS or slots[each.owner] not in _DEALT]
     limits.check(len(created), limits.NEUTRALS, "neutral objects")
-    neutrals = tuple(_neutral(number, record) for number, record in enumerate(created))
-    start_by_slot = {
-        record.owner: Pixel(record.x - 64, record.y - 48).tile
-        for record in records
-        if record.type_id == START_MARKER and record.owner < PLAYER_SLOTS
-    }
-    markers, warnings = markers_on_map(_dealt_markers(start_by_slot, slots, sections), size_tiles)
+    warnings: tuple[Notice, ...] = ()
     if left_out := len(possible) - len(created):
         message = (
             f"{left_out} resource(s) are left out because they exist only when somebody plays their slot"
         )
         warnings += (Notice("player_resources", message),)
-    if disabled := sum(neutral.disabled for neutral in neutrals):
+    if disabled := sum(neutral.disabled for neutral in created):
         message = (
             f"{disabled} neutral object(s) are marked as disabled, and are not counted on to block a way"
         )
         warnings += (Notice("disabled_neutrals", message),)
-    doodads = tuple(
-        (sprite, Pixel(x, y)) for sprite, x, y, _, flags in _unpack(_SPRITE, sprites) if flags & _PICTURE_ONLY
-    )
-    return Placed(markers, start_by_slot, neutrals, warnings, doodads)
+    return numbered(created), warnings
+
+
+def numbered(neutrals: list[Neutral]) -> tuple[Neutral, ...]:
+    """Ordered by type, x and y, so that their ids do not depend on the order of the records."""
+    ordered = sorted(neutrals, key=lambda n: (n.type.id, n.px, n.amount, n.temporary, n.disabled, n.owner))
+    return tuple(replace(neutral, id=number) for number, neutral in enumerate(ordered))
+
+
+def doodads(sections: Sections) -> tuple[tuple[int, Pixel], ...]:
+    records = _unpack(_SPRITE, sections.get(b"THG2", []))
+    return tuple((sprite, Pixel(x, y)) for sprite, x, y, _, flags in records if flags & _PICTURE_ONLY)
 
 
 def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[int, ...]]:
@@ -88,55 +72,48 @@ def _unpack(layout: struct.Struct, bodies: list[memoryview]) -> Iterator[tuple[i
         yield from layout.iter_unpack(body[: len(body) - len(body) % layout.size])
 
 
-def _unit_records(bodies: list[memoryview]) -> Iterator[_Record]:
+def _units(bodies: list[memoryview]) -> Iterator[Neutral]:
     for x, y, type_id, valid_states, valid_fields, owner, percent, amount, states in _unpack(_UNIT, bodies):
-        amount = amount if valid_fields & _HAS_AMOUNT else 0
-        percent = min(percent, 100) if valid_fields & _HAS_HIT_POINTS else 100
-        yield _Record(type_id, x, y, amount, valid_states & states, False, owner, percent)
+        if type_id < len(UNIT_TYPES):
+            kind, states = UNIT_TYPES[type_id], states & valid_states
+            yield Neutral(
+                id=0,
+                type=kind,
+                px=Pixel(x, y),
+                amount=amount if valid_fields & _HAS_AMOUNT and kind.is_resource else 0,
+                temporary=bool(states & _HALLUCINATED),
+                hit_points_percent=min(percent, 100) if valid_fields & _HAS_HIT_POINTS else 100,
+                burrowed=bool(states & _BURROWED and type_id in _CAN_BURROW) or type_id == _SPIDER_MINE,
+                lifted=bool(states & _LIFTED and kind.lifts),
+                invincible=bool(states & _INVINCIBLE),
+                owner=owner,
+            )
 
 
-def _sprite_records(bodies: list[memoryview]) -> Iterator[_Record]:
+def _sprites(bodies: list[memoryview]) -> Iterator[Neutral]:
     for type_id, x, y, owner, flags in _unpack(_SPRITE, bodies):
-        is_neutral = owner == NEUTRAL_PLAYER or type_id in DOORS
-        if is_neutral and not flags & _PICTURE_ONLY and type_id != START_MARKER:
-            yield _Record(type_id, x, y, 0, 0, bool(flags & _DISABLED), NEUTRAL_PLAYER)
+        is_unit = not flags & _PICTURE_ONLY and type_id < len(UNIT_TYPES)
+        if is_unit and (owner == NEUTRAL_PLAYER or type_id in DOORS):
+            disabled, burrowed = bool(flags & _DISABLED), type_id == _SPIDER_MINE
+            yield Neutral(0, UNIT_TYPES[type_id], Pixel(x, y), disabled=disabled, burrowed=burrowed)
 
 
-def _can_be_created(record: _Record, slots: bytes, bounds: Box) -> bool:
-    if record.type_id >= len(UNIT_TYPES) or record.type_id == START_MARKER or record.owner > NEUTRAL_PLAYER:
+def _can_be_created(unit: Neutral, slots: bytes, bounds: Box) -> bool:
+    kind = unit.type
+    if kind.id == START_MARKER or kind.is_critter or unit.owner > NEUTRAL_PLAYER:
         return False
-    kind = UNIT_TYPES[record.type_id]
-    if kind.is_critter or not (record.owner == NEUTRAL_PLAYER or kind.is_mineral or kind.is_geyser):
+    if unit.owner < PLAYER_SLOTS and slots[unit.owner] not in _DEALT + _ALWAYS_PRESENT:
         return False
-    if record.owner < PLAYER_SLOTS and slots[record.owner] not in _DEALT + _ALWAYS_PRESENT:
-        return False
-    box = kind.box_at(Pixel(record.x, record.y))
-    return box.clipped(bounds) == box
+    is_kept = unit.owner == NEUTRAL_PLAYER or kind.is_mineral or kind.is_geyser
+    return is_kept and unit.box.clipped(bounds) == unit.box
 
 
-def _needs_player(record: _Record, slots: bytes) -> bool:
-    return record.owner < PLAYER_SLOTS and slots[record.owner] in _DEALT
+def starts_by_slot(objects: list[Neutral]) -> dict[int, Tile]:
+    markers = (each for each in objects if each.type.id == START_MARKER and each.owner < PLAYER_SLOTS)
+    return {marker.owner: Pixel(marker.px.x - 64, marker.px.y - 48).tile for marker in markers}
 
 
-def _neutral(number: int, record: _Record) -> Neutral:
-    kind = UNIT_TYPES[record.type_id]
-    return Neutral(
-        id=number,
-        type=kind,
-        px=Pixel(record.x, record.y),
-        amount=record.amount if kind.is_resource else 0,
-        temporary=bool(record.states & _HALLUCINATED),
-        disabled=record.disabled,
-        hit_points_percent=record.hit_points_percent,
-        # A spider mine burrows by itself.
-        burrowed=bool(record.states & _BURROWED and kind.id in _CAN_BURROW) or kind.id == _SPIDER_MINE,
-        lifted=bool(record.states & _LIFTED and kind.lifts),
-        invincible=bool(record.states & _INVINCIBLE),
-        owner=record.owner,
-    )
-
-
-def _dealt_markers(start_by_slot: Mapping[int, Tile], slots: bytes, sections: Sections) -> list[StartMarker]:
+def dealt_markers(start_by_slot: Mapping[int, Tile], slots: bytes, sections: Sections) -> list[StartMarker]:
     forces, flags = _FORCES.unpack(overlaid(sections.get(b"FORC", []), _FORCES.size))
     random_forces = [force for force, bits in enumerate(flags) if bits & _RANDOM_START]
     return [

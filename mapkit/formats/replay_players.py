@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mapkit.errors import Notice
 from mapkit.formats import limits
-from mapkit.formats.replay import header_and_commands, long_names
+from mapkit.formats.replay import COMMAND_BYTES, ReplayBlocks
 from mapkit.formats.replay_commands import Commands, Order
 from mapkit.formats.text import clean_text
 from mapkit.game import Race
@@ -67,8 +67,11 @@ def _slots_in_use(header: bytes) -> dict[int, _Slot]:
 
 
 def read_recording(data: bytes) -> Recording:
-    header, stream, warnings = header_and_commands(data)
-    slots, names = _slots_in_use(header), long_names(data)
+    blocks = ReplayBlocks(data)
+    limits.check(blocks.commands.size, COMMAND_BYTES, "bytes of commands")
+    header, bad_header = blocks.header.verified("list of players")
+    stream, bad_stream = blocks.commands.verified("list of commands")
+    slots, warnings = _slots_in_use(header), bad_header + bad_stream
     commands = Commands(stream, (slot.id for slot in slots.values() if slot.controller == _HUMAN))
     if commands.unread:
         message = (
@@ -91,7 +94,7 @@ def read_recording(data: bytes) -> Recording:
     players = tuple(
         RecordedPlayer(
             slot=number,
-            name=clean_text(names.get(number) or slot.name.partition(b"\0")[0]),
+            name=clean_text(blocks.long_names[number].partition(b"\0")[0] or slot.name.partition(b"\0")[0]),
             race=_RACES[slot.race],
             allies=allies(slot),
             computer=slot.controller == _COMPUTER,

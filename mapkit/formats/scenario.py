@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.errors import MapError, Notice
-from mapkit.formats import limits
-from mapkit.formats.placed import read_placed
+from mapkit.formats import limits, placed
 from mapkit.formats.sections import Sections, overlaid, split_sections
 from mapkit.formats.text import name_and_description
 from mapkit.formats.tile_tables import TILESETS
@@ -54,22 +53,25 @@ def read_scenario(data: bytes, *, bare: bool = False) -> Scenario:
         if tag not in sections:
             raise limits.cut_short(f"the scenario has no {tag.decode().strip()} section")
     doubts = _signs_of_a_cut(sections, unfinished) if bare else ()
-    width, height = struct.unpack("<HH", overlaid(sections[b"DIM "], 4))
+    size = width, height = struct.unpack("<HH", overlaid(sections[b"DIM "], 4))
     check_size(width, height)
     tile_ids = np.frombuffer(overlaid(sections[b"MTXM"], 2 * width * height), "<u2").reshape(height, width)
     name, description = name_and_description(sections)
-    placed = read_placed(sections, (width, height))
+    objects, slots = placed.placed_objects(sections), overlaid(sections[b"OWNR"], placed.PLAYER_SLOTS)
+    neutrals, neutral_warnings = placed.melee_neutrals(objects, slots, size)
+    start_by_slot = placed.starts_by_slot(objects)
+    markers, warnings = placed.markers_on_map(placed.dealt_markers(start_by_slot, slots, sections), size)
     return Scenario(
         name=name,
         description=description,
-        size_tiles=(width, height),
+        size_tiles=size,
         tileset=TILESETS[overlaid(sections[b"ERA "], 1)[0] & 7],
         tile_ids=tile_ids,
-        start_markers=placed.start_markers,
-        start_by_slot=placed.start_by_slot,
-        neutrals=placed.neutrals,
-        warnings=placed.warnings + doubts,
-        doodads=placed.doodads,
+        start_markers=markers,
+        start_by_slot=start_by_slot,
+        neutrals=neutrals,
+        warnings=warnings + neutral_warnings + doubts,
+        doodads=placed.doodads(sections),
     )
 
 

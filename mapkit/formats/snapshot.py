@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from mapkit.errors import MapError, Notice
 from mapkit.formats import limits
-from mapkit.formats.placed import DOORS, PLAYER_SLOTS, START_MARKER, markers_on_map
+from mapkit.formats.placed import DOORS, PLAYER_SLOTS, START_MARKER, markers_on_map, numbered
 from mapkit.formats.scenario import Scenario, check_size
 from mapkit.formats.text import clean_text
 from mapkit.formats.user_json import JSON_BYTES, Entry, read_document
-from mapkit.game import UNIT_TYPES, WALKS_PER_TILE, Neutral, Pixel, StartMarker, Tile
+from mapkit.game import WALKS_PER_TILE, Neutral, StartMarker, Tile
 
 _VERSION = 1
 _OWN_KEY = re.compile(rb'"snapshot"\s*:', re.IGNORECASE)
@@ -107,8 +107,8 @@ def _grid(entry: Entry, width: int, height: int, *, highest: int) -> NDArray[np.
 
 
 def _neutrals(entries: Entry, size_tiles: tuple[int, int]) -> tuple[Neutral, ...]:
-    """In order of type, x and y, as from a scenario, and like those without critters."""
-    records: list[tuple[int, Pixel, int]] = []
+    """As from a scenario, critters are left out."""
+    neutrals = []
     for entry in entries.items(limits.NEUTRALS):
         kind = entry.own_type()
         if kind.is_critter or kind.id == START_MARKER:
@@ -116,8 +116,5 @@ def _neutrals(entries: Entry, size_tiles: tuple[int, int]) -> tuple[Neutral, ...
         amount = entry["amount"].integer() if kind.is_resource else 0
         if amount < 0:
             entry["amount"].fail(f"expected a number from 0 up, found {amount}")
-        records.append((kind.id, entry["px"].pixel(size_tiles), amount))
-    return tuple(
-        Neutral(number, UNIT_TYPES[type_id], px, amount, disabled=type_id in DOORS)
-        for number, (type_id, px, amount) in enumerate(sorted(records))
-    )
+        neutrals.append(Neutral(0, kind, entry["px"].pixel(size_tiles), amount, disabled=kind.id in DOORS))
+    return numbered(neutrals)

@@ -1,20 +1,14 @@
 import zlib
-from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formats.crafted import refused
-from mapkit.formats.compression import explode_all, inflate
-from mapkit.formats.mpq_cipher import decrypt, decrypt_sectors
+from mapkit.formats.compression import explode, inflate
 from mapmaker import implode
 
 END = "1" + "0000000" + "11111111"
-
-
-def explode(packed, size):
-    return explode_all([packed], [size])[0]
 
 
 def stream(bits, *, coded=0, low_bits=4):
@@ -33,23 +27,9 @@ def test_explode_undoes_implode(runs):
     assert explode(implode(data), len(data)) == data
 
 
-def test_streams_that_are_exploded_together_do_not_affect_each_other():
-    streams = [
-        implode(b"ab" * 99),
-        stream(f"01111{END}", coded=1) + b"\xff" * 9,
-        implode(b"walls"),
-        implode(b""),
-    ]
-    assert explode_all(streams, [7, 10, 5, 3]) == [b"abababa", b" ", b"walls", b""]
-    for faulty in (stream("1" + "11" + "11" + "0000" + END), implode(b"walls")[:-4]):
-        with refused("damaged"):
-            explode_all([streams[0], faulty, streams[0]], [198, 5, 198])
-
-
-@pytest.mark.parametrize("key", [0, 0xFFFFFFF0, 0x12345678])
-def test_sectors_decrypt_together_as_they_do_one_by_one(key):
-    sectors = [Random(length).randbytes(length) for length in range(60)]
-    assert decrypt_sectors(sectors, key) == [decrypt(sector, key + n) for n, sector in enumerate(sectors)]
+def test_a_stream_may_end_itself_early_and_anything_may_follow():
+    assert explode(stream(f"01111{END}", coded=1) + b"\xff" * 9, 10) == b" "
+    assert explode(implode(b""), 3) == b""
 
 
 def test_coded_literals():
