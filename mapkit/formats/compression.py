@@ -38,7 +38,9 @@ def _prefix_table(code_bits: Iterable[int]) -> list[tuple[int, int]]:
     return table
 
 
-_LENGTHS, _DISTANCES = _prefix_table(_LENGTH_BITS), _prefix_table(_DISTANCE_BITS)
+_DISTANCES = _prefix_table(_DISTANCE_BITS)
+# By the seven bits after a copy's first: the bits used so far, the least length, and the bits that add to it.
+_LENGTHS = [(1 + used, _LENGTH_BASES[n], _LENGTH_EXTRA_BITS[n]) for n, used in _prefix_table(_LENGTH_BITS)]
 
 
 @cache
@@ -55,10 +57,9 @@ def explode(packed: bytes, size: int) -> bytes:
     out, at, end = bytearray(), 16, 8 * len(packed)
     while at < end and len(out) < size:
         if (code := ahead[at]) & 1:
-            symbol, used = _LENGTHS[code >> 1]
-            at += 1 + used
-            length = _LENGTH_BASES[symbol]
-            if extra_bits := _LENGTH_EXTRA_BITS[symbol]:
+            used, length, extra_bits = _LENGTHS[code >> 1]
+            at += used
+            if extra_bits:
                 length += ahead[at] % (1 << extra_bits)
                 at += extra_bits
                 if length == _END_LENGTH:
@@ -90,7 +91,7 @@ def _bytes_at_each_bit(packed: bytes) -> bytes:
     """For each bit, the eight bits from there on. Looking them up is faster than shifting them out."""
     padded = np.frombuffer(packed + bytes(5), np.uint8).astype(np.uint16)
     pairs = padded[:-1] | padded[1:] << 8
-    return (pairs[:, None] >> np.arange(8, dtype=np.uint16)).astype(np.uint8).tobytes()
+    return np.stack([(pairs >> shift).astype(np.uint8) for shift in range(8)], axis=1).tobytes()
 
 
 def inflate(packed: bytes, size: int) -> bytes:
