@@ -185,13 +185,15 @@ def test_a_folder_of_one_players_games(scenario, tables, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("forge_expand", [("no_wall", None, None), ("loose", "front", 4386)]),
-        ("late_expansion", [("no_wall", None, None), ("needs_plugs", "front", 3303)]),
-        ("spire", [("no_wall", None, None), ("needs_plugs", "front", 2811)]),
+        ("cases/forge_expand", [("no_wall", None, None), ("loose", "front", 4386)]),
+        ("cases/late_expansion", [("no_wall", None, None), ("needs_plugs", "front", 3303)]),
+        ("cases/spire", [("no_wall", None, None), ("needs_plugs", "front", 2811)]),
+        # Two candidate lines lie on the same cells in the gap between the barracks and the depot.
+        ("replays/Pole_Star_1.1_tvz", [("no_wall", None, None), ("needs_plugs", "front", 3158)]),
     ],
 )
 def test_real_games(name, expected):
-    path = corpus.ROOT / "players" / "cases" / f"{name}.rep"
+    path = corpus.ROOT / "players" / f"{name}.rep"
     game_map = library.load(path, tilesets=corpus.ROOT / "tilesets" / "remastered")
     reviews = [player.review for player in game_map.replay.players() if player.review]
     assert [(review.grade, review.at, review.frame) for review in reviews] == expected

@@ -100,6 +100,7 @@ def _openings_within(
     costs = _costs(boxes[one], boxes[other], is_link[one] | is_link[other], plugs)
     kept = _not_crossing(starts, ends, np.flatnonzero(is_clear), costs)
     drawn = kept[line] & (met == 0)
+    drawn[drawn] = _not_covered(line[drawn], (row * space.free.shape[1] + column)[drawn], costs)
     line, row, column = line[drawn], row[drawn], column[drawn]
 
     space.free[row, column] = False
@@ -182,6 +183,21 @@ def _not_crossing(starts: Ints, ends: Ints, candidates: Ints, costs: Ints) -> Ma
         if not ruled_out[index]:
             kept[index] = True
             ruled_out |= crosses[index]
+    return kept
+
+
+def _not_covered(line: Ints, cell: Ints, costs: Ints) -> Mask:
+    """Which cells to keep so that every line has one to itself. Without one, its slot would pass for shut.
+
+    >>> _not_covered(np.array([0, 0, 1, 1]), np.array([7, 8, 7, 8]), np.array([50, 40])).tolist()
+    [False, False, True, True]
+    """
+    uses, kept = np.bincount(cell), np.ones(len(line), dtype=bool)
+    covered = np.setdiff1d(line, line[uses[cell] == 1])
+    for index in covered[np.argsort(-costs[covered], kind="stable")].tolist():
+        if (uses[cells := cell[line == index]] > 1).all():
+            uses[cells] -= 1
+            kept[line == index] = False
     return kept
 
 
