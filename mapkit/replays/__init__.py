@@ -7,6 +7,6 @@ and `replay` puts it all together.
 """
 
 from mapkit.replays.clock import SECONDS_PER_FRAME, clock_time
-from mapkit.replays.fixes import Fix
+from mapkit.replays.fixes import Fix, misplaced_spawns
 from mapkit.replays.replay import OrderedBuilding, Player, Replay
 from mapkit.replays.review import Grade, Review

@@ -36,7 +36,8 @@ class Fix:
 def find_fix(site: Site, wall: Wall, others: Sequence[Building]) -> Fix | None:
     """Short moves come before long ones, and those before an added building.
 
-    `others` are the player's buildings that are not in `wall`. A fix never makes it harder to get out.
+    `others` are the player's buildings that are not in `wall`. A fix never makes it harder to get out,
+    and never has more buildings put their units in the wrong place.
     """
     plugs_before = len(wall.plugs) if wall.status in HOLDING else math.inf
     width_before = sum(opening.width_px for opening in wall.openings)
@@ -52,6 +53,7 @@ def find_fix(site: Site, wall: Wall, others: Sequence[Building]) -> Fix | None:
         if (
             better.status in HOLDING
             and better.walled_in <= wall.walled_in
+            and len(misplaced_spawns(better)) <= len(misplaced_spawns(wall))
             and _trapped(better) <= _trapped(wall)
         ):
             before = wall.buildings[index].tile if index < len(wall.buildings) else None
@@ -92,6 +94,15 @@ def _narrows(building: Building, opening: Opening) -> bool:
 
 def _trapped(wall: Wall) -> int:
     return sum(spawn.trapped or spawn.px is None for spawn in wall.spawns)
+
+
+def misplaced_spawns(wall: Wall) -> dict[int, str]:
+    """By index, the buildings that put their units "in a pocket" or "outside"."""
+    # The first unit that a building trains is the one that matters in the opening.
+    first = {spawn.building: spawn for spawn in reversed(wall.spawns)}
+    # Marines die outside a wall, but players do not mind where zealots and larvae appear.
+    outside = {i: "outside" for i, spawn in first.items() if not spawn.inside and wall.race == "terran"}
+    return outside | {s.building: "in a pocket" for s in first.values() if s.trapped or s.px is None}
 
 
 def _in_words(building: Building, before: Tile | None, among: Sequence[Building]) -> str:

@@ -95,6 +95,10 @@ def _judge(site: Site, pieces: set[Building], standing: list[Building], frame: i
         if (left_open := site.usual_wall().open_chokes) and far.issuperset(left_open):
             site = replace(site, plan=replace(site.plan, open_chokes=left_open))
     wall = site.check(buildings, site.draft(buildings).plugs)
+    if refused := {b for fault in wall.faults if (b := buildings[fault.building]).role == "support"}:
+        # An order beside the wall that the game would have refused says nothing about the wall.
+        buildings = tuple(b for b in buildings if b not in refused)
+        wall = site.check(buildings, site.draft(buildings).plugs)
     plugs = len(wall.plugs) if wall.status in HOLDING else None
     others = [b for b in standing if b.tile not in {own.tile for own in buildings}]
     fix = None if plugs == 0 else find_fix(site, wall, others)

@@ -1,7 +1,7 @@
 """What `mapkit replay` prints."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
@@ -9,7 +9,7 @@ from mapkit.arguments import clock_position
 from mapkit.errors import MapError
 from mapkit.game import rules_for, spoken
 from mapkit.planning.walls import Wall
-from mapkit.replays import Grade, Player, Replay, Review, clock_time
+from mapkit.replays import Grade, Player, Replay, Review, clock_time, misplaced_spawns
 from mapkit.report.header import MapHeader
 from mapkit.report.text import cell, columns, printable
 
@@ -56,9 +56,13 @@ def verdict(replay: Replay, player: Player) -> str:
         usual = replay.usual_wall(wall)
         grade = "is loose and " * (review.grade == "loose") + f"needs {plugs_of(wall)} against {enemy}"
         grade += f" (mapkit's needs {plugs_of(usual)})" if usual.buildings else " (mapkit finds no wall here)"
-    parts = [f"the {review.at} wall at {clock_time(review.frame)} {grade}", *_mistakes(review)]
+    parts = [f"the {review.at} wall at {clock_time(review.frame)} {grade}"]
     if wall.open_chokes:
-        parts.insert(1, "another way in is left open")
+        parts.append("another way in is left open")
+    if fix := review.fix:
+        gain = f"needs {plugs_of(fix.wall)}" if fix.plugs_needed else "is tight"
+        parts.append(f"with {'the ' if fix.from_tile else ''}{fix.description} it {gain}")
+    parts += _hindrances(wall)
     doubts = {b.tile: b.doubt for b in replay.buildings(player.slot, review.frame) if b.doubt}
     parts += [
         f"the {spoken(b.type)} may have been {doubts[b.tile]}" for b in wall.buildings if b.tile in doubts
@@ -72,21 +76,21 @@ def plugs_of(wall: Wall) -> str:
     return f"{len(plugs)} {spoken(plugs[0].type)}{'s' * (len(plugs) > 1)}" if plugs else "no plug"
 
 
-def _mistakes(review: Review) -> Iterator[str]:
-    if (wall := review.wall) is None:
-        return
-    if fix := review.fix:
-        gain = f"needs {plugs_of(fix.wall)}" if fix.plugs_needed else "is tight"
-        yield f"with {'the ' if fix.from_tile else ''}{fix.description} it {gain}"
+def _hindrances(wall: Wall) -> Iterator[str]:
     if wall.walled_in:
         yield f"{spoken(rules_for(wall.race).large_unit)}s cannot get out"
-    # The first unit that a building trains is the one that matters in the opening.
-    first = {spawn.building: spawn for spawn in reversed(wall.spawns)}
-    for spawn in first.values():
-        # Marines die outside a wall, but players do not mind where zealots and larvae appear.
-        if spawn.trapped or spawn.px is None or (not spawn.inside and wall.race == "terran"):
-            side = "in a pocket" if spawn.trapped or spawn.px is None else "outside"
-            yield f"the {spoken(wall.buildings[spawn.building].type)} puts its units {side}"
+    for index, side in misplaced_spawns(wall).items():
+        yield f"the {spoken(wall.buildings[index].type)} puts its units {side}"
+
+
+def _mistakes(review: Review) -> Iterator[str]:
+    """In words that name no tile, so that one mistake on different maps is counted together."""
+    if review.wall:
+        yield from _hindrances(review.wall)
+    if fix := review.fix:
+        yield f"the {spoken(fix.type)} is out of place" if fix.from_tile else "the wall lacks a building"
+    elif review.grade == "loose":
+        yield "the wall is loose"
 
 
 def _match_up(player: Player) -> str:
@@ -99,17 +103,16 @@ class Totals:
     def __init__(self) -> None:
         self.games = 0
         self._grades: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
-        self._mistakes: Counter[tuple[str, tuple[str, str, str]]] = Counter()
+        self._mistakes: Counter[str] = Counter()
 
-    def add(self, about: MapHeader, players: Iterable[Player]) -> None:
+    def add(self, about: MapHeader, players: Sequence[Player]) -> None:
         self.games += 1
         for player in players:
             if (review := player.review) and (tile := player.start_tile):
                 start = f"{clock_position(tile, about.size_tiles)} o'clock ({cell(tile)})"
                 where = about.name, start, _match_up(player)
                 self._grades[where][review.grade] += 1
-                mistakes = list(_mistakes(review)) or ["the wall is loose"] * (review.grade == "loose")
-                self._mistakes.update((mistake, where) for mistake in mistakes)
+        self._mistakes.update(sorted({each for p in players if p.review for each in _mistakes(p.review)}))
 
     def table(self) -> str:
         grades = get_args(Grade)
@@ -117,7 +120,6 @@ class Totals:
         rows.append(("all", "", "", *(sum(counts[g] for counts in self._grades.values()) for g in grades)))
         headings = ["map", "start", "match-up", *(grade.replace("_", " ") for grade in grades)]
         last = "No mistake was found."
-        for (mistake, where), count in self._mistakes.most_common(1):
-            often = f"in {count} of {self.games} games ({', '.join(where)})"
-            last = f"The mistake made most often, {often}: {mistake}."
+        for mistake, count in self._mistakes.most_common(1):
+            last = f"The mistake made most often, in {count} of {self.games} games: {mistake}."
         return f"Totals\n\n{columns(headings, rows)}\n\n{printable(last)}"

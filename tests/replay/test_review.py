@@ -81,6 +81,21 @@ def test_a_cancelled_building_is_no_part_of_the_wall(scenario, load):
     assert load(terran.select(9100, 5).cancel(9101).game).replay.review(0).grade == "no_wall"
 
 
+def test_an_impossible_order_beside_a_tight_wall_leaves_it_tight(scenario, load):
+    game_map = load(Game(scenario))
+    x, y = next((x, 26) for x in range(16, 10, -1) if not game_map.terrain.buildable[26:28, x : x + 3].all())
+    orders = (1400, "depot", 19, 27), (1700, "depot", x, y), (2000, "barracks", 21, 29)
+    assert load(against_zerg(scenario, "terran", *orders).game).replay.review(0).grade == "tight"
+
+
+def test_a_fix_never_puts_marines_outside(scenario, load, monkeypatch):
+    def outside_once_tight(wall):
+        return {} if wall.plugs else {1: "outside"}
+
+    monkeypatch.setattr("mapkit.replays.fixes.misplaced_spawns", outside_once_tight)
+    assert load(leaky_game(scenario)).replay.review(0).fix is None
+
+
 def test_a_misplaced_building_gets_a_proved_fix(scenario, load):
     game_map = load(leaky_game(scenario))
     review = game_map.replay.review(0)
