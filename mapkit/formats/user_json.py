@@ -19,7 +19,7 @@ DOCUMENTS = 10_000
 LIST_ENTRIES = 5_000
 
 Word = TypeVar("Word", bound=str)
-_BLANK = re.compile(r"[\s\ufeff\x1a]*")  # Joining files on Windows leaves marks between and after them.
+_NOT_BLANK = re.compile(r"[^\s\ufeff\x1a]")  # Joining files on Windows leaves marks between and after them.
 
 
 def read_documents(data: bytes) -> list[Entry]:
@@ -29,9 +29,9 @@ def read_documents(data: bytes) -> list[Entry]:
     decoder = json.JSONDecoder(object_pairs_hook=_fold_keys)
     documents: list[Entry] = []
     end = 0
-    while (start := _skip_blank(text, end)) < len(text):
+    while found := _NOT_BLANK.search(text, end):
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = decoder.raw_decode(text, found.start())
         except json.JSONDecodeError as error:
             raise MapError("bad_json", _syntax_message(error)) from None
         except RecursionError:
@@ -57,11 +57,6 @@ def decode_text(data: bytes) -> str:
     # Every name that matters is ASCII, so text in a Windows code page may be garbled without harm.
     text = data.decode(json.detect_encoding(data), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-
-
-def _skip_blank(text: str, start: int) -> int:
-    blank = _BLANK.match(text, start)
-    return blank.end() if blank else start
 
 
 def _syntax_message(error: json.JSONDecodeError) -> str:

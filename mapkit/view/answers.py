@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from mapkit.errors import MapError, Notice
@@ -9,9 +10,9 @@ from mapkit.formats import read_wall_plans
 from mapkit.game import Box, Building, WallPlan, rules_for
 from mapkit.ground import Ground
 from mapkit.map import Map
-from mapkit.planning.walls import Draft, Wall
+from mapkit.planning.walls import Draft
 from mapkit.replays import SECONDS_PER_FRAME
-from mapkit.report import encode, features, replay
+from mapkit.report import encode, features, pictures, replay
 from mapkit.view.scene import tile_boxes
 
 
@@ -28,8 +29,17 @@ def read_plan(game_map: Map, data: bytes) -> WallPlan:
     return plans[0]
 
 
-def about(game_map: Map, wall: Wall) -> dict[str, Any]:
+# Cached, because the enemy's ground needs the same verdict again, and a drag often returns to a tile.
+judged = lru_cache(8)(Map.check)
+
+
+def enemy_ground(game_map: Map, plan: WallPlan) -> dict[str, Any]:
+    return {"boxes": pictures.enemy_ground(game_map.facts, judged(game_map, plan), game_map.terrain.bounds)}
+
+
+def about(game_map: Map, posted: WallPlan) -> dict[str, Any]:
     """A verdict, the fewest plugs that close its buildings, and which of its own plugs cannot stand."""
+    wall = judged(game_map, posted)
     plan = replace(wall.as_plan(), plugs=())
     can_close = wall.status != "none" and not wall.faults
     closing = Draft(game_map.analysis, game_map.start_at(plan.start_tile), plan).plugs if can_close else None

@@ -13,7 +13,7 @@ _ALTERNATIVES = 3
 _HOLDING = ("sealed", "plugged", "partial")
 
 
-def find_walls(game_map: Map, plan: WallPlan, alternatives: bool) -> dict[str, Any]:
+def find_walls(game_map: Map, plan: WallPlan, alternatives: bool = False) -> dict[str, Any]:
     """The `wall`, and the indices of the user's buildings that do nothing for it."""
     search = partial(
         game_map.walls,

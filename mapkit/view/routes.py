@@ -1,7 +1,8 @@
 """What the page can ask. Every failure is answered as `{"error": {"code", "message"}}`."""
 
 import mimetypes
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Flask, Response, request
@@ -9,9 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from mapkit.errors import as_map_error
 from mapkit.formats import JSON_BYTES
-from mapkit.game import WallPlan
 from mapkit.map import Map
-from mapkit.planning.walls import Wall
 from mapkit.report import header, pictures, printable
 from mapkit.view import answers, completion, scene
 from mapkit.view.guard import refuse_strangers, restrict_page
@@ -26,7 +25,9 @@ _STATUSES = {
     "worker_died": 500,
     "too_slow": 503,
 }
-_VERDICTS_KEPT = 8
+# Questions about the posted plan: those that are answered at once, and those that take a search.
+_QUICK = {"check": answers.about, "enemy": answers.enemy_ground, "creep": answers.creep}
+_SLOW: dict[str, Callable[..., Any]] = {"walls": completion.find_walls, "layout": answers.find_layout}
 
 
 def make_app(maps: OpenMaps, searches: Searches) -> Flask:
@@ -43,18 +44,6 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
         """A page names the edition of the file that it shows, and reads the file again if that is refused."""
         if (stamp := request.args.get("stamp")) and "number" in (request.view_args or {}):
             refuse_if_changed(maps.edition((request.view_args or {})["number"]).path, stamp)
-
-    def posted_plan(number: int) -> WallPlan:
-        with maps.using(number) as game_map:
-            return answers.read_plan(game_map, request.get_data())
-
-    # Cached, because the enemy's ground needs the same verdict again, and a drag often returns to a tile.
-    @lru_cache(_VERDICTS_KEPT)
-    def judged(game_map: Map, plan: WallPlan) -> Wall:
-        return game_map.check(plan)
-
-    def verdict(game_map: Map) -> Wall:
-        return judged(game_map, answers.read_plan(game_map, request.get_data()))
 
     def to_draw(game_map: Map) -> header.MapFacts:
         return game_map.facts if "art" in request.args else game_map.facts._replace(art=None)
@@ -100,36 +89,26 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
         with maps.using(number) as game_map:
             return Response(scene.as_png(scene.sprite(game_map.facts, name)), mimetype="image/png")
 
-    @app.post("/api/maps/<int:number>/check")
-    def check(number: int) -> Any:
+    @app.post("/api/maps/<int:number>/<any(check, enemy, creep, walls, layout):question>")
+    def about_plan(number: int, question: str) -> Any:
         with maps.using(number) as game_map:
-            return answers.about(game_map, verdict(game_map))
-
-    @app.post("/api/maps/<int:number>/enemy")
-    def enemy(number: int) -> Any:
-        with maps.using(number) as game_map:
-            return {
-                "boxes": pictures.enemy_ground(game_map.facts, verdict(game_map), game_map.terrain.bounds)
-            }
-
-    @app.post("/api/maps/<int:number>/creep")
-    def creep(number: int) -> Any:
-        plan = posted_plan(number)
-        with maps.using(number) as game_map:
-            return answers.creep(game_map, plan)
+            plan = answers.read_plan(game_map, request.get_data())
+            if question in _QUICK:
+                return _QUICK[question](game_map, plan)
+        options = {"alternatives": True} if "alternatives" in request.args else {}
+        return search(number, partial(_SLOW[question], plan=plan, **options))
 
     @app.post("/api/maps/<int:number>/picture")
     def picture(number: int) -> Response:
         with maps.using(number) as game_map:
-            facts = to_draw(game_map)
-            drawn = pictures.draw_walls(facts, [verdict(game_map)])
+            wall = answers.judged(game_map, answers.read_plan(game_map, request.get_data()))
+            drawn = pictures.draw_walls(to_draw(game_map), [wall])
         return Response(scene.as_png(drawn), mimetype="image/png")
 
     @app.post("/api/maps/<int:number>/moment/<int:slot>/<int:seconds>")
     def moment(number: int, slot: int, seconds: int) -> Any:
-        plan = posted_plan(number)
         with maps.using(number) as game_map:
-            return answers.moment(game_map, slot, seconds, plan)
+            return answers.moment(game_map, slot, seconds, answers.read_plan(game_map, request.get_data()))
 
     @app.get("/api/maps/<int:number>/reviews")
     def reviews(number: int) -> Any:
@@ -138,15 +117,6 @@ def make_app(maps: OpenMaps, searches: Searches) -> Flask:
     @app.post("/api/maps/<int:number>/open")
     def open_file(number: int) -> Any:
         return search(number, partial(answers.open_plans, data=request.get_data()))
-
-    @app.post("/api/maps/<int:number>/walls")
-    def walls(number: int) -> Any:
-        plan, alternatives = posted_plan(number), "alternatives" in request.args
-        return search(number, partial(completion.find_walls, plan=plan, alternatives=alternatives))
-
-    @app.post("/api/maps/<int:number>/layout")
-    def layout(number: int) -> Any:
-        return search(number, partial(answers.find_layout, plan=posted_plan(number)))
 
     @app.get("/api/maps/<int:number>/features")
     def features(number: int) -> Any:

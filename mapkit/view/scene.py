@@ -133,22 +133,16 @@ def describe_map(game_map: Map) -> dict[str, Any]:
         "chokes": [{"id": c.id, "ends_px": c.ends_px, "width_px": c.width_px} for c in game_map.chokes],
         "neutrals": [
             {
-                "id": neutral.id,
-                "box": neutral.box,
-                "kind": _neutral_kind(neutral.type),
-                "blocks": neutral.blocks and neutral not in game_map.analysis.assumed_gone,
+                "id": n.id,
+                "box": n.box,
+                "kind": "mineral" if n.type.is_mineral else "gas" if n.type.is_resource else "other",
+                "blocks": n.blocks and n not in game_map.analysis.assumed_gone,
             }
-            for neutral in game_map.neutrals
+            for n in game_map.neutrals
         ],
         "buildable": tile_boxes(terrain.buildable),
         "replay": replay,
     }
-
-
-def _neutral_kind(kind: UnitType) -> str:
-    if kind.is_mineral:
-        return "mineral"
-    return "gas" if kind.is_resource else "other"
 
 
 def _describe_replay(replay: Replay) -> dict[str, Any]:

@@ -51,16 +51,13 @@ class Searches:
                 if time.monotonic() > deadline:
                     future.cancel()
                     raise MapError("too_slow", f"the search was stopped after {self._most_seconds:g} seconds")
-            answer = future.result()
+            return future.result()
         except ProcessExpired:
             raise MapError(
                 "worker_died", "the search's process ended; it may have run out of memory"
             ) from None
         finally:
             self._places.release()
-        if isinstance(answer, MapError):
-            raise answer
-        return answer
 
     def close(self) -> None:
         self._closed = True
@@ -72,4 +69,4 @@ def _answer(task: tuple[Edition, Job]) -> Any:
     try:
         return job(loaded(edition))
     except Exception as error:
-        return as_map_error(error)
+        raise as_map_error(error) from None
