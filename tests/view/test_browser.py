@@ -3,16 +3,16 @@
 import json
 import random
 import re
-import subprocess
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from cli.harness import document
 from mapmaker import MapBuilder
 from replay.recorder import CINDER, Game, sample_scenario, walled_game
 from tools import chromium
-from view.running import COMMAND, PATIENCE_SECONDS, serving
+from view.running import PATIENCE_SECONDS, serving
 
 MARKUP = "<img src=x onerror=a()>"
 CINDER_PASS, REPLAY, MARKED_UP, BROKEN, NO_STARTS, NEXT_REPLAY, LAST_REPLAY = range(7)
@@ -133,7 +133,7 @@ def saved(page, button, folder):
 
 
 def checked(path):
-    found = json.loads(subprocess.check_output([*COMMAND, "check", CINDER, path]))
+    found = document("check", CINDER, path)
     assert found["warnings"] == []
     return found["walls"][0]
 
@@ -360,7 +360,11 @@ def test_choices_keep_the_users_wall(page):
     )
     completed = order(page)
     assert completed[:2] == whole
+    # The wall for the zerg's main is not wanted, so the server is spared that search.
+    next_search = hold(page, WALLS)
     page.select_option("#race", "zerg")
+    next_search()
+    page.unroute(WALLS)
     page.select_option("#at", label=page.locator("#at option", has_text="Expansion").first.text_content())
     expect_status(page, "plugged", "sealed", "none")
     assert "expansion" in page.text_content("#walls .selected")
