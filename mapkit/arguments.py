@@ -115,10 +115,6 @@ def pixel(value: Any, what: str) -> Pixel:
     return Pixel(*map(math.floor, pair(value, what)))
 
 
-def _is_plain_pixel(value: Any) -> bool:
-    return isinstance(value, Pixel) and type(value.x) is type(value.y) is int
-
-
 def tile(value: Any, what: str) -> Tile:
     """A `Pixel` is refused: the centre of a building does not lie in its top-left tile."""
     x, y = pair(value, what)
@@ -246,7 +242,7 @@ def unit(value: Any, what: str) -> Unit:
         return Unit(placed.type, placed.px)
     if not isinstance(value, Unit):
         refuse(what, "a mapkit.Unit", value)
-    if isinstance(value.type, UnitType) and _is_plain_pixel(value.px):
+    if isinstance(value.type, UnitType) and type(px := value.px) is Pixel and type(px.x) is type(px.y) is int:
         return value  # A bot passes hundreds of units at a time, and converting them would double the work.
     name = kind(value.type, "a unit's type")
     return replace(value, type=name, px=pixel(value.px, f"the place of a {name.short_name}"))

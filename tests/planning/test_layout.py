@@ -7,6 +7,7 @@ from statistics import mean
 
 import pytest
 
+import corpus
 import mapkit
 from cli.harness import CINDER, SAMPLES, document
 from cli.harness import mapkit as run
@@ -47,7 +48,7 @@ def names(things):
 
 
 @pytest.mark.parametrize("race", RACES)
-@pytest.mark.parametrize("name", SAMPLE_NAMES)
+@pytest.mark.parametrize("name", corpus.slow_cases(SAMPLE_NAMES))
 def test_every_start_of_the_samples(name, race):
     game_map = sample(name)
     judge, layouts = judge_of(game_map), default_layouts(name, race)

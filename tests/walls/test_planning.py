@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+import corpus
 import mapkit
 import oracle
 from judging import HOME, SAMPLES, built, faults, sample, siege, valley, wall_at_home
@@ -18,7 +19,7 @@ def names(buildings):
     return Counter(building.type.short_name for building in buildings)
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", corpus.slow_cases(SAMPLES))
 @pytest.mark.parametrize("race", RACES)
 @pytest.mark.parametrize("at", ["main", "front"])
 def test_every_sample_wall_holds_and_its_account_is_true(name, race, at):

@@ -124,13 +124,17 @@ class Canvas:
             else:
                 self.box(thing.box, fill=style.FAINT_INK)
 
-    def site(self, footprint: Box, number: str, name: str, color: Color, *, key: str | None = None) -> None:
-        """A building's outline over its sprite, with its number on its top-left tile and its name below."""
-        self.box(footprint, outline=color, width=2, key=key)
+    def site(self, building: Building, number: str, name: str, color: Color, *, key: str) -> None:
+        """A building's footprint round its sprite or collision box, with its number and its name."""
+        footprint = building.footprint
+        if not self.art:
+            self.box(building.box, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
+        self.box(footprint, outline=color, width=2 if self.art else 1, key=key)
         self.badge((footprint.left + 12, footprint.top + 12), number, color)
-        below = self._at((footprint.center.x, footprint.bottom - 3))
+        # The name keeps off a sprite, and without one off the gaps round the box.
+        at = self._at((building.px.x, footprint.bottom - 3 if self.art else building.px.y + 12))
         font = style.font(11 * OVERSAMPLING)
-        self._pen.text(below, name, style.INK, font, "md", stroke_width=3, stroke_fill=style.PAPER)
+        self._pen.text(at, name, style.INK, font, "md", stroke_width=3, stroke_fill=style.PAPER)
 
     def box(
         self,

@@ -15,10 +15,8 @@ Rect = tuple[float, float, float, float]
 _PADDING = 3 * OVERSAMPLING
 _DISTANCES = tuple(distance * OVERSAMPLING for distance in (3, 14, 28, 46, 68))
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
-# A place's cost is the area that the label would cover there, in square pixels, plus these two: one for
-# each pixel of distance from its subject, and one for each time that its line to the subject crosses a mark.
+# A place's cost is the area that the label would cover there, plus this for each pixel from its subject.
 _DISTANCE_COST = 4.0
-_CROSSING_COST = 120
 
 
 class Label(NamedTuple):
@@ -58,14 +56,9 @@ def _best_place(
     around = (subject[0] - reach_x, subject[1] - reach_y, subject[2] + reach_x, subject[3] + reach_y)
     near = [(rect, weight) for rect, weight in taken if overlap(rect, around)]
 
-    middle = _middle(subject)
-    others = [rect for rect, _ in near if _nearest_in(rect, middle) != middle]
-
     def cost(place: tuple[Rect, int]) -> float:
         covered = sum(overlap(place[0], rect) * weight for rect, weight in near)
-        # The line to the subject should not run through a building either.
-        crossed = sum(_inside(rect, _nearest_in(place[0], middle), middle) for rect in others)
-        return covered + _CROSSING_COST * crossed + 5 * overlap(place[0], subject) + _DISTANCE_COST * place[1]
+        return covered + 5 * overlap(place[0], subject) + _DISTANCE_COST * place[1]
 
     return min(_places(subject, width, height, size), key=cost)
 
@@ -79,14 +72,6 @@ def _places(subject: Rect, width: float, height: float, size: tuple[int, int]) -
             top = y + down * ((subject[3] - subject[1] + height) / 2 + gap) - height / 2
             left, top = max(min(left, size[0] - width - 2), 2), max(min(top, size[1] - height - 2), 2)
             yield (left, top, left + width, top + height), distance
-
-
-def _inside(rect: Rect, start: tuple[float, float], end: tuple[float, float]) -> int:
-    """How many of a few points along a line fall within `rect`."""
-    points = (
-        (start[0] + (end[0] - start[0]) * t, start[1] + (end[1] - start[1]) * t) for t in (0.2, 0.45, 0.7)
-    )
-    return sum(rect[0] < x < rect[2] and rect[1] < y < rect[3] for x, y in points)
 
 
 def _middle(rect: Rect) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from mapkit.game import COMMAND_CENTER, MORPHS_FROM, TILE_PX, Box, Building, rules_for, spoken
+from mapkit.game import COMMAND_CENTER, Box, Building, rules_for, spoken
 from mapkit.ground import addon_room
 from mapkit.planning.layout import Layout
 from mapkit.report.header import MapFacts
@@ -14,7 +14,8 @@ from mapkit.report.pictures.overviews import counts, overview
 from mapkit.report.pictures.page import Panel, page
 from mapkit.report.text import tally
 
-_PANEL_SIZE = 760
+# Picture pixels per map pixel without art. Any smaller, and a pylon has no room for its number and name.
+_SCALE = 0.7
 _ROLES = {
     "wall": ("wall", style.BLUE),
     "production": ("production", style.ORANGE),
@@ -50,7 +51,9 @@ def _panel(facts: MapFacts, layout: Layout) -> Panel:
         *map(Box.at, (*layout.way_out_px, *(position.px for position in layout.positions))),
     ]
     chokes, facts = facts.analysis_for(layout.assumed_gone).chokes, facts.without(layout.assumed_gone)
-    canvas = Canvas(facts, close_up(facts, boxes, least_tiles=36), size=_PANEL_SIZE, art=True)
+    window = close_up(facts, boxes, least_tiles=36)
+    side = max(window.right - window.left, window.bottom - window.top)
+    canvas = Canvas(facts, window, size=round(_SCALE * side), art=True)
     canvas.neutrals(facts.neutrals)
     # Of a building that turns into another, the last stage is shown.
     last_stages = {building.tile: building for building in layout.buildings}.values()
@@ -86,17 +89,8 @@ def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
         canvas.box(room.footprint.grown(-3), outline=style.INK, dashed=True, key="room for an addon")
     for index, building in enumerate(layout.buildings):
         key, color = ("gate or plug", style.YELLOW) if index == layout.gate else _ROLES[building.role]
-        kind, site = building.type, building.footprint.grown(-2)
-        # What a building turns into is drawn over it, with the numbers of all its stages.
+        # What a building turns into is drawn in its place, with the numbers of all its stages.
         stages = [n for n, b in enumerate(layout.buildings) if b.tile == building.tile]
-        numbers = " ".join(map(str, stages)) if kind in MORPHS_FROM else str(index)
-        name = _NAMES.get(kind.short_name, kind.short_name.partition("_")[0])
-        if canvas.art:
-            if index == stages[-1]:
-                canvas.site(building.footprint, numbers, name, color, key=key)
-            continue
-        canvas.box(site, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
-        width, height = (side * TILE_PX * canvas.scale - 4 for side in kind.size_tiles)
-        sizes = (size for size in (12, 11, 10, 9, 8) if 2 * size <= height)
-        size = next((size for size in sizes if style.font(size).getlength(name) <= width), None)
-        canvas.text(site.center, f"{numbers}\n{name}" if size else numbers, style.PAPER, size=size or 11)
+        if index == stages[-1]:
+            name = _NAMES.get(building.type.short_name, building.type.short_name.partition("_")[0])
+            canvas.site(building, " ".join(map(str, stages)), name, color, key=key)

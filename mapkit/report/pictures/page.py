@@ -1,6 +1,7 @@
 """Finished pictures: panels side by side, under a title and over a legend."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _MARGIN = 16
 _TITLE_HEIGHT, _HEADING_HEIGHT, _LINE_HEIGHT, _KEY_HEIGHT = 56, 24, 18, 22
 _SWATCH = (20, 14)
 _LEAST_WIDTH = 480
+_LETTER_WIDTH = 7  # A little more than the average in a note.
 _THUMBNAIL = 400
 
 
@@ -75,7 +77,8 @@ def _grid(panels: Sequence[Panel], columns: int) -> Image.Image:
 
 def _cell(panel: Panel, headed: bool) -> Image.Image:
     view = panel.view.image() if isinstance(panel.view, Canvas) else panel.view
-    lines = [line for note in panel.notes for line in _wrapped(style.lettering(note), 13, view.width)]
+    letters = view.width // _LETTER_WIDTH or 1
+    lines = [line for note in panel.notes for line in textwrap.wrap(style.lettering(note), letters)]
     top = _HEADING_HEIGHT * headed
     below = top + view.height + 6 * bool(lines)
     image = Image.new("RGB", (view.width, below + _LINE_HEIGHT * len(lines)), style.PAPER)
@@ -132,13 +135,3 @@ def _shortened(text: str, size: int, width: float) -> str:
     while text and font.getlength(text + "...") > width:
         text = text[:-1]
     return text + "..."
-
-
-def _wrapped(text: str, size: int, width: int) -> list[str]:
-    lines: list[str] = []
-    for word in text.split():
-        if lines and style.font(size, text).getlength(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from mapkit.arguments import clock_position
-from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Building, Pixel, UnitType, spoken
+from mapkit.game import COMMAND_CENTER, TILE_PX, UNIT_TYPES, Box, Pixel, UnitType, spoken
 from mapkit.ground import FreeSpace, barriers
 from mapkit.planning.walls import Gap, Wall
 from mapkit.report.header import MapFacts
@@ -15,7 +15,6 @@ from mapkit.report.pictures import style
 from mapkit.report.pictures.canvas import Canvas, close_up
 from mapkit.report.pictures.overviews import counts, mark_bases, mark_chokes, overview
 from mapkit.report.pictures.page import Panel, page
-from mapkit.report.pictures.style import Color
 from mapkit.report.wall import side_of
 
 _PANEL_SIZE, _LOCATOR_SIZE = 560, 104
@@ -32,7 +31,6 @@ _STATUS_COLORS = {
 }
 _SPOKEN = {name: spoken(kind) for kind in UNIT_TYPES for name in (kind.name, kind.short_name)}
 _ENEMY_GROUND = (235, 50, 60)
-_LEAST_LETTERING = 9
 # The strips that carry the tile numbers, in picture pixels, and the least distance between two numbers.
 _RULER_HEIGHT, _RULER_WIDTH, _RULER_PITCH = 14, 22, 26
 
@@ -92,22 +90,6 @@ def draw_analysis(facts: MapFacts, walls: Sequence[Wall] = ()) -> Image.Image:
                 canvas.box(building.box, fill=color, outline=style.PAPER, key=f"{wall.race} wall")
     analysis = facts.analysis
     return page(facts, counts(base=analysis.bases, area=analysis.areas, choke=analysis.chokes), [canvas])
-
-
-def _mark_box(canvas: Canvas, building: Building, color: Color, text: str, key: str | None = None) -> None:
-    """The footprint as an outline and the collision box filled, with `text` on it or else beside it."""
-    box = building.box
-    canvas.box(building.footprint, fill=style.faded(style.PAPER, 0.3))
-    canvas.box(building.footprint, outline=style.faded(style.INK, 0.6), key="footprint")
-    canvas.box(box, fill=color, outline=style.mixed(color, style.PAPER, 0.55), key=key)
-    width, height = building.type.width * canvas.scale - 4, building.type.height * canvas.scale - 2
-    lines = text.split("\n")
-    for size in range(14, _LEAST_LETTERING - 1, -1):
-        if max(map(style.font(size).getlength, lines)) <= width and len(lines) * (size + 1) <= height:
-            canvas.text(box.center, text, style.PAPER, size=size, bold=True)
-            return
-    canvas.text(box.center, lines[0], style.PAPER, size=12, bold=True)
-    canvas.label(box, " ".join(lines[1:]), color, size=11)
 
 
 def _panel(facts: MapFacts, wall: Wall, minimap: Canvas, label: str | None = None) -> Panel:
@@ -201,10 +183,7 @@ def _mark_buildings(canvas: Canvas, wall: Wall) -> None:
             key, color = "cannot be built", style.RED
         elif index == wall.gate:
             key, color = "gate: lifts to let units out", style.YELLOW
-        if canvas.art:
-            canvas.site(building.footprint, str(index), spoken(building.type), color, key=key)
-        else:
-            _mark_box(canvas, building, color, f"{index}\n" + spoken(building.type).replace(" ", "\n"), key)
+        canvas.site(building, str(index), spoken(building.type), color, key=key)
 
 
 def _mark_gap(canvas: Canvas, gap: Gap, wall: Wall) -> None:
