@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mapkit.errors import MapError, suggest
-from mapkit.game.units import RACES, Race, UnitType, types, unit_type
+from mapkit.game.units import RACES, Race, UnitType, types
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,39 +22,19 @@ class RaceRules:
     opening_order: tuple[UnitType, ...]
 
 
-_RULES = (
-    RaceRules(
-        race="terran",
-        depot=unit_type("command_center"),
-        gas_building=unit_type("refinery"),
-        worker=unit_type("scv"),
-        large_unit=unit_type("tank"),
-        defense=unit_type("bunker"),
-        opening_order=types("depot barracks depot factory engineering_bay academy depot"),
-    ),
-    RaceRules(
-        race="protoss",
-        depot=unit_type("nexus"),
-        gas_building=unit_type("assimilator"),
-        worker=unit_type("probe"),
-        large_unit=unit_type("dragoon"),
-        defense=unit_type("cannon"),
-        opening_order=types("pylon forge gateway pylon cybernetics_core"),
-    ),
-    RaceRules(
-        race="zerg",
-        depot=unit_type("hatchery"),
-        gas_building=unit_type("extractor"),
-        worker=unit_type("drone"),
-        large_unit=unit_type("lurker"),
-        defense=unit_type("sunken"),
-        opening_order=types("hatchery creep_colony spawning_pool evolution_chamber hydralisk_den"),
-    ),
-)
+def _rules(race: Race, jobs: str, opening: str) -> RaceRules:
+    depot, gas_building, worker, large_unit, defense = types(jobs)
+    return RaceRules(race, depot, gas_building, worker, large_unit, defense, types(opening))
+
+
+_RULES = {
+    "terran": _rules("terran", "cc refinery scv tank bunker", "depot rax depot factory ebay academy depot"),
+    "protoss": _rules("protoss", "nexus assimilator probe dragoon cannon", "pylon forge gateway pylon core"),
+    "zerg": _rules("zerg", "hatchery extractor drone lurker sunken", "hatchery creep_colony pool evo den"),
+}
 
 
 def rules_for(race: str) -> RaceRules:
-    for rules in _RULES:
-        if rules.race == race.lower():
-            return rules
+    if rules := _RULES.get(race.lower()):
+        return rules
     raise MapError("unknown_race", f"unknown race {race!r}; {suggest(race, RACES)}")
