@@ -10,7 +10,7 @@ from formats.crafted import replay, small_chk, snapshot, table_files
 from mapkit import Building, Tile, unit_type
 from mapkit.errors import MapError
 from mapkit.formats import limits, read_recording
-from mapkit.formats.compression import explode_all
+from mapkit.formats.compression import explode
 from mapkit.formats.map_file import read_map
 from mapkit.formats.mpq import find_archive
 from mapkit.formats.replay import is_replay
@@ -62,7 +62,7 @@ def scenario(data):
 
 def sector(data):
     with suppress(MapError):
-        assert len(explode_all([data], [_SECTOR_BYTES])[0]) <= _SECTOR_BYTES
+        assert len(explode(data, _SECTOR_BYTES)) <= _SECTOR_BYTES
 
 
 def tile_tables(data):
