@@ -50,6 +50,7 @@ class Siege:
             self.protected = named or [tuple(wall["base_tile"])]
         else:
             self.protected = list(dict.fromkeys([start, *named]))
+        self.base_tile = tuple(wall.get("base_tile") or start)
         self.depots = [Thing.on_tile(DEPOT_OF[self.race], tile) for tile in self.protected]
         self.buildings = [Thing.on_tile(entry["type"], entry["tile"]) for entry in wall["buildings"]]
         self.plugs = [Thing.at(entry["type"], entry["px"]) for entry in wall.get("plugs", ())]
@@ -138,7 +139,8 @@ class Siege:
     def crowding_faults(self):
         lanes = set().union(*map(mining_lanes, self.protected_bases))
         for building in self.buildings:
-            if building in self.depots or building.kind.is_gas_building:
+            is_own_depot = building.kind.is_depot and building.tile in (*self.protected, self.base_tile)
+            if is_own_depot or building.kind.is_gas_building:
                 continue
             if any(overlap(building.footprint, (32 * x, 32 * y, 32 * x, 32 * y)) for x, y in lanes):
                 yield f"{building} is in a mining lane"

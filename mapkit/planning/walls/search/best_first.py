@@ -124,8 +124,8 @@ class Search:
             self._dropped.append(rank)
 
     def _require_work(self, zone: Zone, spent_on_set: int = 0) -> None:
-        steps, is_last = self._budget.steps, zone == self._zones[-1]
-        is_zone_spent = self._spent[zone] > steps * _SHARE_PER_ZONE and not is_last
+        steps = self._budget.steps
+        is_zone_spent = self._spent[zone] > steps * max(_SHARE_PER_ZONE, 1 / len(self._zones))
         if self._budget.left <= 0 or is_zone_spent or spent_on_set > steps * _SHARE_PER_SET:
             raise OutOfWorkError
 

@@ -109,15 +109,18 @@ class Reachability:
         return (*_with_what_covers(self.depots, ground), *self._lane_middles)
 
     def home(self, ground: Ground) -> Goals:
-        return _with_what_covers(self.depots[:1], ground)
+        """Where the owner's units begin."""
+        return _with_what_covers(self._start_depot, ground) or self._lane_middles or self.depots[:1]
 
     @cached_property
     def at_home(self) -> Goals:
-        """What the owner's units must reach to be in the base: its innermost depot, or a mining lane.
+        """What the owner's units must reach to be in the base."""
+        return (*self._start_depot, *self._lane_middles) or self.depots[:1]
 
-        An outer depot will not do, because it may be one side of a pocket behind the wall.
-        """
-        return (*self.depots[:1], *self._lane_middles)
+    @property
+    def _start_depot(self) -> Goals:
+        """An expansion's depot is no home, since it may be one side of a pocket, or of the opening itself."""
+        return self.depots[:1] if self.target.protect[0].start else ()
 
     @cached_property
     def _lane_middles(self) -> Goals:
