@@ -73,7 +73,7 @@ class Job:
                 reports[part], skipped = plan(game_map, part, self.named[part])
                 warnings += skipped
                 if part == "walls":
-                    walls = [each.plan for each in reports[part].walls]
+                    walls = [each.plan for each in reports[part]["walls"]]
             elif part == "spots" and walls is not None:
                 reports[part] = report.spots.Report(game_map.spots_around(walls))
             elif found := _report(game_map, part, warnings):

@@ -89,13 +89,14 @@ def merged(older: Named, newer: Named) -> Named:
 
 def plan(game_map: Map, part: str, tables: dict[str, dict[str, Any]]) -> tuple[Any, list[Notice]]:
     """The report for one part, and a warning for each request that was left out."""
+    named: Any = report.named.NamedWall if part == "walls" else report.named.NamedLayout
     results, warnings = [], []
     for name, options in tables.items():
         try:
-            results += [(name, result) for result in getattr(game_map, part)(**_keywords(options))]
+            results += [named(name, result) for result in getattr(game_map, part)(**_keywords(options))]
         except MapError as error:
             message = f"{part}.{name}: {error.message}"
             if error.code not in _DOES_NOT_FIT_THE_MAP:
                 raise MapError(error.code, message) from None
             warnings.append(Notice("request_skipped", message))
-    return report.named.report(part, results), warnings
+    return report.named.Report({part: results}), warnings

@@ -12,10 +12,10 @@ class Report:
     layouts: tuple[Layout, ...]  #: One for each start and race.
 
     def table(self) -> str:
-        return "\n\n".join(map(_describe, self.layouts)) or "no layouts"
+        return "\n\n".join(map(describe, self.layouts)) or "no layouts"
 
 
-def _describe(layout: Layout) -> str:
+def describe(layout: Layout) -> str:
     heading = (
         f"start {cell(layout.start_tile)}, {layout.race}: {len(layout.buildings)} buildings,"
         f" {len(layout.unplaced)} unplaced, wall {layout.wall_status}"

@@ -26,24 +26,10 @@ class NamedLayout:
     plan: Annotated[Layout, INLINE]
 
 
-@dataclass(frozen=True, slots=True)
-class Walls:
-    walls: list[NamedWall]
+class Report(dict[str, list[Any]]):
+    """One key, "walls" or "layouts", with the named plans."""
 
     def table(self) -> str:
-        return "\n\n".join(f"{printable(w.name)}: {wall.describe(w.plan)}" for w in self.walls) or "no walls"
-
-
-@dataclass(frozen=True, slots=True)
-class Layouts:
-    layouts: list[NamedLayout]
-
-    def table(self) -> str:
-        tables = (f"{printable(each.name)}: {layout.Report((each.plan,)).table()}" for each in self.layouts)
-        return "\n\n".join(tables) or "no layouts"
-
-
-def report(part: str, results: list[tuple[str, Any]]) -> Walls | Layouts:
-    if part == "walls":
-        return Walls([NamedWall(*result) for result in results])
-    return Layouts([NamedLayout(*result) for result in results])
+        [(part, named)] = self.items()
+        describe = wall.describe if part == "walls" else layout.describe
+        return "\n\n".join(f"{printable(each.name)}: {describe(each.plan)}" for each in named) or f"no {part}"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import maximum_filter
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
@@ -125,10 +126,7 @@ def _worst_by_cell(field: Field) -> Floats:
     xs, ys = (
         np.arange(0, side + 1, _COST_CELL_PX).clip(max=side - 1) for side in (field.width, field.height)
     )
-    corners = field.grid(xs, ys)
-    return np.maximum(
-        np.maximum(corners[1:, 1:], corners[1:, :-1]), np.maximum(corners[:-1, 1:], corners[:-1, :-1])
-    )
+    return np.asarray(maximum_filter(field.grid(xs, ys), 2)[1:, 1:])
 
 
 def _measured(field: Field, path: Ints, speed: float) -> ThreatRoute:
