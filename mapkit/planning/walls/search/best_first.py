@@ -99,7 +99,7 @@ class Search:
         heappush(self._queue, (rank, next(self._tickets), zone, task))
 
     def _could_win(self, rank: Rank) -> bool:
-        return self._best is None or (rank < self._best.rank and self._budget.left > 0)
+        return self._best is None or rank < self._best.rank
 
     def _open(self, zone: Zone) -> Task:
         for buildings in self._sets:

@@ -53,6 +53,8 @@ class Candidate:
         if not self._wall.holds_on(finder.counted_on, request.slack) or self._wall.is_elsewhere(links):
             return False
         for link, px in spots.items():
+            # A plug may stand on the very spot.
+            px = spawn_px(ground.adding(plugs), link, TRAINS[link.type][0]) if plugs else px
             if px is None or not self._wall.is_behind(px):
                 finder.spawns_outside.add(keys[link])
                 self._spawn_cost += finder.costs.of_spawn_outside(link.type)
