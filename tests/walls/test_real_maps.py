@@ -136,7 +136,7 @@ def test_a_blocked_back_door_is_relied_on():
         assert sum(neutral.type.is_mineral and neutral.amount == 0 for neutral in wall.relies_on) == 20
 
 
-@corpus.each(corpus.files("maps/remastered"))
+@corpus.each(corpus.files("maps/remastered"), slow=True)
 def test_nothing_is_sealed_on_unknown_ground(name):
     guessing, knowing = corpus.load(name, "classic"), corpus.load(name)
     assert "unknown_tiles" in [warning.code for warning in guessing.warnings]
