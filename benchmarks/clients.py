@@ -125,7 +125,9 @@ def main() -> None:
                 for one in asked
             ]
             numbers = run(folder / "clients", data, snapshot, folder / "write", lines=lines)
-            numbers += run("java", "-cp", f"{folder}{os.pathsep}{GSON}", "Clients", data, game_map.chk_hash)
+            # -Xbatch waits for the compiler, so that a busy machine does not leave the code cold.
+            classes = f"{folder}{os.pathsep}{GSON}"
+            numbers += run("java", "-Xbatch", "-cp", classes, "Clients", data, game_map.chk_hash)
             for pair in (one for one in asked if isinstance(one, Pair)):
                 answers[pair.kind].append((numbers.pop(0), pair.length_px))
             d = min(transform.repeat(5, 1))

@@ -81,8 +81,8 @@ public final class WallBot extends DefaultBWListener {
             if (required.isBuilding() && self.allUnitCount(required) == 0) return make(required);
         UnitType refinery = self.getRace().getRefinery();
         if (type.gasPrice() > self.gas() && self.allUnitCount(refinery) == 0) return make(refinery);
-        boolean isOneEnough = type.isBuilding() || type.supplyProvided() > 0;
-        if (isOneEnough && self.getUnits().stream().anyMatch(unit -> unit.getBuildType() == type)) return true;
+        boolean once = type.isBuilding() || type.supplyProvided() > 0;
+        if (once && self.getUnits().stream().anyMatch(unit -> unit.getBuildType() == type)) return true;
         if (!type.isBuilding()) return free().anyMatch(unit -> !unit.isTraining() && unit.train(type));
         Tile site = placement.nextSite(type.ordinal());
         UnitType source = type.requiresPsi() ? UnitType.Protoss_Pylon : UnitType.Zerg_Creep_Colony;

@@ -30,7 +30,8 @@ struct WallBot : AIModule {
         if (!builder) return;
         const mapkit::WallState state = mapkit::update(*builder, *BroodwarPtr, !Filter::IsGatheringGas);
         if (Broodwar->getFrameCount() % 12 != 0) return;
-        if (state == mapkit::WallState::Closed && !scout && (scout = miner())) builder->letOut(scout->getID());
+        if (state == mapkit::WallState::Closed && !scout && (scout = miner()))
+            builder->letOut(scout->getID());
         const UnitType supply = self->getRace().getSupplyProvider(), worker = self->getRace().getWorker();
         const bool lacksSupply = self->supplyUsed() + 4 > self->supplyTotal();
         if (lacksSupply && !self->incompleteUnitCount(supply) && !builder->nextStep()) make(supply);
@@ -63,8 +64,8 @@ struct WallBot : AIModule {
 
     // Makes a unit or a building, or else the first thing that it needs.
     void make(UnitType type) {
-        for (const auto& required : type.requiredUnits())
-            if (required.first.isBuilding() && !self->allUnitCount(required.first)) return make(required.first);
+        for (const auto& needed : type.requiredUnits())
+            if (needed.first.isBuilding() && !self->allUnitCount(needed.first)) return make(needed.first);
         const UnitType refinery = self->getRace().getRefinery();
         if (type.gasPrice() > self->gas() && !self->allUnitCount(refinery)) return make(refinery);
         for (const Unit unit : self->getUnits())
@@ -74,9 +75,10 @@ struct WallBot : AIModule {
                 if (isFree(unit) && !unit->isTraining() && unit->train(type)) return;
         } else if (const std::optional<TilePosition> site = placement->nextSite(type)) {
             // The game refuses a site that is unexplored, so the worker goes and looks.
-            if (miner() && Broodwar->canMake(type) && !miner()->build(type, *site)) miner()->move(Position(*site));
+            if (miner() && Broodwar->canMake(type) && !miner()->build(type, *site))
+                miner()->move(Position(*site));
         } else {
-            const UnitType source = type.requiresPsi() ? UnitTypes::Protoss_Pylon : UnitTypes::Zerg_Creep_Colony;
+            const auto source = type.requiresPsi() ? UnitTypes::Protoss_Pylon : UnitTypes::Zerg_Creep_Colony;
             if (type != source && !self->incompleteUnitCount(source)) make(source);
         }
     }

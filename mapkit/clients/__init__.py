@@ -18,7 +18,7 @@ Language = Literal["cpp", "java"]
 
 _PART = re.compile(r'^#include "(parts/\w+\.hpp)"\n', re.MULTILINE)
 # The bits of a row's `traits`, lowest first.
-_TRAITS = "flies collides needs_power needs_creep spreads_creep is_worker is_depot is_gas_building is_addon"
+_TRAITS = "flies collides needs_power needs_creep spreads_creep is_depot is_gas_building is_addon"
 
 
 def write_client(language: Language, folder: Path) -> list[Path]:

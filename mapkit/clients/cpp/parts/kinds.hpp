@@ -26,7 +26,7 @@ struct Box {
 };
 
 struct Kind {
-    enum Trait { Flies, Collides, NeedsPower, NeedsCreep, SpreadsCreep, Worker, Depot, GasBuilding, Addon };
+    enum Trait { Flies, Collides, NeedsPower, NeedsCreep, SpreadsCreep, Depot, GasBuilding, Addon };
 
     int left = 0, up = 0, right = 0, down = 0;  // the box, from the centre
     int width = 0, height = 0;                  // in tiles, and 0 unless it is a building or a resource

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** Facts about a unit type, so that nothing but the adapter depends on JBWAPI. */
 final class Kind {
-    enum Trait { Flies, Collides, NeedsPower, NeedsCreep, SpreadsCreep, Worker, Depot, GasBuilding, Addon }
+    enum Trait { Flies, Collides, NeedsPower, NeedsCreep, SpreadsCreep, Depot, GasBuilding, Addon }
 
     static final int SCV = 7;
     static final int COMMAND_CENTER = 106;
