@@ -37,10 +37,8 @@ from mapkit.ground.placement import (
     addon_tile,
     in_the_way,
     is_powered,
-    legal_sites,
     open_sites,
     placement_fault,
-    site_centers,
     sites_overlapping,
 )
 from mapkit.ground.reach import Goals, Reach, barriers, regions_at_goals, runs_at_goals

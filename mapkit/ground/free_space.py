@@ -14,13 +14,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from mapkit.game import WALK_PX, Box, Pixel, UnitType
-from mapkit.ground.grids import (
-    Ints,
-    Mask,
-    all_in_window,
-    expand_ranges,
-    overlapping,
-)
+from mapkit.ground.grids import Ints, Mask, all_in_window, expand_ranges, overlapping
 
 
 class Runs(NamedTuple):

@@ -28,13 +28,6 @@ def is_powered(dx: Ints | int, dy: Ints | int) -> Mask:
     return np.asarray(in_field & (column < _POWERED_COLUMNS[np.minimum(row, 5)]))
 
 
-def site_centers(ground: Ground, kind: UnitType) -> tuple[Ints, Ints]:
-    """The centre of `kind` for every top-left tile, as a row of x and a column of y."""
-    width, height = ground.terrain.size_tiles
-    first = kind.center_at(Tile(0, 0))
-    return np.arange(width)[None, :] * TILE_PX + first.x, np.arange(height)[:, None] * TILE_PX + first.y
-
-
 def sites_overlapping(shape_at_origin: Box, obstacle: Box) -> tuple[slice, slice]:
     """The `[y, x]` slices of the top-left tiles at which a shape would share a pixel with `obstacle`."""
     left = -((shape_at_origin.right - obstacle.left) // TILE_PX)
@@ -74,21 +67,6 @@ def open_sites(ground: Ground, kind: UnitType, reserved: Mask | None = None) -> 
     if kind.is_depot:
         for resource in _resource_boxes(ground):
             sites[sites_overlapping(keep_clear, resource)] = False
-    return sites
-
-
-def legal_sites(ground: Ground, kind: UnitType, reserved: Mask | None = None) -> Mask:
-    """The top-left tiles where `kind` may go right now. Not for addons and gas buildings."""
-    sites = open_sites(ground, kind, reserved)
-    if kind.needs_creep:
-        sites &= all_in_window(ground.creep, *kind.size_tiles)
-    if kind.needs_power:
-        x, y = site_centers(ground, kind)
-        powered = np.zeros_like(sites)
-        for pylon in _pylons(ground):
-            rows, columns = Box.at(pylon).grown(10 * TILE_PX, 7 * TILE_PX).cells(TILE_PX)
-            powered[rows, columns] |= is_powered(x[:, columns] - pylon.x, y[rows] - pylon.y)
-        sites &= powered
     return sites
 
 

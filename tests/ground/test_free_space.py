@@ -16,7 +16,7 @@ from mapkit.game.geometry import Box
 from mapkit.game.objects import Neutral
 from mapkit.ground.ground import Ground
 from mapkit.ground.hops import find_hops, with_hops
-from mapkit.ground.placement import legal_sites, placement_fault
+from mapkit.ground.placement import open_sites, placement_fault
 from mapkit.ground.router import Router
 from mapkit.ground.spawn import spawn_px
 from mapkit.ground.terrain import Terrain
@@ -144,12 +144,14 @@ def test_routes_are_walkable_and_within_three_percent_of_the_shortest(seed):
 def test_placement_agrees_with_the_oracle_on_every_tile(seed, name):
     ground, kind = random_ground(seed, tiles=24, rocks=5, neutrals=6), unit_type(name)
     source = unit_type("hatchery" if kind.race == "zerg" else "pylon")
-    y, x = np.argwhere(legal_sites(ground, source))[30].tolist()
+    y, x = np.argwhere(open_sites(ground, source))[30].tolist()
     ground = ground.adding([Building(source, Tile(x, y))])
-    world, sites = world_of(ground), legal_sites(ground, kind)
+    world, sites = world_of(ground), open_sites(ground, kind)
     assert sites.any()
-    for (y, x), legal in np.ndenumerate(sites):
-        assert legal == (placement_fault(ground, Building(kind, Tile(x, y))) is None)
+    for (y, x), is_open in np.ndenumerate(sites):
+        fault = placement_fault(ground, Building(kind, Tile(x, y)))
+        legal = fault is None
+        assert is_open == legal or (is_open and fault.code in ("no_power", "no_creep"))
         assert legal == (not oracle.placement_faults(world, oracle.Thing.on_tile(name, (x, y))))
 
 

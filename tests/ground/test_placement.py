@@ -7,7 +7,7 @@ import corpus
 from duels import EAST, WEST, divided, loaded
 from mapkit import Building, Pixel, Tile, unit_type
 from mapkit.game import Neutral
-from mapkit.ground import Ground, Terrain, in_the_way, legal_sites, placement_fault
+from mapkit.ground import Ground, Terrain, in_the_way, open_sites, placement_fault
 from mapmaker import LOW, MapBuilder
 from mapmaker.scenario import BURROWED, INVINCIBLE, LIFTED
 from oracle import Thing, World, placement_faults
@@ -21,7 +21,7 @@ def test_a_box_that_sticks_out_of_its_footprint_closes_the_next_tiles(shift_px, 
     ground, beside = Ground(Terrain.flat(24, 24), (patch,)), Building(BARRACKS, Tile(11, 9))
     assert not patch.footprint.overlaps(beside.footprint)
     assert (placement_fault(ground, beside) is None) == is_legal
-    sites = legal_sites(ground, BARRACKS)
+    sites = open_sites(ground, BARRACKS)
     for y, x in np.ndindex(20, 20):
         building = Building(BARRACKS, Tile(x, y))
         assert sites[y, x] == (not placement_fault(ground, building)) == (not in_the_way(building, [patch]))
@@ -47,7 +47,7 @@ def test_a_real_site_that_bwapi_refuses(name):
 def test_the_sites_that_a_neutral_takes(kind, states, refused_sites):
     game_map = loaded(MapBuilder(24, 24).neutral(kind, (10, 10), states=states))
     ground, world = game_map.analysis.ground, World.of(game_map.terrain, game_map.neutrals)
-    sites = legal_sites(ground, BARRACKS)[:18, :18]
+    sites = open_sites(ground, BARRACKS)[:18, :18]
     assert np.count_nonzero(~sites) == refused_sites
     for y, x in np.ndindex(sites.shape):
         building = Building(BARRACKS, Tile(x, y))

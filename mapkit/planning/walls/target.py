@@ -141,18 +141,21 @@ class Target:
             points += [px for px in sides if partition.area_at(px) in self.areas]
         return points
 
-    def routes_to(self, starts: Iterable[Base], source: Base) -> list[tuple[Pixel, ...]]:
-        """A worker's routes from `source` without the wall, shortest first, but none by an open exit."""
-        distances = self.analysis.distances
-        ends = sorted(starts, key=lambda end: distances.between(source.id, end.id) or 0)
-        routes = filter(None, (distances.waypoints_px(source.id, end.id) for end in ends))
-        return [route for route in routes if not chokes_crossed(route, self.left_open)]
-
     @cached_property
     def usual_routes(self) -> list[tuple[Pixel, ...]]:
-        """Where the owner's units go: to its start if that lies outside the wall, and else to the enemy."""
-        home = self.analysis.bases[self.owner.base]
-        return self.routes_to(self.attackers if home.area in self.areas else [home], self.protect[0])
+        """The owner's routes without the wall, shortest first, but none by an exit that is left open.
+
+        They lead to its start if that lies outside the wall, and else to the enemy.
+        """
+        distances, home, source = (
+            self.analysis.distances,
+            self.analysis.bases[self.owner.base],
+            self.protect[0],
+        )
+        ends = self.attackers if home.area in self.areas else (home,)
+        nearest_first = sorted(ends, key=lambda end: distances.between(source, end) or 0)
+        routes = filter(None, (distances.waypoints_px(source, end) for end in nearest_first))
+        return [route for route in routes if not chokes_crossed(route, self.left_open)]
 
     def leaving_open(self, chokes: Sequence[Choke]) -> "Target":
         lines = tuple(choke for choke in self.lines if choke not in chokes)

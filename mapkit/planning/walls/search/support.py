@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from mapkit.game import PYLON, TILE_PX, ZERGLING, Building, UnitType, attack, is_source
+from mapkit.game import PYLON, TILE_PX, ZERGLING, Box, Building, UnitType, attack, is_source
 from mapkit.ground import (
     Floats,
     Ground,
@@ -175,11 +175,12 @@ class SupportPlacer:
 
     def _first_harmless(self, buildings: Buildings, options: Iterator[Building]) -> Buildings | None:
         """With the first option that a builder reaches, and that does no harm to where units appear."""
-        builder = self._wall.reachability.from_home(self._settled.adding(buildings), self._rules.worker)
+        reachability, ground = self._wall.reachability, self._settled.adding(buildings)
+        builder, home = reachability.flood(ground, self._rules.worker), reachability.home(ground)
         before = self._wall.with_buildings(buildings)
         for building in islice(options, _DEFENSE_SITES_TRIED):
             more = (*buildings, building)
-            if builder.holds(building.px) and self._can_leave(more):
+            if builder.joins(home, (Box.at(building.px),)) and self._can_leave(more):
                 after = self._wall.with_buildings(more)
                 if (
                     len(after.spawns_outside) <= len(before.spawns_outside)

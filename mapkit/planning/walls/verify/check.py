@@ -8,17 +8,7 @@ from functools import partial
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice, suggest
-from mapkit.game import (
-    TILE_PX,
-    Box,
-    Building,
-    Place,
-    RaceRules,
-    Unit,
-    UnitType,
-    WallPlan,
-    rules_for,
-)
+from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, UnitType, WallPlan, rules_for
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.matchups import matchup

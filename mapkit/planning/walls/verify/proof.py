@@ -19,10 +19,7 @@ from mapkit.planning.walls.verify.openings import find_openings
 from mapkit.planning.walls.verify.plugs import rows_of, shrunk
 from mapkit.planning.walls.verify.reachability import Inside, Reachability
 from mapkit.planning.walls.verify.required_neutrals import required_neutrals
-from mapkit.planning.walls.verify.routes import (
-    distance_to_route,
-    way_in,
-)
+from mapkit.planning.walls.verify.routes import distance_to_route, way_in
 from mapkit.planning.walls.verify.sizes import those_that_fit, those_that_hop
 
 
@@ -79,7 +76,7 @@ class WallProof:
     @cached_property
     def inside(self) -> Inside:
         """The ground that `against` reaches from the protected bases."""
-        return self.reachability.inside(self.closed, self.against, hopping=True)
+        return self.reachability.inside(self.closed, self.against)
 
     @cached_property
     def is_proved(self) -> bool:
@@ -181,9 +178,7 @@ class WallProof:
         if not terrain.unknown.any():
             return True
         worst = replace(terrain, walkable=terrain.walkable | upscale(terrain.unknown, WALKS_PER_TILE))
-        return not self.reachability.inside(
-            replace(self.closed, terrain=worst), self.against, hopping=True
-        ).open
+        return not self.reachability.inside(replace(self.closed, terrain=worst), self.against).open
 
     @cached_property
     def needs_plugs(self) -> bool:
@@ -286,7 +281,7 @@ class WallProof:
             boxes = [building.box for building in self.standing.values()]
             hop = min(corners, key=lambda px: min(map(Box.at(px).distance, boxes), default=0), default=None)
             return hop and Leak(self.against, hop, (hop,))
-        route = way_in(self.reachability, self.window, self.closed, self.against, self.leaking_slots)
+        route = way_in(self.reachability, self.closed, self.against, self.leaking_slots)
         places = [slot.px for slot in self.leaking_slots[:1]]
         places += [choke.px for choke in self.target.lines] or route[-1:]
         if route and not self.leaking_slots:

@@ -49,8 +49,8 @@ class Inside(Reach):
 class Reachability:
     """Who can walk where at one target, with the chokes that it leaves open taken to be shut.
 
-    `leaks` and `lets_out` give a yes or a no, and flood only a window round the wall. `inside` and
-    `from_home` give the ground that is reached as well, so they flood the whole base and all of `works`.
+    `leaks` and `lets_out` give a yes or a no, and flood only a window round the wall. `inside` gives
+    the ground that is reached as well, so it floods the whole base and all of `works`.
     """
 
     def __init__(self, target: Target, works: Box) -> None:
@@ -131,34 +131,21 @@ class Reachability:
         }
         return tuple(map(Box.at, sorted(middles)))
 
-    def inside(self, ground: Ground, unit: UnitType, *, hopping: bool = False) -> Inside:
-        """Where a unit can get to from the protected bases' depots and mineral lines."""
-        return self._reach(ground, unit, self.goals(ground), hopping)
+    def inside(self, ground: Ground, unit: UnitType) -> Inside:
+        """Where a unit can walk or hop to from the protected bases' depots and mineral lines.
 
-    def from_home(self, ground: Ground, unit: UnitType) -> Inside:
-        """Where a unit can get to from the innermost protected base.
-
-        Ground that it reaches only by a detour far from the base may be left out.
+        It is only ever called shut in when this one flood has found all the ground that it reaches.
         """
-        return self._reach(ground, unit, self.home(ground), hopping=False)
-
-    @cached_property
-    def _zone(self) -> Box:
-        return Box.around([self.target.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
-
-    def _reach(self, ground: Ground, unit: UnitType, homes: Goals, hopping: bool) -> Inside:
-        """A unit is only ever called shut in when this one flood has found all the ground that it reaches."""
-        terrain = ground.terrain
-        for zone in [self._zone.clipped(terrain.bounds), terrain.bounds]:
+        terrain, homes = ground.terrain, self.goals(ground)
+        near = Box.around([self.target.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
+        for zone in [near.clipped(terrain.bounds), terrain.bounds]:
             space = FreeSpace(terrain.walkable, self.obstacles(ground), unit, zone)
-            regions = regions_at_goals(space, homes, unit)
-            if hopping:
-                regions = with_hops(regions, find_hops(space))
+            regions = with_hops(regions_at_goals(space, homes, unit), find_hops(space))
             if not regions.isdisjoint(regions_at_goals(space, self.attackers, unit)):
                 return Inside(space, regions, open=True)
             if regions.isdisjoint(space.regions[space.runs_near_edge(math.ceil(unit.hop_px))].tolist()):
                 break
-            if self.flood(ground, unit, hopping=hopping).joins(homes, self.attackers):
+            if self.flood(ground, unit, hopping=True).joins(homes, self.attackers):
                 return Inside(space, regions, open=True)
         return Inside(space, regions, open=False)
 

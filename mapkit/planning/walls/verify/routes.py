@@ -1,27 +1,15 @@
 """Routes through a wall: the owner's way out, and an enemy's way in."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from mapkit.analysis import chokes_crossed
-from mapkit.game import SCV, TILE_PX, Box, Building, Pixel, Unit, UnitType
-from mapkit.ground import (
-    Floats,
-    Flood,
-    FreeSpace,
-    Ground,
-    Ints,
-    Mask,
-    Router,
-    Window,
-    barriers,
-    overlapping,
-    runs_at_goals,
-)
+from mapkit.game import Box, Pixel, UnitType
+from mapkit.ground import Floats, Flood, FreeSpace, Ground, Ints, Mask, Router, barriers, runs_at_goals
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
@@ -198,9 +186,7 @@ def _shortest(space: FreeSpace, *stops: Pixel) -> Route | None:
     return tuple(route)
 
 
-def way_in(
-    reachability: Reachability, window: Window, ground: Ground, unit: UnitType, openings: Sequence[Slot]
-) -> Route:
+def way_in(reachability: Reachability, ground: Ground, unit: UnitType, openings: Sequence[Slot]) -> Route:
     """A route from another start to a protected base, by the first of `openings` if it can. Empty if none."""
     obstacles = reachability.obstacles(ground)
     choices: list[tuple[Ints, Pixel | None]] = [(obstacles, None)]
@@ -208,37 +194,11 @@ def way_in(
         others_shut = np.concatenate([obstacles, barriers(slot.ends for slot in openings[1:])])
         choices.insert(0, (others_shut, openings[0].px))
     for boxes, door in choices:
-        near = FreeSpace(ground.terrain.walkable, boxes, unit, window.box)
-        via = [px for px in [door and near.nearest(door)] if px]
-        if route := next(_detours(reachability.target, ground, near, via), None):
-            return route
         whole = FreeSpace(ground.terrain.walkable, boxes, unit, ground.terrain.bounds)
+        via = [px for px in [door and whole.nearest(door)] if px]
         if route := _across_the_map(reachability, ground, whole, via):
             return route
     return ()
-
-
-def _detours(target: Target, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Iterator[Route]:
-    """The workers' usual routes with the part within `space` found anew, to save searching the whole map."""
-    unit = space.unit
-    shift = np.array([unit.left - SCV.left, unit.up - SCV.up])
-    for base in target.protect if unit.fits_within(SCV) else ():
-        for usual in target.routes_to(target.attackers, base):
-            corners = np.array(usual[::-1]) + shift
-            walked = _walked(usual[::-1])
-            marks = np.union1d(walked, np.arange(0, walked[-1], TILE_PX // 4))
-            steps = _points_at(usual[::-1], marks) + shift
-            within = np.flatnonzero(_free(space, steps))
-            if not len(within):
-                continue
-            first, last = within[0], within[-1]
-            elsewhere = np.tile(np.concatenate([steps[:first], steps[last + 1 :]]), 2)
-            things: list[Building | Unit] = [*ground.buildings, *ground.units]
-            if any(overlapping(elsewhere, unit.centers_hitting(thing.box)).any() for thing in things):
-                continue
-            if middle := _shortest(space, Pixel(*steps[first].tolist()), *via, Pixel(*steps[last].tolist())):
-                before, after = corners[walked < marks[first]], corners[walked > marks[last]]
-                yield (*map(Pixel._make, before.tolist()), *middle, *map(Pixel._make, after.tolist()))
 
 
 def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Route:
