@@ -200,11 +200,6 @@ def race(value: Any) -> Race:
     raise MapError("unknown_race", f"the race must be one of {', '.join(RACES)}, not {reprlib.repr(value)}")
 
 
-def place(value: Any, what: str) -> str | int | None:
-    """The name of a place, or a choke's id."""
-    return value if value is None or isinstance(value, str) else whole(value, what)
-
-
 def kind(value: Any, what: str) -> UnitType:
     if isinstance(value, bool) or not isinstance(value, str | UnitType | Integral):
         refuse(what, "a unit type, or its name or number", value)

@@ -328,17 +328,15 @@ class Map:
         `buildings` replaces the default late-game base; name a type once for each that is wanted. `at` and
         `vs` choose the wall, as for `walls`, and `wall=False` leaves it out.
         """
+        request, kinds = (
+            planning.walls.wall_request(race, at=at, vs=vs),
+            arguments.kinds(buildings, "buildings"),
+        )
+        if not (wall := arguments.flag(wall, "wall")) and (at is not None or vs is not None):
+            raise MapError("bad_argument", "`at` and `vs` choose the wall, so they need one")
         game_map = self._cleared_if(cleared)
         starts = game_map.starts if start is None else (game_map.start_at(start),)
-        return planning.layout.plan_layouts(
-            game_map.analysis,
-            starts,
-            arguments.race(race),
-            arguments.kinds(buildings, "buildings"),
-            at=arguments.place(at, "at"),
-            vs=None if vs is None else arguments.race(vs),
-            wall=arguments.flag(wall, "wall"),
-        )
+        return tuple(planning.layout.plan_layout(game_map.analysis, s, request, kinds, wall) for s in starts)
 
     @cached_property
     def spots(self) -> Spots:

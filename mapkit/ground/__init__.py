@@ -29,7 +29,7 @@ from mapkit.ground.grids import (
     upscale,
 )
 from mapkit.ground.ground import Ground
-from mapkit.ground.hops import Hop, find_hops, with_hops
+from mapkit.ground.hops import find_hops, with_hops
 from mapkit.ground.placement import (
     ADDON_OFFSET,
     DEPOT_DISTANCE_PX,

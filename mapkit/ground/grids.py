@@ -100,12 +100,7 @@ def pairs_within(points: Ints, distance: float) -> tuple[Ints, Ints]:
 
 def grow(mask: Mask) -> Mask:
     """The mask and the cells that share an edge with it."""
-    grown = mask.copy()
-    grown[1:] |= mask[:-1]
-    grown[:-1] |= mask[1:]
-    grown[:, 1:] |= mask[:, :-1]
-    grown[:, :-1] |= mask[:, 1:]
-    return grown
+    return np.asarray(ndimage.binary_dilation(mask))
 
 
 def overlapping(boxes: Ints, window: Box) -> Mask:

@@ -18,7 +18,7 @@ from mapkit.game import (
     tech_depth,
     types,
 )
-from mapkit.ground import Floats, Ground, Ints, placement_fault
+from mapkit.ground import Floats, Ground, Ints, is_powered, placement_fault
 
 _BARRACKS, _DEPOT = types("barracks depot")
 
@@ -65,6 +65,13 @@ def is_legal(ground: Ground, buildings: Sequence[Building]) -> bool:
             return False
         ground = ground.adding([building])
     return True
+
+
+def unpowered(buildings: Sequence[Building]) -> list[Pixel]:
+    """The centres of those buildings that need power and get none from the others."""
+    pylons = [building.px for building in buildings if is_source(building.type)]
+    centers = (building.px for building in buildings if building.type.needs_power)
+    return [px for px in centers if not any(is_powered(px.x - x, px.y - y) for x, y in pylons)]
 
 
 def distances(kind: UnitType, x: Ints, y: Ints, boxes: Sequence[Box]) -> Ints:

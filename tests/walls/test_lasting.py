@@ -43,7 +43,7 @@ def test_without_the_slack_there_is_no_wall_and_closest_is_the_exact_one():
     wall = wall_at_home(bare_pass(6), "protoss", max_plugs=1, buildings=[])
     assert (wall.status, wall.closest.status) == ("none", "plugged")
     assert [plug.slack_px for plug in wall.closest.plugs] == [0]
-    assert "0 px of slack" in wall.reason.message
+    assert "little_slack" in codes(wall.closest) and "2 px off" in wall.reason.message
 
 
 def test_check_judges_the_pixels_given_and_says_when_they_lack_the_slack():

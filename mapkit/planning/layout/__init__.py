@@ -8,4 +8,4 @@ hold the finished base.
 
 from mapkit.planning.layout.build_list import check_buildings
 from mapkit.planning.layout.model import Layout, Position, Unplaced
-from mapkit.planning.layout.planner import plan_layouts
+from mapkit.planning.layout.planner import plan_layout

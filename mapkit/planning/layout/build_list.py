@@ -60,15 +60,13 @@ def needs_site(kind: UnitType) -> bool:
     return not (kind.is_addon or kind.is_gas_building or kind in MORPHS_FROM)
 
 
-def check_buildings(race: Race, names: Sequence[str | UnitType]) -> tuple[UnitType, ...]:
-    """The named types. Raises `MapError` if there are too many, or if `race` cannot build one."""
-    if len(names) > MOST_BUILDINGS:
-        raise MapError("out_of_range", f"a layout takes at most {MOST_BUILDINGS} buildings, not {len(names)}")
-    kinds = tuple(map(unit_type, names))
+def check_buildings(race: Race, kinds: Sequence[UnitType]) -> None:
+    """Raises `MapError` if there are too many, or if `race` cannot build one."""
+    if len(kinds) > MOST_BUILDINGS:
+        raise MapError("out_of_range", f"a layout takes at most {MOST_BUILDINGS} buildings, not {len(kinds)}")
     for kind in kinds:
         if not kind.is_building or kind.race != race or kind == unit_type("infested_command_center"):
             raise MapError("wrong_building", f"{kind.name} is not a building that {race} can make")
-    return kinds
 
 
 def needed_before(kind: UnitType) -> list[UnitType]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from mapkit.analysis import MapAnalysis, Start
-from mapkit.errors import MapError, Notice
-from mapkit.game import ULTRALISK, Building, Race, UnitType, unit_type
+from mapkit.errors import Notice
+from mapkit.game import ULTRALISK, Building, UnitType, unit_type
 from mapkit.ground import addon_room
 from mapkit.planning.layout.build_list import LATE_GAME, POOL, build_list, check_buildings, needs_site
 from mapkit.planning.layout.model import Layout
@@ -13,36 +13,20 @@ from mapkit.planning.layout.positions import find_positions
 from mapkit.planning.layout.schedule import Schedule
 from mapkit.planning.layout.walled_base import WalledBase, plan_walled_base
 from mapkit.planning.sites import range_px
-from mapkit.planning.walls import Wall, WallRequest, wall_request
+from mapkit.planning.walls import Wall, WallRequest
 
 _CAVERN = unit_type("ultralisk_cavern")
 
 
-def plan_layouts(
-    analysis: MapAnalysis,
-    starts: Sequence[Start],
-    race: str,
-    buildings: Sequence[str | UnitType] | None = None,
-    *,
-    at: str | int | None = None,
-    vs: Race | None = None,
-    wall: bool = True,
-) -> tuple[Layout, ...]:
-    """One layout per start, of `buildings` or else of the race's late-game base."""
-    request = wall_request(race, at=at, vs=vs)
-    asked = None if buildings is None else check_buildings(request.rules.race, buildings)
-    if not wall and (at is not None or vs is not None):
-        raise MapError("bad_argument", "`at` and `vs` choose the wall, so they need one")
-    return tuple(_plan(analysis, start, request, asked, with_wall=wall) for start in starts)
-
-
-def _plan(
+def plan_layout(
     analysis: MapAnalysis,
     start: Start,
     request: WallRequest,
     asked: Sequence[UnitType] | None,
     with_wall: bool,
 ) -> Layout:
+    """A main of the buildings `asked` for, or else of the race's late-game base."""
+    check_buildings(request.rules.race, asked or ())
     rules, wanted = request.rules, asked
     if wanted is None:
         geysers = analysis.bases[start.base].geysers

@@ -70,9 +70,7 @@ def plan_wall(
         if base is None and isinstance(main, Target):
             target = _needs_no_search(main, request) or target
         return replace(blank, base_tile=base.tile if base else None, reason=target)
-    blank = replace(
-        blank, chokes=tuple(choke.id for choke in target.lines), base_tile=target.protect[-1].tile
-    )
+    blank = target.described_in(blank)
     if reason := _needs_no_search(target, request):
         return replace(blank, reason=reason)
     request = replace(request, keep=_standing(target, request.keep))
@@ -100,10 +98,8 @@ def _needs_no_search(target: Target, request: WallRequest) -> Notice | None:
     reason = target.unreachable(request.against[0])
     if not reason and not target.lines:
         reason = Notice("no_choke", "no choke lies between this base and the other starts")
-    near = (
-        [unknown] if reason else [unknown[box.cells(TILE_PX)] for box in target.around_lines(FURTHER_TILES)]
-    )
-    return UNKNOWN_TERRAIN if any(tiles.any() for tiles in near) else reason
+    boxes = [target.analysis.terrain.bounds] if reason else target.around_lines(FURTHER_TILES)
+    return UNKNOWN_TERRAIN if any(unknown[box.cells(TILE_PX)].any() for box in boxes) else reason
 
 
 def _standing(target: Target, keep: Sequence[Building]) -> tuple[Building, ...]:
@@ -150,6 +146,8 @@ def _closest(target: Target, request: WallRequest, blank: Wall) -> Wall | None:
         *((replace(request, against=(unit,)), 0) for unit in larger),
     ):
         if found := next(_search(target, easier, _CLOSEST_SHARE, fewest_plugs).walls(), None):
+            # Judged by the slack that was asked for, so that its caveats say what it lacks.
+            found = found._replace(wall=replace(found.wall, slack=request.slack))
             return _reported(found, easier, replace(blank, against=easier.against[0]), brief=True)
     return None
 
@@ -173,14 +171,8 @@ def _why_none(target: Target, request: WallRequest, search: Search, closest: Wal
             f" of the chokes, which are {target.width_px} px wide in all"
         )
     if closest:
-        flaws = [
-            caveat.message for caveat in closest.caveats if caveat.code in ("opens_with_gas", "own_minerals")
-        ]
-        flaws += [
-            f"{plug.slack_px} px of slack" for plug in closest.plugs[:1] if plug.slack_px < request.slack
-        ]
         message += f"; the closest is a wall with {_plugs(len(closest.plugs))} against {closest.against.name}"
-        message += f" ({'; '.join(flaws)})" if flaws else ""
+        message += f", but {closest.caveats[0].message}" if closest.caveats else ""
     return Notice(code, message)
 
 

@@ -5,7 +5,7 @@ build. To add a preference, name its weight here and add it in the method that h
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -182,9 +182,8 @@ class Costs:
         outside = ~np.isin(analysis.partition.area_by_cell[y // WALK_PX, x // WALK_PX], list(target.areas))
         low = analysis.terrain.height[y // TILE_PX, x // TILE_PX] // 2 < np.take(self._own_levels, nearest)
         tiles = away.min(axis=0) / TILE_PX * (1 + BEYOND_THE_CHOKE * outside)
-        return np.asarray(
-            tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * target.crowds_an_expansion(kind, x, y)
-        )
+        crowds = target.crowds_an_expansion(kind, x, y)
+        return np.asarray(tiles + LOW_GROUND * low + CROWDS_THE_EXPANSION * crowds)
 
     def _own_level(self, choke: Choke) -> int:
         own = [area for area in choke.areas if area in self.target.areas] or choke.areas
@@ -194,22 +193,19 @@ class Costs:
         """Players build straight across the choke and on its middle, and keep their buildings together."""
         chokes, cost = self.target.lines, float(PER_GAP * gaps)
         height = self.target.analysis.terrain.height
-        parts: dict[int, list[Building]] = {}
+        parts: dict[int, list[Building]] = defaultdict(list)
         for link in links:
-            parts.setdefault(
-                min(range(len(chokes)), key=lambda i: math.dist(chokes[i].px, link.px)), []
-            ).append(link)
+            parts[min(range(len(chokes)), key=lambda i: math.dist(chokes[i].px, link.px))].append(link)
         for index, part in parts.items():
             choke, points = chokes[index], [link.px for link in part]
+            lowest = min(height[px.tile.y, px.tile.x] for px in points) // 2
             if choke.high_area is None:
                 depths = [_from_line(px, choke.ends_px) for px in points]
                 middle = [sum(axis) / len(points) for axis in zip(*points, strict=True)]
                 cost += PER_TILE_OF_DEPTH * (max(depths) - min(depths)) / TILE_PX
                 if len(chokes) == 1:
                     cost += OFF_CENTRE * max(math.dist(middle, choke.px) - CENTRED_PX, 0) / TILE_PX
-            elif (lowest := min(height[px.tile.y, px.tile.x] for px in points) // 2) < self._own_levels[
-                index
-            ]:
+            elif lowest < self._own_levels[index]:
                 cost += BELOW_THE_RAMP
             elif (
                 not self.target.expansions

@@ -11,6 +11,7 @@ from mapkit.analysis import Base, Choke, MapAnalysis, Start, chokes_crossed
 from mapkit.errors import Notice
 from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, RaceRules, UnitType
 from mapkit.ground import Floats, Ground, Ints, Mask, addon_room, barriers
+from mapkit.planning.walls.model import Wall
 
 #: A wall may lean on a patch of its own minerals only if that has this many, and so lasts past the opening.
 RICH_PATCH = 1000
@@ -52,6 +53,9 @@ class Target:
     def shut_exits(self) -> Ints:
         """Obstacles across the chokes that are `left_open`."""
         return barriers(choke.ends_px for choke in self.left_open)
+
+    def described_in(self, wall: Wall) -> Wall:
+        return replace(wall, chokes=tuple(choke.id for choke in self.lines), base_tile=self.protect[-1].tile)
 
     def depot(self, base: Base) -> Building:
         return Building(self.rules.depot, base.tile, "support")

@@ -9,7 +9,8 @@ import numpy as np
 
 from mapkit.analysis import Encloser
 from mapkit.game import TILE_PX, ZERGLING, Box, Building, Pixel, Tile, UnitType, is_source
-from mapkit.ground import FreeSpace, Ints, Mask, all_in_window, is_powered, open_sites
+from mapkit.ground import FreeSpace, Ints, Mask, all_in_window, open_sites
+from mapkit.planning.placement import unpowered
 from mapkit.planning.walls.building_sets import BuildingSet
 from mapkit.planning.walls.rank import FURTHER_TILES, Costs, Zone
 from mapkit.planning.walls.request import WallRequest
@@ -115,7 +116,9 @@ class Finder:
             elif nodes not in seen:
                 seen.add(nodes)
                 links = tuple(contacts.building(node) for node in sorted(nodes) if node < contacts.placements)
-                yield cost, Chain(links, steps, contacts) if _has_power([*keep, *links], buildings) else None
+                # A pylon behind the wall is placed later, to suit the chain.
+                has_power = any(map(is_source, buildings.support)) or not unpowered([*keep, *links])
+                yield cost, Chain(links, steps, contacts) if has_power else None
 
     def sites(self, kind: UnitType) -> tuple[Ints, Ints]:
         """The centres at which `kind` may stand, in the wall or behind it, given power and creep."""
@@ -169,15 +172,11 @@ class Finder:
         for rival in sorted(target.attackers, key=lambda base: -self._window.distance(Box.at(base.px))):
             if rival.area not in covered and (px := spot(rival.px)):
                 attackers.append(px)
-                covered |= (
-                    encloser.spread([rival.area], avoiding=target.areas) if rival.area is not None else set()
-                )
+                covered |= encloser.spread([] if rival.area is None else [rival.area], target.areas)
         beyond = not all(space.window.contains(rival.px) for rival in target.attackers)
         if not held or not (attackers or beyond):
             return None
-        others = [
-            b for b in target.analysis.bases if b not in target.attackers and b.area not in target.areas
-        ]
+        others = [b for b in target.analysis.bases if not b.start and b.area not in target.areas]
         others.sort(key=lambda base: min(math.dist(base.px, choke.px) for choke in target.lines))
         bases = [] if self.zone.may_shelter else list(filter(None, (spot(base.px) for base in others)))
         enemies = attackers[:_MOST_RIVAL_RAYS] + bases[:_MOST_BASE_RAYS]
@@ -188,34 +187,19 @@ class Finder:
         for kind in set(kinds).difference(self._link_sites):
             self._link_sites[kind] = self._find_link_sites(kind)
         sites = [self._link_sites[kind] for kind in kinds]
-        on_creep = [np.zeros(0, dtype=bool)]
-        for kind, tiles, _ in sites:
-            covered = all_in_window(self.ground.creep, *kind.size_tiles) if kind.needs_creep else None
-            on_creep.append(
-                np.ones(len(tiles), dtype=bool) if covered is None else covered[tuple(tiles.T[::-1])]
-            )
-        return ChainSearch(
-            Contacts(groups, sites, self.request.plug, self.request.slack, self.budget),
-            np.concatenate(on_creep),
-        )
+        contacts = Contacts(groups, sites, self.request.plug, self.request.slack, self.budget)
+        on_creep = np.ones(contacts.placements, dtype=bool)
+        for (kind, tiles, _), span in zip(sites, contacts.spans, strict=True):
+            if kind.needs_creep:
+                on_creep[span] = all_in_window(self.ground.creep, *kind.size_tiles)[tuple(tiles.T[::-1])]
+        return ChainSearch(contacts, on_creep)
 
     def _find_link_sites(self, kind: UnitType) -> Sites:
         x, y = self.sites(kind)
-        near = self.target.from_each_line(x, y).min(axis=0) <= (
-            -1 if self.zone.only_in else self.zone.tiles * TILE_PX
-        )
+        near = self.target.from_each_line(x, y).min(axis=0) <= self.zone.tiles * TILE_PX
+        near &= not self.zone.only_in
         for left, top, right, bottom in self._boxes:
             near |= (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
         x, y = x[near], y[near]
         tiles = (np.column_stack([x, y]) - kind.center_at(Tile(0, 0))) // TILE_PX
         return Sites(kind, tiles, self.costs.of_sites(kind, x, y))
-
-
-def _has_power(placed: Sequence[Building], buildings: BuildingSet) -> bool:
-    """Whether all that is placed has power, unless a pylon behind the wall is yet to bring it."""
-    pylons = [building.px for building in placed if is_source(building.type)]
-    return any(map(is_source, buildings.support)) or all(
-        any(is_powered(building.px.x - x, building.px.y - y) for x, y in pylons)
-        for building in placed
-        if building.type.needs_power
-    )

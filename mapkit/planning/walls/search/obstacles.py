@@ -157,14 +157,12 @@ class ObstacleGroups:
     def part_touched(self, group: int, parity: int, origin: Pixel, boxes: Sequence[Ints]) -> Mask:
         """Which `boxes` (left, top, right, bottom) overlap a group where it has this parity from `origin`."""
         left, top, right, bottom = cells = self._cells(boxes)
-        touched = np.zeros(np.broadcast(left, top).shape, dtype=bool)
+        touched, at_origin = np.zeros(np.broadcast(left, top).shape, dtype=bool), self.crossings(*origin)
         for piece in (piece for piece in self.pieces if piece.group == group):
             rows, columns = piece.cells.shape
             is_near = right.max() > piece.column and left.min() < piece.column + columns
             is_near = is_near and bottom.max() > piece.row and top.min() < piece.row + rows
-            if is_near and parity == piece.parity ^ self.crossings(*origin) ^ self.crossings(
-                piece.x, origin.y
-            ):
+            if is_near and parity ^ piece.parity == at_origin ^ self.crossings(piece.x, origin.y):
                 touched |= piece.within(*cells)
         return touched
 

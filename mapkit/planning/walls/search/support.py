@@ -18,7 +18,7 @@ from mapkit.ground import (
     placement_fault,
     within_creep_reach,
 )
-from mapkit.planning.placement import best_first, distances, is_legal, usual_order
+from mapkit.planning.placement import best_first, distances, is_legal, unpowered, usual_order
 from mapkit.planning.walls.search import support_costs as costs
 from mapkit.planning.walls.search.finder import Finder
 from mapkit.planning.walls.verify import WallEvaluation
@@ -113,21 +113,12 @@ class SupportPlacer:
 
     def _served(self, buildings: Buildings, x: Ints, y: Ints) -> Mask:
         """For each building still without power or creep, whether a source at each site would serve it."""
-        rows = []
-        sources = [building for building in buildings if is_source(building.type)]
-        ground = self._finder.bare.adding(sources)
-        for building in buildings:
-            px = building.px
-            if building.type.needs_power and not any(
-                is_powered(px.x - s.px.x, px.y - s.px.y) for s in sources
-            ):
-                rows.append(is_powered(px.x - x, px.y - y))
-            if building.type.needs_creep:
-                bare = np.argwhere(~ground.creep[building.footprint.cells(TILE_PX)])[:, ::-1] + building.tile
-                centers = bare * TILE_PX + TILE_PX // 2
-                rows.append(
-                    np.asarray(within_creep_reach(centers[:, :1] - x, centers[:, 1:] - y).all(axis=0))
-                )
+        rows = [is_powered(px.x - x, px.y - y) for px in unpowered(buildings)]
+        ground = self._finder.bare.adding(building for building in buildings if is_source(building.type))
+        for building in (building for building in buildings if building.type.needs_creep):
+            bare = np.argwhere(~ground.creep[building.footprint.cells(TILE_PX)])[:, ::-1] + building.tile
+            centers = bare * TILE_PX + TILE_PX // 2
+            rows.append(np.asarray(within_creep_reach(centers[:, :1] - x, centers[:, 1:] - y).all(axis=0)))
         return np.array(rows, dtype=bool).reshape(len(rows), len(x))
 
     def _sites(self, buildings: Buildings, kind: UnitType, *, powered: bool = True) -> tuple[Ints, Ints]:

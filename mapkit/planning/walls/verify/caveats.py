@@ -19,9 +19,7 @@ def find_caveats(wall: WallEvaluation) -> Iterator[Notice]:
         message = f"units are born where they cannot get out, or find no room: {_units(wall.pocketed)}"
         yield Notice("spawns_trapped", message)
     if wall.is_off_route() or wall.onward_px:
-        message = (
-            f"the way out is {wall.off_route_px} px from the route that units take; guide them through it"
-        )
+        message = f"the way out is {wall.off_route_px} px from the route that units take, so guide them"
         yield Notice("opening_off_route", message)
     if wall.has_awkward_way_out:
         unit = wall.target.rules.large_unit

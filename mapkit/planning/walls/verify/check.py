@@ -62,9 +62,7 @@ def evaluation_of(
     blank = replace(blank, open_chokes=plan.open_chokes, assumed_gone=analysis.assumed_gone)
     if isinstance(target, Notice):
         return replace(blank, chokes=plan.chokes or (), base_tile=plan.base_tile), target
-    blank = replace(
-        blank, chokes=tuple(choke.id for choke in target.lines), base_tile=target.protect[-1].tile
-    )
+    blank = target.described_in(blank)
     reachability = _reachability(_with_own_depots(target, plan), plan)
     return blank, WallEvaluation(
         reachability, against, plan.buildings, plan.plugs, slack_px(slack), plan.lifted

@@ -78,9 +78,7 @@ class WallEvaluation(WallProof):
             spawn.type
             for spawn in self.pocketed
             if spawn.px
-            and not self.reachability.flood(self.opened, spawn.type, self.window).joins(
-                (Box.at(spawn.px),), home + attackers
-            )
+            and not self.flood(self.opened, spawn.type).joins((Box.at(spawn.px),), home + attackers)
         }
         return tuple(unit for unit in those_that_fit(self.can_leave) if unit not in lost)
 
@@ -103,9 +101,7 @@ class WallEvaluation(WallProof):
         """The gate and the plugged openings that the large unit can leave by, or failing that a worker."""
         rules = self.target.rules
         for unit in (rules.large_unit, rules.worker) if self._doors and self.holds else ():
-            shut, opened = (
-                self.reachability.flood(ground, unit, self.window) for ground in (self._shut, self.opened)
-            )
+            shut, opened = (self.flood(ground, unit) for ground in (self._shut, self.opened))
             if ways := ways_out(self.reachability, shut, opened, self.is_behind, self._doors):
                 return ways
         return []
@@ -180,9 +176,7 @@ class WallEvaluation(WallProof):
     def spawns(self) -> tuple[Spawn, ...]:
         held = [base.tile for base in self.target.protect]
         producers = {i: b for i, b in self.standing.items() if not (b.type.is_depot and b.tile in held)}
-        return tuple(
-            find_spawns(self.reachability, self.window, self._built, self.plugs, producers, self.is_behind)
-        )
+        return tuple(find_spawns(self, self._built, producers))
 
     @property
     def spawns_outside(self) -> tuple[Spawn, ...]:
@@ -235,14 +229,8 @@ class WallEvaluation(WallProof):
         The `first` buildings stand already, and keep their places.
         """
         order = self._construction.best_order(self.buildings, first)
-        return (
-            None if order is None else (replace(self, first=first) if first else self).with_buildings(order)
-        )
+        wall = replace(self, first=first) if first else self
+        return None if order is None else wall.with_buildings(order)
 
     def spot_inside(self, building: Building) -> Pixel | None:
-        """The nearest place to `building` where a worker is behind the finished wall, and off every site."""
-        if not (self.holds and building.box.overlaps(self.window.box)):
-            return None
-        flood = self.reachability.flood(self._shut, self.target.rules.worker, self.window)
-        taken = [other.footprint for other in self.buildings] + [plug.box.grown(8) for plug in self.plugs]
-        return spot_inside(flood, building, taken, self.reachability.at_home, self.is_behind)
+        return spot_inside(self, self._shut, building)

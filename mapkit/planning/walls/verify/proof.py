@@ -11,7 +11,7 @@ import numpy as np
 
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
-from mapkit.ground import Flood, Ground, Window, find_hops, upscale
+from mapkit.ground import Flood, Goals, Ground, Window, find_hops, upscale
 from mapkit.planning.walls.model import Leak, Plug, most_slack_px
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
@@ -65,8 +65,15 @@ class WallProof:
     def closed(self) -> Ground:
         return self.unplugged.adding(self.plugs)
 
+    def flood(self, ground: Ground, unit: UnitType) -> Flood:
+        return self.reachability.flood(ground, unit, self.window)
+
     def leaks(self, ground: Ground) -> bool:
         return self.reachability.leaks(ground, self.against, self.window)
+
+    @cached_property
+    def _goals(self) -> Goals:
+        return self.reachability.goals(self.closed)
 
     @cached_property
     def holds(self) -> bool:
@@ -119,9 +126,7 @@ class WallProof:
     @cached_property
     def late_game(self) -> Ground:
         """The bare ground with the gas taken, and every protected base mined out."""
-        further = [
-            patch for base in self.protected if base not in self.target.protect for patch in base.minerals
-        ]
+        further = [patch for base in self.protected[len(self.target.protect) :] for patch in base.minerals]
         return self.target.late_game.without(further) if further else self.target.late_game
 
     @cached_property
@@ -148,9 +153,7 @@ class WallProof:
         if self._needs_no_neutrals:
             return []
         sides = self.against.width, self.against.height
-        pieces = [b.box.grown(*sides) for b in self.standing.values()] + [
-            p.box.grown(*sides) for p in self.plugs
-        ]
+        pieces = [box.grown(*sides) for box in (*self.closed.building_boxes, *self._rows)]
         beside = [n for n in self.bare.neutrals if n.removable and any(map(n.box.overlaps, pieces))]
         return [neutral for neutral in beside if neutral in self.relies_on]
 
@@ -190,7 +193,7 @@ class WallProof:
         """The target's bases, and any others behind a wall that holds."""
         target = self.target
         others = tuple(target.depot(base).box for base in self.reachability.other_bases)
-        if self.holds and self._attacker.joins(others, self.reachability.goals(self.closed)):
+        if self.holds and self._attacker.joins(others, self._goals):
             return self.reachability.sheltered(self.inside)
         return list(target.protect)
 
@@ -220,15 +223,13 @@ class WallProof:
         if not self.holds:
             return self.target.analysis.partition.area_at(px, TILE_PX) in self.target.areas
         spot = self._attacker.nearest(px, TILE_PX)
-        return spot is not None and self._attacker.joins(
-            (Box.at(spot),), self.reachability.goals(self.closed)
-        )
+        return spot is not None and self._attacker.joins((Box.at(spot),), self._goals)
 
     @cached_property
     def walks_in(self) -> tuple[UnitType, ...]:
-        goals, attackers = self.reachability.goals(self.closed), self.reachability.attackers
+        goals, attackers = self._goals, self.reachability.attackers
         return those_that_fit(
-            lambda unit: self.reachability.flood(self.closed, unit, self.window).joins(goals, attackers),
+            lambda unit: self.flood(self.closed, unit).joins(goals, attackers),
             stopped=[self.against] * self.holds,
         )
 
@@ -273,8 +274,8 @@ class WallProof:
         """A way in through the widest opening, or else over the corner that is nearest to a building."""
         if self.holds:
             return None
-        flood = self.reachability.flood(self.closed, self.against, self.window)
-        if not flood.joins(self.reachability.goals(self.closed), self.reachability.attackers):
+        flood = self.flood(self.closed, self.against)
+        if not flood.joins(self._goals, self.reachability.attackers):
             corners = [
                 hop.px for hop in find_hops(self.inside.space) if hop.regions[0] in self.inside.regions
             ]

@@ -30,7 +30,6 @@ def summarise(wall: WallEvaluation, blank: Wall) -> Wall:
     # A wall without plugs of its own has its stages counted in the race's first fighters.
     plug = wall.plugs[0].type if wall.plugs else matchup(target.rules.race, blank.vs or "zerg").plug
     later_plugs = plugs_once_mined_out(wall, plug)
-    links = (building for building in standing.values() if building.role == "wall")
     return replace(
         blank,
         status=status,
@@ -38,7 +37,7 @@ def summarise(wall: WallEvaluation, blank: Wall) -> Wall:
         open_chokes=tuple(choke.id for choke in target.left_open),
         assumed_gone=target.analysis.assumed_gone,
         protects_tiles=tuple(base.tile for base in wall.protected) if protects else (),
-        inside_tiles=inside_tiles(wall.reachability, wall.inside, links) if protects else (),
+        inside_tiles=inside_tiles(wall) if protects else (),
         buildings=wall.buildings,
         lifted=tuple(sorted(set(wall.lifted))),
         gate=next((index for index, building in standing.items() if building == wall.gate), None),
