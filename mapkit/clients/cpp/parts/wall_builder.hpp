@@ -219,8 +219,11 @@ private:
         crew_.wantsPlugsAside = true;
         if (!crew_.isGateInTheWay() && (passage.hasBegun() || arePlugsAside()))
             passage.lead(walker, crew_.player.frame, crew_.orders);
+        // On its way to the first waypoint it may pass near the last, so near is enough only once it has
+        // stopped.
+        const int within = walker.idle ? 2 * arrivedWithin : arrivedWithin / 2;
         const bool isThrough =
-            straight(at, passage.goal()) <= 2 * arrivedWithin && crew_.isInside(at) != traveller.outwards;
+            straight(at, passage.goal()) <= within && crew_.isInside(at) != traveller.outwards;
         return !isThrough && passage.framesWithoutProgress(crew_.player.frame) < giveUpFrames;
     }
 

@@ -306,8 +306,11 @@ public final class WallBuilder {
         if (!crew.isGateInTheWay() && (passage.hasBegun() || arePlugsAside())) {
             passage.lead(walker, crew.player.frame, crew.orders);
         }
-        boolean isThrough = at.distanceTo(passage.goal()) <= 2 * ARRIVED_WITHIN
-                && crew.isInside(at) != traveller.outwards;
+        // On its way to the first waypoint it may pass near the last, so near is enough only once it has
+        // stopped.
+        int within = walker.idle ? 2 * ARRIVED_WITHIN : ARRIVED_WITHIN / 2;
+        boolean isThrough =
+                at.distanceTo(passage.goal()) <= within && crew.isInside(at) != traveller.outwards;
         return !isThrough && passage.framesWithoutProgress(crew.player.frame) < GIVE_UP_FRAMES;
     }
 
