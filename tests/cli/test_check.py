@@ -156,7 +156,7 @@ def test_a_plan_for_another_edition_gets_a_warning(small):
 
 def test_an_error_names_the_file_at_fault(small, tmp_path):
     assert document("check", small, tmp_path / "plan.json", exit_code=1)["file"] == "plan.json"
-    assert "both" in mapkit("check", "-", "-", exit_code=2).stderr
+    assert "only once" in mapkit("check", "-", "-", exit_code=2).stderr
     assert "one map" in mapkit("check", CINDER.parent, "-", exit_code=2).stderr
 
 

@@ -180,11 +180,8 @@ class Contacts:
         meet = (np.maximum(left[one], left[other]) + np.minimum(right[one], right[other])) // 2
         crossings = self.groups.crossings
         at_center = crossings(x, y)
-        return (
-            one,
-            other,
-            at_center[one] ^ crossings(meet, y[one]) ^ crossings(meet, y[other]) ^ at_center[other],
-        )
+        parity = at_center[one] ^ crossings(meet, y[one]) ^ crossings(meet, y[other]) ^ at_center[other]
+        return one, other, parity
 
 
 def _except(keys: Ints, unwanted: Ints) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
+from operator import le
 
 import numpy as np
 
@@ -168,18 +169,21 @@ class SupportPlacer:
         """With the first option that a builder reaches, and that does no harm to where units appear."""
         reachability, ground = self._wall.reachability, self._settled.adding(buildings)
         builder, home = reachability.flood(ground, self._rules.worker), reachability.home(ground)
-        before = self._wall.with_buildings(buildings)
+        before = _harms(self._wall.with_buildings(buildings))
         for building in islice(options, _DEFENSE_SITES_TRIED):
             more = (*buildings, building)
-            if builder.joins(home, (Box.at(building.px),)) and self._can_leave(more):
-                after = self._wall.with_buildings(more)
-                if (
-                    len(after.spawns_outside) <= len(before.spawns_outside)
-                    and len(after.pocketed) <= len(before.pocketed)
-                    and len(after.larvae_in_the_way) <= len(before.larvae_in_the_way)
-                ):
-                    return more
+            is_usable = builder.joins(home, (Box.at(building.px),)) and self._can_leave(more)
+            if is_usable and all(map(le, _harms(self._wall.with_buildings(more)), before)):
+                return more
         return None
+
+
+def _harms(wall: WallEvaluation) -> tuple[int, ...]:
+    """The counts that a defence must not raise. The last is of large units that are born but cannot leave."""
+    large, enemy = wall.target.rules.large_unit, wall.reachability.attackers
+    spots = [(Box.at(spawn.px),) for spawn in wall.spawns if spawn.px and spawn.type == large]
+    shut_in = sum(not wall.flood(wall.opened, large).joins(spot, enemy) for spot in spots)
+    return len(wall.spawns_outside), len(wall.pocketed), len(wall.larvae_in_the_way), shut_in
 
 
 def _sources_when_needed(ground: Ground, buildings: Sequence[Building]) -> list[Building]:

@@ -14,10 +14,8 @@ from mapkit.planning.walls.verify.stages import fewest_plugs
 class Draft:
     """Far cheaper than `check_wall`, for trying many plans. It takes the buildings to be legal."""
 
-    def __init__(
-        self, analysis: MapAnalysis, start: Start, plan: WallPlan, slack: int = USUAL_SLACK_PX
-    ) -> None:
-        wall = evaluation_of(analysis, start, plan, slack)[1]
+    def __init__(self, analysis: MapAnalysis, start: Start, plan: WallPlan) -> None:
+        wall = evaluation_of(analysis, start, plan, USUAL_SLACK_PX)[1]
         self._wall, self._vs = None if isinstance(wall, Notice) else wall, plan.vs
 
     @cached_property
