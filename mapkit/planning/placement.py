@@ -59,6 +59,10 @@ def needed_before(kind: UnitType) -> set[UnitType]:
     return prerequisites(kind) | ({_DEPOT} if kind == _BARRACKS else set())
 
 
+def in_tech_order(kinds: set[UnitType]) -> tuple[UnitType, ...]:
+    return tuple(sorted(kinds, key=lambda kind: (tech_depth(kind), kind.id)))
+
+
 def is_legal(ground: Ground, buildings: Sequence[Building]) -> bool:
     for building in buildings:
         if placement_fault(ground, building):

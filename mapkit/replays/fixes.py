@@ -7,8 +7,8 @@ from itertools import islice, product
 
 from mapkit.game import TILE_PX, Box, Building, Tile, UnitType, spoken, types
 from mapkit.ground import Ground, open_sites
-from mapkit.planning.walls import Opening, Wall
-from mapkit.replays.site import HOLDING, Site
+from mapkit.planning.walls import HOLDING, Opening, Wall
+from mapkit.replays.site import Site
 
 _MOST_TILES = 2
 _STEPS = sorted(product(range(-_MOST_TILES, _MOST_TILES + 1), repeat=2), key=lambda step: math.hypot(*step))[

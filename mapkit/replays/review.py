@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from mapkit.game import GROUND_UNITS, TILE_PX, Building, UnitType
-from mapkit.planning.walls import Wall
+from mapkit.planning.walls import HOLDING, Wall
 from mapkit.replays.fixes import Fix, find_fix
 from mapkit.replays.history import Placement
 from mapkit.replays.line import Line, Lines
 from mapkit.replays.pieces import FURTHEST_PX, distance_px, with_supports
-from mapkit.replays.site import HOLDING, Site
+from mapkit.replays.site import Site
 
 Grade = Literal["no_wall", "tight", "needs_plugs", "loose"]
 

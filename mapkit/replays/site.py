@@ -9,7 +9,6 @@ from mapkit.analysis import Choke, MapAnalysis, Start
 from mapkit.game import Building, Unit, WallPlan
 from mapkit.planning.walls import Draft, Wall, check_wall, plan_wall, wall_request
 
-HOLDING = ("sealed", "plugged", "partial")
 # Games that share an analysis share mapkit's walls too.
 _USUAL_WALLS: WeakKeyDictionary[MapAnalysis, dict[object, Wall]] = WeakKeyDictionary()
 

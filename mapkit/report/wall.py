@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mapkit.game import Building
-from mapkit.planning.walls import Opening, Spawn, Wall
+from mapkit.planning.walls import HOLDING, Opening, Spawn, Wall
 from mapkit.report.text import cell, columns, printable, tally
 
 _WAYS_IN = {
@@ -95,7 +95,7 @@ def _notes(wall: Wall) -> Iterator[str]:
         yield f"building {fault.building}: {fault.message}"
     yield from map(_opening, wall.openings)
     for plug in wall.plugs:
-        slack = f", up to {plug.slack_px} px off" if wall.status in ("sealed", "plugged", "partial") else ""
+        slack = f", up to {plug.slack_px} px off" if wall.status in HOLDING else ""
         yield f"plug: {cell(plug.type)} at pixel {cell(plug.px)}{slack}"
     if wall.leak:
         how = "hops a corner" if len(wall.leak.route_px) == 1 else "gets in"

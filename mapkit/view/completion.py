@@ -6,11 +6,10 @@ from typing import Any
 
 from mapkit.game import WallPlan, is_source
 from mapkit.map import Map
-from mapkit.planning.walls import Draft, Wall
+from mapkit.planning.walls import HOLDING, Draft, Wall
 from mapkit.report import encode
 
 _ALTERNATIVES = 3
-_HOLDING = ("sealed", "plugged", "partial")
 
 
 def find_walls(game_map: Map, plan: WallPlan, alternatives: bool = False) -> dict[str, Any]:
@@ -30,7 +29,7 @@ def find_walls(game_map: Map, plan: WallPlan, alternatives: bool = False) -> dic
     else:
         standing = [building for index, building in enumerate(plan.buildings) if index not in plan.lifted]
         [wall] = search(keep=standing or plan.buildings, alternatives=_ALTERNATIVES if alternatives else 0)
-        if wall.status not in _HOLDING:
+        if wall.status not in HOLDING:
             wall = plugged or replace(wall, closest=wall.closest and _merged(game_map, plan, wall.closest))
         else:
             others = tuple(_merged(game_map, plan, other) for other in wall.alternatives)
@@ -51,11 +50,11 @@ def _does_anything(wall: Wall, index: int) -> bool:
 
 def _with_plugs(game_map: Map, plan: WallPlan) -> Wall | None:
     """The user's buildings, closed by the user's plugs or else by the fewest that will do."""
-    if (wall := game_map.check(plan)).status in _HOLDING:
+    if (wall := game_map.check(plan)).status in HOLDING:
         return wall
     plugs = Draft(game_map.analysis, game_map.start_at(plan.start_tile), replace(plan, plugs=())).plugs
     wall = game_map.check(replace(plan, plugs=plugs or ()))
-    return wall if wall.status in _HOLDING else None
+    return wall if wall.status in HOLDING else None
 
 
 def _merged(game_map: Map, plan: WallPlan, found: Wall) -> Wall:
@@ -70,6 +69,6 @@ def _merged(game_map: Map, plan: WallPlan, found: Wall) -> Wall:
         lifted = tuple(buildings.index(plan.buildings[index]) for index in plan.lifted)
         for plugs in dict.fromkeys((plan.plugs or found.plugs, found.plugs)):
             wall = game_map.check(replace(found.as_plan(), buildings=buildings, plugs=plugs, lifted=lifted))
-            if wall.status in _HOLDING:
+            if wall.status in HOLDING:
                 return wall
     return wall

@@ -10,17 +10,7 @@ import mapkit as library
 from cli.harness import document, documents, mapkit
 from formats.crafted import refused
 from mapmaker import CLIFF, MapBuilder
-from replay.recorder import CINDER, FORMATS, Game, sample_scenario, walled_game
-
-
-@pytest.fixture(scope="module")
-def tables(tmp_path_factory):
-    return tmp_path_factory.mktemp("tables")
-
-
-@pytest.fixture(scope="module")
-def scenario(tables):
-    return sample_scenario(tables)
+from replay.recorder import CINDER, FORMATS, Game, walled_game
 
 
 @pytest.fixture(scope="module")

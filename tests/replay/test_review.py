@@ -12,17 +12,7 @@ import mapkit as library
 from cli.harness import document, documents, mapkit
 from mapkit.analysis import MapAnalysis
 from mapmaker import CLIFF, LOW
-from replay.recorder import Game, sample_scenario, walled_game
-
-
-@pytest.fixture(scope="module")
-def tables(tmp_path_factory):
-    return tmp_path_factory.mktemp("tables")
-
-
-@pytest.fixture(scope="module")
-def scenario(tables):
-    return sample_scenario(tables)
+from replay.recorder import Game, walled_game
 
 
 @pytest.fixture(scope="module")

@@ -8,16 +8,6 @@ from replay.recorder import FORMATS, Game, sample_scenario
 
 
 @pytest.fixture(scope="module")
-def tables(tmp_path_factory):
-    return tmp_path_factory.mktemp("tables")
-
-
-@pytest.fixture(scope="module")
-def scenario(tables):
-    return sample_scenario(tables)
-
-
-@pytest.fixture(scope="module")
 def standing(scenario, tables):
     """A function from a player's commander to what that player has standing."""
     analysis = mapkit.load(Game(scenario).to_bytes(), tilesets=tables).analysis

@@ -17,6 +17,7 @@ from mapkit.game import (
     types,
     unit_type,
 )
+from mapkit.planning.placement import in_tech_order
 from mapkit.planning.sites import CREEP_COLONY, range_px
 
 #: One step of a plan: a building with its site, or just a type if it has no site.
@@ -69,9 +70,9 @@ def check_buildings(race: Race, kinds: Sequence[UnitType]) -> None:
             raise MapError("wrong_building", f"{kind.name} is not a building that {race} can make")
 
 
-def needed_before(kind: UnitType) -> list[UnitType]:
+def needed_before(kind: UnitType) -> tuple[UnitType, ...]:
     """Its prerequisites, the earliest first. A sunken or spore colony's step includes its creep colony."""
-    return sorted(prerequisites(kind) - {CREEP_COLONY}, key=lambda other: (tech_depth(other), other.id))
+    return in_tech_order(prerequisites(kind) - {CREEP_COLONY})
 
 
 def build_list(race: Race, wanted: Sequence[UnitType], in_wall: Iterable[UnitType]) -> list[UnitType]:

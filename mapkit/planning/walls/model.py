@@ -10,6 +10,8 @@ from mapkit.game import Building, Cost, Neutral, Pixel, Place, Race, Tile, Unit,
 
 Style = Literal["opening", "tight"]
 Status = Literal["sealed", "plugged", "none", "open", "illegal", "partial"]
+#: The statuses of a wall that closes its chokes, though a "partial" one leaves others open.
+HOLDING: tuple[Status, ...] = ("sealed", "plugged", "partial")
 WayIn = Literal["walking", "plugs_aside", "gate_lifted"]
 
 #: How far off their pixels all plugs may be, unless the caller says otherwise; and the most that is measured.

@@ -12,7 +12,7 @@ from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, UnitType
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.matchups import matchup
-from mapkit.planning.walls.model import USUAL_SLACK_PX, Fault, Plug, Wall
+from mapkit.planning.walls.model import HOLDING, USUAL_SLACK_PX, Fault, Plug, Wall
 from mapkit.planning.walls.request import PLACES, plug_type, slack_px, smallest_first
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.targeting import find_base, find_target
@@ -41,7 +41,7 @@ def check_wall(
 
 
 def _soundness(wall: Wall) -> tuple[int, ...]:
-    if wall.status not in ("sealed", "plugged", "partial"):
+    if wall.status not in HOLDING:
         return (False,)
     weaknesses = sum(c.code in ("little_slack", "opens_with_gas", "own_minerals") for c in wall.caveats)
     return True, -weaknesses, wall.status == "sealed", sum(plug.slack_px for plug in wall.plugs)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from mapkit.game import TILE_PX, Building, RaceRules, Unit, UnitType, tech_depth
+from mapkit.game import TILE_PX, Building, RaceRules, Unit, UnitType
 from mapkit.ground import Ground, widened
-from mapkit.planning.placement import needed_before
+from mapkit.planning.placement import in_tech_order, needed_before
 from mapkit.planning.walls.model import Stage
 from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.gaps import Slot
@@ -95,7 +95,3 @@ def _can_stand(ground: Ground, plugs: Sequence[Unit]) -> bool:
 def _requires(rules: RaceRules, earlier: Sequence[Building], kind: UnitType) -> tuple[UnitType, ...]:
     needed = needed_before(kind) | ({rules.gas_building} if kind.cost.gas else set())
     return in_tech_order(needed - {building.type for building in earlier})
-
-
-def in_tech_order(kinds: set[UnitType]) -> tuple[UnitType, ...]:
-    return tuple(sorted(kinds, key=lambda kind: (tech_depth(kind), kind.id)))

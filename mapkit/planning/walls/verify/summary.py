@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mapkit.game import GROUND_UNITS, Building, Cost, UnitType, prerequisites, unit_type
+from mapkit.planning.placement import in_tech_order
 from mapkit.planning.walls.matchups import matchup
 from mapkit.planning.walls.model import Status, Wall
 from mapkit.planning.walls.verify.caveats import find_caveats
@@ -11,7 +12,7 @@ from mapkit.planning.walls.verify.evaluation import WallEvaluation
 from mapkit.planning.walls.verify.gaps import sealed_gaps
 from mapkit.planning.walls.verify.reachability import Reachability
 from mapkit.planning.walls.verify.sides import inside_tiles
-from mapkit.planning.walls.verify.stages import find_stages, in_tech_order, plugs_once_mined_out
+from mapkit.planning.walls.verify.stages import find_stages, plugs_once_mined_out
 
 _CREEP_COLONY = unit_type("creep_colony")
 
