@@ -9,10 +9,9 @@ from heapq import heappop, heappush
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from mapkit.game import Box, Neutral
-from mapkit.ground import FreeSpace, Ints, expand_ranges
+from mapkit.ground import FreeSpace, Ints, connected, expand_ranges
 
 # The exact problem is NP-hard, so only this many different sets of stacks are followed through each face.
 _SETS_PER_FACE = 4
@@ -40,11 +39,10 @@ class Clearing:
         spans = [self._cells(box.clipped(standing.window)) for box in boxes]
         # Each stack adds a random key to the cells that it covers, so equal sums mean equal sets of stacks.
         # A last column of zeros keeps a run of cells from continuing into the next row.
-        marks = np.ones((len(standing.ys) - 1, len(standing.xs)), dtype=np.int64)
+        marks = np.ones((len(standing.rows.ys) - 1, len(standing.xs)), dtype=np.int64)
         for span, key in zip(spans, np.random.default_rng(0).integers(1, 2**48, len(spans)), strict=True):
             marks[span] += key
-        rows, columns = cleared.cells_of(standing.xs[:-1], standing.ys[:-1])
-        marks[:, :-1] *= cleared.free[rows][:, columns]
+        marks[:, :-1] *= cleared.free_on_lattice(standing.xs[:-1], standing.rows.ys[:-1])
         marks[:, -1] = 0
         self._faces, self.beside = _find_faces(marks)
         self.over: dict[int, set[int]] = {}
@@ -98,9 +96,8 @@ def _find_faces(marks: Ints) -> tuple[Ints, csr_array]:
     one, other = np.concatenate([run, in_row]), np.concatenate([below, in_row + 1])
     free = (mark[one] != 0) & (mark[other] != 0)
     same = free & (mark[one] == mark[other])
-    joins = csr_array((np.ones(same.sum()), (one[same], other[same])), shape=(len(start),) * 2)
-    count, faces = connected_components(joins, directed=False)
+    faces = connected(len(start), one[same], other[same])
     one, other = faces[one[free & ~same]], faces[other[free & ~same]]
     both_ways = (np.concatenate([one, other]), np.concatenate([other, one]))
-    beside = csr_array((np.ones(2 * len(one)), both_ways), shape=(count, count))
+    beside = csr_array((np.ones(2 * len(one)), both_ways), shape=(len(start),) * 2)
     return np.where(mark != 0, faces, -1).repeat(stop - start).reshape(marks.shape), beside

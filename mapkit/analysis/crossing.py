@@ -10,7 +10,7 @@ from mapkit.analysis.areas import Partition
 from mapkit.analysis.clearing import Clearing
 from mapkit.analysis.model import Choke
 from mapkit.game import TILE_PX, ULTRALISK, WALK_PX, ZERGLING, Box, Neutral, Pixel, UnitType, unit_type
-from mapkit.ground import FreeSpace, Ground, Ints, line_cells
+from mapkit.ground import NO_BOXES, FreeSpace, Ground, Ints, line_cells, overlapping
 
 # A unit has got through a place once it is this far beyond it.
 THROUGH_PX = 4 * TILE_PX
@@ -20,25 +20,22 @@ _SIZE_NAMES = (
 #: One unit for each size of box that players train, the largest area first.
 SIZES = tuple(map(unit_type, _SIZE_NAMES.split()))
 _SLIMMEST = (ZERGLING, unit_type("ghost"))
-_NO_POINTS = np.empty((0, 2), dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Crossing:
     """A window with two sides, for asking which units can walk from one side to the other.
 
-    `sides` and `shut` hold pixels as rows of x, y. A unit at any pixel of a side is on that side, and no unit
-    may stand on `shut`.
+    `sides` hold pixels as rows of x, y, and a unit at any of them is on that side. No unit's centre may lie
+    in the boxes `shut`.
     """
 
     window: Box
     sides: tuple[Ints, Ints]
-    shut: Ints = field(default_factory=_NO_POINTS.copy)
+    shut: Ints = field(default_factory=NO_BOXES.copy)
 
     def space(self, ground: Ground, unit: UnitType) -> FreeSpace:
-        space = ground.free_space(unit, self.window)
-        space.free[space.cells_of(*self.shut.T)] = False
-        return space
+        return FreeSpace(ground.terrain, ground.obstacles, unit, self.window, self.shut)
 
     def regions(self, space: FreeSpace) -> list[set[int]]:
         """The regions of `space` on each side."""
@@ -88,10 +85,9 @@ def at_choke(ground: Ground, partition: Partition, choke: Choke) -> Crossing:
         return np.asarray(points[partition.area_by_cell[y, x] == area])
 
     others = {other for area in choke.areas for other in partition.areas[area].chokes} - {choke.id}
-    shut = _within(
-        window, np.concatenate([_NO_POINTS, *(_line(*partition.chokes[other].ends_px) for other in others)])
-    )
-    return Crossing(window, (side(choke.areas[0]), side(choke.areas[1])), shut)
+    lines = (np.tile(_line(*partition.chokes[other].ends_px), 2) for other in others)
+    shut = np.concatenate([NO_BOXES, *lines])
+    return Crossing(window, (side(choke.areas[0]), side(choke.areas[1])), shut[overlapping(shut, window)])
 
 
 def sides_of(space: FreeSpace, neutrals: Sequence[Neutral]) -> list[Ints]:

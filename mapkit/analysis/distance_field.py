@@ -31,7 +31,7 @@ def distance_fields(ground: Ground, sources: Sequence[Pixel]) -> NDArray[np.floa
     if not spots:
         return fields
     y, x = (np.arange(side) * WALK_PX + _HALF_CELL for side in walkable.shape)
-    free = space.free[np.ix_(*space.cells_of(x, y))]
+    free = space.free_on_lattice(x, y)
     router = Router(space, list(spots.values()))
     node, cell, link_px = _node_links(router, free)
     gap, (near_y, near_x) = ndimage.distance_transform_edt(~free, return_indices=True)

@@ -15,17 +15,22 @@ from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grid_walks import grid_walks
 from mapkit.ground.grids import (
     EIGHT_WAYS,
+    NO_BOXES,
     Floats,
     Ints,
     Mask,
     all_in_window,
     as_rows,
+    clipped,
+    connected,
     expand_ranges,
+    facing,
     grow,
     label_components,
     line_cells,
     overlapping,
     pairs_within,
+    spans,
     upscale,
 )
 from mapkit.ground.ground import Ground
@@ -41,7 +46,7 @@ from mapkit.ground.placement import (
     placement_fault,
     sites_overlapping,
 )
-from mapkit.ground.reach import Goals, Reach, barriers, regions_at_goals, runs_at_goals
+from mapkit.ground.reach import Goals, Reach, barriers, centers_at, regions_at_goals
 from mapkit.ground.router import STONE_SPACING_PX, Router
 from mapkit.ground.spawn import larva_ground, spawn_px
 from mapkit.ground.terrain import Terrain, decode_terrain, snapshot_terrain

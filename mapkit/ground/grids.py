@@ -13,6 +13,8 @@ Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 
+#: Boxes are rows of left, top, right, bottom.
+NO_BOXES: Ints = np.zeros((0, 4), dtype=np.int64)
 #: A cell and all that touch it, at an edge or at a corner.
 EIGHT_WAYS = np.ones((3, 3), dtype=bool)
 
@@ -50,8 +52,27 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owners, members
 
 
+def connected(count: int, one: Ints, other: Ints) -> Ints:
+    """For each of `count` nodes, the lowest node that the links between `one` and `other` join it to.
+
+    scipy's `connected_components` spends so long on checking its input that `analyze` takes a tenth longer.
+
+    >>> connected(5, np.array([4, 2]), np.array([2, 1])).tolist()
+    [0, 1, 1, 3, 1]
+    """
+    lowest = np.arange(count)
+    while len(one):
+        lowest[np.maximum(one, other)] = np.minimum(one, other)
+        # Each pass quarters the number of steps from any node to the lowest that is known for it.
+        while (lower := lowest.take(lowest)).tobytes() != lowest.tobytes():
+            lowest = lower.take(lower)
+        one, other = lowest.take(one), lowest.take(other)
+        apart = (one != other).nonzero()[0]
+        one, other = one.take(apart), other.take(apart)
+    return lowest
+
+
 def as_rows(boxes: Iterable[Box]) -> Ints:
-    """Boxes as rows of left, top, right, bottom."""
     return np.array([side for box in boxes for side in box], dtype=np.int64).reshape(-1, 4)
 
 
@@ -104,8 +125,29 @@ def grow(mask: Mask) -> Mask:
 
 
 def overlapping(boxes: Ints, window: Box) -> Mask:
-    """Which of `boxes`, given as rows of left, top, right, bottom, share a pixel with `window`."""
-    return np.asarray(((boxes[:, :2] <= window[2:]) & (boxes[:, 2:] >= window[:2])).all(axis=1))
+    """Which of `boxes` share a pixel with `window`."""
+    left, top, right, bottom = boxes.T
+    return (left <= window.right) & (top <= window.bottom) & (right >= window.left) & (bottom >= window.top)
+
+
+def clipped(boxes: Ints, window: Box) -> Ints:
+    """`Box.clipped` for boxes that overlap `window`."""
+    return np.minimum(np.maximum(boxes, window[:2] * 2), window[2:] * 2)
+
+
+def spans(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """`Box.gap` for arrays of boxes."""
+    return (
+        np.maximum(other[..., 0] - one[..., 2], one[..., 0] - other[..., 2]) - 1,
+        np.maximum(other[..., 1] - one[..., 3], one[..., 1] - other[..., 3]) - 1,
+    )
+
+
+def facing(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """The nearest pixels of each two boxes, in the middle of the stretch along which they face each other."""
+    middle = (np.maximum(one[..., :2], other[..., :2]) + np.minimum(one[..., 2:], other[..., 2:])) // 2
+    start, end = (np.minimum(np.maximum(middle, box[..., :2]), box[..., 2:]) for box in (one, other))
+    return start, end
 
 
 def label_components(mask: Mask, *, diagonals: bool = False) -> tuple[Ints, int]:

@@ -116,11 +116,10 @@ class Ground:
 
         The answer for the whole map is kept and shared, so callers must not change it.
         """
-        walkable, bounds = self.terrain.walkable, self.terrain.bounds
         if within is not None:
-            return FreeSpace(walkable, self.obstacles, unit, within.clipped(bounds))
+            return FreeSpace(self.terrain, self.obstacles, unit, within.clipped(self.terrain.bounds))
         if unit not in self._free_spaces:
-            self._free_spaces[unit] = FreeSpace(walkable, self.obstacles, unit, bounds)
+            self._free_spaces[unit] = FreeSpace(self.terrain, self.obstacles, unit, self.terrain.bounds)
         return self._free_spaces[unit]
 
     @cached_property

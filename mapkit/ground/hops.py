@@ -24,14 +24,14 @@ def find_hops(space: FreeSpace) -> list[Hop]:
     step = space.unit.hop_px
     if not step or not len(space.runs.left):
         return []
-    corners = np.unique(space.ruled_out[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2), axis=0)
+    corners = np.unique(space.ruled_out_by_boxes[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2), axis=0)
     hops: dict[tuple[int, int], Hop] = {}
     for x, y in corners.tolist():
         near = space.runs_in(Box(x, y, x, y).grown(math.ceil(step) + 1))
         regions = space.regions[near].tolist()
         if len(set(regions)) < 2:
             continue
-        boxes = [Box(*sides) for sides in zip(*(side[near].tolist() for side in space.runs[:4]), strict=True)]
+        boxes = [Box(*sides) for sides in zip(*(side[near].tolist() for side in space.runs), strict=True)]
         for here, one in zip(regions, boxes, strict=True):
             for there, other in zip(regions, boxes, strict=True):
                 if here < there and (here, there) not in hops and _can_hop(space, one, other):
@@ -46,7 +46,7 @@ def _can_hop(space: FreeSpace, one: Box, other: Box) -> bool:
     xs = sorted((min(one.right, other.right), max(one.left, other.left)))
     ys = sorted((min(one.bottom, other.bottom), max(one.top, other.top)))
     swept = Box.around(space.unit.box_at(Pixel(x, y)) for x, y in zip(xs, ys, strict=True))
-    return gap_x < 0 or gap_y < 0 or bool(space.walkable[swept.cells(WALK_PX)].all())
+    return gap_x < 0 or gap_y < 0 or bool(space.terrain.walkable[swept.cells(WALK_PX)].all())
 
 
 def with_hops(regions: Iterable[int], hops: list[Hop]) -> set[int]:

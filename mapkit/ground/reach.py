@@ -49,19 +49,17 @@ def barriers(lines: Iterable[tuple[Pixel, Pixel]]) -> Ints:
     return np.hstack([cells, cells + WALK_PX - 1])
 
 
-def runs_at_goals(space: FreeSpace, goals: Iterable[Box], unit: UnitType) -> Ints:
-    """The runs of `space` with a centre from which `unit` touches, or stands on, one of `goals`."""
-    points, runs = [], [np.zeros(0, dtype=np.intp)]
-    for box in goals:
-        if box.left == box.right:
-            points += [box[:2]] * box.overlaps(space.window)
-        elif (centers := unit.centers_hitting(box).grown(1)).overlaps(space.window):
-            runs.append(space.runs_in(centers))
-    if points:
-        runs.append(space.runs_at(*np.array(points).T))
-    found = np.concatenate(runs)
-    return found[found >= 0]
+def centers_at(goal: Box, unit: UnitType) -> Box:
+    """The centres from which `unit` touches, or stands on, a goal."""
+    return goal if goal.left == goal.right else unit.centers_hitting(goal).grown(1)
 
 
 def regions_at_goals(space: FreeSpace, goals: Iterable[Box], unit: UnitType) -> set[int]:
-    return set(space.regions[runs_at_goals(space, goals, unit)].tolist())
+    found: set[int] = set()
+    for goal in goals:
+        if goal.left != goal.right:
+            centers = centers_at(goal, unit)
+            found.update(space.regions_in(centers) if centers.overlaps(space.window) else ())
+        elif (region := space.region_at(goal[:2])) is not None:
+            found.add(region)
+    return found

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from mapkit.game import Pixel
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Floats, Ints, Mask, expand_ranges, pairs_within
+from mapkit.ground.grids import Floats, Ints, Mask, pairs_within
 
 #: The spacing of the lattice, and the longest link between two nodes.
 STONE_SPACING_PX, LINK_RANGE_PX = 80, 256
@@ -35,8 +35,8 @@ class Router:
 
     def __init__(self, space: FreeSpace, points: Sequence[Pixel], *, in_the_open: bool = False) -> None:
         self.space = space
-        self._run_end = _run_end_by_cell(space)
-        self._edges = space.ys - space.window.top - 0.5
+        self._run_end = space.painted((space.runs.right - space.window.left).astype(np.int16), -1)
+        self._edges = space.rows.ys - space.window.top - 0.5
         self._obstacle_counts = _obstacle_counts(space)
         self._count = len(points)
         given = np.array(points, dtype=np.int64).reshape(-1, 2)
@@ -49,7 +49,7 @@ class Router:
         regions = regions[: self._count]
         # The more nodes, the shorter the links, which bounds the work. If that leaves points apart that are
         # in one region, as in a maze too narrow for the lattice, try again with longer links.
-        area_px = len(space.row_by_y) * len(space.column_by_x)
+        area_px = (len(space.rows.by_y) - 1) * (len(space.column_by_x) - 1)
         longest = math.sqrt(2 * _MOST_PAIRS * area_px / math.pi) / max(len(self.nodes), 1)
         for doubling in range(4):
             link_range_px = min(LINK_RANGE_PX, longest) * 2**doubling
@@ -120,7 +120,7 @@ class Router:
         """A line is clear when, in every row of cells that it crosses, it stays within one run."""
         space, window = self.space, self.space.window
         (x0, y0), (x1, y1) = (starts - window[:2]).T, (ends - window[:2]).T
-        first, last = space.row_by_y[np.minimum(y0, y1)], space.row_by_y[np.maximum(y0, y1)]
+        first, last = space.rows.by_y[np.minimum(y0, y1)], space.rows.by_y[np.maximum(y0, y1)]
         # Each line is cut at its ends and at the edges between the rows that it crosses.
         cuts = last - first + 2
         stops = np.cumsum(cuts)
@@ -130,8 +130,8 @@ class Router:
         at += np.repeat(x0 - y0 * slope + 0.5, cuts)
         x = at.astype(np.int32)
         x[stops - cuts], x[stops - 1] = np.where(y0 <= y1, x0, x1), np.where(y0 <= y1, x1, x0)
-        cell = edge[:-1] * len(space.xs) + space.column_by_x.take(np.minimum(x[:-1], x[1:]))
-        blocked = self._run_end.take(cell) < np.maximum(x[:-1], x[1:])
+        cell = edge[:-1] * (len(space.xs) - 1) + space.column_by_x.take(np.minimum(x[:-1], x[1:]))
+        blocked = self._run_end.take(cell, mode="clip") < np.maximum(x[:-1], x[1:])
         blocked[stops[:-1] - 1] = False
         return np.logical_or.reduceat(blocked, stops - cuts)
 
@@ -174,21 +174,10 @@ class Router:
         return csr_array((np.tile(length, 2), both_ways), shape=(len(nodes), len(nodes)))
 
 
-def _run_end_by_cell(space: FreeSpace) -> Ints:
-    """For the flattened cell grid, the window's x at which each cell's run ends; -1 for a blocked cell."""
-    runs = space.runs
-    bounds = np.concatenate(
-        [[0], np.column_stack([runs.start, runs.stop]).ravel(), [len(space.xs) * len(space.ys)]]
-    )
-    ends = np.full(len(bounds) - 1, -1, dtype=np.int16)
-    ends[1::2] = runs.right - space.window.left
-    return np.repeat(ends, np.diff(bounds))
-
-
 def _obstacle_counts(space: FreeSpace) -> Ints:
     """A summed-area table of the window's squares that are not wholly free."""
     clear = space.free
-    for cells in (space.row_by_y, space.column_by_x):
+    for cells in (space.rows.by_y[:-1], space.column_by_x[:-1]):
         first = cells[::_SQUARE_PX]
         last = cells[np.minimum(np.arange(len(first)) * _SQUARE_PX + _SQUARE_PX, len(cells)) - 1]
         squares = clear[first]
@@ -202,7 +191,7 @@ def _corners(space: FreeSpace) -> tuple[Ints, Ints]:
     """The free pixel diagonally off each jutting corner, and the sign of dx * dy from it to that corner."""
     runs, points, slopes = space.runs, [], []
     for down, y in ((-1, runs.top), (1, runs.bottom)):
-        run, other = expand_ranges(*space.runs_beside(down))
+        run, other = space.touching[::down]
         for across, side in ((-1, runs.left), (1, runs.right)):
             juts = (side[run] - side[other]) * across > 0
             points.append(np.column_stack([side[other[juts]], y[run[juts]]]))
@@ -218,7 +207,7 @@ def _stepping_stones(space: FreeSpace) -> Ints:
     rows, columns = space.cells_of(xs, ys)
     j, i = np.nonzero(space.free[np.ix_(rows, columns)])
     j_level, x_level = _middles_off_lattice(space.free[rows], space.xs, xs)
-    i_upright, y_upright = _middles_off_lattice(space.free[:, columns].T, space.ys, ys)
+    i_upright, y_upright = _middles_off_lattice(space.free[:, columns].T, space.rows.ys, ys)
     x, y = np.concatenate([xs[i], x_level, xs[i_upright]]), np.concatenate([ys[j], ys[j_level], y_upright])
     return np.column_stack([x, y])
 

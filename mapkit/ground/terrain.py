@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mapkit.formats import SnapshotGrids, TileTables
-from mapkit.game import TILE_PX, WALKS_PER_TILE, Box
-from mapkit.ground.grids import label_components, upscale
+from mapkit.game import TILE_PX, WALK_PX, WALKS_PER_TILE, Box
+from mapkit.ground.grids import Ints, clipped, label_components, overlapping, upscale
 
 _CREEP, _UNBUILDABLE = 0x40, 0x80
 _WALKABLE, _MIDDLE, _HIGH, _BLOCKS_VIEW, _RAMP = 1, 2, 4, 8, 16
 _CELLS = WALKS_PER_TILE**2
 _CELLS_FOR_HEIGHT = 12
 _CORNER_TILES = 5
+# Further than any window reaches past the map's edge.
+_FAR_PX = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,7 @@ class Terrain:
         rows, columns = self.buildable.shape
         return columns, rows
 
-    @property
+    @cached_property
     def bounds(self) -> Box:
         width, height = self.size_tiles
         return Box(0, 0, width * TILE_PX - 1, height * TILE_PX - 1)
@@ -64,6 +67,19 @@ class Terrain:
         labels = np.asarray(label_components(self.walkable)[0], dtype=np.int32)
         labels.setflags(write=False)
         return labels
+
+    @cached_property
+    def strips_in(self) -> Callable[[Box], Ints]:
+        """Gives the unwalkable ground within a box: strips a walk cell tall, and what is off the map."""
+        row, column = np.nonzero(np.diff(self.walkable, axis=1, prepend=True, append=True))
+        strips = np.column_stack([column[::2], row[::2], column[1::2], row[::2] + 1]) * WALK_PX - (0, 0, 1, 1)
+        edges = np.tile(self.bounds.grown(_FAR_PX), (4, 1))
+        edges[range(4), [2, 3, 0, 1]] = self.bounds.grown(1)
+        return lru_cache(256)(partial(_within, np.asfortranarray(np.concatenate([strips, edges]))))
+
+
+def _within(boxes: Ints, window: Box) -> Ints:
+    return clipped(boxes[overlapping(boxes, window).nonzero()[0]], window)
 
 
 def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:

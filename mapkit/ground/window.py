@@ -7,21 +7,22 @@ and to the bases.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mapkit.game import TILE_PX, ZERGLING, Box, Pixel, UnitType
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import Ints, Mask
+from mapkit.ground.grids import Ints
 from mapkit.ground.hops import find_hops
 from mapkit.ground.reach import Goals, regions_at_goals
 from mapkit.ground.terrain import Terrain
 
-#: Two regions that are joined. Those in the window are numbered from 1 up, those beyond it from -1 down.
+#: Two regions that are joined. Those in the window are numbered from 0 up, those beyond it from -1 down.
 Link = tuple[int, int]
 
 # The two floods overlap by more than the longest hop, so that every hop lies wholly within one of them.
@@ -39,15 +40,22 @@ SMALLEST, LARGEST = Box.at(_ORIGIN).grown(SMALLEST_PX), Box.at(_ORIGIN).grown(LA
 class Beyond:
     """The whole map for a unit of one size, without the middle of a window."""
 
-    def __init__(self, walkable: Mask, window: Window, shape: Box, hopper: UnitType | None, boxes: bytes):
+    def __init__(self, window: Window, shape: Box, hopper: UnitType | None, boxes: bytes) -> None:
         left, up, right, down = map(abs, shape)
         unit = replace(hopper or ZERGLING, left=left, up=up, right=right, down=down)
-        middle = np.array([window.middle]) + np.array([right, down, -left, -up])
-        obstacles = np.concatenate([np.frombuffer(boxes, dtype=np.int64).reshape(-1, 4), middle])
-        self.space = FreeSpace(walkable, obstacles, unit, window.bounds)
-        self.rim = self.space.regions_at(*window.rim)
+        obstacles = np.frombuffer(boxes, dtype=np.int64).reshape(-1, 4)
+        self.space = FreeSpace(window.terrain, obstacles, unit, window.bounds, np.array([window.middle]))
+        #: The free stretches of the window's outermost pixels, each with its region.
+        self.rim = tuple(stretch for side in window.sides for stretch in self._stretches(side))
         self.hops = [(~hop.regions[0], ~hop.regions[1]) for hop in find_hops(self.space)] if hopper else []
         self._found: dict[tuple[Box, Goals], set[int]] = {}
+
+    def _stretches(self, side: Box) -> Iterator[tuple[Box, int]]:
+        y, x = np.broadcast_arrays(np.arange(side.top, side.bottom + 1), np.arange(side.left, side.right + 1))
+        regions = self.space.regions_at(x, y)
+        for first, stop in pairwise([0, *(np.flatnonzero(regions[1:] != regions[:-1]) + 1).tolist(), len(x)]):
+            if (region := regions.item(first)) >= 0:
+                yield Box(x.item(first), y.item(first), x.item(stop - 1), y.item(stop - 1)), ~region
 
     def regions_of(self, goals: Goals, unit: UnitType) -> set[int]:
         key = unit.box_at(_ORIGIN), goals
@@ -66,14 +74,14 @@ class Window:
     """
 
     def __init__(self, terrain: Terrain, box: Box, usual: Ints) -> None:
-        self.walkable, self.bounds, self._usual = terrain.walkable, terrain.bounds, usual
+        self.terrain, self.bounds, self._usual = terrain, terrain.bounds, usual
         self.box = box = box.clipped(self.bounds)
         # Where the window meets the map's edge there is no rim, so the middle has no limit on that side.
         at_edge, outwards = np.array(box) == self.bounds, np.array([-1, -1, 1, 1])
         self._limits = np.array(box) + outwards * np.where(at_edge, 8 * TILE_PX, -_OVERLAP_PX)
         self.middle = Box(*self._limits.tolist()).clipped(self.bounds)
         if terrain not in _beyond_by_terrain:
-            _beyond_by_terrain[terrain] = lru_cache(_FLOODS_KEPT)(partial(Beyond, terrain.walkable))
+            _beyond_by_terrain[terrain] = lru_cache(_FLOODS_KEPT)(Beyond)
         self._beyond = _beyond_by_terrain[terrain]
 
     def __eq__(self, other: object) -> bool:
@@ -82,14 +90,16 @@ class Window:
     def __hash__(self) -> int:
         return hash(self.box)
 
-    @cached_property
-    def rim(self) -> tuple[Ints, Ints]:
-        """The x and y of the window's outermost pixels."""
-        left, top, right, bottom = self.box
-        across, down = np.arange(left, right + 1), np.arange(top, bottom + 1)
-        x = [across, across, np.full_like(down, left), np.full_like(down, right)]
-        y = [np.full_like(across, top), np.full_like(across, bottom), down, down]
-        return np.concatenate(x), np.concatenate(y)
+    @property
+    def sides(self) -> list[Box]:
+        """The window's outermost pixels."""
+        box = self.box
+        return [
+            box._replace(right=box.left),
+            box._replace(left=box.right),
+            box._replace(bottom=box.top),
+            box._replace(top=box.bottom),
+        ]
 
     def beyond(self, shape: Box, boxes: Ints, hopper: UnitType | None = None) -> Beyond:
         return self._beyond(self, shape, hopper, boxes.astype(np.int64).tobytes())

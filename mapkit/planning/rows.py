@@ -6,17 +6,13 @@ each rectangle to the part that the unit rules out wherever it stands. Hops acro
 considered, so the caller proves the row.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mapkit.game import Box, Pixel, Unit, UnitType
-from mapkit.ground import FreeSpace, Mask
-
-#: One end of a gap: an obstacle's box, or a function for any other shape. The function gets a box of offsets.
-#: For each pixel of the window, it says whether the end rules out an attacker at any of those offsets.
-End = Box | Callable[[Box], Mask]
+from mapkit.ground import FreeSpace, Ints, Mask, overlapping
 
 
 class Row(NamedTuple):
@@ -27,19 +23,23 @@ class Row(NamedTuple):
 
 
 def find_row(
-    room: FreeSpace, ends: Sequence[End], against: UnitType, most: int, slack_px: int, most_slack_px: int = 0
+    room: FreeSpace, ends: Sequence[Ints], against: UnitType, most: int, slack_px: int, most_slack_px: int = 0
 ) -> Row | None:
     """The fewest units, up to `most`, that join the two `ends` with `slack_px`; None if there are none.
 
-    `room` is the free space of the units' type, in a window that should be small. That number of units is
-    then placed for the most slack that it can have, up to `most_slack_px`.
+    `room` is the free space of the units' type, in a window that should be small. Each end is the boxes that
+    it rules out for the attacker's centre. The units are placed for the most slack that so many can have, up
+    to `most_slack_px`.
     """
-    standing, window = room.free.take(room.column_by_x, axis=1).take(room.row_by_y, axis=0), room.window
+    window = room.window
+    standing = room.free_on_lattice(
+        np.arange(window.left, window.right + 1), np.arange(window.top, window.bottom + 1)
+    )
     row, low, high = None, slack_px, max(slack_px, most_slack_px)
     while low <= high:
         slack = (low + high + 1) // 2 if row else low
         reach = against.centers_hitting(room.unit.box_at(Pixel(0, 0))).grown(1 - slack)
-        first, last = (standing & _touching(end, against, window, reach) for end in ends)
+        first, last = (standing & _touching(end, window, reach) for end in ends)
         if centers := _chain(room.unit, standing, first, last, _steps(room.unit, against, slack), most):
             units = (Unit(room.unit, Pixel(window.left + x, window.top + y)) for x, y in centers)
             row, low, most = Row(tuple(units), slack), slack + 1, len(centers)
@@ -48,13 +48,13 @@ def find_row(
     return row
 
 
-def _touching(end: End, against: UnitType, window: Box, reach: Box) -> Mask:
-    if callable(end):
-        return end(reach)
-    left, top, right, bottom = against.centers_hitting(end)
-    centers = Box(left - reach.right, top - reach.bottom, right - reach.left, bottom - reach.top)
-    touching = np.zeros((window.bottom - window.top + 1, window.right - window.left + 1), dtype=bool)
-    touching[_moved(centers, -window.left, -window.top).cells(1)] = True
+def _touching(end: Ints, window: Box, reach: Box) -> Mask:
+    """For each pixel of the window, whether a unit there, which rules out `reach`, seals against the end."""
+    size = _moved(window, -window.left, -window.top)
+    centers = end - np.array([*reach[2:], *reach[:2]]) - window[:2] * 2
+    touching = np.zeros((size.bottom + 1, size.right + 1), dtype=bool)
+    for left, top, right, bottom in np.maximum(centers[overlapping(centers, size)], 0).tolist():
+        touching[top : bottom + 1, left : right + 1] = True
     return touching
 
 

@@ -8,16 +8,16 @@ import pytest
 from scipy import ndimage
 
 from mapkit.game import Box, types
-from mapkit.ground import FreeSpace
+from mapkit.ground import FreeSpace, Terrain, as_rows
 from mapkit.planning.rows import any_within, find_row
 
 ZEALOT, MARINE, ZERGLING = types("zealot marine zergling")
-OPEN = np.ones((64, 64), dtype=bool)
 
 
 def row_between(one, other, unit, most, *slack, obstacles=()):
-    room = FreeSpace(OPEN, [one, other, *obstacles], unit, Box(60, 60, 400, 400))
-    return find_row(room, (one, other), ZERGLING, most, *slack)
+    room = FreeSpace(Terrain.flat(17, 17), as_rows([one, other, *obstacles]), unit, Box(60, 60, 400, 400))
+    ends = [as_rows([ZERGLING.centers_hitting(end)]) for end in (one, other)]
+    return find_row(room, ends, ZERGLING, most, *slack)
 
 
 def assert_closes(row, one, other):

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from mapkit.analysis.areas import AreaMask
 from mapkit.analysis.bases.mining import boxes_of, trips_are_clear, trips_px
@@ -17,6 +15,7 @@ from mapkit.ground import (
     Ground,
     Ints,
     Mask,
+    connected,
     in_the_way,
     open_sites,
     pairs_within,
@@ -119,9 +118,8 @@ class _Resources:
         x, y = ((centers[one] + (centers[other] - centers[one]) * along) // WALK_PX).astype(np.intp).T
         touching = np.abs(centers[one] - centers[other]).max(axis=1, initial=0) <= 2 * TILE_PX
         joined = self.smooth[y, x].all(axis=1) | touching
-        links = csr_array((np.ones(joined.sum()), (one[joined], other[joined])), shape=(len(stacks),) * 2)
-        count, labels = connected_components(links, directed=False)
-        return sorted((stacks[labels == label] for label in range(count)), key=len)
+        labels = connected(len(stacks), one[joined], other[joined])
+        return sorted((stacks[labels == label] for label in np.unique(labels)), key=len)
 
     def claim_starts(self, start_tiles: Sequence[Tile]) -> list[ResourceCluster]:
         if not start_tiles:

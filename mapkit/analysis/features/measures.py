@@ -4,14 +4,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from mapkit.analysis.bases import boxes_of
 from mapkit.analysis.distances import base_spots
 from mapkit.analysis.pipeline import MapAnalysis
 from mapkit.game import Neutral, Pixel, UnitType
-from mapkit.ground import Floats, FreeSpace, Router, pairs_within
+from mapkit.ground import Floats, FreeSpace, Router, connected, pairs_within, spans
 
 
 def base_regions(analysis: MapAnalysis, space: FreeSpace) -> list[int | None]:
@@ -40,10 +38,8 @@ def chains(neutrals: Sequence[Neutral], gap_px: int) -> list[list[Neutral]]:
     boxes, pile_of = np.unique(boxes_of(neutrals), axis=0, return_inverse=True)
     reach = (boxes[:, 2:] - boxes[:, :2]).max() + gap_px + 1
     one, other = pairs_within(boxes[:, :2].clip(min=0), math.hypot(reach, reach))
-    gaps = np.maximum(boxes[one, :2] - boxes[other, 2:], boxes[other, :2] - boxes[one, 2:]) - 1
-    close = (gaps < gap_px).all(axis=1)
-    links = csr_array((np.ones(close.sum()), (one[close], other[close])), shape=(len(boxes),) * 2)
-    labels = connected_components(links, directed=False)[1][pile_of.ravel()]
+    close = np.maximum(*spans(boxes[one], boxes[other])) < gap_px
+    labels = connected(len(boxes), one[close], other[close])[pile_of.ravel()]
     groups: dict[int, list[Neutral]] = {}
     for neutral, label in zip(neutrals, labels.tolist(), strict=True):
         groups.setdefault(label, []).append(neutral)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import dijkstra
 
 from mapkit.game import SCV, WALK_PX
-from mapkit.ground import Floats, Ground, Ints, Mask, grow
+from mapkit.ground import Floats, Ground, Ints, Mask, connected, grow
 
 # Open ground gets a waypoint in each square of this side. The distance table grows with the square of their
 # number, so on a large map the side grows until about `_MOST_SQUARES` cover the ground.
@@ -54,7 +54,7 @@ def find_zones(ground: Ground, nearest_area: Ints, blockers: Set[int]) -> Zones:
     """
     space = ground.cleared().free_space(SCV)
     y, x = (np.arange(side) * WALK_PX + WALK_PX // 2 for side in nearest_area.shape)
-    free = space.free[np.ix_(*space.cells_of(x, y))]
+    free = space.free_on_lattice(x, y)
     cover, covers = _find_covers(ground, free.shape)
     grid = _Grid(free, cover, covers, nearest_area)
     spacing = max(_SPACING_CELLS, math.ceil(math.sqrt(len(grid.x) / _MOST_SQUARES)))
@@ -160,9 +160,7 @@ class _Grid:
     def _components(self, group: Ints) -> Ints:
         """Label the cells that are connected within one group. Those of group -1 stay single."""
         joined = (group[self._one] == group[self._other]) & (group[self._one] >= 0)
-        pairs = (self._one[joined], self._other[joined])
-        graph = csr_array((np.ones(len(pairs[0])), pairs), shape=self._steps.shape)
-        return connected_components(graph, directed=False)[1]
+        return connected(len(group), self._one[joined], self._other[joined])
 
     def _middles(self, parts: Ints, chosen: Mask) -> Ints:
         cells = np.flatnonzero(chosen)

@@ -19,7 +19,7 @@ def home_reach(
     Only the largest region beside the depot counts. Any other is a pocket between it and the minerals.
     """
     obstacles = ground.obstacles if boxes is None else np.concatenate([ground.obstacles, boxes])
-    space = FreeSpace(ground.terrain.walkable, obstacles, unit, window.clipped(ground.terrain.bounds))
+    space = FreeSpace(ground.terrain, obstacles, unit, window.clipped(ground.terrain.bounds))
     beside = sorted(space.regions_beside(depot.box, TILE_PX))
     if len(beside) > 1:
         beside = [beside[int(space.region_sizes[beside].argmax())]]
@@ -39,7 +39,7 @@ class Access:
         self._ground, self._unit, self._depot = ground, unit, depot
         self.reach = home_reach(ground, unit, window, depot)
         space = self.reach.space
-        runs = np.column_stack(space.runs[:4])[space.runs_near_edge()]
+        runs = np.column_stack(space.runs)[space.runs_near_edge()]
         at_top_or_left = (runs[:, :2] <= space.window[:2]).any(axis=1, keepdims=True)
         points = np.concatenate(
             [np.where(at_top_or_left, runs[:, :2], runs[:, 2:]), self._centers(new_units)]
@@ -65,7 +65,7 @@ def _touches_each(reach: Reach, boxes: Ints) -> Mask:
         return np.zeros(len(boxes), dtype=bool)
     space, unit = reach.space, reach.space.unit
     reached = space.regions == min(reach.regions)
-    left, top, right, bottom = (side[reached].astype(np.int16) for side in space.runs[:4])
+    left, top, right, bottom = (side[reached].astype(np.int16) for side in space.runs)
     beside = boxes + np.array(unit.centers_hitting(Box(-1, -1, 1, 1)))
     x0, y0, x1, y1 = beside.T[..., None].astype(np.int16)
     return np.asarray(((left <= x1) & (right >= x0) & (top <= y1) & (bottom >= y0)).any(axis=1))

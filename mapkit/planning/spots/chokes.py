@@ -12,8 +12,8 @@ from scipy import ndimage
 
 from mapkit.analysis import Choke, MapAnalysis
 from mapkit.game import TILE_PX, WALK_PX, Box, Pixel, Unit, UnitType, types
-from mapkit.ground import FreeSpace, Ground, Ints, find_hops, grid_walks, label_components, with_hops
-from mapkit.planning.rows import End, any_within, find_row
+from mapkit.ground import FreeSpace, Ground, Ints, find_hops, grid_walks, spans, with_hops
+from mapkit.planning.rows import find_row
 from mapkit.planning.spots.model import ChokeBlock, ChokeSpots
 from mapkit.planning.walls import USUAL_SLACK_PX
 
@@ -124,9 +124,7 @@ class _Blocker:
 
     def _space(self, unit: UnitType, margin_px: int) -> FreeSpace:
         """Not cut to the map, whose edge must show as an obstacle."""
-        return FreeSpace(
-            self.ground.terrain.walkable, self.ground.obstacles, unit, self.line.grown(margin_px)
-        )
+        return FreeSpace(self.ground.terrain, self.ground.obstacles, unit, self.line.grown(margin_px))
 
     def _joined(self, ground: Ground, unit: UnitType) -> bool | None:
         """Whether `unit` can get from one side to the other. None if it fits nowhere on some side."""
@@ -134,18 +132,13 @@ class _Blocker:
         here, there = (set(np.unique(space.regions_at(x, y)).tolist()) - {-1} for x, y in self.sides)
         return not with_hops(here, find_hops(space)).isdisjoint(there) if here and there else None
 
-    def _find_ends(self, against: UnitType) -> list[End]:
+    def _find_ends(self, against: UnitType) -> list[Ints]:
         """The obstacle at each end of the choke. There are none if `against` cannot pass anyway."""
         space = self._space(against, _STAND_PX + TILE_PX)
-        parts = label_components(~space.free, diagonals=True)[0]
-        x, y = space.xs[:-1], space.ys[:-1, None]
-        nearest = (np.where(parts, np.hypot(x - end.x, y - end.y), np.inf) for end in self.choke.ends_px)
-        one, other = (int(parts.flat[away.argmin()]) for away in nearest)
-        if one == other or not self._joined(self.ground, against):
+        if not len(boxes := space.ruled_out):
             return []
-
-        def end(part: int) -> End:
-            pixels = (parts == part).take(space.column_by_x, axis=1).take(space.row_by_y, axis=0)
-            return lambda offsets: any_within(pixels, offsets)[TILE_PX:-TILE_PX, TILE_PX:-TILE_PX]
-
-        return [end(one), end(other)]
+        parts = space.blocked.regions[space.runs_of(boxes)]
+        points = (np.array(Box.at(end)) for end in self.choke.ends_px)
+        one, other = (parts[np.hypot(*np.maximum(spans(boxes, px), -1) + 1).argmin()] for px in points)
+        is_open = one != other and self._joined(self.ground, against)
+        return [boxes[parts == one], boxes[parts == other]] if is_open else []

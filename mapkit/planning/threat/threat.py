@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -81,7 +82,7 @@ class Threat:
     def _space(self) -> FreeSpace:
         terrain = self._ground.terrain
         if self.unit.flies:
-            return FreeSpace(np.ones_like(terrain.walkable), [], self.unit, terrain.bounds)
+            return Ground(replace(terrain, walkable=np.ones_like(terrain.walkable))).free_space(self.unit)
         # Enemy buildings stay in the way; units will have moved.
         return self._ground.adding(enemy for enemy in self.enemies if enemy.type.is_building).free_space(
             self.unit

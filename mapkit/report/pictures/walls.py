@@ -65,14 +65,14 @@ def enemy_ground(facts: MapFacts, wall: Wall, window: Box) -> list[Box]:
     standing = (building for index, building in enumerate(wall.buildings) if index not in wall.lifted)
     shut = barriers(analysis.chokes[choke].ends_px for choke in wall.open_chokes)
     obstacles = np.concatenate([analysis.ground.adding((*standing, *wall.plugs)).obstacles, shut])
-    space = FreeSpace(analysis.terrain.walkable, obstacles, unit, analysis.terrain.bounds)
+    space = FreeSpace(analysis.terrain, obstacles, unit, analysis.terrain.bounds)
     others = (
         COMMAND_CENTER.footprint_at(tile) for tile in facts.analysis.start_tiles if tile != wall.start_tile
     )
     regions = {region for site in others for region in space.regions_in(site)}
     runs = space.runs_in(unit.centers_hitting(window))
     runs = runs[np.isin(space.regions[runs], list(regions))]
-    sides = np.column_stack(space.runs[:4])[runs] + np.array([-unit.left, -unit.up, unit.right, unit.down])
+    sides = np.column_stack(space.runs)[runs] + np.array([-unit.left, -unit.up, unit.right, unit.down])
     return list(map(Box._make, sides.tolist()))
 
 

@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.game import DRAGOON, TILE_PX, Building, Pixel, Tile, UnitType
-from mapkit.ground import Floats, Ints
+from mapkit.game import DRAGOON, TILE_PX, Box, Building, Pixel, Tile, UnitType
+from mapkit.ground import Floats, Ints, Mask, facing, overlapping, spans
+from mapkit.planning.walls.request import MOST_PLUGS
 from mapkit.planning.walls.search.budget import Budget
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
 
 # One step of work takes about as long as trying this many places for a neighbour.
 _OFFSETS_PER_STEP = 500
+# And as long as comparing this many pairs of boxes, which is done for so many boxes at a time.
+_PAIRS_PER_STEP, _BOXES_PER_BATCH = 4000, 256
 
 
 class Link(NamedTuple):
@@ -45,13 +48,29 @@ class Sites(NamedTuple):
     cost: Floats
 
 
+class _Near(NamedTuple):
+    """Pairs of a node and an obstacle that plugs could join. `px` is on the obstacle, facing the node.
+
+    `contacts` has the node, the obstacle's group and the parity of each different kind of pair, as columns.
+    """
+
+    contacts: Ints
+    contact: Ints
+    across: Ints
+    down: Ints
+    px: Ints
+
+    def within(self, extra: Extra) -> Mask:
+        return (self.across <= extra[0]) & (self.down <= extra[1])
+
+
 class Contacts:
     """A graph whose nodes are the placements, type by type, and then the groups."""
 
     def __init__(
         self, groups: ObstacleGroups, sites: Sequence[Sites], plug: UnitType, slack_px: int, budget: Budget
     ) -> None:
-        self.groups, self.unit, self.plug = groups, groups.space.unit, plug
+        self.groups, self.unit, self.plug = groups, groups.unit, plug
         self._slack_px = slack_px
         self.types = [each.type for each in sites]
         spots = [each.tiles for each in sites]
@@ -71,7 +90,6 @@ class Contacts:
         self.budget = budget
         self._edges: dict[Link, Edges] = {}
         self._edges_to_groups: dict[Link, Edges] = {}
-        self._with_groups: dict[Extra, tuple[Ints, Ints]] = {}
 
     def building(self, node: int) -> Building:
         return Building(self.types[self.type_of[node]], Tile(*self.tiles[node].tolist()))
@@ -99,11 +117,15 @@ class Contacts:
     def _of_groups(self, link: Link) -> tuple[Ints, Ints, Ints]:
         """The source, end and parity of each such contact that has a group at either end."""
         at_most, more_than = self._limits(link)
-        keys = self._touching_groups(at_most)[0]
+        near = self._near
+        chosen = np.zeros(near.contacts.shape[1], dtype=bool)
+        chosen[near.contact[near.within(at_most)]] = True
         for extra in more_than:
-            keys = _except(keys, self._touching_groups(extra)[0])
-        pair, parity = np.divmod(keys, self.groups.parities)
-        return pair // self.nodes, pair % self.nodes, parity
+            chosen[near.contact[near.within(extra)]] = False
+        node, group, parity = near.contacts[:, chosen]
+        # Two groups have their contact in both directions already.
+        back = node < self.placements
+        return np.append(node, group[back]), np.append(group, node[back]), np.append(parity, parity[back])
 
     def reach(self, plugs: int) -> Extra:
         """How much wider or taller than a sealed gap this many plugs can close, with the slack."""
@@ -123,30 +145,43 @@ class Contacts:
         is_implied = fewer[0] >= shut[0] and fewer[1] >= shut[1]
         return self.reach(link.plugs), (fewer,) if is_implied else (shut, fewer)
 
-    def _touching_groups(self, extra: Extra) -> tuple[Ints, Ints]:
-        """Sorted keys of the groups' contacts with a gap at most `extra` too large, and where two meet."""
-        if extra not in self._with_groups:
-            self.budget.spend_or_stop(len(self.groups.pieces) * (3 + self.placements // 1000))
-            index, group, parity = self.groups.touched_by(self.grown, extra)
-            parts = [(index, group + self.placements, parity)]
-            one, other, parity, px = self.groups.meeting(extra)
-            parts.append((one + self.placements, other + self.placements, parity))
-            at = np.column_stack([self._key(*parts[-1]), px])
-            one, other, parity = (np.concatenate(column) for column in zip(*parts, strict=True))
-            keys = np.sort(np.concatenate([self._key(one, other, parity), self._key(other, one, parity)]))
-            self._with_groups[extra] = keys[np.diff(keys, prepend=-1) > 0], at
-        return self._with_groups[extra]
-
-    def _key(self, one: Ints | int, other: Ints | int, parity: Ints | int) -> Ints:
-        return np.asarray(
-            (np.asarray(one, dtype=np.int64) * self.nodes + other) * self.groups.parities + parity
+    @cached_property
+    def _near(self) -> _Near:
+        groups, reach = self.groups, self.reach(MOST_PLUGS)
+        boxes = np.concatenate([self.grown, groups.boxes]).astype(np.int16, order="F")
+        obstacles, found = boxes[self.placements :], [np.zeros((4, 0), dtype=np.intp)]
+        for first in range(0, len(boxes), _BOXES_PER_BATCH):
+            batch = boxes[first : first + _BOXES_PER_BATCH]
+            around = Box(*batch[:, :2].min(axis=0).tolist(), *batch[:, 2:].max(axis=0).tolist())
+            others = np.flatnonzero(overlapping(obstacles, around.grown(max(reach) + 1)))
+            self.budget.spend_or_stop(3 + len(batch) * len(others) // _PAIRS_PER_STEP)
+            across, down = spans(batch[:, None], np.asfortranarray(obstacles[others]))
+            pairs = np.flatnonzero((across <= reach[0]) & (down <= reach[1]))
+            one, other = np.divmod(pairs, len(others))
+            found.append(np.stack([first + one, others[other], across.take(pairs), down.take(pairs)]))
+        one, other, across, down = np.concatenate(found, axis=1)
+        ones, others = boxes[one], obstacles[other]
+        # A way from a placement begins at the top of its box, as a way from an obstacle does.
+        px = facing(ones, others)[1]
+        parity = (
+            np.append(np.zeros(self.placements, dtype=np.intp), groups.parity)[one] ^ groups.parity[other]
         )
+        parity ^= groups.crossings(px[:, 0], ones[:, 1], others[:, 1])
+        node = np.append(np.arange(self.placements), self.placements + groups.group)[one]
+        group, shape = self.placements + groups.group[other], (self.nodes, self.nodes, groups.parities)
+        apart = np.flatnonzero((node != group) | (parity != 0))
+        keys, contact = np.unique(
+            np.ravel_multi_index((node, group, parity), shape)[apart], return_inverse=True
+        )
+        return _Near(np.array(np.unravel_index(keys, shape)), contact, across[apart], down[apart], px[apart])
 
     def where_groups_meet(self, one: int, other: int, parity: int, link: Link) -> list[Pixel]:
-        """Points on the shores of two group nodes that are within the link's reach of each other."""
-        at = self._touching_groups(self.reach(link.plugs))[1]
-        keys = [self._key(one, other, parity), self._key(other, one, parity)]
-        return [Pixel(x, y) for x, y in at[np.isin(at[:, 0], keys), 1:].tolist()]
+        """Points on the shore of a group node that are within the link's reach of another, nearest first."""
+        near = self._near
+        is_theirs = np.equal(near.contacts.T, (one, other, parity)).all(axis=1)[near.contact]
+        pairs = np.flatnonzero(is_theirs & near.within(self.reach(link.plugs)))
+        order = np.argsort(np.maximum(near.across, near.down)[pairs], kind="stable")
+        return list(map(Pixel._make, near.px[pairs[order]].tolist()))
 
     def _between_placements(
         self, at_most: Extra, more_than: tuple[Extra, ...], hop_px: float
@@ -171,22 +206,10 @@ class Contacts:
                 ones.append(np.repeat(np.arange(span.start, span.stop), is_there.sum(axis=1)))
                 others.append(found[is_there])
         one, other = np.concatenate(ones), np.concatenate(others)
-        if not self.groups.has_rays:
-            return one, other, np.zeros(len(one), dtype=np.int8)
-        # A contact's parity counts the rays crossed on a path between the two centres: sideways to the x at
-        # which the boxes meet, then up or down, then sideways again. The path is the same in both directions.
-        left, top, right, bottom = self.grown.T.astype(np.int16)
-        x, y = (left + right) // 2, (top + bottom) // 2
+        # A contact's parity is that of a way between the tops of the two boxes, at the x where they meet.
+        left, top, right, _ = self.grown.T.astype(np.int16)
         meet = (np.maximum(left[one], left[other]) + np.minimum(right[one], right[other])) // 2
-        crossings = self.groups.crossings
-        at_center = crossings(x, y)
-        parity = at_center[one] ^ crossings(meet, y[one]) ^ crossings(meet, y[other]) ^ at_center[other]
-        return one, other, parity
-
-
-def _except(keys: Ints, unwanted: Ints) -> Ints:
-    """Both are sorted."""
-    return np.asarray(keys[np.append(unwanted, -1)[np.searchsorted(unwanted, keys)] != keys])
+        return one, other, self.groups.crossings(meet, top[one], top[other])
 
 
 def _reach_tiles(unit: UnitType, extra: Extra) -> int:

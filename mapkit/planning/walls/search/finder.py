@@ -152,7 +152,7 @@ class Finder:
         near = Box.around([target.extent, self._window]).grown(2 * TILE_PX).clipped(terrain.bounds)
         boxes = [self.counted_on.adding(self.request.keep).obstacles, target.shut_exits]
         window = terrain.bounds if self.zone.may_shelter else near
-        return FreeSpace(terrain.walkable, np.concatenate(boxes), self.request.attacker, window)
+        return FreeSpace(terrain, np.concatenate(boxes), self.request.attacker, window)
 
     @cached_property
     def _groups(self) -> ObstacleGroups | None:
@@ -180,7 +180,7 @@ class Finder:
         others.sort(key=lambda base: min(math.dist(base.px, choke.px) for choke in target.lines))
         bases = [] if self.zone.may_shelter else list(filter(None, (spot(base.px) for base in others)))
         enemies = attackers[:_MOST_RIVAL_RAYS] + bases[:_MOST_BASE_RAYS]
-        self.budget.spend(space.free.size // 2000)
+        self.budget.spend(len(space.start) // 100)
         return ObstacleGroups(space, held, enemies, self._window, enemy_beyond=beyond)
 
     def _new_search(self, groups: ObstacleGroups, kinds: tuple[UnitType, ...]) -> ChainSearch:

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from mapkit.game import Box, Pixel, Unit
-from mapkit.ground import Ground, Mask
-from mapkit.planning.rows import End, Row, find_row
+from mapkit.ground import Ground, Ints
+from mapkit.planning.rows import Row, find_row
 from mapkit.planning.walls.search.chains import Step
 from mapkit.planning.walls.search.contacts import Contacts
 from mapkit.planning.walls.search.finder import Chain
@@ -33,10 +31,10 @@ def _rows(contacts: Contacts, one: Step, other: Step, ground: Ground, slack_px: 
     has_building = first < contacts.placements
     for window in _windows(contacts, one, other):
         room = ground.free_space(contacts.plug, window)
-        origin = contacts.building(first).px if has_building else room.window.center
+        origin = Pixel(window.center.x, contacts.grown.item(first, 1)) if has_building else window.center
         for parity in range(1 if has_building else contacts.groups.parities):
             ends = [
-                _end(contacts, node, room.window, origin, side)
+                _end(contacts, node, origin, side)
                 for node, side in ((first, parity), (last, parity ^ one.parity ^ other.parity))
             ]
             yield find_row(room, ends, contacts.unit, other.link.plugs, slack_px)
@@ -57,14 +55,8 @@ def _windows(contacts: Contacts, one: Step, other: Step) -> Iterator[Box]:
             yield seen[-1]
 
 
-def _end(contacts: Contacts, node: int, window: Box, origin: Pixel, parity: int) -> End:
-    """A building's box, or the part of a group that has this parity from `origin`."""
+def _end(contacts: Contacts, node: int, origin: Pixel, parity: int) -> Ints:
+    """The centres ruled out by a building, or by the part of a group that has this parity from `origin`."""
     if node < contacts.placements:
-        return contacts.building(node).box
-    y, x = np.ogrid[window.top : window.bottom + 1, window.left : window.right + 1]
-
-    def touching(reach: Box) -> Mask:
-        boxes = x + reach.left, y + reach.top, x + reach.right, y + reach.bottom
-        return contacts.groups.part_touched(node - contacts.placements, parity, origin, boxes)
-
-    return touching
+        return contacts.grown[node : node + 1]
+    return contacts.groups.part(node - contacts.placements, parity, origin)

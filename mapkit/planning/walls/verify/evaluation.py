@@ -143,7 +143,7 @@ class WallEvaluation(WallProof):
             return ()
         rules, obstacles = target.rules, self.reachability.obstacles(self._shut)
         unit = rules.large_unit if self.can_leave(rules.large_unit) else rules.worker
-        return onward(target, FreeSpace(self.window.walkable, obstacles, unit, self.window.bounds), way)
+        return onward(target, FreeSpace(self.window.terrain, obstacles, unit, self.window.bounds), way)
 
     @property
     def way_out_px(self) -> Route:

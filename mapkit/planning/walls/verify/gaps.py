@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mapkit.game import GROUND_UNITS, TILE_PX, WALK_PX, Box, Building, Pixel, UnitType
-from mapkit.ground import Ground, Ints, Terrain, as_rows, label_components, overlapping
+from mapkit.game import GROUND_UNITS, TILE_PX, Box, Building, Pixel, UnitType
+from mapkit.ground import Ground, as_rows, connected, facing, overlapping, spans
 from mapkit.planning.walls.model import Gap, Opening
 
 #: The buildings that stand, by their index in the wall.
@@ -58,10 +58,11 @@ def sealed_gaps(ground: Ground, standing: Standing, against: UnitType) -> list[G
     for position, box in enumerate(links):
         near = box.grown(against.width, against.height)
         things = np.concatenate([as_rows(links[position + 1 :]), neutrals])
-        strips, stretch = terrain_strips(ground.terrain, near)
+        strips = ground.terrain.strips_in(near)
+        cliff = connected(len(strips), *np.nonzero(np.maximum(*spans(strips[:, None], strips)) <= 0))
         neighbours = [
             *things[overlapping(things, near), None],
-            *(strips[stretch == s] for s in np.unique(stretch)),
+            *(strips[cliff == each] for each in np.unique(cliff)),
         ]
         for parts in neighbours:
             across, down = spans(np.array(box), parts)
@@ -73,31 +74,3 @@ def sealed_gaps(ground: Ground, standing: Standing, against: UnitType) -> list[G
                 passes = [GROUND_UNITS[index] for index in np.flatnonzero(fits).tolist()]
                 gaps.append(Slot(box, Box(*parts[nearest].tolist())).as_gap(standing, passes))
     return gaps
-
-
-def terrain_strips(terrain: Terrain, window: Box) -> tuple[Ints, Ints]:
-    """Cliffs and the map's edge within `window`, as boxes a walk cell tall, and which cliff each is in."""
-    left, top, right, bottom = (side // WALK_PX for side in window)
-    blocked = np.zeros((bottom - top + 1, right - left + 3), dtype=bool)
-    blocked[:, 1:-1] = True
-    on_map = terrain.walkable[window.cells(WALK_PX)]
-    blocked[max(-top, 0) :, max(-left, 0) + 1 :][: on_map.shape[0], : on_map.shape[1]] = ~on_map
-    row, column = np.nonzero(blocked[:, 1:] != blocked[:, :-1])
-    row, first, stop = row[::2], column[::2], column[1::2]
-    strips = np.column_stack([first + left, row + top, stop + left, row + top + 1]) * WALK_PX - (0, 0, 1, 1)
-    return strips, label_components(blocked, diagonals=True)[0][row, first + 1]
-
-
-def spans(one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """`Box.gap` for arrays of boxes."""
-    return (
-        np.maximum(other[..., 0] - one[..., 2], one[..., 0] - other[..., 2]) - 1,
-        np.maximum(other[..., 1] - one[..., 3], one[..., 1] - other[..., 3]) - 1,
-    )
-
-
-def facing(one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """The nearest pixels of each two boxes, in the middle of the stretch along which they face each other."""
-    middle = (np.maximum(one[..., :2], other[..., :2]) + np.minimum(one[..., 2:], other[..., 2:])) // 2
-    start, end = (np.minimum(np.maximum(middle, box[..., :2]), box[..., 2:]) for box in (one, other))
-    return start, end

@@ -20,12 +20,14 @@ from mapkit.ground import (
     Link,
     Mask,
     Window,
+    connected,
     expand_ranges,
-    label_components,
+    facing,
     overlapping,
+    spans,
 )
 from mapkit.planning.walls.target import Target
-from mapkit.planning.walls.verify.gaps import Slot, facing, spans, terrain_strips
+from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
 
 # Each opening counts this much beyond its width, so that one doorway is chosen before two of half the width.
@@ -60,26 +62,26 @@ def find_openings(
 def _openings_within(
     reachability: Reachability, window: Window, ground: Ground, unit: UnitType, plugs: Sequence[Box]
 ) -> list[Slot] | None:
-    # This flood is not shared with other questions, because lines are drawn into it.
-    flood = Flood(window, reachability.obstacles(ground), unit)
-    space = flood.space
-    obstacles = flood.obstacles[overlapping(flood.obstacles, window.box)]
-    boxes = np.concatenate([obstacles, terrain_strips(ground.terrain, window.box.grown(WALK_PX))[0]])
+    flood = reachability.flood(ground, unit, window)
+    space, blocked = flood.space, flood.space.blocked
+    things = flood.obstacles[overlapping(flood.obstacles, window.box)]
+    boxes = np.concatenate([things, ground.terrain.strips_in(window.box.grown(WALK_PX))])
     grown = boxes + np.array([-unit.right, -unit.down, unit.left, unit.up])
     # Obstacles that seal against each other are one group.
-    group_by_cell = label_components(~space.free, diagonals=True)[0]
-    corners = _cells(space, grown[:, :2])
-    groups = group_by_cell[corners]
+    first_runs = space.runs_of(grown)
+    groups = blocked.regions[first_runs]
     # Players make a bunker or a cannon part of the line, too.
     links = {b.box for b in ground.buildings if b.role in ("wall", "defense")} | {u.box for u in ground.units}
     is_link = np.zeros(len(boxes), dtype=bool)
-    is_link[: len(obstacles)] = [box in links for box in map(tuple, obstacles.tolist())]
+    is_link[: len(things)] = [tuple(box) in links for box in things.tolist()]
     one, other, is_mutual = _closest_pairs(grown, groups, is_link)
     # Round a small base, the ring of cliffs and buildings is one group, on both sides of an opening.
     # Cut in two across the base, it has a different part on each side.
     if split := _row_across_the_base(reachability.target, space):
-        halves = label_components(np.insert(~space.free, split, False, axis=0), diagonals=True)[0]
-        pairs = np.array(_closest_pairs(grown, np.delete(halves, split, axis=0)[corners], is_link)[:2])
+        upper, lower = blocked.touching
+        is_whole = blocked.runs.top[lower] != space.rows.ys[split]
+        halves = connected(len(blocked.start), upper[is_whole], lower[is_whole])
+        pairs = np.array(_closest_pairs(grown, halves[first_runs], is_link)[:2])
         pairs = pairs[:, np.equal(*groups[pairs]) & (np.maximum(*spans(*grown[pairs])) > 0)]
         one, other = np.hstack([[one, other], pairs])
         is_mutual = np.pad(is_mutual, (0, pairs.shape[1]))
@@ -88,24 +90,26 @@ def _openings_within(
     one, other, is_mutual = one[narrowest], other[narrowest], is_mutual[narrowest]
     starts, ends = facing(grown[one], grown[other])
     line, row, column = _draw(space, starts, ends)
-    met = group_by_cell[row, column]
+    xs, ys = space.xs, space.rows.ys
+    met = blocked.regions_at(xs[column], ys[row])
     # A line begins and ends in a blocked cell, and must be clear in between.
-    is_clear = is_mutual | (np.bincount(line[met != 0], minlength=len(one)) <= 2)
-    is_clear[line[(met != 0) & (met != groups[one][line]) & (met != groups[other][line])]] = False
+    is_clear = is_mutual | (np.bincount(line[met >= 0], minlength=len(one)) <= 2)
+    is_clear[line[(met >= 0) & (met != groups[one][line]) & (met != groups[other][line])]] = False
     # A slanting line can slip between two blocked cells that touch at a corner, into another region.
-    region = reachability.flood(ground, unit, window).regions[row, column]
+    region = space.regions_at(xs[column], ys[row])
     highest = np.zeros(len(one), dtype=region.dtype)
     np.maximum.at(highest, line, region)
-    is_clear[line[(region != 0) & (region != highest[line])]] = False
+    is_clear[line[(region >= 0) & (region != highest[line])]] = False
     costs = _costs(boxes[one], boxes[other], is_link[one] | is_link[other], plugs)
     kept = _not_crossing(starts, ends, np.flatnonzero(is_clear), costs)
-    drawn = kept[line] & (met == 0)
-    drawn[drawn] = _not_covered(line[drawn], (row * space.free.shape[1] + column)[drawn], costs)
+    drawn = kept[line] & (met < 0)
+    drawn[drawn] = _not_covered(line[drawn], (row * len(xs) + column)[drawn], costs)
     line, row, column = line[drawn], row[drawn], column[drawn]
 
-    space.free[row, column] = False
+    cells = np.column_stack([xs[column], ys[row], xs[column + 1] - 1, ys[row + 1] - 1])
+    flood = Flood(window, flood.obstacles, unit, shut=cells)
     joined, (home, enemy) = flood.graph(reachability.goals(ground), reachability.attackers)
-    cut = _minimum_cut(joined, _touching(flood.regions, line, row, column), costs, home, enemy)
+    cut = _minimum_cut(joined, _touching(flood.space, line, row, column), costs, home, enemy)
     if cut is None:
         return None
     slots = [Slot(Box(*boxes[one[i]].tolist()), Box(*boxes[other[i]].tolist())) for i in cut]
@@ -201,14 +205,14 @@ def _not_covered(line: Ints, cell: Ints, costs: Ints) -> Mask:
     return kept
 
 
-def _touching(regions: Ints, line: Ints, row: Ints, column: Ints) -> tuple[list[Link], list[Link]]:
+def _touching(space: FreeSpace, line: Ints, row: Ints, column: Ints) -> tuple[list[Link], list[Link]]:
     """The regions that each line touches, and the lines that it touches."""
-    rows, columns = regions.shape
+    rows, columns = len(space.rows.ys) - 1, len(space.xs) - 1
     cell = row * columns + column
     # A cell on two lines stays closed while either is, so it leads nowhere.
     alone = np.bincount(cell)[cell] == 1
     line, row, column = line[alone], row[alone], column[alone]
-    line_by_cell = np.full(regions.shape, -1, dtype=np.int32)
+    line_by_cell = np.full((rows, columns), -1, dtype=np.int32)
     line_by_cell[row, column] = line
     row = np.clip(np.concatenate([row - 1, row + 1, row, row]), 0, rows - 1)
     column = np.clip(np.concatenate([column, column, column - 1, column + 1]), 0, columns - 1)
@@ -217,8 +221,7 @@ def _touching(regions: Ints, line: Ints, row: Ints, column: Ints) -> tuple[list[
     def pairs(beside: Ints) -> list[Link]:
         return [divmod(key, 1 << 20) for key in np.unique((line << 20 | beside)[beside >= 0]).tolist()]
 
-    beside = regions[row, column]
-    return pairs(np.where(beside > 0, beside, -1)), pairs(line_by_cell[row, column])
+    return pairs(space.regions_at(space.xs[column], space.rows.ys[row])), pairs(line_by_cell[row, column])
 
 
 def _minimum_cut(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from mapkit.game import TILE_PX, WALK_PX, Box, Unit, UnitType
-from mapkit.ground import Ground, overlapping
+from mapkit.ground import Ground, as_rows, overlapping
 from mapkit.planning.rows import find_row
 from mapkit.planning.walls.model import most_slack_px
 from mapkit.planning.walls.verify.gaps import Slot
@@ -28,7 +28,8 @@ def plugs_across(
     for slot in slots:
         beside = _TO_THE_MOUTH_PX if slot.width_px < 2 * TILE_PX else TILE_PX // 2
         room = ground.adding(plugs).free_space(plug, Box.around(map(Box.at, slot.ends)).grown(beside))
-        if (row := find_row(room, slot, against, MOST_IN_A_ROW, slack_px)) is None:
+        ends = as_rows(map(against.centers_hitting, slot))[:, None]
+        if (row := find_row(room, list(ends), against, MOST_IN_A_ROW, slack_px)) is None:
             return None
         plugs += row.units
     return plugs

@@ -139,7 +139,7 @@ class Reachability:
         terrain, homes = ground.terrain, self.goals(ground)
         near = Box.around([self.target.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
         for zone in [near.clipped(terrain.bounds), terrain.bounds]:
-            space = FreeSpace(terrain.walkable, self.obstacles(ground), unit, zone)
+            space = FreeSpace(terrain, self.obstacles(ground), unit, zone)
             regions = with_hops(regions_at_goals(space, homes, unit), find_hops(space))
             if not regions.isdisjoint(regions_at_goals(space, self.attackers, unit)):
                 return Inside(space, regions, open=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mapkit.analysis import chokes_crossed
 from mapkit.game import Box, Pixel, UnitType
-from mapkit.ground import Floats, Flood, FreeSpace, Ground, Ints, Mask, Router, barriers, runs_at_goals
+from mapkit.ground import Floats, Flood, FreeSpace, Ground, Ints, Mask, Router, barriers, centers_at
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
@@ -89,7 +89,7 @@ def _clear_route(flood: Flood, start: Pixel, end: Pixel) -> Route | None:
     """A short walk within the window whose corners touch nothing, or else the shortest walk."""
     window = flood.window
     for clearance_px in _CLEARANCES_PX:
-        space = FreeSpace(window.walkable, flood.obstacles, flood.unit.shrunk(-clearance_px), window.box)
+        space = FreeSpace(window.terrain, flood.obstacles, flood.unit.shrunk(-clearance_px), window.box)
         if space.fits(start) and (route := _shortest(space, start, end)):
             return route
     return _shortest(flood.space, start, end)
@@ -149,9 +149,9 @@ def _sides(
     reachability: Reachability, shut: Flood, is_behind: Callable[[Pixel], bool], points: Ints
 ) -> tuple[Mask, Mask]:
     """Which points lead home and which to an enemy, for a unit that finds the wall shut."""
-    regions = shut.regions_at(*_clipped(shut.space, points)) * _free(shut.space, points)
+    regions = np.where(_free(shut.space, points), shut.space.regions_at(*_clipped(shut.space, points)), -1)
     inner, outer = np.zeros((2, len(points)), dtype=bool)
-    for region in set(regions.tolist()) - {0}:
+    for region in set(regions.tolist()) - {-1}:
         here = np.flatnonzero(regions == region)
         spot = (Box.at(Pixel(*points[here[0]].tolist())),)
         inner[here], outer[here] = (
@@ -194,7 +194,7 @@ def way_in(reachability: Reachability, ground: Ground, unit: UnitType, openings:
         others_shut = np.concatenate([obstacles, barriers(slot.ends for slot in openings[1:])])
         choices.insert(0, (others_shut, openings[0].px))
     for boxes, door in choices:
-        whole = FreeSpace(ground.terrain.walkable, boxes, unit, ground.terrain.bounds)
+        whole = FreeSpace(ground.terrain, boxes, unit, ground.terrain.bounds)
         via = [px for px in [door and whole.nearest(door)] if px]
         if route := _across_the_map(reachability, ground, whole, via):
             return route
@@ -202,9 +202,9 @@ def way_in(reachability: Reachability, ground: Ground, unit: UnitType, openings:
 
 
 def _across_the_map(reachability: Reachability, ground: Ground, space: FreeSpace, via: list[Pixel]) -> Route:
-    starts = [(rival, runs_at_goals(space, [rival], space.unit)) for rival in reachability.attackers]
+    starts = [(rival, space.runs_in(centers_at(rival, space.unit))) for rival in reachability.attackers]
     for goal in reachability.goals(ground):
-        ends = runs_at_goals(space, [goal], space.unit)
+        ends = space.runs_in(centers_at(goal, space.unit))
         for rival, runs in sorted(starts, key=lambda start: start[0].distance(goal)):
             for region in np.intersect1d(space.regions[runs], space.regions[ends]):
                 start = space.nearest(rival.center, runs[space.regions[runs] == region])

@@ -66,12 +66,12 @@ def spot_inside(wall: WallProof, shut: Ground, building: Building) -> Pixel | No
     taken = [other.footprint for other in wall.buildings] + [plug.box.grown(WALK_PX) for plug in wall.plugs]
     near = building.footprint.grown(_FURTHEST_SPOT_PX).clipped(flood.window.box)
     y, x = np.mgrid[near.top : near.bottom : WALK_PX, near.left : near.right : WALK_PX].reshape(2, -1)
-    regions, points = flood.regions_at(x, y), np.column_stack([x, y, x, y])
+    regions, points = flood.space.regions_at(x, y), np.column_stack([x, y, x, y])
     for box in taken:
-        regions[overlapping(points, flood.unit.centers_hitting(box).grown(_ROOM_PX))] = 0
+        regions[overlapping(points, flood.unit.centers_hitting(box).grown(_ROOM_PX))] = -1
     nearest_first = np.argsort(np.hypot(x - building.px.x, y - building.px.y), kind="stable")
     leads_home: dict[int, bool] = {}
-    for index in nearest_first[regions[nearest_first] > 0].tolist():
+    for index in nearest_first[regions[nearest_first] >= 0].tolist():
         px, region = Pixel(int(x[index]), int(y[index])), int(regions[index])
         if region not in leads_home:
             leads_home[region] = flood.joins((Box.at(px),), wall.reachability.at_home)
@@ -89,7 +89,7 @@ def inside_tiles(wall: WallProof) -> tuple[tuple[int, int, int], ...]:
     """
     reachability, inside, space = wall.reachability, wall.inside, wall.inside.space
     outside = space.regions_near_edge() | regions_at_goals(space, reachability.attackers, space.unit)
-    runs, shape = np.column_stack(space.runs[:4]), reachability.target.analysis.terrain.buildable.shape
+    runs, shape = np.column_stack(space.runs), reachability.target.analysis.terrain.buildable.shape
     tiles = _tiles_under(runs[np.isin(space.regions, list(inside.regions))], shape)
     tiles &= ~_tiles_under(runs[np.isin(space.regions, list(outside))], shape)
     for building in (building for building in wall.standing.values() if building.role == "wall"):
