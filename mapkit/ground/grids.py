@@ -126,8 +126,8 @@ def grow(mask: Mask) -> Mask:
 
 def overlapping(boxes: Ints, window: Box) -> Mask:
     """Which of `boxes` share a pixel with `window`."""
-    left, top, right, bottom = boxes.T
-    return (left <= window.right) & (top <= window.bottom) & (right >= window.left) & (bottom >= window.top)
+    (x0, y0, x1, y1), (left, top, right, bottom) = boxes.T, window
+    return np.asarray((x0 <= right) & (y0 <= bottom) & (x1 >= left) & (y1 >= top))
 
 
 def clipped(boxes: Ints, window: Box) -> Ints:

@@ -2,22 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from mapkit.game import DRAGOON, TILE_PX, Box, Building, Pixel, Tile, UnitType
-from mapkit.ground import Floats, Ints, Mask, facing, overlapping, spans
-from mapkit.planning.walls.request import MOST_PLUGS
+from mapkit.game import DRAGOON, TILE_PX, Building, Tile, UnitType
+from mapkit.ground import Floats, Ints, Mask
 from mapkit.planning.walls.search.budget import Budget
 from mapkit.planning.walls.search.obstacles import ObstacleGroups
 
 # One step of work takes about as long as trying this many places for a neighbour.
 _OFFSETS_PER_STEP = 500
-# And as long as comparing this many pairs of boxes, which is done for so many boxes at a time.
-_PAIRS_PER_STEP, _BOXES_PER_BATCH = 4000, 256
+# And as long as comparing this many pairs of boxes.
+_PAIRS_PER_STEP = 30_000
 
 
 class Link(NamedTuple):
@@ -48,22 +47,6 @@ class Sites(NamedTuple):
     cost: Floats
 
 
-class _Near(NamedTuple):
-    """Pairs of a node and an obstacle that plugs could join. `px` is on the obstacle, facing the node.
-
-    `contacts` has the node, the obstacle's group and the parity of each different kind of pair, as columns.
-    """
-
-    contacts: Ints
-    contact: Ints
-    across: Ints
-    down: Ints
-    px: Ints
-
-    def within(self, extra: Extra) -> Mask:
-        return (self.across <= extra[0]) & (self.down <= extra[1])
-
-
 class Contacts:
     """A graph whose nodes are the placements, type by type, and then the groups."""
 
@@ -90,6 +73,7 @@ class Contacts:
         self.budget = budget
         self._edges: dict[Link, Edges] = {}
         self._edges_to_groups: dict[Link, Edges] = {}
+        self._with_groups: dict[Extra, Mask] = {}
 
     def building(self, node: int) -> Building:
         return Building(self.types[self.type_of[node]], Tile(*self.tiles[node].tolist()))
@@ -117,12 +101,11 @@ class Contacts:
     def _of_groups(self, link: Link) -> tuple[Ints, Ints, Ints]:
         """The source, end and parity of each such contact that has a group at either end."""
         at_most, more_than = self._limits(link)
-        near = self._near
-        chosen = np.zeros(near.contacts.shape[1], dtype=bool)
-        chosen[near.contact[near.within(at_most)]] = True
+        chosen = self._touching_groups(at_most)
         for extra in more_than:
-            chosen[near.contact[near.within(extra)]] = False
-        node, group, parity = near.contacts[:, chosen]
+            chosen = chosen & ~self._touching_groups(extra)
+        node, group, parity = np.unravel_index(np.flatnonzero(chosen), chosen.shape)
+        group += self.placements
         # Two groups have their contact in both directions already.
         back = node < self.placements
         return np.append(node, group[back]), np.append(group, node[back]), np.append(parity, parity[back])
@@ -145,43 +128,21 @@ class Contacts:
         is_implied = fewer[0] >= shut[0] and fewer[1] >= shut[1]
         return self.reach(link.plugs), (fewer,) if is_implied else (shut, fewer)
 
-    @cached_property
-    def _near(self) -> _Near:
-        groups, reach = self.groups, self.reach(MOST_PLUGS)
-        boxes = np.concatenate([self.grown, groups.boxes]).astype(np.int16, order="F")
-        obstacles, found = boxes[self.placements :], [np.zeros((4, 0), dtype=np.intp)]
-        for first in range(0, len(boxes), _BOXES_PER_BATCH):
-            batch = boxes[first : first + _BOXES_PER_BATCH]
-            around = Box(*batch[:, :2].min(axis=0).tolist(), *batch[:, 2:].max(axis=0).tolist())
-            others = np.flatnonzero(overlapping(obstacles, around.grown(max(reach) + 1)))
-            self.budget.spend_or_stop(3 + len(batch) * len(others) // _PAIRS_PER_STEP)
-            across, down = spans(batch[:, None], np.asfortranarray(obstacles[others]))
-            pairs = np.flatnonzero((across <= reach[0]) & (down <= reach[1]))
-            one, other = np.divmod(pairs, len(others))
-            found.append(np.stack([first + one, others[other], across.take(pairs), down.take(pairs)]))
-        one, other, across, down = np.concatenate(found, axis=1)
-        ones, others = boxes[one], obstacles[other]
-        # A way from a placement begins at the top of its box, as a way from an obstacle does.
-        px = facing(ones, others)[1]
-        parity = (
-            np.append(np.zeros(self.placements, dtype=np.intp), groups.parity)[one] ^ groups.parity[other]
-        )
-        parity ^= groups.crossings(px[:, 0], ones[:, 1], others[:, 1])
-        node = np.append(np.arange(self.placements), self.placements + groups.group)[one]
-        group, shape = self.placements + groups.group[other], (self.nodes, self.nodes, groups.parities)
-        apart = np.flatnonzero((node != group) | (parity != 0))
-        keys, contact = np.unique(
-            np.ravel_multi_index((node, group, parity), shape)[apart], return_inverse=True
-        )
-        return _Near(np.array(np.unravel_index(keys, shape)), contact, across[apart], down[apart], px[apart])
-
-    def where_groups_meet(self, one: int, other: int, parity: int, link: Link) -> list[Pixel]:
-        """Points on the shore of a group node that are within the link's reach of another, nearest first."""
-        near = self._near
-        is_theirs = np.equal(near.contacts.T, (one, other, parity)).all(axis=1)[near.contact]
-        pairs = np.flatnonzero(is_theirs & near.within(self.reach(link.plugs)))
-        order = np.argsort(np.maximum(near.across, near.down)[pairs], kind="stable")
-        return list(map(Pixel._make, near.px[pairs[order]].tolist()))
+    def _touching_groups(self, extra: Extra) -> Mask:
+        """By node, group and parity, whether there is a contact with a gap at most `extra` too large."""
+        if extra not in self._with_groups:
+            groups = self.groups
+            size = self.nodes * groups.count * groups.parities
+            pairs = (self.placements + len(groups.boxes)) * len(groups.boxes)
+            self.budget.spend_or_stop(8 + (size + pairs) // _PAIRS_PER_STEP)
+            touching = np.zeros((self.nodes, groups.count, groups.parities), dtype=bool)
+            touching[groups.touched_by(self.grown, extra)] = True
+            if any(extra):
+                box, group, parity = groups.touched_by(groups.boxes, extra)
+                touching[self.placements + groups.group[box], group, parity ^ groups.parity[box]] = True
+                np.fill_diagonal(touching[self.placements :, :, 0], False)
+            self._with_groups[extra] = touching
+        return self._with_groups[extra]
 
     def _between_placements(
         self, at_most: Extra, more_than: tuple[Extra, ...], hop_px: float

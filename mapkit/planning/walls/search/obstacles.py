@@ -12,7 +12,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from mapkit.game import Box, Pixel
-from mapkit.ground import FreeSpace, Ints, clipped, connected, overlapping
+from mapkit.ground import FreeSpace, Ints, clipped, connected, facing, overlapping, spans
+
+# Boxes are compared with the obstacles round them so many at a time, which bounds the memory.
+_BOXES_PER_BATCH = 512
 
 
 class ObstacleGroups:
@@ -61,20 +64,57 @@ class ObstacleGroups:
         #: The groups that leave the window and come back in another piece. A loop round a base includes one.
         self.roots = sorted(outer.intersection(np.flatnonzero(np.bincount(group[pieces]) > 1).tolist()))
 
-        #: The centres that each obstacle rules out within the window.
-        self.boxes: Ints = clipped(space.ruled_out[overlapping(space.ruled_out, window)], window)
+        boxes = clipped(space.ruled_out[overlapping(space.ruled_out, window)], window)
+        order = np.argsort(own := piece[space.runs_of(boxes)], kind="stable")
+        #: The centres that each obstacle rules out within the window, piece by piece.
+        self.boxes: Ints = boxes[order]
+        self._piece = own[order]
         parity[list(joined)] = [turn for _, turn in joined.values()]
-        own = piece[space.runs_of(self.boxes)]
-        #: Each one's group, and the parity of a way through that group from its first piece to the box's top.
-        self.group, self.parity = group[own], parity[own]
+        #: Each box's group, and the parity of a way through that group from its first piece to the box's top.
+        self.group, self.parity = group[self._piece], parity[self._piece]
 
     def crossings(self, x: Ints, from_y: Ints | int, to_y: Ints) -> Ints:
         """The parity of each way straight up or down. A level way crosses no ray."""
         parity = np.zeros(len(x), dtype=np.int8)
         for ray_x, ray_y, flip in self._rays:
-            if np.any(passes := (from_y < ray_y) != (to_y < ray_y)):
+            if np.count_nonzero(passes := (from_y < ray_y) != (to_y < ray_y)):
                 parity ^= (passes & (x >= ray_x)) * np.int8(flip)
         return parity
+
+    def touched_by(self, boxes: Ints, extra: tuple[int, int]) -> tuple[Ints, Ints, Ints]:
+        """The index, group and parity of each contact of `boxes`, reaching `extra` pixels further.
+
+        The parity is that of a way from the top of the box to the group's first piece.
+        """
+        reaches = (boxes + np.array([-1, -1, 1, 1]) * (np.array(extra * 2) + 1)).T.astype(np.int16, order="C")
+        found = [np.zeros((2, 0), dtype=np.intp)]
+        for first in range(0, len(boxes), _BOXES_PER_BATCH):
+            left, top, right, bottom = batch = reaches[:, first : first + _BOXES_PER_BATCH]
+            near = np.flatnonzero(
+                overlapping(self.boxes, Box(*batch[:2].min(axis=1), *batch[2:].max(axis=1)))
+            )
+            x0, y0, x1, y1 = self.boxes[near].T.astype(np.int16)[..., None]
+            pieces = np.flatnonzero(np.diff(self._piece[near], prepend=-1))
+            hits = (left <= x1) & (right >= x0) & (top <= y1) & (bottom >= y0)
+            piece, index = np.nonzero(np.logical_or.reduceat(hits, pieces))
+            found.append(np.array([first + index, near[pieces[piece]]]))
+        index, other = np.concatenate(found, axis=1)
+        left, top, right, _ = boxes[index].T
+        parity = self.parity[other] ^ self.crossings((left + right) // 2, top, self.boxes[other, 1])
+        return index, self.group[other], parity
+
+    def meeting(self, one: int, other: int, parity: int, extra: tuple[int, int]) -> list[Pixel]:
+        """Points on the shore of a group that are within `extra` of another, the nearest first."""
+        ones, others = (np.flatnonzero(self.group == group) for group in (one, other))
+        across, down = spans(self.boxes[ones, None], self.boxes[others])
+        near = np.nonzero((across <= extra[0]) & (down <= extra[1]))
+        order = np.argsort(np.maximum(across, down)[near], kind="stable")
+        ones, others = ones[near[0][order]], others[near[1][order]]
+        shore = facing(self.boxes[ones], self.boxes[others])[0]
+        turn = self.crossings(shore[:, 0], self.boxes[ones, 1], self.boxes[others, 1])
+        return list(
+            map(Pixel._make, shore[self.parity[ones] ^ self.parity[others] ^ turn == parity].tolist())
+        )
 
     def part(self, group: int, parity: int, origin: Pixel) -> Ints:
         """The boxes of a group by way of which it has this parity from `origin`."""

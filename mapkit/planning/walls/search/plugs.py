@@ -47,7 +47,8 @@ def _windows(contacts: Contacts, one: Step, other: Step) -> Iterator[Box]:
     if boxes:
         yield boxes[0].grown(across, down).clipped(boxes[-1].grown(across, down))
         return
-    shore = contacts.where_groups_meet(one.node, other.node, one.parity ^ other.parity, other.link)
+    groups = one.node - contacts.placements, other.node - contacts.placements
+    shore = contacts.groups.meeting(*groups, one.parity ^ other.parity, (across, down))
     seen: list[Box] = []
     for px in shore:
         if len(seen) < 3 and not any(window.grown(-across // 2, -down // 2).contains(px) for window in seen):
