@@ -85,7 +85,7 @@ class Neutral:
         return max(self.type.hit_points * self.hit_points_percent // 100, 1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Building:
     """A player's building, planned or standing."""
 
@@ -93,15 +93,15 @@ class Building:
     tile: Tile
     role: Role = "wall"  #: What it is there for.
 
-    @property
+    @cached_property
     def px(self) -> Pixel:
         return self.type.center_at(self.tile)
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return self.type.box_at(self.px)
 
-    @property
+    @cached_property
     def footprint(self) -> Box:
         return self.type.footprint_at(self.tile)
 

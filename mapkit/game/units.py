@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -153,7 +154,7 @@ class UnitType:
         >>> SCV.width, SCV.shrunk(2).width, SCV.shrunk(2) == SCV, SCV.shrunk(0) == SCV
         (23, 19, False, True)
         """
-        return replace(self, left=self.left - px, up=self.up - px, right=self.right - px, down=self.down - px)
+        return _reaching(self, self.left - px, self.up - px, self.right - px, self.down - px)
 
     def fits_within(self, other: UnitType) -> bool:
         """Whether its box is no wider and no taller, so that it goes wherever `other` can stand."""
@@ -175,6 +176,11 @@ class UnitType:
     def centers_hitting(self, box: Box) -> Box:
         """The centres at which this unit would overlap `box`."""
         return Box(box.left - self.right, box.top - self.down, box.right + self.left, box.bottom + self.up)
+
+
+@lru_cache(1024)
+def _reaching(kind: UnitType, left: int, up: int, right: int, down: int) -> UnitType:
+    return replace(kind, left=left, up=up, right=right, down=down)
 
 
 def _parse(row: dict[str, str]) -> UnitType:

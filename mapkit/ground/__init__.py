@@ -12,7 +12,7 @@ from mapkit.ground.creep import within_creep_reach
 from mapkit.ground.fingerprint import fingerprint
 from mapkit.ground.flood import Flood
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grid_walks import grid_walks
+from mapkit.ground.grid_walks import grid_steps, grid_walks, step_graph
 from mapkit.ground.grids import (
     EIGHT_WAYS,
     NO_BOXES,

@@ -17,6 +17,7 @@ Floats = NDArray[np.floating[Any]]
 NO_BOXES: Ints = np.zeros((0, 4), dtype=np.int64)
 #: A cell and all that touch it, at an edge or at a corner.
 EIGHT_WAYS = np.ones((3, 3), dtype=bool)
+_FOUR_WAYS = ndimage.generate_binary_structure(2, 1)
 
 
 def all_in_window(mask: Mask, width: int, height: int) -> Mask:
@@ -47,7 +48,7 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """
     counts = np.maximum(stops - starts, 0)
     owners = np.arange(len(starts)).repeat(counts)
-    members = (starts - counts.cumsum() + counts).take(owners)
+    members = (stops - counts.cumsum()).take(owners)
     members += np.arange(len(owners))
     return owners, members
 
@@ -121,7 +122,11 @@ def pairs_within(points: Ints, distance: float) -> tuple[Ints, Ints]:
 
 def grow(mask: Mask) -> Mask:
     """The mask and the cells that share an edge with it."""
-    return np.asarray(ndimage.binary_dilation(mask))
+    grown = mask.copy()
+    for lines, wider in ((mask, grown), (mask.T, grown.T)):
+        wider[1:] |= lines[:-1]
+        wider[:-1] |= lines[1:]
+    return grown
 
 
 def overlapping(boxes: Ints, window: Box) -> Mask:
@@ -152,5 +157,5 @@ def facing(one: Ints, other: Ints) -> tuple[Ints, Ints]:
 
 def label_components(mask: Mask, *, diagonals: bool = False) -> tuple[Ints, int]:
     """Number the connected parts of `mask` from 1 in reading order, and count them. The rest is 0."""
-    labels, count = ndimage.label(mask, EIGHT_WAYS if diagonals else None)
+    labels, count = ndimage.label(mask, EIGHT_WAYS if diagonals else _FOUR_WAYS)
     return labels, count

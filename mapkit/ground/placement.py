@@ -23,9 +23,8 @@ def is_powered(dx: Ints | int, dy: Ints | int) -> Mask:
     >>> bool(is_powered(-240, 0)), bool(is_powered(256, 0))
     (True, False)
     """
-    column, row = (np.where(np.less(d, 0), np.invert(d), d) // TILE_PX for d in (dx, dy))
-    in_field = (np.abs(dx) < 256) & (np.abs(dy) < 160)
-    return np.asarray(in_field & (column < _POWERED_COLUMNS[np.minimum(row, 5)]))
+    column, row = abs(2 * dx + 1) // (2 * TILE_PX), abs(2 * dy + 1) // (2 * TILE_PX)
+    return np.asarray((dx > -256) & (dy > -160) & (column < _POWERED_COLUMNS.take(row, mode="clip")))
 
 
 def sites_overlapping(shape_at_origin: Box, obstacle: Box) -> tuple[slice, slice]:

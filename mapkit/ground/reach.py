@@ -27,7 +27,9 @@ class Reach:
         """`holds` for arrays of pixels, which may lie outside the space."""
         left, top, right, bottom = self.space.window
         held = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
-        held[held] = np.isin(self.space.regions_at(x[held], y[held]), list(self.regions))
+        is_reached = np.zeros(len(self.space.regions) + 1, dtype=bool)
+        is_reached[list(self.regions)] = True
+        held[held] = is_reached.take(self.space.regions_at(x[held], y[held]))
         return np.asarray(held)
 
     def surrounds(self, px: Pixel) -> bool:

@@ -35,6 +35,7 @@ class Member(NamedTuple):
     has_id: bool
 
 
+@cache
 def is_record(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or (hasattr(kind, "_fields") and kind not in COORDINATES)
 
@@ -44,10 +45,14 @@ def members(kind: Any) -> tuple[Member, ...]:
     hints = get_type_hints(kind, include_extras=True)
     fields = getattr(kind, "_fields", None) or [field.name for field in dataclasses.fields(kind)]
     return tuple(
-        _member(name, hints.get(name) or get_type_hints(getattr(kind, name).fget)["return"])
+        _member(name, hints.get(name) or _property_type(getattr(kind, name)))
         for name in _KEYS.get(kind, "").split() or fields
         if not name.startswith("_")
     )
+
+
+def _property_type(member: Any) -> Any:
+    return get_type_hints(member.fget if isinstance(member, property) else member.func)["return"]
 
 
 def _member(name: str, hint: Any) -> Member:

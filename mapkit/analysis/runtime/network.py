@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra, shortest_path
 
 from mapkit.analysis.model import Choke
-from mapkit.analysis.runtime.zones import Zones, differing_neighbors
+from mapkit.analysis.runtime.zones import Zones
 from mapkit.game import SCV, WALK_PX, Pixel
 from mapkit.ground import Floats, Ground, Ints, Router
 
@@ -78,18 +78,30 @@ class _Contact(NamedTuple):
 
 def _borders(zones: Zones) -> dict[tuple[int, int], list[_Contact]]:
     """For each two zones that touch, their best contact under each set of neutrals."""
-    one, other = differing_neighbors(zones.zone)
+    one, other = _differing_neighbors(zones.zone)
     length_px = zones.walk_px.take(one) + zones.walk_px.take(other) + WALK_PX
     pairs = np.sort([zones.zone.take(one), zones.zone.take(other)], axis=0)
     keys = np.vstack([pairs, zones.cover.take(one), zones.cover.take(other)]).T
-    order = np.argsort(length_px, kind="stable")
+    order = np.lexsort([length_px, *keys.T[::-1]])
     borders = defaultdict(list)
-    for best in order[np.unique(keys[order], axis=0, return_index=True)[1]].tolist():
+    for best in order[np.diff(keys[order], axis=0, prepend=-1).any(axis=1)].tolist():
         low, high, cover, other_cover = keys[best].tolist()
         y, x = divmod(int(one[best]), zones.zone.shape[1])
         neutrals = zones.covers[cover] | zones.covers[other_cover]
         borders[low, high].append(_Contact(length_px[best], Pixel(x * WALK_PX, y * WALK_PX), neutrals))
     return borders
+
+
+def _differing_neighbors(labels: Ints) -> tuple[Ints, Ints]:
+    """The flat indices of every two cells that share an edge and have different labels, neither negative.
+
+    >>> [side.tolist() for side in _differing_neighbors(np.array([[0, 1], [0, -1]]))]
+    [[0], [1]]
+    """
+    cell, valid = np.arange(labels.size).reshape(labels.shape), labels >= 0
+    across = (labels[:, :-1] != labels[:, 1:]) & valid[:, :-1] & valid[:, 1:]
+    down = (labels[:-1] != labels[1:]) & valid[:-1] & valid[1:]
+    return np.append(cell[:, :-1][across], cell[:-1][down]), np.append(cell[:, 1:][across], cell[1:][down])
 
 
 def _worthwhile(contacts: list[_Contact], standing_px: float) -> list[_Contact]:

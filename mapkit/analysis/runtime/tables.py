@@ -15,7 +15,7 @@ from mapkit.analysis.runtime.packing import pack, pack_differences, pack_runs, p
 from mapkit.analysis.runtime.zones import Zones, find_zones
 from mapkit.errors import MapError
 from mapkit.game import WALK_PX, Pixel, unit_type
-from mapkit.ground import EIGHT_WAYS, Ints, line_cells
+from mapkit.ground import Ints, line_cells
 
 # The readers keep a square table over the linked waypoints, and refuse a file that has more.
 _MOST_LINKED_WAYPOINTS = 4096
@@ -88,7 +88,7 @@ def _zone_of_every_cell(zones: Zones, network: Network) -> Ints:
     cells = np.bincount(zone[zone >= 0], minlength=len(network.ground_px))
     is_speck = np.append(np.isfinite(network.ground_px) @ cells < _SMALLEST_ISLAND_CELLS, False)[zone]
     mainland = _filled_from_nearest(np.where(is_speck, -1, zone))
-    specks = ndimage.maximum_filter(np.where(is_speck, zone, -1), footprint=EIGHT_WAYS)
+    specks = ndimage.maximum_filter(np.where(is_speck, zone, -1), 3)
     return np.where(zone >= 0, zone, np.where(specks >= 0, specks, mainland))
 
 

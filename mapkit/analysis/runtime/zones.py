@@ -9,11 +9,10 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from mapkit.game import SCV, WALK_PX
-from mapkit.ground import Floats, Ground, Ints, Mask, connected, grow
+from mapkit.ground import Floats, Ground, Ints, Mask, connected, grid_steps, grow, step_graph
 
 # Open ground gets a waypoint in each square of this side. The distance table grows with the square of their
 # number, so on a large map the side grows until about `_MOST_SQUARES` cover the ground.
@@ -99,23 +98,12 @@ class _Grid:
     """
 
     def __init__(self, free: Mask, cover: Ints, covers: list[frozenset[int]], area: Ints) -> None:
-        self.y, self.x = np.nonzero(free)
-        number = np.full(free.shape, -1, dtype=np.int32)
-        number[free] = np.arange(len(self.x))
-        kind = np.where(cover > 0, cover, -1 - area.astype(np.int32))
-        across = free[:, :-1] & free[:, 1:] & (kind[:, :-1] == kind[:, 1:])
-        down = free[:-1] & free[1:] & (kind[:-1] == kind[1:])
-        square = across[:-1] & across[1:] & down[:, :-1]
-        self._one = np.concatenate([number[:, :-1][across], number[:-1][down]])
-        self._other = np.concatenate([number[:, 1:][across], number[1:][down]])
-        upper = np.concatenate([number[:-1, :-1][square], number[:-1, 1:][square]])
-        lower = np.concatenate([number[1:, 1:][square], number[1:, :-1][square]])
-        outer, self._inner = _steps_under_neutrals(number, cover, covers)
-        tails = np.concatenate([upper, lower, self._one, self._other, outer])
-        heads = np.concatenate([lower, upper, self._other, self._one, self._inner])
-        lengths = np.ones(len(tails))
-        lengths[: 2 * len(upper)] = math.sqrt(2)
-        self._steps = csr_array((lengths, (tails, heads)), shape=(len(self.x),) * 2)
+        self.y, self.x = np.array(np.nonzero(free), dtype=np.int32)
+        steps = grid_steps(free, kind=np.where(cover > 0, cover, -1 - area.astype(np.int32)))
+        self._right_and_down = steps[:2].copy()
+        way, outer, self._inner = _steps_under_neutrals(free, cover, covers)
+        steps[way, outer] = self._inner
+        self._steps = step_graph(steps)
         self.waypoints: Ints = np.zeros(0, dtype=np.int64)
         # For each cell, the walk from its nearest waypoint, and that waypoint's cell.
         self._walk, self._source = np.full(len(self.x), np.inf), np.zeros(len(self.x), dtype=np.int32)
@@ -142,51 +130,45 @@ class _Grid:
 
     def straight_and_bend(self) -> tuple[Floats, Floats]:
         """For each cell, the straight distance to its waypoint and what obstacles add, both in cells."""
-        dx, dy = abs(self.x - self.x[self._source]), abs(self.y - self.y[self._source])
+        dx, dy = abs(self.x - self.x.take(self._source)), abs(self.y - self.y.take(self._source))
         unhindered = np.maximum(dx, dy) + (math.sqrt(2) - 1) * np.minimum(dx, dy)
         return np.sqrt(dx * dx + dy * dy), self._walk - unhindered
 
     def middles(self, chosen: Mask, spacing: int, least_cells: float) -> Ints:
         """The middle cell of each large enough part that a lattice cuts the chosen cells into."""
-        square = self.y // spacing * (self.x.max(initial=0) + 1) + self.x // spacing
-        parts = self._components(np.where(chosen, square, -1))
-        return self._middles(parts, chosen & (np.bincount(parts)[parts] >= least_cells))
+        cells, parts = self._parts(chosen, spacing)
+        is_large = np.bincount(parts)[parts] >= least_cells
+        return self._middles(cells[is_large], parts[is_large])
 
     def middles_of_unreached(self) -> Ints:
         """The fewest further waypoints from which every remaining cell is reached."""
-        parts = self._components(np.where(np.isfinite(self._walk), -1, 0))
-        return self._middles(parts, np.isinf(self._walk) & ~np.isin(parts, parts[self._inner]))
+        cells, parts = self._parts(np.isinf(self._walk), 1 << 16)
+        is_outermost = ~np.isin(parts, parts[np.isin(cells, self._inner)])
+        return self._middles(cells[is_outermost], parts[is_outermost])
 
-    def _components(self, group: Ints) -> Ints:
-        """Label the cells that are connected within one group. Those of group -1 stay single."""
-        joined = (group[self._one] == group[self._other]) & (group[self._one] >= 0)
-        return connected(len(group), self._one[joined], self._other[joined])
-
-    def _middles(self, parts: Ints, chosen: Mask) -> Ints:
+    def _parts(self, chosen: Mask, spacing: int) -> tuple[Ints, Ints]:
+        """The chosen cells, and a number shared by those that are joined within one lattice square."""
         cells = np.flatnonzero(chosen)
-        part, x, y = parts[cells], self.x[cells], self.y[cells]
-        size = np.bincount(part)[part]
-        off_center = np.hypot(x - np.bincount(part, x)[part] / size, y - np.bincount(part, y)[part] / size)
-        order = np.argsort(off_center, kind="stable")
-        return cells[order[np.unique(part[order], return_index=True)[1]]]
+        index = np.full(len(chosen), -1)
+        index[cells] = np.arange(len(cells))
+        beside = index.take(self._right_and_down.take(cells, axis=1))
+        is_within = np.array([self.x.take(cells) + 1, self.y.take(cells) + 1]) % spacing > 0
+        links = np.flatnonzero((beside >= 0) & is_within)
+        return cells, connected(len(cells), links % max(len(cells), 1), beside.take(links))
+
+    def _middles(self, cells: Ints, part: Ints) -> Ints:
+        x, y, size = self.x.take(cells), self.y.take(cells), np.bincount(part).take(part)
+        off_center = sum((at - np.bincount(part, at).take(part) / size) ** 2 for at in (x, y))
+        least = np.full(part.max(initial=0) + 1, np.inf)
+        np.minimum.at(least, part, off_center)
+        nearest = np.flatnonzero(off_center == least.take(part))
+        return cells[nearest[np.unique(part[nearest], return_index=True)[1]]]
 
 
-def _steps_under_neutrals(number: Ints, cover: Ints, covers: list[frozenset[int]]) -> tuple[Ints, Ints]:
-    """The pairs of adjacent cells in which the second lies under all the first one's neutrals and more."""
-    one, other = differing_neighbors(np.where(number >= 0, cover, -1))
-    tails, heads = np.append(one, other), np.append(other, one)
-    pairs = zip(cover.take(tails).tolist(), cover.take(heads).tolist(), strict=True)
-    deeper = np.array([covers[tail] < covers[head] for tail, head in pairs], dtype=bool)
-    return number.take(tails[deeper]), number.take(heads[deeper])
-
-
-def differing_neighbors(labels: Ints) -> tuple[Ints, Ints]:
-    """The flat indices of every two cells that share an edge and have different labels, neither negative.
-
-    >>> [side.tolist() for side in differing_neighbors(np.array([[0, 1], [0, -1]]))]
-    [[0], [1]]
-    """
-    cell, valid = np.arange(labels.size).reshape(labels.shape), labels >= 0
-    across = (labels[:, :-1] != labels[:, 1:]) & valid[:, :-1] & valid[:, 1:]
-    down = (labels[:-1] != labels[1:]) & valid[:-1] & valid[1:]
-    return np.append(cell[:, :-1][across], cell[:-1][down]), np.append(cell[:, 1:][across], cell[1:][down])
+def _steps_under_neutrals(free: Mask, cover: Ints, covers: list[frozenset[int]]) -> Ints:
+    """The way, start and end of each step to a cell that lies under all the same neutrals and more."""
+    steps, own = grid_steps(free, diagonals=False), cover[free]
+    way, tails = np.nonzero(own.take(steps) != own)
+    pairs = zip(own[tails].tolist(), own[steps[way, tails]].tolist(), strict=True)
+    is_deeper = [covers[tail] < covers[head] for tail, head in pairs]
+    return np.array([way, tails, steps[way, tails]]).compress(is_deeper, axis=1)

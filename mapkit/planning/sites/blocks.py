@@ -35,7 +35,7 @@ def best_block(cost: Floats, pitch: tuple[int, int], most: int) -> list[Tile]:
     grids: dict[tuple[int, int], dict[tuple[int, int], float]] = defaultdict(dict)
     for column, row, price in zip(x.tolist(), y.tolist(), cost[y, x].tolist(), strict=True):
         grids[column % pitch[0], row % pitch[1]][column, row] = price
-    typical = float(np.median(cost[y, x]))
+    typical = float(cost[y[len(y) // 2], x[len(x) // 2]])
     options = []
     for sites in grids.values():
         tried: set[tuple[int, int]] = set()

@@ -221,10 +221,9 @@ class BuildArea:
 
     def _find_walkway(self, open_: Mask) -> Mask:
         width = math.ceil(self.large.width / TILE_PX)
-        parts, count = label_components(all_in_window(open_, width, 1) if width > 1 else open_)
-        beside = parts[self.beside_depot]
-        sizes = np.bincount(parts.ravel(), minlength=count + 1)[beside] * (beside > 0)
-        walkway: Mask = parts == (beside[sizes.argmax()] or -1)
+        parts = label_components(all_in_window(open_, width, 1) if width > 1 else open_)[0]
+        beside = dict.fromkeys(parts[self.beside_depot].tolist())
+        walkway: Mask = max((parts == (part or -1) for part in beside), key=np.count_nonzero)
         if width > 1:
             walkway[:, 1:] |= walkway[:, :-1].copy()
         return walkway

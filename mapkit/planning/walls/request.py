@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from mapkit import arguments
@@ -20,7 +21,7 @@ PLACES: dict[str, Place] = {"main": "main", "front": "front", "natural": "front"
 _NEVER_HOLDING = (unit_type("spider mine"), unit_type("scarab"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class WallRequest:
     """The options of `mapkit wall`, checked and with every default filled in. It suits any map."""
 
@@ -57,7 +58,7 @@ class WallRequest:
     #: Whether the wall must outlast the gas and the minerals. Only the search for `closest` does without.
     lasting: bool = True
 
-    @property
+    @cached_property
     def attacker(self) -> UnitType:
         """A unit as narrow, as short and as good at hopping as any of `against`, to stand in for them all."""
         narrowest = min(self.against, key=lambda unit: unit.width)

@@ -96,7 +96,7 @@ class Target:
     @cached_property
     def extent(self) -> Box:
         """A box round the protected bases and the ground behind the wall, even once they are mined out."""
-        if any(not set(choke.blocked_by).isdisjoint(self.minerals) for choke in self.analysis.chokes):
+        if any(neutral in self.minerals for choke in self.analysis.chokes for neutral in choke.blocked_by):
             return self.analysis.terrain.bounds
         boxes = [self.depot(base).footprint for base in self.protect]
         return Box.around(boxes + [self.analysis.partition.bounds[area] for area in self.areas])

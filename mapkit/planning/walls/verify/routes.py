@@ -23,6 +23,7 @@ _RADII_PX = (96, 128, 64, 48, 160)
 _CIRCLE, _ANGLE = np.divmod(np.arange(24 * len(_RADII_PX)), 24)
 _HEADINGS = np.column_stack([np.cos(_ANGLE * math.tau / 24), np.sin(_ANGLE * math.tau / 24)])
 _AROUND = np.rint(_HEADINGS * np.array(_RADII_PX)[_CIRCLE, None]).astype(np.intp)
+_SIGHT_LINES = np.rint(_AROUND[:, None] * np.linspace(0, 1, max(_RADII_PX))[:, None]).astype(np.intp)
 # A waypoint should have room at these offsets, so that a unit that stops a little off still sees the next.
 _ROOM = np.array([(x, y) for x in (-12, 12) for y in (-12, 12)])
 # The game stops a unit as soon as it touches a building that its waypoint touches too. A way with bends
@@ -69,8 +70,8 @@ def ways_out(
         by_the_door = space.regions_at(*_clipped(space, points)) == space.region_at(door)
         inner, outer = (side & by_the_door for side in _sides(reachability, shut, is_behind, points))
         cramped = (~_free(space, points[:, None] + _ROOM)).sum(axis=1)
-        sight_lines = np.rint(door + _AROUND[:, None] * np.linspace(0, 1, max(_RADII_PX))[:, None])
-        in_sight = _free(space, sight_lines.astype(np.intp)).all(axis=1)
+        in_sight = inner | outer
+        in_sight[in_sight] = _free(space, door + _SIGHT_LINES[in_sight]).all(axis=1)
         if pair := _best_pair(np.flatnonzero(inner & in_sight), np.flatnonzero(outer & in_sight), cramped):
             before, after = (Pixel(*points[index].tolist()) for index in pair)
             straight.append(WayOut(door, (before, door, after), True))
@@ -166,7 +167,9 @@ def _sides(
 def _clipped(space: FreeSpace, points: Ints) -> tuple[Ints, Ints]:
     """The x and y of the pixels of the window that are nearest to `points`."""
     left, top, right, bottom = space.window
-    return points[..., 0].clip(left, right), points[..., 1].clip(top, bottom)
+    return np.minimum(np.maximum(points[..., 0], left), right), np.minimum(
+        np.maximum(points[..., 1], top), bottom
+    )
 
 
 def _free(space: FreeSpace, points: Ints) -> Mask:
