@@ -25,8 +25,8 @@ from mapkit.planning.walls.verify import WallEvaluation
 class Rank(NamedTuple):
     """The lower rank wins. Terms are compared in order, so no later one can make up for an earlier one."""
 
-    #: An opening's front that closes exits far apart, but only with three plugs, late buildings or one of the
-    #: two last resorts below. Players wall the main exit instead.
+    #: It closes several exits, but with three plugs or late buildings, and has a fault even so. Players wall
+    #: the main exit instead.
     asks_too_much: bool = False
     exits_left_open: int = 0
     #: The wall opens once its own minerals are mined out.
@@ -60,7 +60,7 @@ NEAR_TILES, NEAR_A_RAMP_TILES, FURTHER_TILES, FAR_TILES = 7, 8, 14, 22
 
 # What the wall is made of.
 PER_BUILDING, PER_MINERAL, PER_GAS, PER_TECH_STEP = 3, 0.03, 0.06, 3
-PER_PLUG, PER_GAP = 16, 1
+PER_PLUG, PER_GAP = 20, 1
 #: By pool, for the tight style. One more depot is cheap. A factory costs a little more than marines appearing
 #: outside, and with an academy too, more than standing below the ramp.
 LATER_POOL = (0, 1, 31, 83)
@@ -87,7 +87,7 @@ BELOW_THE_RAMP = 35
 IN_A_LOW_MAIN = 6
 
 # What goes wrong in play.
-#: Marines inside are worth a third depot in the tight style, and a plug in the opening style.
+#: Marines inside are worth a third depot in the tight style, and one plug in the opening style, but not two.
 SPAWNS_OUTSIDE = dict(zip(types("barracks factory gateway hatchery"), (28, 4, 1, 2), strict=True))
 #: For a unit of a kept building that the wall shuts into a pocket, or one that was asked to appear inside.
 LOST_UNIT = 100
@@ -141,7 +141,7 @@ def zone_rank(zone: Zone) -> Rank:
 
 def set_rank(zone: Zone, request: WallRequest, buildings: BuildingSet) -> Rank:
     """The rank of a wall of these buildings and plugs in this zone, before it is known where they stand."""
-    rank, target = zone_rank(zone), zone.target
+    rank = zone_rank(zone)
     links, plugs, support, _, pool = buildings
     cost = _price(links, support) + LATER_POOL[pool] + PER_PLUG * plugs
     plugs_alone = not links and not request.keep
@@ -151,10 +151,7 @@ def set_rank(zone: Zone, request: WallRequest, buildings: BuildingSet) -> Rank:
         return rank._replace(plugs=plugs, buildings=count, cost=cost)
     if request.style == "tight":
         return rank._replace(plugs_alone=plugs_alone, plugs=plugs, cost=cost)
-    is_split_front = bool(target.may_be_partial and target.expansions and target.distant_exits)
-    is_dear = plugs > 2 or pool > 1 or rank.is_far or rank.leans_on_minerals
-    rank = rank._replace(asks_too_much=is_split_front and is_dear, needs_many_plugs=plugs > 2)
-    return rank._replace(plugs_alone=plugs_alone, buildings=pool, cost=cost)
+    return rank._replace(plugs_alone=plugs_alone, buildings=pool, needs_many_plugs=plugs > 2, cost=cost)
 
 
 @lru_cache(maxsize=1024)
@@ -246,7 +243,10 @@ class Costs:
 
     def _with_fault(self, rank: Rank) -> Rank:
         """A caller who names the buildings is promised the fewest of them, so then a fault is only a cost."""
-        return rank._replace(has_a_fault=not self.request.own_pool)
+        if self.request.own_pool:
+            return rank
+        is_dear = rank.needs_many_plugs or rank.buildings > 1
+        return rank._replace(has_a_fault=True, asks_too_much=is_dear and len(self.target.lines) > 1)
 
     def once_ordered(self, rank: Rank, wall: WallEvaluation, addons_without_room: int) -> Rank:
         """`rank` with what goes wrong in building the wall in its order, and what belongs behind it."""

@@ -7,7 +7,6 @@ proved. A rank only gets worse as more is learnt, so the search ends when nothin
 best wall so far, or when the budget is spent.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count
@@ -25,9 +24,9 @@ from mapkit.planning.walls.verify import WallEvaluation
 # Chains come in the order of their sites' cost alone. This many are listed ahead to find the best shapes.
 _LOOK_AHEAD = 24
 # A set of buildings may have thousands of chains with one fault, and a zone may have no wall at all. So that
-# the others get their turn, each is dropped once it has used this share of the budget.
+# the others get their turn, each is dropped once it has used this share of the steps.
 _SHARE_PER_SET, _SHARE_PER_ZONE = 0.04, 0.24
-# Once there is a wall, at most this many more steps go into looking for a better one.
+# Once there is a wall, a zone gets at most this many more steps to find a better one.
 _STEPS_TO_LOWER_THE_COST, _STEPS_TO_MEND_A_FAULT = 2000, 12_000
 # An alternative reuses the tables that were made for the first wall, and so needs less work.
 _SHARE_PER_ALTERNATIVE = 0.16
@@ -59,7 +58,6 @@ class Search:
         self._queue: list[tuple[Rank, int, Zone, Task]] = []
         self._best: Found | None = None
         self._first_seen_in: dict[object, Zone] = {}
-        self._spent: Counter[Zone] = Counter()
         self._dropped: list[Rank] = []
         #: Whether a wall was refused because it might leak on tiles that the tile tables lack.
         self.met_unknown_ground = False
@@ -82,17 +80,20 @@ class Search:
 
     def _find_best(self) -> Found | None:
         self._queue, self._best, self._first_seen_in, self._dropped = [], None, {}, []
-        self._spent, self._budget.left = Counter(), self._budget.steps
+        share = max(_SHARE_PER_ZONE, 1 / max(len(self._zones), 1))
+        left = dict.fromkeys(self._zones, int(self._budget.steps * share))
         for zone in self._zones:
             self._wait(zone, zone_rank(zone), self._open(zone))
+        best = None
         while self._queue and self._could_win(self._queue[0][0]):
-            (_, _, zone, task), left = heappop(self._queue), self._budget.left
+            _, _, zone, task = heappop(self._queue)
+            self._budget.left = left[zone]
             if later := next(task, None):
                 self._wait(zone, later, task)
-            self._spent[zone] += left - self._budget.left
-            if self._best:
+            left[zone] = self._budget.left
+            if self._best is not best and (best := self._best):
                 steps = _STEPS_TO_MEND_A_FAULT if self._best.rank.has_a_fault else _STEPS_TO_LOWER_THE_COST
-                self._budget.left = min(self._budget.left, steps)
+                left = {zone: min(each, steps) for zone, each in left.items()}
         return self._best
 
     def _wait(self, zone: Zone, rank: Rank, task: Task) -> None:
@@ -111,10 +112,10 @@ class Search:
         """Sketch this set's candidates, cheapest first, and queue those that hold."""
         budget, on_sketches = self._budget, 0
         try:
-            self._require_work(zone)
+            self._require_work()
             for later, candidate in self._candidates(rank, zone, buildings):
                 yield later
-                self._require_work(zone, on_sketches)
+                self._require_work(on_sketches)
                 if candidate:
                     left = budget.left
                     if candidate.sketch(self._could_win):
@@ -123,10 +124,8 @@ class Search:
         except OutOfWorkError:
             self._dropped.append(rank)
 
-    def _require_work(self, zone: Zone, spent_on_set: int = 0) -> None:
-        steps = self._budget.steps
-        is_zone_spent = self._spent[zone] > steps * max(_SHARE_PER_ZONE, 1 / len(self._zones))
-        if self._budget.left <= 0 or is_zone_spent or spent_on_set > steps * _SHARE_PER_SET:
+    def _require_work(self, spent_on_set: int = 0) -> None:
+        if self._budget.left <= 0 or spent_on_set > self._budget.steps * _SHARE_PER_SET:
             raise OutOfWorkError
 
     def _candidates(

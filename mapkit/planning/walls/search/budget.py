@@ -22,7 +22,7 @@ class OutOfWorkError(Exception):
 
 
 class Budget:
-    """How many `steps` the search for one wall may take, and how many are `left`."""
+    """How many `steps` the search for one wall may take, and how many are `left` for the zone in hand."""
 
     def __init__(self, steps: int) -> None:
         self.steps = self.left = steps

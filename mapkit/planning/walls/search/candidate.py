@@ -101,7 +101,7 @@ class Candidate:
         wall = wall.with_buildings((*kept, *wall.buildings[len(kept) :]))
         lifters = [b for b in usual_order(request.rules, wall.buildings) if b.type.lifts and b.role == "wall"]
         walls = [replace(wall, gate=gate) for gate in lifters] or [wall]
-        usable = (wall for wall in walls if wall.can_leave(finder.leaver))
+        usable = (wall for wall in walls if finder.lets_out(wall.opened, wall.window))
         if len(walls) > 1 and len(finder.target.lines) > 1:
             return min(usable, key=WallEvaluation.is_off_route, default=None)
         return next(usable, None)

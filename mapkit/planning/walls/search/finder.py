@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mapkit.analysis import Encloser
 from mapkit.game import TILE_PX, ZERGLING, Box, Building, Pixel, Tile, UnitType, is_source
-from mapkit.ground import FreeSpace, Ints, Mask, all_in_window, open_sites
+from mapkit.ground import FreeSpace, Ground, Ints, Mask, Window, all_in_window, open_sites
 from mapkit.planning.placement import unpowered
 from mapkit.planning.walls.building_sets import BuildingSet
 from mapkit.planning.walls.rank import FURTHER_TILES, Costs, Zone
@@ -89,6 +89,11 @@ class Finder:
         return next(
             (u for u in (rules.large_unit, rules.worker) if self.reachability.lets_out(ground, u)), ZERGLING
         )
+
+    def lets_out(self, ground: Ground, window: Window | None = None) -> bool:
+        """Whether the `leaver` gets out. If the large unit does, there is no need to find out who that is."""
+        can_leave = partial(self.reachability.lets_out, ground, window=window)
+        return can_leave(self.target.rules.large_unit) or can_leave(self.leaver)
 
     def chains(self, buildings: BuildingSet) -> Iterator[tuple[float, Chain | None]]:
         """This set's chains with their sites' cost, cheapest first. For None, see `ChainSearch.chains`."""

@@ -87,7 +87,7 @@ class SupportPlacer:
 
     def _can_leave(self, buildings: Buildings) -> bool:
         standing = (building for building in buildings if building != self._wall.gate)
-        return self._wall.reachability.lets_out(self._settled.adding(standing), self._finder.leaver)
+        return self._finder.lets_out(self._settled.adding(standing))
 
     @cached_property
     def _settled(self) -> Ground:
