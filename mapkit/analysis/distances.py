@@ -54,6 +54,12 @@ class Distances:
         length = float(self._router.lengths_from(points[0])[points[1]])
         return round(length) if math.isfinite(length) else None
 
+    def to_pixels(self, base: int, pixels: Sequence[Pixel]) -> list[float]:
+        """The walks from a base to places in the open; infinite where there is no way."""
+        if base not in self._point_of or not pixels:
+            return [math.inf] * len(pixels)
+        return list(self._router.lengths_to(self._point_of[base], np.array(pixels)).tolist())
+
     def _id(self, base: object) -> int:
         number = base.id if isinstance(base, Base) else base
         if not isinstance(number, Integral) or not 0 <= int(number) < len(self.air_px):

@@ -120,7 +120,7 @@ class Flood:
     def _nodes(self, beyond: Beyond, goals: Goals) -> set[int]:
         # Whoever is larger, the unit or its stand-in, decides which centres count as touching a goal: the
         # large stand-in does not fit at the centres from which the unit itself would touch it.
-        toucher = max(self.unit, beyond.space.unit, key=lambda unit: unit.width)
+        toucher = beyond.space.unit if beyond.space.unit.width > self.unit.width else self.unit
         return self._regions_of(goals) | beyond.regions_of(goals, toucher)
 
     def _regions_of(self, goals: Goals) -> set[int]:

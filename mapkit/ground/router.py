@@ -69,6 +69,15 @@ class Router:
         """From one of the points to each of `nodes`, which begin with the points; infinite for no way."""
         return self._tree(start)[0]
 
+    def lengths_to(self, start: int, ends: Ints) -> Floats:
+        """From one of the points to free pixels in the open, as rows of x, y, by way of a node near each."""
+        across, down = ends[:, :1] - self.nodes[:, 0], ends[:, 1:] - self.nodes[:, 1]
+        end, node = near = np.nonzero(np.maximum(abs(across), abs(down)) <= STONE_SPACING_PX)
+        walks = self.lengths_from(start)[node] + np.hypot(across[near], down[near])
+        lengths = np.full(len(ends), np.inf)
+        np.minimum.at(lengths, end, np.where(self.in_sight(self.nodes[node], ends[end]), walks, np.inf))
+        return lengths
+
     @property
     def lengths(self) -> Floats:
         """The table of lengths between the points."""

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +19,8 @@ _CELLS_FOR_HEIGHT = 12
 _CORNER_TILES = 5
 # Further than any window reaches past the map's edge.
 _FAR_PX = 1 << 14
+# The floods round one wall or base ask for the same few boxes again and again.
+_BOXES_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,18 +69,26 @@ class Terrain:
         labels.setflags(write=False)
         return labels
 
+    def strips_in(self, box: Box) -> Ints:
+        """The unwalkable ground within `box`: strips a walk cell tall, and what is off the map."""
+        if box not in self._strips_by_box:
+            if len(self._strips_by_box) >= _BOXES_KEPT:
+                self._strips_by_box.clear()
+            self._strips_by_box[box] = clipped(self._strips[overlapping(self._strips, box).nonzero()[0]], box)
+        return self._strips_by_box[box]
+
     @cached_property
-    def strips_in(self) -> Callable[[Box], Ints]:
-        """Gives the unwalkable ground within a box: strips a walk cell tall, and what is off the map."""
+    def _strips_by_box(self) -> dict[Box, Ints]:
+        return {}
+
+    @cached_property
+    def _strips(self) -> Ints:
         row, column = np.nonzero(np.diff(self.walkable, axis=1, prepend=True, append=True))
         strips = np.column_stack([column[::2], row[::2], column[1::2], row[::2] + 1]) * WALK_PX - (0, 0, 1, 1)
+        # Each of the four boxes beyond the map has one side moved in to the map's opposite edge.
         edges = np.tile(self.bounds.grown(_FAR_PX), (4, 1))
         edges[range(4), [2, 3, 0, 1]] = self.bounds.grown(1)
-        return lru_cache(256)(partial(_within, np.asfortranarray(np.concatenate([strips, edges]))))
-
-
-def _within(boxes: Ints, window: Box) -> Ints:
-    return clipped(boxes[overlapping(boxes, window).nonzero()[0]], window)
+        return np.asfortranarray(np.concatenate([strips, edges]))
 
 
 def decode_terrain(tile_ids: NDArray[np.uint16], tables: TileTables) -> Terrain:

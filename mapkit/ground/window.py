@@ -7,11 +7,10 @@ and to the bases.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,8 +29,8 @@ _OVERLAP_PX = 16
 #: How far two stand-in units, smaller and larger than any real one, reach from their centres. These sizes
 #: give one cell of free space per walk cell, a quarter as many as most units need.
 SMALLEST_PX, LARGEST_PX = 4, 20
-# Floods of the whole map that are kept per map, about a megabyte each.
-_FLOODS_KEPT = 24
+# Floods of the whole map that are kept, about a megabyte each.
+_FLOODS_KEPT = 12
 _WIDENING_TILES = 4
 _ORIGIN = Pixel(0, 0)
 SMALLEST, LARGEST = Box.at(_ORIGIN).grown(SMALLEST_PX), Box.at(_ORIGIN).grown(LARGEST_PX)
@@ -64,7 +63,7 @@ class Beyond:
         return self._found[key]
 
 
-_beyond_by_terrain: WeakKeyDictionary[Terrain, Callable[..., Beyond]] = WeakKeyDictionary()
+_stored_beyond = lru_cache(_FLOODS_KEPT)(Beyond)
 
 
 class Window:
@@ -78,14 +77,11 @@ class Window:
         self.box = box = box.clipped(self.bounds)
         # Where the window meets the map's edge there is no rim, so the middle has no limit on that side.
         at_edge, outwards = np.array(box) == self.bounds, np.array([-1, -1, 1, 1])
-        self._limits = np.array(box) + outwards * np.where(at_edge, 8 * TILE_PX, -_OVERLAP_PX)
-        self.middle = Box(*self._limits.tolist()).clipped(self.bounds)
-        if terrain not in _beyond_by_terrain:
-            _beyond_by_terrain[terrain] = lru_cache(_FLOODS_KEPT)(Beyond)
-        self._beyond = _beyond_by_terrain[terrain]
+        self._limits = Box(*(box + outwards * np.where(at_edge, 8 * TILE_PX, -_OVERLAP_PX)).tolist())
+        self.middle = self._limits.clipped(self.bounds)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Window) and other.box == self.box
+        return isinstance(other, Window) and other.terrain is self.terrain and other.box == self.box
 
     def __hash__(self) -> int:
         return hash(self.box)
@@ -102,16 +98,20 @@ class Window:
         ]
 
     def beyond(self, shape: Box, boxes: Ints, hopper: UnitType | None = None) -> Beyond:
-        return self._beyond(self, shape, hopper, boxes.astype(np.int64).tobytes())
+        return _stored_beyond(self, shape, hopper, boxes.tobytes())
 
     @cached_property
     def smallest_on_bare_terrain(self) -> Beyond:
         return self.beyond(SMALLEST, self._usual[:0])
 
     def at_least(self, outer: Ints) -> Ints:
-        """Obstacles that include `outer`: the usual ones if they do, since their floods are most shared."""
+        """Obstacles that cover `outer`: the usual ones if they do, since their floods are most shared."""
         usual = self._usual_outer
-        return usual if np.array_equal(usual[: len(outer)], outer) else outer
+        if usual.tobytes().startswith(outer.tobytes()):
+            return usual
+        (x0, y0, x1, y1), (left, top, right, bottom) = outer.T[..., None], usual.T
+        is_included = ((x0 >= left) & (y0 >= top) & (x1 <= right) & (y1 <= bottom)).any(axis=1).all()
+        return usual if is_included else outer
 
     @cached_property
     def _usual_outer(self) -> Ints:
@@ -119,8 +119,8 @@ class Window:
 
     def outer_boxes(self, boxes: Ints, reach_px: int) -> Ints:
         """Those of `boxes` that can be in the way of a unit whose centre is outside the window's middle."""
-        is_outer = (boxes[:, :2] < self._limits[:2] + reach_px) | (boxes[:, 2:] > self._limits[2:] - reach_px)
-        return boxes.compress(is_outer[:, 0] | is_outer[:, 1], axis=0)
+        (x0, y0, x1, y1), (left, top, right, bottom) = boxes.T, self._limits.grown(-reach_px)
+        return boxes.compress((x0 < left) | (y0 < top) | (x1 > right) | (y1 > bottom), axis=0)
 
 
 def widened(fixed: Box, boxes: Sequence[Box]) -> Box:

@@ -114,12 +114,18 @@ def any_within(mask: Mask, *offsets: Box) -> Mask:
     padded = np.zeros((rows + bottom - top + 1, stride), dtype=bool)
     padded[-top : rows - top, -left : columns - left] = mask
     found = np.zeros(rows * stride, dtype=bool)
+    spreads: dict[tuple[int, int], Mask] = {}
     for box in offsets:
-        spread = padded.ravel()[(box.top - top) * stride + box.left - left :]
-        for size, unit in ((box.right - box.left + 1, 1), (box.bottom - box.top + 1, stride)):
-            # Each pass doubles the stretch that a cell speaks for.
-            done = 1
-            while step := min(done, size - done):
-                spread, done = spread[: -step * unit] | spread[step * unit :], done + step
-        found |= spread[: len(found)]
+        width, height = size = box.right - box.left + 1, box.bottom - box.top + 1
+        if size not in spreads:
+            spreads[size] = _spread(_spread(padded.ravel(), width, 1), height, stride)
+        found |= spreads[size][(box.top - top) * stride + box.left - left :][: len(found)]
     return found.reshape(rows, stride)[:, :columns]
+
+
+def _spread(flat: Mask, count: int, stride: int) -> Mask:
+    """Whether any of `count` cells from each on, `stride` apart, is true. Each pass doubles their number."""
+    done = 1
+    while step := min(done, count - done):
+        flat, done = flat[: -step * stride] | flat[step * stride :], done + step
+    return flat

@@ -5,7 +5,6 @@ space with each unit shrunk by the slack.
 """
 
 import math
-from functools import cache
 
 import numpy as np
 from scipy import ndimage
@@ -106,11 +105,11 @@ class _Blocker:
         far = np.hypot(x - x0 - along * dx, y - y0 - along * dy) >= _SIDE_PX
         sides = (far & (analysis.partition.area_by_cell[cells] == area) for area in choke.areas)
         self.sides = [(x[side], y[side]) for side in sides]
-        self._ends = cache(self._find_ends)
+        self._ends = {against: self._find_ends(against) for against in {against for _, against in _PAIRS}}
 
     def row(self, unit: UnitType, against: UnitType, slack_px: int) -> tuple[Pixel, ...]:
         """The centres of the fewest `unit`s found to stop `against`; empty if there is no such row."""
-        if not (ends := self._ends(against)):
+        if not (ends := self._ends[against]):
             return ()
         room = self._space(unit, _STAND_PX)
         # Some units hop over a corner where two boxes barely close the way, which takes more slack.
@@ -129,7 +128,7 @@ class _Blocker:
     def _joined(self, ground: Ground, unit: UnitType) -> bool | None:
         """Whether `unit` can get from one side to the other. None if it fits nowhere on some side."""
         space = ground.free_space(unit, self.window)
-        here, there = (set(np.unique(space.regions_at(x, y)).tolist()) - {-1} for x, y in self.sides)
+        here, there = (set(space.regions_at(x, y).tolist()) - {-1} for x, y in self.sides)
         return not with_hops(here, find_hops(space)).isdisjoint(there) if here and there else None
 
     def _find_ends(self, against: UnitType) -> list[Ints]:

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.game import COMMAND_CENTER, PYLON, SCV, TILE_PX, Box, Building, Pixel, Tile, unit_type
-from mapkit.ground import Floats, Mask, Router, all_in_window, line_cells, open_sites
+from mapkit.ground import Floats, Mask, all_in_window, line_cells, open_sites
 from mapkit.planning.sites import open_tiles
 from mapkit.planning.spots.model import OverlordSpot, ProxySite, Watched
 
@@ -53,18 +53,11 @@ def scout_order(analysis: MapAnalysis, start: Start) -> tuple[Tile, ...]:
 
 def find_proxy_sites(analysis: MapAnalysis, kept_clear: Mask) -> list[tuple[ProxySite, ...]]:
     """Per start, the sites nearest on foot that its player does not see while scouting and expanding."""
-    space = analysis.ground.free_space(SCV)
-    roomy = _roomy_sites(analysis, kept_clear)
-    options = [list(_hidden_sites(analysis, start, roomy)) for start in analysis.starts]
-    if not any(options):
-        return [() for _ in options]
-    depots = [space.nearest(analysis.bases[start.base].px) for start in analysis.starts]
-    points = [*filter(None, depots), *(_GATEWAY.center_at(tile) for tiles in options for tile in tiles)]
-    router, index_of = Router(space, points, in_the_open=True), {px: i for i, px in enumerate(points)}
-    found = []
-    for index, (start, tiles) in enumerate(zip(analysis.starts, options, strict=True)):
-        lengths = router.lengths_from(index)
-        walks = sorted((float(lengths[index_of[_GATEWAY.center_at(tile)]]), tile) for tile in tiles)
+    roomy, found = _roomy_sites(analysis, kept_clear), []
+    for start in analysis.starts:
+        tiles = list(_hidden_sites(analysis, start, roomy))
+        lengths = analysis.distances.to_pixels(start.base, [_GATEWAY.center_at(tile) for tile in tiles])
+        walks = sorted(zip(lengths, tiles, strict=True))
         sites = (
             ProxySite(tile, Tile(tile.x - PYLON.size_tiles[0], tile.y), round(walk))
             for walk, tile in walks[:_MOST_PROXIES]

@@ -79,7 +79,7 @@ class Search:
             )
 
     def _find_best(self) -> Found | None:
-        self._queue, self._best, self._first_seen_in, self._dropped = [], None, {}, []
+        self._best, self._first_seen_in, self._dropped = None, {}, []
         share = max(_SHARE_PER_ZONE, 1 / max(len(self._zones), 1))
         left = dict.fromkeys(self._zones, int(self._budget.steps * share))
         for zone in self._zones:
@@ -94,6 +94,8 @@ class Search:
             if self._best is not best and (best := self._best):
                 steps = _STEPS_TO_MEND_A_FAULT if self._best.rank.has_a_fault else _STEPS_TO_LOWER_THE_COST
                 left = {zone: min(each, steps) for zone, each in left.items()}
+        # The waiting tasks refer back to this search, and would keep its tables in memory long after it ends.
+        self._queue.clear()
         return self._best
 
     def _wait(self, zone: Zone, rank: Rank, task: Task) -> None:

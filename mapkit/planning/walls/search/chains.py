@@ -52,7 +52,7 @@ class _Costs(NamedTuple):
     costs: Floats
 
 
-_NO_COSTS = _Costs(np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.float32))
+_NO_COSTS = _Costs(np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.float32))
 
 
 class ChainSearch:
@@ -60,16 +60,16 @@ class ChainSearch:
 
     def __init__(self, contacts: Contacts, on_creep: Mask) -> None:
         self.contacts, self.budget = contacts, contacts.budget
-        self._on_creep = on_creep
+        # By type, by whether it must be on creep, and by node: its cost, or infinity for any other node.
+        self._prices = np.full((len(contacts.types), 2, contacts.nodes), np.inf, dtype=np.float32)
+        prices = np.column_stack([contacts.cost, np.where(on_creep, contacts.cost, np.inf)])
+        self._prices[contacts.type_of, :, np.arange(contacts.placements)] = prices
         self._roots = [contacts.placements + group for group in contacts.groups.roots]
         self._scratch = np.full(self._key(len(self._roots), 0, 0), np.inf, dtype=np.float32)
         self._entering_tables: dict[SearchState, _Costs] = {}
         self._leaving_tables: dict[SearchState, _Costs] = {}
-        self._dictionaries: dict[SearchState, tuple[dict[int, float], dict[int, SearchState]]] = {}
-        self._neighbours: dict[tuple[int, Link], set[tuple[int, int]]] = {}
+        self._sealed: dict[int, set[tuple[int, int]]] = {}
         self._options: dict[tuple[int, int, int, SearchState], list[_Option]] = {}
-        sizes = np.array([kind.size_tiles for kind in contacts.types], dtype=np.intp).reshape(-1, 2)
-        self._footprints = np.hstack([contacts.tiles, contacts.tiles + sizes[contacts.type_of]]).tolist()
         self._type_of: list[int] = contacts.type_of.tolist() + [-1] * contacts.groups.count
         self._cost: list[float] = contacts.cost.tolist() + [0.0] * contacts.groups.count
 
@@ -117,55 +117,42 @@ class ChainSearch:
         # A loop through an earlier root was found from there.
         if step.node in self._roots[:root]:
             return False
-        if step.node < self.contacts.placements:
-            left, top, right, bottom = self._footprints[step.node]
-            for earlier in path:
-                if earlier.node < self.contacts.placements:
-                    other = self._footprints[earlier.node]
-                    if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
-                        return False
-        sealed = self._neighbours_of(step.node, TIGHT)
+        building, placements = self.contacts.building, self.contacts.placements
+        if step.node < placements:
+            site = building(step.node).footprint
+            if any(site.overlaps(building(node).footprint) for node, _, _ in path if node < placements):
+                return False
+        if step.node not in self._sealed:
+            to, turns = self.contacts.edges(TIGHT).of(step.node)
+            self._sealed[step.node] = set(zip(to.tolist(), turns.tolist(), strict=True))
+        sealed = self._sealed[step.node]
         for earlier in path if step.link.plugs else path[:-1]:
             turn = earlier.parity ^ step.parity
             if (earlier.node, turn) in sealed or (earlier.node == step.node and not turn):
                 return False
         return True
 
-    def _neighbours_of(self, node: int, link: Link) -> set[tuple[int, int]]:
-        """The nodes that `node` has such a contact with, and the parity of each contact."""
-        if (node, link) not in self._neighbours:
-            first, to, parity = self.contacts.edges(link)
-            span = slice(first[node], first[node + 1])
-            self._neighbours[node, link] = set(zip(to[span].tolist(), parity[span].tolist(), strict=True))
-        return self._neighbours[node, link]
-
     def _next(self, root: int, step: Step, state: SearchState) -> list[_Option]:
         """The steps from which the loop can still be closed with what is left, cheapest first."""
         key = (root, step.node, step.parity, state)
         if key not in self._options:
             options: list[_Option] = []
-            first_key, nodes, type_of = self._key(root, 0, 0), self.contacts.nodes, self._type_of
             for link, rest in [(TIGHT, state), *self._after_a_gap(state)]:
                 self.budget.spend(1)
-                costs, after = self._look_up(rest)
-                for node, turn in self._neighbours_of(step.node, link) if costs else ():
-                    parity = turn ^ step.parity
-                    if (cost := costs.get(first_key + parity * nodes + node)) is not None:
-                        options.append((cost, node, link, parity, after[type_of[node]]))
+                keys, costs = self._entering(rest)
+                if not len(keys):
+                    continue
+                to, turns = self.contacts.edges(link).of(step.node)
+                parities = turns ^ np.intp(step.parity)
+                wanted = self._key(root, 0, 0) + parities * self.contacts.nodes + to
+                at = keys.searchsorted(wanted)
+                found = (keys.take(at, mode="clip") == wanted).nonzero()[0]
+                after = dict(_after_a_building(rest))
+                columns = (each.take(found).tolist() for each in (costs.take(at, mode="clip"), to, parities))
+                for cost, node, parity in zip(*columns, strict=True):
+                    options.append((cost, node, link, parity, after.get(self._type_of[node], rest)))
             self._options[key] = sorted(options)
         return self._options[key]
-
-    def _look_up(self, state: SearchState) -> tuple[dict[int, float], dict[int, SearchState]]:
-        """The cost of entering by key, and the state after entering by the node's type, -1 for a group.
-
-        A node has few neighbours, for which dictionaries are quicker than arrays.
-        """
-        if state not in self._dictionaries:
-            keys, costs = self._entering(state)
-            self.budget.spend(len(keys) // 200)
-            after = dict(_after_a_building(state)) | {-1: state}
-            self._dictionaries[state] = dict(zip(keys.tolist(), costs.tolist(), strict=True)), after
-        return self._dictionaries[state]
 
     def _after_a_gap(self, state: SearchState) -> Iterator[tuple[Link, SearchState]]:
         counts, plugs, needs_exit, on_creep = state
@@ -203,11 +190,11 @@ class ChainSearch:
     def _placing(self, kind: int, rest: SearchState) -> _Costs:
         """The cost to place each building of a type and then finish with `rest`."""
         keys, costs = self._leaving(rest)
-        node, span = keys % self.contacts.nodes, self.contacts.spans[kind]
-        chosen = np.flatnonzero((node >= span.start) & (node < span.stop))
-        if rest.on_creep:
-            chosen = chosen[self._on_creep[node[chosen]]]
-        return _Costs(keys[chosen], (costs[chosen] + self.contacts.cost[node[chosen]]).astype(np.float32))
+        if not len(keys):
+            return _NO_COSTS
+        costs = costs + self._prices[kind, int(rest.on_creep)].take(keys % self.contacts.nodes)
+        chosen = (costs < np.inf).nonzero()[0]
+        return _Costs(keys.take(chosen), costs.take(chosen))
 
     def _relaxed(self, entering: _Costs, link: Link, *, to_groups: bool = False) -> _Costs:
         """The same costs, offered to every key that is one `link` away. Unsorted, and with repeats."""
@@ -215,10 +202,11 @@ class ChainSearch:
             return entering
         first, to, parity = (self.contacts.edges_to_groups if to_groups else self.contacts.edges)(link)
         layer, node = np.divmod(entering.keys, self.contacts.nodes)
-        starts, stops = first[node], first[node + 1]
-        self.budget.spend_or_stop(3 + int((stops - starts).sum()) // CONTACTS_PER_STEP)
+        starts, stops = first.take(node), first[1:].take(node)
+        self.budget.spend_or_stop(3 + int(np.add.reduce(stops - starts)) // CONTACTS_PER_STEP)
         owner, edge = expand_ranges(starts, stops)
-        return _Costs((layer[owner] ^ parity[edge]) * self.contacts.nodes + to[edge], entering.costs[owner])
+        keys = (layer.take(owner) ^ parity.take(edge)) * self.contacts.nodes + to.take(edge)
+        return _Costs(keys, entering.costs.take(owner))
 
     def _cheapest(self, offers: list[_Costs]) -> _Costs:
         offers = [offer for offer in offers if len(offer.keys)]
@@ -227,8 +215,8 @@ class ChainSearch:
         self.budget.spend(2)
         for keys, costs in offers:
             np.minimum.at(self._scratch, keys, costs)
-        found = np.flatnonzero(self._scratch < np.inf)
-        cheapest = _Costs(found.astype(np.int32), self._scratch[found])
+        found = (self._scratch < np.inf).nonzero()[0]
+        cheapest = _Costs(found, self._scratch.take(found))
         self._scratch[found] = np.inf
         return cheapest
 

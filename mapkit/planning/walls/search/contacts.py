@@ -38,6 +38,10 @@ class Edges(NamedTuple):
     to: Ints
     parity: Ints
 
+    def of(self, node: int) -> tuple[Ints, Ints]:
+        span = slice(self.first[node], self.first[node + 1])
+        return self.to[span], self.parity[span]
+
 
 class Sites(NamedTuple):
     """The top-left tiles where one type may stand, as rows of x, y, and the ranking cost of each."""
@@ -71,12 +75,15 @@ class Contacts:
             np.array(shapes, dtype=np.intp).reshape(-1, 4)[self.type_of] + np.tile(self.tiles, 2) * TILE_PX
         )
         self.budget = budget
+        self._buildings: dict[int, Building] = {}
         self._edges: dict[Link, Edges] = {}
         self._edges_to_groups: dict[Link, Edges] = {}
         self._with_groups: dict[Extra, Mask] = {}
 
     def building(self, node: int) -> Building:
-        return Building(self.types[self.type_of[node]], Tile(*self.tiles[node].tolist()))
+        if node not in self._buildings:
+            self._buildings[node] = Building(self.types[self.type_of[node]], Tile(*self.tiles[node].tolist()))
+        return self._buildings[node]
 
     def edges(self, link: Link) -> Edges:
         if link not in self._edges:
@@ -95,8 +102,8 @@ class Contacts:
 
     def _as_edges(self, source: Ints, to: Ints, parity: Ints) -> Edges:
         order = np.argsort(source, kind="stable")
-        first = np.searchsorted(source[order], np.arange(self.nodes + 1))
-        return Edges(first, to[order].astype(np.int32), parity[order].astype(np.int8))
+        first = np.searchsorted(source.take(order), np.arange(self.nodes + 1))
+        return Edges(first, to.take(order), parity.take(order))
 
     def _of_groups(self, link: Link) -> tuple[Ints, Ints, Ints]:
         """The source, end and parity of each such contact that has a group at either end."""
@@ -154,7 +161,7 @@ class Contacts:
             corner = self.tiles.min(axis=0) - margin
             width, height = self.tiles.max(axis=0) - corner + margin + 1
             cell = (self.tiles[:, 1] - corner[1]) * width + self.tiles[:, 0] - corner[0]
-            node_at = np.full((len(self.types), width * height), -1, dtype=np.int32)
+            node_at = np.full((len(self.types), width * height), -1)
             node_at[self.type_of, cell] = np.arange(self.placements)
             for kind, span in zip(self.types, self.spans, strict=True):
                 offsets = (
@@ -163,14 +170,14 @@ class Contacts:
                 steps = np.concatenate([(i * height + dy) * width + dx for i, (dx, dy) in enumerate(offsets)])
                 self.budget.spend_or_stop(5 + (span.stop - span.start) * len(steps) // _OFFSETS_PER_STEP)
                 found = node_at.take(cell[span, None] + steps)
-                is_there = found >= 0
-                ones.append(np.repeat(np.arange(span.start, span.stop), is_there.sum(axis=1)))
-                others.append(found[is_there])
+                there = np.flatnonzero(found >= 0)
+                ones.append(span.start + there // max(len(steps), 1))
+                others.append(found.take(there))
         one, other = np.concatenate(ones), np.concatenate(others)
         # A contact's parity is that of a way between the tops of the two boxes, at the x where they meet.
         left, top, right, _ = self.grown.T.astype(np.int16)
-        meet = (np.maximum(left[one], left[other]) + np.minimum(right[one], right[other])) // 2
-        return one, other, self.groups.crossings(meet, top[one], top[other])
+        meet = np.maximum(left.take(one), left.take(other)) + np.minimum(right.take(one), right.take(other))
+        return one, other, self.groups.crossings(meet // 2, top.take(one), top.take(other))
 
 
 def _reach_tiles(unit: UnitType, extra: Extra) -> int:

@@ -94,9 +94,9 @@ class ObstacleGroups:
                 overlapping(self.boxes, Box(*batch[:2].min(axis=1), *batch[2:].max(axis=1)))
             )
             x0, y0, x1, y1 = self.boxes[near].T.astype(np.int16)[..., None]
-            pieces = np.flatnonzero(np.diff(self._piece[near], prepend=-1))
+            pieces = np.unique(self._piece[near], return_index=True)[1]
             hits = (left <= x1) & (right >= x0) & (top <= y1) & (bottom >= y0)
-            piece, index = np.nonzero(np.logical_or.reduceat(hits, pieces))
+            piece, index = np.divmod(np.flatnonzero(np.logical_or.reduceat(hits, pieces)), len(left))
             found.append(np.array([first + index, near[pieces[piece]]]))
         index, other = np.concatenate(found, axis=1)
         left, top, right, _ = boxes[index].T

@@ -82,28 +82,25 @@ class Construction:
         """
         # Larvae of the hatcheries that already stand are there whatever the order.
         unavoidable = {building for building in buildings if self.meets_larvae(buildings[:first], building)}
-        best: tuple[Building, ...] | None = None
+        best = None if buildings[first:] else tuple(buildings)
         fewest, steps_left = 2 * len(buildings) + 1, _MOST_STEPS
-
-        def extend(built: tuple[Building, ...], pending: list[Building], faults: int) -> None:
-            nonlocal best, fewest, steps_left
-            if not pending:
-                best, fewest = built, faults
-            ground = self.ground.adding(built)
-            for building in pending:
-                if faults >= fewest or steps_left <= 0:
-                    return
-                if not may_come_next(building, built, pending) or placement_fault(ground, building):
-                    continue
-                steps_left -= 1
-                step = self.step(built, building, alone=len(built) == first)
-                more = step.cut_off + (building not in unavoidable and self.meets_larvae(built, building))
-                if not step.out_of_reach and faults + more < fewest:
-                    extend(
-                        (*built, building), [other for other in pending if other != building], faults + more
-                    )
-
-        extend(tuple(buildings[:first]), list(buildings[first:]), 0)
+        # Each try is what has been built, the building to come next, and the faults so far.
+        tries = [(tuple(buildings[:first]), building, 0) for building in reversed(buildings[first:])]
+        while tries and steps_left:
+            built, building, faults = tries.pop()
+            pending = [other for other in buildings if other not in built]
+            if faults >= fewest or not may_come_next(building, built, pending):
+                continue
+            if placement_fault(self.ground.adding(built), building):
+                continue
+            steps_left -= 1
+            step = self.step(built, building, alone=len(built) == first)
+            faults += step.cut_off + (building not in unavoidable and self.meets_larvae(built, building))
+            if not step.out_of_reach and faults < fewest:
+                built += (building,)
+                tries += [(built, other, faults) for other in reversed(pending) if other != building]
+                if len(pending) == 1:
+                    best, fewest = built, faults
         return best
 
     def _is_standing(self, building: Building) -> bool:

@@ -66,10 +66,10 @@ def spot_inside(wall: WallProof, shut: Ground, building: Building) -> Pixel | No
     taken = [other.footprint for other in wall.buildings] + [plug.box.grown(WALK_PX) for plug in wall.plugs]
     near = building.footprint.grown(_FURTHEST_SPOT_PX).clipped(flood.window.box)
     y, x = np.mgrid[near.top : near.bottom : WALK_PX, near.left : near.right : WALK_PX].reshape(2, -1)
-    regions, points = flood.space.regions_at(x, y), np.column_stack([x, y, x, y])
+    regions, points = flood.space.regions_at(x, y), np.array([x, y, x, y]).T
     for box in taken:
         regions[overlapping(points, flood.unit.centers_hitting(box).grown(_ROOM_PX))] = -1
-    nearest_first = np.argsort(np.hypot(x - building.px.x, y - building.px.y), kind="stable")
+    nearest_first = np.argsort((x - building.px.x) ** 2 + (y - building.px.y) ** 2, kind="stable")
     leads_home: dict[int, bool] = {}
     for index in nearest_first[regions[nearest_first] >= 0].tolist():
         px, region = Pixel(int(x[index]), int(y[index])), int(regions[index])
