@@ -87,8 +87,12 @@ def test_avoided_tiles_are_not_built_on():
 def test_two_exits_are_both_closed():
     game_map = built(valley((5, 3), (26, 2)))
     wall = wall_at_home(game_map, against="zealot")
-    assert (wall.status, len(wall.chokes), len(wall.buildings)) == ("sealed", 2, 2)
+    assert (wall.status, len(wall.chokes)) == ("sealed", 2)
+    assert "builder_cut_off" not in [caveat.code for caveat in wall.caveats]
     assert faults(game_map, wall) == []
+    assert (
+        len(wall_at_home(game_map, against="zealot", buildings=["barracks", "depot", "depot"]).buildings) == 2
+    )
 
 
 def test_a_wall_stands_back_from_an_unbuildable_choke():

@@ -70,7 +70,7 @@ def check_buildings(race: Race, kinds: Sequence[UnitType]) -> None:
             raise MapError("wrong_building", f"{kind.name} is not a building that {race} can make")
 
 
-def needed_before(kind: UnitType) -> tuple[UnitType, ...]:
+def earlier_steps(kind: UnitType) -> tuple[UnitType, ...]:
     """Its prerequisites, the earliest first. A sunken or spore colony's step includes its creep colony."""
     return in_tech_order(prerequisites(kind) - {CREEP_COLONY})
 
@@ -79,7 +79,7 @@ def build_list(race: Race, wanted: Sequence[UnitType], in_wall: Iterable[UnitTyp
     """`wanted` and the prerequisites of it and of the wall, in opening order."""
     counts, in_wall = Counter(wanted), list(in_wall)
     for kind in [*wanted, *in_wall]:
-        for needed in needed_before(kind):
+        for needed in earlier_steps(kind):
             if kind in wanted or needed not in in_wall:
                 counts[needed] = max(counts[needed], 1)
     usual = LATE_GAME[race]

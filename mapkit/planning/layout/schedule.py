@@ -6,7 +6,7 @@ from dataclasses import replace
 from mapkit.errors import Notice
 from mapkit.game import MORPHS_FROM, Building, UnitType, is_source
 from mapkit.ground import addon_tile, placement_fault
-from mapkit.planning.layout.build_list import Step, needed_before, needs_site, role_of
+from mapkit.planning.layout.build_list import Step, earlier_steps, needs_site, role_of
 from mapkit.planning.layout.model import Unplaced
 from mapkit.planning.layout.walled_base import WalledBase
 from mapkit.planning.placement import is_legal
@@ -34,7 +34,7 @@ class Schedule:
         self._pending.remove(step)
         kind = _kind(step)
         gas = [self._base.rules.gas_building] if kind.cost.gas else []
-        for needed in (*needed_before(kind), *gas):
+        for needed in (*earlier_steps(kind), *gas):
             while not self._has(needed) and (
                 earlier := next((other for other in self._pending if _kind(other) == needed), None)
             ):
@@ -56,7 +56,7 @@ class Schedule:
 
     def _site_for(self, step: Step) -> Building | Notice:
         kind = _kind(step)
-        if missing := next((needed for needed in needed_before(kind) if not self._has(needed)), None):
+        if missing := next((needed for needed in earlier_steps(kind) if not self._has(needed)), None):
             return Notice("no_prerequisite", f"it needs a {missing.name}, which could not be placed")
         if isinstance(step, Building):
             return self._with_power_or_creep(step)
@@ -70,7 +70,7 @@ class Schedule:
         if fault is None:
             return building
         sites = (step for step in self._pending if isinstance(step, Building))
-        sources = [*(b for b in sites if is_source(b.type) and not needed_before(b.type)), *self._spare]
+        sources = [*(b for b in sites if is_source(b.type) and not earlier_steps(b.type)), *self._spare]
         for chosen in (*([source] for source in sources), *(sources[:n] for n in range(2, len(sources) + 1))):
             ground = self._ground.adding(chosen)
             if not placement_fault(ground, building) and is_legal(self._ground, chosen):
