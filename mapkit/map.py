@@ -31,7 +31,7 @@ from mapkit.analysis import (
 )
 from mapkit.errors import MapError, Notice
 from mapkit.formats import MapFile, TileTables, read_map, read_map_file, read_recording
-from mapkit.game import RACES, Neutral, Race, Tile, Unit, UnitType, WallPlan
+from mapkit.game import RACES, USUAL_SLACK_PX, Neutral, Race, Tile, Unit, UnitType, WallPlan
 from mapkit.ground import Ground, Ints, Terrain, decode_terrain, fingerprint, snapshot_terrain
 from mapkit.tilesets import HOW_TO_GET_TABLES, ArtSearch, find_tables
 
@@ -300,7 +300,12 @@ class Map:
         return tuple(sorted(walls, key=lambda wall: (RACES.index(wall.race), wall.at != "main")))
 
     def check(
-        self, plan: WallPlan, *, against: Units | None = None, cleared: bool = False, slack: int = 2
+        self,
+        plan: WallPlan,
+        *,
+        against: Units | None = None,
+        cleared: bool = False,
+        slack: int = USUAL_SLACK_PX,
     ) -> Wall:
         """Judge any set of buildings as a wall for one start.
 
@@ -343,7 +348,7 @@ class Map:
         """Mineral lines, defence sites, choke blocks, scouting spots and building slots, for bots."""
         return self.spots_around(self.default_walls)
 
-    def spots_around(self, walls: Iterable[Wall], *, slack: int = 2) -> Spots:
+    def spots_around(self, walls: Iterable[Wall], *, slack: int = USUAL_SLACK_PX) -> Spots:
         """`spots`, with sites and slots that keep clear of these walls, and blocks with `slack` pixels."""
 
         def checked(wall: object, what: str) -> Wall:

@@ -24,7 +24,7 @@ from mapkit.cli.options import (
     start_option,
 )
 from mapkit.cli.runner import run
-from mapkit.game import Building, Race, Tile
+from mapkit.game import MOST_SLACK_PX, USUAL_SLACK_PX, Building, Race, Tile
 
 
 def _checked(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
@@ -53,8 +53,8 @@ at_option = click.option(
 )
 slack_option = click.option(
     "--slack",
-    type=click.IntRange(0, 8),
-    default=2,
+    type=click.IntRange(0, MOST_SLACK_PX),
+    default=USUAL_SLACK_PX,
     show_default=True,
     metavar="PX",
     help="How far off their pixels all plugs may stand.",

@@ -8,7 +8,7 @@ here imports numpy, so that `mapkit --help` starts quickly.
 
 from mapkit.game.geometry import TILE_PX, WALK_PX, WALKS_PER_TILE, Box, Pixel, Tile, game_distance
 from mapkit.game.objects import NEUTRAL_PLAYER, Building, Enemy, Neutral, Role, StartMarker, Unit
-from mapkit.game.plans import Place, WallPlan
+from mapkit.game.plans import MOST_SLACK_PX, USUAL_SLACK_PX, Place, WallPlan
 from mapkit.game.races import RaceRules, rules_for
 from mapkit.game.tech import LARVA, MORPHS_FROM, TRAINS, is_source, prerequisites, tech_depth
 from mapkit.game.units import (

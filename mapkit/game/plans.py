@@ -9,6 +9,8 @@ from mapkit.game.objects import Building, Unit
 from mapkit.game.units import Race, UnitType
 
 Place = Literal["main", "front", "base", "choke"]
+#: How far off their pixels all plugs may be, unless the caller says otherwise; and the most that is measured.
+USUAL_SLACK_PX, MOST_SLACK_PX = 2, 8
 
 
 @dataclass(frozen=True, slots=True)

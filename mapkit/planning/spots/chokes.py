@@ -10,11 +10,10 @@ import numpy as np
 from scipy import ndimage
 
 from mapkit.analysis import Choke, MapAnalysis
-from mapkit.game import TILE_PX, WALK_PX, Box, Pixel, Unit, UnitType, types
+from mapkit.game import TILE_PX, USUAL_SLACK_PX, WALK_PX, Box, Pixel, Unit, UnitType, types
 from mapkit.ground import FreeSpace, Ground, Ints, find_hops, grid_walks, spans, with_hops
 from mapkit.planning.rows import find_row
 from mapkit.planning.spots.model import ChokeBlock, ChokeSpots
-from mapkit.planning.walls import USUAL_SLACK_PX
 
 #: Five zealots span about this much against zerglings.
 NARROW_PX = 160

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from mapkit.analysis import Base, MapAnalysis, mineral_line
-from mapkit.game import RACES, TILE_PX, Building, Race
+from mapkit.game import RACES, TILE_PX, USUAL_SLACK_PX, Building, Race
 from mapkit.planning.spots.bases import flee_px, mineral_line_px, own_chokes
 from mapkit.planning.spots.chokes import find_choke_spots
 from mapkit.planning.spots.model import BaseSpots, Spots, StartSpots
 from mapkit.planning.spots.scouting import find_overlord_spots, find_proxy_sites, scout_order
 from mapkit.planning.spots.slots import find_sites
-from mapkit.planning.walls import USUAL_SLACK_PX, Wall
+from mapkit.planning.walls import Wall
 
 
 def find_spots(analysis: MapAnalysis, walls: Sequence[Wall], slack_px: int = USUAL_SLACK_PX) -> Spots:

@@ -9,7 +9,6 @@ looks for later buildings that replace a plug.
 from mapkit.planning.walls.matchups import matchup
 from mapkit.planning.walls.model import (
     HOLDING,
-    USUAL_SLACK_PX,
     Fault,
     Gap,
     Leak,

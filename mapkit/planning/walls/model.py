@@ -6,16 +6,25 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mapkit.errors import Notice
-from mapkit.game import Building, Cost, Neutral, Pixel, Place, Race, Tile, Unit, UnitType, WallPlan
+from mapkit.game import (
+    MOST_SLACK_PX,
+    Building,
+    Cost,
+    Neutral,
+    Pixel,
+    Place,
+    Race,
+    Tile,
+    Unit,
+    UnitType,
+    WallPlan,
+)
 
 Style = Literal["opening", "tight"]
 Status = Literal["sealed", "plugged", "none", "open", "illegal", "partial"]
 #: The statuses of a wall that closes its chokes, though a "partial" one leaves others open.
 HOLDING: tuple[Status, ...] = ("sealed", "plugged", "partial")
 WayIn = Literal["walking", "plugs_aside", "gate_lifted"]
-
-#: How far off their pixels all plugs may be, unless the caller says otherwise; and the most that is measured.
-USUAL_SLACK_PX, MOST_SLACK_PX = 2, 8
 
 
 def most_slack_px(plug: UnitType) -> int:

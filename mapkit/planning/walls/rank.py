@@ -25,8 +25,8 @@ from mapkit.planning.walls.verify import WallEvaluation
 class Rank(NamedTuple):
     """The lower rank wins. Terms are compared in order, so no later one can make up for an earlier one."""
 
-    #: It closes several exits, but with three plugs or late buildings, and has a fault even so. Players wall
-    #: the main exit instead.
+    #: It closes several exits of an expansion, but with three plugs or late buildings, and has a fault even
+    #: so. Players wall the main exit instead.
     asks_too_much: bool = False
     exits_left_open: int = 0
     #: The wall opens once its own minerals are mined out.
@@ -246,7 +246,8 @@ class Costs:
         if self.request.own_pool:
             return rank
         is_dear = rank.needs_many_plugs or rank.buildings > 1
-        return rank._replace(has_a_fault=True, asks_too_much=is_dear and len(self.target.lines) > 1)
+        has_choice = bool(self.target.expansions) and len(self.target.lines) > 1
+        return rank._replace(has_a_fault=True, asks_too_much=is_dear and has_choice)
 
     def once_ordered(self, rank: Rank, wall: WallEvaluation, addons_without_room: int) -> Rank:
         """`rank` with what goes wrong in building the wall in its order, and what belongs behind it."""

@@ -10,9 +10,20 @@ from typing import Any, Literal
 from mapkit import arguments
 from mapkit.analysis import Base, Start
 from mapkit.errors import MapError, suggest
-from mapkit.game import Building, Place, Race, RaceRules, Tile, UnitType, rules_for, unit_type
+from mapkit.game import (
+    MOST_SLACK_PX,
+    USUAL_SLACK_PX,
+    Building,
+    Place,
+    Race,
+    RaceRules,
+    Tile,
+    UnitType,
+    rules_for,
+    unit_type,
+)
 from mapkit.planning.walls.matchups import Pool, matchup
-from mapkit.planning.walls.model import MOST_SLACK_PX, USUAL_SLACK_PX, Style, most_slack_px
+from mapkit.planning.walls.model import Style, most_slack_px
 
 MOST_BUILDINGS, MOST_PLUGS, MOST_DEFENSES, MOST_ALTERNATIVES = 12, 6, 12, 10
 MOST_KEPT, MOST_TILES_AWAY = 40, 256

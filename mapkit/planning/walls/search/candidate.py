@@ -16,7 +16,7 @@ from mapkit.planning.walls.search.support import SupportPlacer
 from mapkit.planning.walls.verify import WallEvaluation, addons_to_come, plugs_once_mined_out
 
 # What each piece of work is charged to the budget.
-_GAP_STEPS, _SPAWN_STEPS, _FLOOD_STEPS, _GATE_STEPS, _EVALUATION_STEPS = 60, 5, 40, 80, 150
+_GAP_STEPS, _FLOOD_STEPS, _GATE_STEPS, _EVALUATION_STEPS = 40, 30, 80, 150
 
 CouldWin = Callable[[Rank], bool]
 
@@ -33,17 +33,7 @@ class Candidate:
     def sketch(self, could_win: CouldWin) -> bool:
         """The cheap steps: place the plugs, flood once, and see on which side new units appear."""
         finder, request, links = self._finder, self._finder.request, self._chain.links
-        producers = [link for link in links if finder.costs.of_spawn_outside(link.type)]
         ground = finder.ground.adding(links)
-        finder.budget.spend(_SPAWN_STEPS * len(producers))
-        spots = {link: spawn_px(ground, link, TRAINS[link.type][0]) for link in producers}
-        # A producer's units appear on the same side whenever it has the same two neighbours in the chain.
-        keys = {link: (px, self._chain.around(link)) for link, px in spots.items()}
-        known = sum(
-            finder.costs.of_spawn_outside(p.type) for p in producers if keys[p] in finder.spawns_outside
-        )
-        if not could_win(self.rank.plus(known)):
-            return False
         finder.budget.spend(_GAP_STEPS * self._gaps + _FLOOD_STEPS)
         plugs = place_plugs(self._chain, ground, request.slack)
         if plugs is None or (plugs and not finder.is_within(*np.array([u.px for u in plugs]).T).all()):
@@ -52,12 +42,10 @@ class Candidate:
         self._wall = WallEvaluation(finder.reachability, request.attacker, buildings, plugs, request.slack)
         if not self._wall.holds_on(finder.counted_on, request.slack) or self._wall.is_elsewhere(links):
             return False
-        for link, px in spots.items():
-            # A plug may stand on the very spot.
-            px = spawn_px(ground.adding(plugs), link, TRAINS[link.type][0]) if plugs else px
-            if px is None or not self._wall.is_behind(px):
-                finder.spawns_outside.add(keys[link])
-                self._spawn_cost += finder.costs.of_spawn_outside(link.type)
+        for link in links:
+            if cost := finder.costs.of_spawn_outside(link.type):
+                px = spawn_px(ground.adding(plugs), link, TRAINS[link.type][0])
+                self._spawn_cost += cost * (px is None or not self._wall.is_behind(px))
         self.rank = self.rank.plus(self._spawn_cost)
         return could_win(self.rank)
 

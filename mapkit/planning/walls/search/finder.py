@@ -37,14 +37,6 @@ class Chain(NamedTuple):
     steps: Sequence[Step]
     contacts: Contacts | None
 
-    def around(self, link: Building) -> frozenset[object]:
-        """One of the links, and its two neighbours in the loop."""
-        assert self.contacts is not None
-        building, last = self.contacts.building, self.contacts.placements
-        things = [building(step.node) if step.node < last else step.node - last for step in self.steps]
-        at = things.index(link)
-        return frozenset(things[at - 1 : at + 2])
-
 
 class Finder:
     """Lists the chains of one zone."""
@@ -75,8 +67,6 @@ class Finder:
         self.reserved = target.analysis.kept_clear.copy()
         for tile in request.avoid:
             self.reserved[tile.y, tile.x] = True
-        #: The arrangements in which a producer's unit has been seen to appear outside.
-        self.spawns_outside: set[object] = set()
         self._sites: dict[UnitType, tuple[Ints, Ints]] = {}
         self._link_sites: dict[UnitType, Sites] = {}
         self._searches: dict[tuple[UnitType, ...], ChainSearch] = {}

@@ -8,11 +8,22 @@ from functools import partial
 
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice, suggest
-from mapkit.game import TILE_PX, Box, Building, Place, RaceRules, Unit, UnitType, WallPlan, rules_for
+from mapkit.game import (
+    TILE_PX,
+    USUAL_SLACK_PX,
+    Box,
+    Building,
+    Place,
+    RaceRules,
+    Unit,
+    UnitType,
+    WallPlan,
+    rules_for,
+)
 from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.matchups import matchup
-from mapkit.planning.walls.model import HOLDING, USUAL_SLACK_PX, Fault, Plug, Wall
+from mapkit.planning.walls.model import HOLDING, Fault, Plug, Wall
 from mapkit.planning.walls.request import PLACES, plug_type, slack_px, smallest_first
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.targeting import find_base, find_target

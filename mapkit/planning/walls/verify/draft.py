@@ -4,9 +4,9 @@ from functools import cached_property
 
 from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import Notice
-from mapkit.game import Unit, WallPlan
+from mapkit.game import USUAL_SLACK_PX, Unit, WallPlan
 from mapkit.planning.walls.matchups import matchup
-from mapkit.planning.walls.model import USUAL_SLACK_PX, Opening
+from mapkit.planning.walls.model import Opening
 from mapkit.planning.walls.verify.check import evaluation_of
 from mapkit.planning.walls.verify.stages import fewest_plugs
 
