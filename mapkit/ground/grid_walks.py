@@ -53,7 +53,7 @@ def grid_walks(free: Mask, starts: Mask | Floats, *, diagonals: bool = True) -> 
     >>> grid_walks(free, np.array([[[1, 0, 0], [0, 0, 0]]], dtype=bool)).round(1).tolist()
     [[[0.0, 1.0, inf], [1.0, 1.4, 2.4]]]
     """
-    so_far = (np.where(starts, 0, math.inf) if starts.dtype == bool else starts)[:, free]
+    so_far = (np.where(starts, 0, math.inf) if starts.dtype == bool else starts)[:, free].astype(float)
     graph, count = step_graph(grid_steps(free, diagonals=diagonals), so_far), so_far.shape[1]
     walks = np.full(starts.shape, math.inf)
     walks[:, free] = dijkstra(graph, indices=count + np.arange(len(starts)))[:, :count]

@@ -23,7 +23,7 @@ def is_powered(dx: Ints | int, dy: Ints | int) -> Mask:
     >>> bool(is_powered(-240, 0)), bool(is_powered(256, 0))
     (True, False)
     """
-    column, row = abs(2 * dx + 1) // (2 * TILE_PX), abs(2 * dy + 1) // (2 * TILE_PX)
+    column, row = (np.abs(2 * d + 1) // (2 * TILE_PX) for d in (dx, dy))
     return np.asarray((dx > -256) & (dy > -160) & (column < _POWERED_COLUMNS.take(row, mode="clip")))
 
 

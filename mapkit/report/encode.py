@@ -35,7 +35,6 @@ class Member(NamedTuple):
     has_id: bool
 
 
-@cache
 def is_record(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or (hasattr(kind, "_fields") and kind not in COORDINATES)
 
@@ -74,6 +73,8 @@ def to_json(value: Any) -> Any:
         return round(float(value), 3)
     if isinstance(value, UnitType):
         return value.name
+    if type(value) in COORDINATES:
+        return list(map(int, value))
     if is_record(type(value)):
         return _record(value)
     if isinstance(value, tuple | list):
