@@ -40,6 +40,36 @@ def all_in_window(mask: Mask, width: int, height: int) -> Mask:
     return result
 
 
+def any_within(mask: Mask, *offsets: Box) -> Mask:
+    """Whether `mask` is true anywhere in one of the boxes of `offsets` round each pixel.
+
+    scipy's `maximum_filter` takes eight times as long, and a map's choke blocks call this hundreds of times.
+
+    >>> any_within(np.array([[0, 0, 0, 1, 0, 0]], dtype=bool), Box(-1, 0, 2, 0)).astype(int).tolist()
+    [[0, 1, 1, 1, 1, 0]]
+    """
+    (rows, columns), (left, top, right, bottom) = mask.shape, Box.around([Box(0, 0, 0, 0), *offsets])
+    stride = columns + right - left
+    padded = np.zeros((rows + bottom - top + 1, stride), dtype=bool)
+    padded[-top : rows - top, -left : columns - left] = mask
+    found = np.zeros(rows * stride, dtype=bool)
+    spreads: dict[tuple[int, int], Mask] = {}
+    for box in offsets:
+        width, height = size = box.right - box.left + 1, box.bottom - box.top + 1
+        if size not in spreads:
+            spreads[size] = _spread(_spread(padded.ravel(), width, 1), height, stride)
+        found |= spreads[size][(box.top - top) * stride + box.left - left :][: len(found)]
+    return found.reshape(rows, stride)[:, :columns]
+
+
+def _spread(flat: Mask, count: int, stride: int) -> Mask:
+    """Whether any of `count` cells from each on, `stride` apart, is true. Each pass doubles their number."""
+    done = 1
+    while step := min(done, count - done):
+        flat, done = flat[: -step * stride] | flat[step * stride :], done + step
+    return flat
+
+
 def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Every member of every range, as the range's index and the member.
 
@@ -122,11 +152,7 @@ def pairs_within(points: Ints, distance: float) -> tuple[Ints, Ints]:
 
 def grow(mask: Mask) -> Mask:
     """The mask and the cells that share an edge with it."""
-    grown = mask.copy()
-    for lines, wider in ((mask, grown), (mask.T, grown.T)):
-        wider[1:] |= lines[:-1]
-        wider[:-1] |= lines[1:]
-    return grown
+    return any_within(mask, Box(-1, 0, 1, 0), Box(0, -1, 0, 1))
 
 
 def overlapping(boxes: Ints, window: Box) -> Mask:

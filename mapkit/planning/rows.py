@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mapkit.game import Box, Pixel, Unit, UnitType
-from mapkit.ground import FreeSpace, Ints, Mask, overlapping
+from mapkit.ground import FreeSpace, Ints, Mask, any_within, overlapping
 
 
 class Row(NamedTuple):
@@ -99,33 +99,3 @@ def _chain(
         for earlier in centers[:-1]:
             allowed[unit.centers_hitting(unit.box_at(earlier)).cells(1)] = False
     return centers
-
-
-def any_within(mask: Mask, *offsets: Box) -> Mask:
-    """Whether `mask` is true anywhere in one of the boxes of `offsets` round each pixel.
-
-    scipy's `maximum_filter` takes eight times as long, and a map's choke blocks call this hundreds of times.
-
-    >>> any_within(np.array([[0, 0, 0, 1, 0, 0]], dtype=bool), Box(-1, 0, 2, 0)).astype(int).tolist()
-    [[0, 1, 1, 1, 1, 0]]
-    """
-    (rows, columns), (left, top, right, bottom) = mask.shape, Box.around([Box(0, 0, 0, 0), *offsets])
-    stride = columns + right - left
-    padded = np.zeros((rows + bottom - top + 1, stride), dtype=bool)
-    padded[-top : rows - top, -left : columns - left] = mask
-    found = np.zeros(rows * stride, dtype=bool)
-    spreads: dict[tuple[int, int], Mask] = {}
-    for box in offsets:
-        width, height = size = box.right - box.left + 1, box.bottom - box.top + 1
-        if size not in spreads:
-            spreads[size] = _spread(_spread(padded.ravel(), width, 1), height, stride)
-        found |= spreads[size][(box.top - top) * stride + box.left - left :][: len(found)]
-    return found.reshape(rows, stride)[:, :columns]
-
-
-def _spread(flat: Mask, count: int, stride: int) -> Mask:
-    """Whether any of `count` cells from each on, `stride` apart, is true. Each pass doubles their number."""
-    done = 1
-    while step := min(done, count - done):
-        flat, done = flat[: -step * stride] | flat[step * stride :], done + step
-    return flat

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from scipy import ndimage
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 import oracle
 from mapkit import Building, Pixel, Tile, unit_type
 from mapkit.game.geometry import Box
 from mapkit.game.objects import Neutral
+from mapkit.ground import FreeSpace, as_rows, connected
 from mapkit.ground.ground import Ground
 from mapkit.ground.hops import find_hops, with_hops
 from mapkit.ground.placement import open_sites, placement_fault
@@ -62,6 +63,40 @@ def test_free_pixels_and_regions_are_exactly_the_rasters(seed, window):
     assert np.array_equal(regions >= 0, labels > 0)
     assert len(set(zip(regions[labels > 0].tolist(), labels[labels > 0].tolist(), strict=True))) == count
     assert len(np.unique(regions[labels > 0])) == count
+
+
+@pytest.mark.parametrize("seed", range(7))
+@pytest.mark.parametrize("window", [Box(-40, -40, 300, 300), Box(93, 101, 700, 700)])
+def test_obstacles_are_grouped_as_in_the_raster_even_past_the_maps_edge(seed, window):
+    ground, unit = random_ground(seed), unit_type(UNITS[seed])
+    space, on_map = FreeSpace(ground.terrain, ground.obstacles, unit, window), raster(ground, unit)
+    blocked = ~np.pad(on_map, 100)[
+        window.top + 100 : window.bottom + 101, window.left + 100 : window.right + 101
+    ]
+    labels, count = ndimage.label(blocked, np.ones((3, 3)))
+    groups = region_raster(space.blocked)
+    assert np.array_equal(groups >= 0, blocked)
+    pairs = set(zip(groups[blocked].tolist(), labels[blocked].tolist(), strict=True))
+    assert len(pairs) == len(np.unique(groups[blocked])) == count > 1
+
+
+def test_a_window_with_no_free_pixel_and_one_with_no_obstacle():
+    ground, unit, px = Ground(Terrain.flat(20, 20)), unit_type("zealot"), Pixel(300, 300)
+    window = Box.at(px).grown(20)
+    full = FreeSpace(ground.terrain, as_rows([window]), unit, window)
+    assert (full.region_at(px), full.nearest(px), full.free.any()) == (None, None, False)
+    assert (region_raster(full) == -1).all()
+    empty = ground.free_space(unit, window)
+    assert (empty.region_sizes.tolist(), len(empty.blocked.regions)) == ([41 * 41], 0)
+
+
+@pytest.mark.parametrize("links", [0, 40, 150, 400])
+def test_connected_agrees_with_scipy(links):
+    one, other = np.random.default_rng(links).integers(0, 200, (2, links))
+    parts = connected_components(coo_array((np.ones(links), (one, other)), shape=(200, 200)), directed=False)[
+        1
+    ]
+    assert connected(200, one, other).tolist() == np.unique(parts, return_index=True)[1][parts].tolist()
 
 
 @pytest.mark.parametrize("seed", range(7))

@@ -8,8 +8,8 @@ import pytest
 from scipy import ndimage
 
 from mapkit.game import Box, types
-from mapkit.ground import FreeSpace, Terrain, as_rows
-from mapkit.planning.rows import any_within, find_row
+from mapkit.ground import FreeSpace, Terrain, any_within, as_rows
+from mapkit.planning.rows import find_row
 
 ZEALOT, MARINE, ZERGLING = types("zealot marine zergling")
 
