@@ -2,8 +2,8 @@
 
 Read `terrain` first (the grids), then `ground`, whose immutable `Ground` adds neutrals, buildings and units
 to them. `free_space` finds the exact pixels at which a unit fits, as a `pixel_set`. On those, `router` finds
-the shortest way, and `hops` the corners that a gliding unit can jump. `placement`, `creep` and `spawn` are the game's
-rules for new buildings, creep and trained units. `grids` has the array operations that they share.
+the shortest way, and `hops` the corners that a gliding unit can jump. `placement`, `creep` and `spawn` are
+the game's rules for new buildings, creep and trained units. `grids` has the array operations that they share.
 Where a unit can walk to is answered by `reach` for one box of the map, and by `flood`, with the help of
 `window`, for the whole of it. `fingerprint` identifies a map by its ground.
 """

@@ -15,19 +15,22 @@ from itertools import product
 
 from mapkit.game import Box, Pixel, UnitType
 from mapkit.ground.free_space import FreeSpace
-from mapkit.ground.grids import NO_BOXES, Ints
+from mapkit.ground.grids import NO_BOXES, Ints, overlapping
 from mapkit.ground.hops import find_hops
 from mapkit.ground.reach import Goals, centers_at, regions_at_goals
 from mapkit.ground.window import LARGEST, LARGEST_PX, SMALLEST, SMALLEST_PX, Beyond, Link, Window
 
 
 class Flood:
-    """Where one unit can walk among `obstacles`, on the whole map. With `hopping`, it also jumps corners."""
+    """Where one unit can walk among `obstacles`, on the whole map.
+
+    With `hopping`, it also jumps corners. Its centre stays out of the boxes `shut`, which are in the window.
+    """
 
     def __init__(
         self, window: Window, obstacles: Ints, unit: UnitType, *, hopping: bool = False, shut: Ints = NO_BOXES
     ) -> None:
-        self.window, self.obstacles, self.unit = window, obstacles, unit
+        self.window, self.obstacles, self.unit, self._shut = window, obstacles, unit, shut
         self.space = FreeSpace(window.terrain, obstacles, unit, window.box, shut)
         self._hopper = unit if hopping and unit.hop_px else None
         self._hops = [hop.regions for hop in find_hops(self.space)] if hopping else []
@@ -44,10 +47,12 @@ class Flood:
         return space.nearest(px, space.runs_in(near))
 
     def _within(self, box: Box) -> FreeSpace:
-        return FreeSpace(self.window.terrain, self.obstacles, self.unit, box)
+        return FreeSpace(
+            self.window.terrain, self.obstacles, self.unit, box, self._shut[overlapping(self._shut, box)]
+        )
 
     def spots_beside(self, box: Box) -> list[Pixel]:
-        """A pixel in each region of the window from which the unit touches `box`."""
+        """For each region of the window in which the unit can touch `box`, any one of its pixels."""
         space, centers = self.space, centers_at(box, self.unit)
         runs = space.runs_in(centers)
         one_each = dict(zip(space.regions.take(runs).tolist(), runs.tolist(), strict=True)).values()

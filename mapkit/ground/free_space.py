@@ -32,7 +32,8 @@ class FreeSpace(PixelSet):
         self.ruled_out += np.array([-unit.right, -unit.down, unit.left, unit.up])
         self.ruled_out_by_boxes = self.ruled_out[: len(boxes)]
         x0, y0, x1, y1 = (np.concatenate([self.ruled_out, shut]) if len(shut) else self.ruled_out).T
-        self._across = x0, x1 = np.maximum(x0 - left, 0), np.minimum(x1, right) - (left - 1)
+        # From here on, sides count from the window's corner, and right and bottom are one past the box.
+        self._sides_x = x0, x1 = np.maximum(x0 - left, 0), np.minimum(x1, right) - (left - 1)
         y0, y1 = np.maximum(y0 - top, 0), np.minimum(y1, bottom) - (top - 1)
         rows = Rows(window, _cuts(top, bottom, unit.up, unit.down, y0, y1))
         box, row = expand_ranges(rows.by_y.take(y0), rows.by_y.take(y1))
@@ -69,13 +70,14 @@ class FreeSpace(PixelSet):
     def regions_near_edge(self) -> set[int]:
         return set(self.regions[self.runs_near_edge()].tolist())
 
-    # Those who ask about very many pixels cut the rows into columns too. A cell is wholly free or blocked.
+    # Cutting the rows into columns too gives a grid of cells, each wholly free or wholly blocked. That costs
+    # more to make than the runs, but is quicker when very many pixels are looked up.
 
     @cached_property
     def xs(self) -> Ints:
         """Column `i` covers x from `xs[i]` up to `xs[i + 1]`."""
         left, _, right, _ = self.window
-        return _cuts(left, right, self.unit.left, self.unit.right, *self._across).nonzero()[0] + left
+        return _cuts(left, right, self.unit.left, self.unit.right, *self._sides_x).nonzero()[0] + left
 
     @cached_property
     def column_by_x(self) -> Ints:

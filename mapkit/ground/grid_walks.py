@@ -14,10 +14,10 @@ _LENGTHS = np.hypot(*_WAYS.T)
 
 
 def grid_steps(free: Mask, *, diagonals: bool = True, kind: Ints | None = None) -> Ints:
-    """Number the `free` cells in reading order, and give the cell that each way (rows) leads to from each.
+    """Number the `free` cells in reading order, and give their neighbours, a row per direction.
 
-    The first two ways are right and down. A step that cannot be taken leads to its own cell. No step cuts a
-    corner, or leads to a cell of another `kind`.
+    The first two directions are right and down. A step that cannot be taken leads to its own cell. No step
+    cuts a corner, or leads to a cell of another `kind`.
     """
     stride, own = free.shape[1] + 2, np.arange(np.count_nonzero(free), dtype=np.int32)
     number = np.full((free.shape[0] + 2, stride), -1, dtype=np.int32)
@@ -32,7 +32,7 @@ def grid_steps(free: Mask, *, diagonals: bool = True, kind: Ints | None = None) 
 
 
 def step_graph(steps: Ints, so_far: Floats | None = None) -> csr_array:
-    """`grid_steps` with their lengths. Each row of `so_far` is one more node, with that way to each cell."""
+    """`grid_steps` with their lengths. Each row of `so_far` adds a node that is this far from each cell."""
     ways, count = steps.shape
     so_far = np.zeros((0, count)) if so_far is None else so_far
     layer, seeded = np.nonzero(so_far < math.inf)

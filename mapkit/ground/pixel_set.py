@@ -16,12 +16,15 @@ from mapkit.ground.grids import Ints, Mask, connected, expand_ranges
 
 
 class Rows:
-    """The rows of `window`. `is_cut` marks the top of each, and one past the window's bottom."""
+    """`window` cut into rows. `is_cut` is true at the top of each row, and just below the last."""
 
     def __init__(self, window: Box, is_cut: Mask) -> None:
-        self.window, self.stride = window, window.right - window.left + 2
-        #: Row `j` covers y from `ys[j]` up to `ys[j + 1]`. `by_y` counts from the window's top.
+        self.window = window
+        #: The length that each row has on the line.
+        self.stride = window.right - window.left + 2
+        #: Row `j` covers y from `ys[j]` up to `ys[j + 1]`. `by_y[y - window.top]` is the row of a pixel.
         self.ys, self.by_y = is_cut.nonzero()[0] + window.top, is_cut.cumsum() - 1
+        #: Where each row ends on the line.
         self.ends = np.arange(self.stride, self.stride * len(self.ys), self.stride)
 
 
@@ -35,15 +38,15 @@ class Runs(NamedTuple):
 
 
 class PixelSet:
-    """The pixels of `rows` that none of the stretches from `starts` up to `stops` on the line covers.
+    """The pixels of `rows` that lie in no stretch of the line from `out_from` up to `out_to`.
 
     With `corners`, runs also touch where only their corners meet.
     """
 
-    def __init__(self, rows: Rows, starts: Ints, stops: Ints, *, corners: bool = False) -> None:
+    def __init__(self, rows: Rows, out_from: Ints, out_to: Ints, *, corners: bool = False) -> None:
         self.rows, self.window, self._corners = rows, rows.window, corners
-        starts = np.concatenate([starts, rows.ends - 1])
-        stops = np.concatenate([[0], stops, rows.ends[:-1]])
+        starts = np.concatenate([out_from, rows.ends - 1])
+        stops = np.concatenate([[0], out_to, rows.ends[:-1]])
         # Once both are sorted, nothing is covered from a stop up to the start that has the same index.
         starts.sort()
         stops.sort()
@@ -65,12 +68,12 @@ class PixelSet:
 
     @cached_property
     def regions(self) -> Ints:
-        """Per run, the number of its region."""
+        """Per run, the number of its region, which is the index of that region's first run."""
         return connected(len(self.start), *self.touching)
 
     @property
     def region_sizes(self) -> Ints:
-        """The pixels in each region."""
+        """By a region's number, how many pixels it has."""
         left, top, right, bottom = self.runs
         return np.bincount(self.regions, (right - left + 1) * (bottom - top + 1))
 

@@ -85,7 +85,7 @@ class Terrain:
     def _strips(self) -> Ints:
         row, column = np.nonzero(np.diff(self.walkable, axis=1, prepend=True, append=True))
         strips = np.column_stack([column[::2], row[::2], column[1::2], row[::2] + 1]) * WALK_PX - (0, 0, 1, 1)
-        # Each of the four boxes beyond the map has one side moved in to the map's opposite edge.
+        # What is off the map is four large boxes, each of which ends at one of its edges.
         edges = np.tile(self.bounds.grown(_FAR_PX), (4, 1))
         edges[range(4), [2, 3, 0, 1]] = self.bounds.grown(1)
         return np.asfortranarray(np.concatenate([strips, edges]))

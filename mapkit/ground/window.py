@@ -1,8 +1,8 @@
 """A window round a wall, and the stored floods of the map beyond it.
 
 The walls tried at one location differ only inside the window. The rest of the map is therefore flooded once,
-with the window's middle left out, and remembered as which pixels of the window's rim are joined to each other
-and to the bases.
+with the window's middle left out, and remembered as which stretches of the window's rim are joined to each
+other and to the bases.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ Link = tuple[int, int]
 # The two floods overlap by more than the longest hop, so that every hop lies wholly within one of them.
 _OVERLAP_PX = 16
 #: How far two stand-in units, smaller and larger than any real one, reach from their centres. These sizes
-#: give one cell of free space per walk cell, a quarter as many as most units need.
+#: give one row of free space per walk cell, half as many as most units need.
 SMALLEST_PX, LARGEST_PX = 4, 20
 # Floods of the whole map that are kept, about a megabyte each.
 _FLOODS_KEPT = 12

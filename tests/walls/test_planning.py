@@ -12,7 +12,7 @@ from judging import HOME, SAMPLES, built, faults, sample, siege, valley, wall_at
 from mapkit import unit_type
 from mapkit.game.units import GROUND_UNITS, RACES
 from mapkit.planning.walls.search import best_first, budget
-from mapmaker import CLIFF, ROUGH
+from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
 
 
 def names(buildings):
@@ -93,6 +93,16 @@ def test_two_exits_are_both_closed():
     assert (
         len(wall_at_home(game_map, against="zealot", buildings=["barracks", "depot", "depot"]).buildings) == 2
     )
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_wall_is_found_between_a_depot_and_the_maps_edge_that_it_touches(mirrored):
+    gap, depot, side = (60, 60, "left") if mirrored else (0, 0, "right")
+    builder = MapBuilder(64, 64).fill(CLIFF, 0, 24, 64, 4).fill(LOW, gap, 24, 4, 4)
+    game_map = built(builder.base(depot, 18, side, start=True).base(30, 52, "left", start=True))
+    (wall,) = game_map.walls("protoss", start=(depot, 18), at="main", buildings=["pylon"])
+    assert (wall.status, len(wall.buildings), len(wall.plugs)) == ("plugged", 1, 2)
+    assert faults(game_map, wall) == []
 
 
 def test_a_wall_stands_back_from_an_unbuildable_choke():

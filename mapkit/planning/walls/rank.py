@@ -25,8 +25,8 @@ from mapkit.planning.walls.verify import WallEvaluation
 class Rank(NamedTuple):
     """The lower rank wins. Terms are compared in order, so no later one can make up for an earlier one."""
 
-    #: It closes several exits of an expansion, but with three plugs or late buildings, and has a fault even
-    #: so. Players wall the main exit instead.
+    #: It closes all of a front's exits, but takes late buildings or over two plugs, and has a fault even so.
+    #: Players wall the main exit instead.
     asks_too_much: bool = False
     exits_left_open: int = 0
     #: The wall opens once its own minerals are mined out.
@@ -37,7 +37,8 @@ class Rank(NamedTuple):
     plugs_alone: bool = False
     #: The number of plugs, but only in the tight style. In the opening style they are part of the cost.
     plugs: int = 0
-    #: It fails in most games: the builder is cut off, larvae are in the way, or the army misses the way out.
+    #: It fails in most games: the builder is cut off, larvae are in the way, the army misses the way out, or
+    #: the wall parts the main from the expansion.
     has_a_fault: bool = False
     #: In the opening style, the index of the first pool that has its buildings. If the caller named the pool,
     #: their number, with plugs alone counted as more than any.
@@ -237,7 +238,7 @@ class Costs:
             + REMOVABLE_PIECE * 2 * WEAK_NEUTRAL / (WEAK_NEUTRAL + strength)
         )
         rank = rank._replace(has_a_weak_neutral=strength < WEAK_NEUTRAL)
-        if not (wall.is_off_route() or wall.has_awkward_way_out):
+        if not (wall.is_off_route() or wall.has_awkward_way_out or wall.parts_its_bases):
             return rank.plus(cost)
         return self._with_fault(rank.plus(cost + MISSES_THE_WAY_OUT))
 
@@ -246,7 +247,7 @@ class Costs:
         if self.request.own_pool:
             return rank
         is_dear = rank.needs_many_plugs or rank.buildings > 1
-        has_choice = bool(self.target.expansions) and len(self.target.lines) > 1
+        has_choice = bool(self.target.expansions and any(self.target.partial_targets()))
         return rank._replace(has_a_fault=True, asks_too_much=is_dear and has_choice)
 
     def once_ordered(self, rank: Rank, wall: WallEvaluation, addons_without_room: int) -> Rank:

@@ -4,7 +4,7 @@ All work waits in one queue, under the best rank that it could still lead to. A 
 starts with the rank of those buildings alone. When its turn comes it lists one more chain, which joins the
 queue with its sites and its shape counted. When the chain's turn comes, it is completed into a wall and
 proved. A rank only gets worse as more is learnt, so the search ends when nothing in the queue can beat the
-best wall so far, or when the budget is spent.
+best wall so far, or when every zone has spent its share of the budget.
 """
 
 from collections.abc import Iterator, Sequence

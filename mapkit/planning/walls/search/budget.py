@@ -5,7 +5,7 @@ import math
 from mapkit.planning.walls.request import WallRequest
 from mapkit.planning.walls.target import Target
 
-#: A step takes about 20 microseconds.
+#: A step takes about 20 microseconds. Each zone gets about a quarter of these, and most walls have four.
 STEPS_PER_WALL = 75_000
 #: A caller who names the buildings is promised the smallest wall, and gets so many times the work.
 OWN_POOL_FACTOR = 4

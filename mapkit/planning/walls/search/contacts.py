@@ -174,7 +174,7 @@ class Contacts:
                 ones.append(span.start + there // max(len(steps), 1))
                 others.append(found.take(there))
         one, other = np.concatenate(ones), np.concatenate(others)
-        # A contact's parity is that of a way between the tops of the two boxes, at the x where they meet.
+        # A contact's parity is that of a path between the tops of the two boxes, at the x where they meet.
         left, top, right, _ = self.grown.T.astype(np.int16)
         meet = np.maximum(left.take(one), left.take(other)) + np.minimum(right.take(one), right.take(other))
         return one, other, self.groups.crossings(meet // 2, top.take(one), top.take(other))

@@ -81,7 +81,7 @@ class Finder:
         )
 
     def lets_out(self, ground: Ground, window: Window | None = None) -> bool:
-        """Whether the `leaver` gets out. If the large unit does, there is no need to find out who that is."""
+        """Whether the `leaver` gets out. The large unit is tried first, since that usually saves a flood."""
         can_leave = partial(self.reachability.lets_out, ground, window=window)
         return can_leave(self.target.rules.large_unit) or can_leave(self.leaver)
 

@@ -14,7 +14,7 @@ import numpy as np
 from mapkit.game import Box, Pixel
 from mapkit.ground import FreeSpace, Ints, clipped, connected, facing, overlapping, spans
 
-# Boxes are compared with the obstacles round them so many at a time, which bounds the memory.
+# Boxes are compared with the obstacles round them this many at a time, which bounds the memory.
 _BOXES_PER_BATCH = 512
 
 
@@ -44,7 +44,7 @@ class ObstacleGroups:
         y = space.rows.ys[space.rows.by_y[y - space.window.top]]
         self._rays = list(zip(x.tolist(), y.tolist(), flips, strict=True))
 
-        # The groups are cut into pieces at the height of each ray. Within a piece, no way crosses one.
+        # Cutting the groups at the height of each ray gives *pieces*, within which no path crosses a ray.
         (upper, lower), (left, top, right, bottom) = blocked.touching, blocked.runs
         is_cut = (top.take(lower)[:, None] == y).any(axis=1)
         piece = connected(len(left), upper[~is_cut], lower[~is_cut])
@@ -65,16 +65,18 @@ class ObstacleGroups:
         self.roots = sorted(outer.intersection(np.flatnonzero(np.bincount(group[pieces]) > 1).tolist()))
 
         boxes = clipped(space.ruled_out[overlapping(space.ruled_out, window)], window)
+        for height in set(y.tolist()):
+            boxes = _cut_at(boxes, height)
         order = np.argsort(own := piece[space.runs_of(boxes)], kind="stable")
         #: The centres that each obstacle rules out within the window, piece by piece.
         self.boxes: Ints = boxes[order]
         self._piece = own[order]
         parity[list(joined)] = [turn for _, turn in joined.values()]
-        #: Each box's group, and the parity of a way through that group from its first piece to the box's top.
+        #: Each box's group, and the parity of a path through that group from its first piece to the box.
         self.group, self.parity = group[self._piece], parity[self._piece]
 
     def crossings(self, x: Ints, from_y: Ints | int, to_y: Ints) -> Ints:
-        """The parity of each way straight up or down. A level way crosses no ray."""
+        """The parity of each path straight up or down. A level path crosses no ray."""
         parity = np.zeros(len(x), dtype=np.int8)
         for ray_x, ray_y, flip in self._rays:
             if np.count_nonzero(passes := (from_y < ray_y) != (to_y < ray_y)):
@@ -84,7 +86,8 @@ class ObstacleGroups:
     def touched_by(self, boxes: Ints, extra: tuple[int, int]) -> tuple[Ints, Ints, Ints]:
         """The index, group and parity of each contact of `boxes`, reaching `extra` pixels further.
 
-        The parity is that of a way from the top of the box to the group's first piece.
+        The parity is that of a path from the middle of the box's top: up or down to the piece that it
+        touches, then level, and on through the group to its first piece.
         """
         reaches = (boxes + np.array([-1, -1, 1, 1]) * (np.array(extra * 2) + 1)).T.astype(np.int16, order="C")
         found = [np.zeros((2, 0), dtype=np.intp)]
@@ -104,24 +107,35 @@ class ObstacleGroups:
         return index, self.group[other], parity
 
     def meeting(self, one: int, other: int, parity: int, extra: tuple[int, int]) -> list[Pixel]:
-        """Points on the shore of a group that are within `extra` of another, the nearest first."""
+        """The middles of the gaps between two groups that are at most `extra` too large, narrowest first."""
         ones, others = (np.flatnonzero(self.group == group) for group in (one, other))
         across, down = spans(self.boxes[ones, None], self.boxes[others])
         near = np.nonzero((across <= extra[0]) & (down <= extra[1]))
         order = np.argsort(np.maximum(across, down)[near], kind="stable")
         ones, others = ones[near[0][order]], others[near[1][order]]
-        shore = facing(self.boxes[ones], self.boxes[others])[0]
-        turn = self.crossings(shore[:, 0], self.boxes[ones, 1], self.boxes[others, 1])
+        middles = np.add(*facing(self.boxes[ones], self.boxes[others])) // 2
+        turn = self.crossings(middles[:, 0], self.boxes[ones, 1], self.boxes[others, 1])
         return list(
-            map(Pixel._make, shore[self.parity[ones] ^ self.parity[others] ^ turn == parity].tolist())
+            map(Pixel._make, middles[self.parity[ones] ^ self.parity[others] ^ turn == parity].tolist())
         )
 
-    def part(self, group: int, parity: int, origin: Pixel) -> Ints:
-        """The boxes of a group by way of which it has this parity from `origin`."""
+    def boxes_seen_from(self, origin: Pixel, group: int, parity: int) -> Ints:
+        """The boxes of a group that a contact from `origin` with this parity may touch.
+
+        Both banks of a ramp are often one group, and only the parity tells them apart.
+        """
         left, top, right, _ = self.boxes.T
         nearest = np.minimum(np.maximum(left, origin.x), right)
         is_part = (self.group == group) & (self.parity ^ self.crossings(nearest, origin.y, top) == parity)
         return self.boxes.compress(is_part, axis=0)
+
+
+def _cut_at(boxes: Ints, y: int) -> Ints:
+    """The same pixels, with every box that spans the top of row `y` cut in two there."""
+    spans_it = (boxes[:, 1] < y) & (y <= boxes[:, 3])
+    upper, lower = boxes.copy(), boxes[spans_it]
+    upper[spans_it, 3], lower[:, 1] = y - 1, y
+    return np.concatenate([upper, lower])
 
 
 def _join_pieces(ones: Ints, others: Ints, parities: Ints) -> dict[int, tuple[int, int]]:

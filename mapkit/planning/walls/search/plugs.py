@@ -47,10 +47,10 @@ def _windows(contacts: Contacts, one: Step, other: Step) -> Iterator[Box]:
     if boxes:
         yield boxes[0].grown(across, down).clipped(boxes[-1].grown(across, down))
         return
-    groups = one.node - contacts.placements, other.node - contacts.placements
-    shore = contacts.groups.meeting(*groups, one.parity ^ other.parity, (across, down))
+    first, last = sorted(step.node - contacts.placements for step in (one, other))
+    gaps = contacts.groups.meeting(first, last, one.parity ^ other.parity, (across, down))
     seen: list[Box] = []
-    for px in shore:
+    for px in gaps:
         if len(seen) < 3 and not any(window.grown(-across // 2, -down // 2).contains(px) for window in seen):
             seen.append(Box.at(px).grown(across + 16, down + 16))
             yield seen[-1]
@@ -60,4 +60,4 @@ def _end(contacts: Contacts, node: int, origin: Pixel, parity: int) -> Ints:
     """The centres ruled out by a building, or by the part of a group that has this parity from `origin`."""
     if node < contacts.placements:
         return contacts.grown[node : node + 1]
-    return contacts.groups.part(node - contacts.placements, parity, origin)
+    return contacts.groups.boxes_seen_from(origin, node - contacts.placements, parity)

@@ -84,7 +84,7 @@ class Construction:
         unavoidable = {building for building in buildings if self.meets_larvae(buildings[:first], building)}
         best = None if buildings[first:] else tuple(buildings)
         fewest, steps_left = 2 * len(buildings) + 1, _MOST_STEPS
-        # Each try is what has been built, the building to come next, and the faults so far.
+        # A depth-first stack. Each try is what has been built, the next building, and the faults so far.
         tries = [(tuple(buildings[:first]), building, 0) for building in reversed(buildings[first:])]
         while tries and steps_left:
             built, building, faults = tries.pop()

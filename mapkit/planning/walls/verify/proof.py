@@ -201,6 +201,12 @@ class WallProof:
     def shelters_a_further_base(self) -> bool:
         return any(b not in self.target.protect and b.area not in self.target.areas for b in self.protected)
 
+    @property
+    def parts_its_bases(self) -> bool:
+        """Whether it is really two walls, with the enemy's ground between the main and the expansion."""
+        first, *others = self.reachability.depots
+        return not all(self._attacker.joins((first,), (depot,)) for depot in others)
+
     def is_elsewhere(self, links: Sequence[Building]) -> bool:
         """Whether it fails to close the very chokes that were asked for, though it holds.
 
