@@ -207,3 +207,20 @@ def test_front_walls_against_zerg_are_those_that_players_build(race):
         )
 
     assert np.mean([matches(row) for row in sorted(rows, key=lambda row: row["file"])]) >= 0.9
+
+
+@corpus.needs_corpus
+def test_a_choke_on_the_rim_of_the_proofs_window_hides_no_stages_opening():
+    (wall,) = corpus.load("Benzene").walls("terran", start=(117, 13))
+    assert all(stage.openings and stage.plugs_needed for stage in wall.stages[:-1])
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize("race", ["protoss", "zerg"])
+def test_a_front_with_distant_exits_is_closed_further_in_with_both_bases_on_one_side(race):
+    game_map = corpus.load("Luna")
+    (wall,) = game_map.walls(race, start=(8, 9))
+    assert wall.status == "plugged"
+    assert faults(game_map, wall) == []
+    main, natural = map(oracle.depot_site, wall.protects_tiles)
+    assert oracle.Flood(siege(game_map, wall).closed, wall.against.name, [main]).reaches(natural)

@@ -102,7 +102,9 @@ def _openings_within(
     is_clear[line[(region >= 0) & (region != highest[line])]] = False
     costs = _costs(boxes[one], boxes[other], is_link[one] | is_link[other], plugs)
     kept = _not_crossing(starts, ends, np.flatnonzero(is_clear), costs)
-    drawn = kept[line] & (met < 0)
+    # A line along the window's rim would hide the ground beyond it, and pass for a wall that costs nothing.
+    off_rim = (row > 0) & (column > 0) & (row < len(ys) - 2) & (column < len(xs) - 2)
+    drawn = kept[line] & (met < 0) & off_rim
     drawn[drawn] = _not_covered(line[drawn], (row * len(xs) + column)[drawn], costs)
     line, row, column = line[drawn], row[drawn], column[drawn]
 
