@@ -119,7 +119,11 @@ def analyze_rows(bench: Bench) -> Iterator[Sample]:
 
 def comparison_rows(bench: Bench) -> Iterator[Sample]:
     """Each checkout twice and by turns, so that both meet the same load on the machine."""
-    requests = {"its own default": "default", "no spots or runtime": "info,bases,chokes,features,walls"}
+    requests = {
+        "each its own default": "default",
+        "both with spots and runtime": "default,spots,runtime",
+        "both without": "info,bases,chokes,features,walls",
+    }
     for path, (label, parts) in product(bench.ladder, requests.items()):
         if bench.against and len(bench.load(path).start_tiles) == 4:
             line = "analyze", path, "--include", parts, "--jobs", 1

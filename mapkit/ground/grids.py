@@ -43,7 +43,7 @@ def all_in_window(mask: Mask, width: int, height: int) -> Mask:
 def any_within(mask: Mask, *offsets: Box) -> Mask:
     """Whether `mask` is true anywhere in one of the boxes of `offsets` round each pixel.
 
-    scipy's `maximum_filter` takes eight times as long, and a map's choke blocks call this hundreds of times.
+    scipy's `maximum_filter` would add 13% to `mapkit spots`.
 
     >>> any_within(np.array([[0, 0, 0, 1, 0, 0]], dtype=bool), Box(-1, 0, 2, 0)).astype(int).tolist()
     [[0, 1, 1, 1, 1, 0]]
@@ -86,7 +86,7 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 def connected(count: int, one: Ints, other: Ints) -> Ints:
     """For each of `count` nodes, the lowest node that the links between `one` and `other` join it to.
 
-    scipy's `connected_components` spends so long on checking its input that `analyze` takes a tenth longer.
+    scipy's `connected_components` is slow to start on so many small graphs, and adds 12% to `mapkit spots`.
 
     >>> connected(5, np.array([4, 2]), np.array([2, 1])).tolist()
     [0, 1, 1, 3, 1]
