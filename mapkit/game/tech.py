@@ -25,16 +25,14 @@ def is_source(kind: UnitType) -> bool:
     return kind == PYLON or kind.spreads_creep
 
 
-def prerequisites(kind: UnitType) -> set[UnitType]:
+@cache
+def prerequisites(kind: UnitType) -> frozenset[UnitType]:
     """All that must have been built before, but for the depot that a player starts with."""
     direct = (needed for needed in kind.requires if needed.requires or not needed.is_depot)
-    return {step for needed in direct for step in (needed, *prerequisites(needed))}
+    return frozenset(step for needed in direct for step in (needed, *prerequisites(needed)))
 
 
 @cache
 def tech_depth(kind: UnitType) -> int:
     """How many buildings must come before this one, the first depot aside."""
-    return max(
-        (1 + tech_depth(needed) for needed in kind.requires if needed.requires or not needed.is_depot),
-        default=0,
-    )
+    return max((1 + tech_depth(needed) for needed in prerequisites(kind)), default=0)

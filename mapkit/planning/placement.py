@@ -1,6 +1,6 @@
 """What walls and layouts share in placing buildings: the order to build in, and choosing among sites."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 
@@ -54,12 +54,12 @@ def may_come_next(building: Building, built: Sequence[Building], pending: Sequen
     return to_come.isdisjoint(needed_before(building.type))
 
 
-def needed_before(kind: UnitType) -> set[UnitType]:
+def needed_before(kind: UnitType) -> Set[UnitType]:
     """The game would allow a barracks before any depot, but its owner would run out of supply."""
     return prerequisites(kind) | ({_DEPOT} if kind == _BARRACKS else set())
 
 
-def in_tech_order(kinds: set[UnitType]) -> tuple[UnitType, ...]:
+def in_tech_order(kinds: Set[UnitType]) -> tuple[UnitType, ...]:
     return tuple(sorted(kinds, key=lambda kind: (tech_depth(kind), kind.id)))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra, shortest_path
+from scipy.sparse.csgraph import dijkstra
 
 from mapkit.analysis.model import Choke
 from mapkit.analysis.runtime.zones import Zones
@@ -55,14 +55,14 @@ def find_network(ground: Ground, zones: Zones, nearest_area: Ints, chokes: Seque
         crossed = _chokes_between(chokes, areas[one], areas[other], px, length_px)
         return Link(one, other, round(length_px), crossed, neutrals)
 
-    ground_px = shortest_path(routed, directed=False)
+    ground_px = dijkstra(routed)
     links, linked = [], np.full_like(routed, np.inf)
     for (one, other), contacts in borders.items():
         for length_px, px, neutrals in _worthwhile(contacts, ground_px[one, other]):
             links.append(link(one, other, length_px, px, neutrals))
             if not neutrals:
                 linked[one, other] = length_px
-    for one, other in _missed(routed, shortest_path(linked, directed=False)):
+    for one, other in _missed(routed, dijkstra(linked, directed=False)):
         middle = Pixel(*(zones.waypoints_px[[one, other]].sum(axis=0) // 2).tolist())
         links.append(link(one, other, routed[one, other], middle, frozenset()))
     return Network(ground_px, links)
