@@ -1,6 +1,7 @@
 """A default wall holds in real hands and for the whole game, and its order can be played."""
 
 from dataclasses import replace
+import math
 from functools import cache
 from itertools import product
 
@@ -90,6 +91,14 @@ def wall_by_minerals(amount, **options):
 def test_a_wall_takes_another_plug_rather_than_lean_on_its_own_minerals():
     wall = wall_by_minerals(1500)
     assert (wall.status, wall.relies_on, wall.plugs_once_mined_out) == ("plugged", (), ())
+
+
+def test_the_opening_that_a_plug_closes_is_listed_though_minerals_still_fill_it():
+    wall = wall_by_minerals(1500)
+    assert wall.openings and all(
+        any(math.dist(plug.px, opening.px) < opening.width_px + 32 for opening in wall.openings)
+        for plug in wall.plugs
+    )
 
 
 def test_a_wall_leans_only_on_a_rich_patch_and_lists_the_plugs_for_later():

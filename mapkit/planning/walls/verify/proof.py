@@ -165,6 +165,10 @@ class WallProof:
         )
 
     @cached_property
+    def _latest_unplugged(self) -> Ground:
+        return self._latest_held.adding(self.standing.values())
+
+    @cached_property
     def plugs_with_slack(self) -> tuple[Plug, ...]:
         """The slack is what the wall keeps for as long as it holds."""
         most = min((most_slack_px(plug.type) for plug in self.plugs), default=0)
@@ -186,7 +190,7 @@ class WallProof:
     @cached_property
     def needs_plugs(self) -> bool:
         """Now, or once the gas is taken or the minerals are gone."""
-        return bool(self.plugs) and self.leaks(self._latest_held.adding(self.standing.values()))
+        return bool(self.plugs) and self.leaks(self._latest_unplugged)
 
     @cached_property
     def protected(self) -> list[Base]:
@@ -263,10 +267,13 @@ class WallProof:
 
     @cached_property
     def slots(self) -> list[Slot] | None:
-        """The openings with the plugs aside, widest first; None if they cannot be told."""
+        """The openings with the plugs aside, widest first; None if they cannot be told.
+
+        They are those of the late game, since minerals may hide a gap that a plug is there to close.
+        """
         if self.holds and not self.needs_plugs:
             return []
-        return find_openings(self.reachability, self.window, self.unplugged, self.against, self._rows)
+        return find_openings(self.reachability, self.window, self._latest_unplugged, self.against, self._rows)
 
     @cached_property
     def leaking_slots(self) -> list[Slot]:
