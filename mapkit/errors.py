@@ -34,6 +34,8 @@ def as_map_error(error: Exception) -> MapError:
         raise error
     if isinstance(error, MemoryError):
         return MapError("out_of_memory", "ran out of memory")
+    if isinstance(error, OSError) and error.filename:
+        return MapError("unreadable", f"cannot use {error.filename}: {error.strerror}")
     cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
     return MapError("internal", f"a bug in mapkit ({cause}); MAPKIT_TRACEBACK=1 shows where")
 

@@ -334,7 +334,32 @@ def test_a_rerun_keeps_parts_and_names_even_when_it_plans_afresh(maps, out, monk
     [added] = analyze(maps[1:2], out, parts=["walls"])
     assert stored(added)["walls"] == stored(again)["walls"]
     [afresh] = analyze(maps[:1], out, parts=["info"], afresh=True)
-    assert stored(afresh)["parts"] == ["info"] and index(out)["named"] == {}
+    assert stored(afresh)["parts"] == ["info"] and statuses(maps[1:2], out, ["walls"]) == ["up_to_date"]
+    analyze(maps[1:2], out, parts=["info"], afresh=True)
+    assert index(out)["named"] == {}
+
+
+def test_a_file_keeps_its_default_walls_when_another_map_is_given_named_ones(maps, out):
+    [first] = analyze(maps[:1], out, parts=["walls"])
+    before = first.out_file.read_bytes()
+    analyze(maps[1:2], out, parts=["walls"], walls={"ramp": {"race": "terran", "start": 9}})
+    assert statuses(maps[:2], out, ["walls"]) == ["up_to_date"] * 2
+    first.out_file.write_bytes(before[:100])
+    assert statuses(maps[:1], out, ["walls"]) == ["written"] and first.out_file.read_bytes() == before
+
+
+def test_a_new_map_gets_the_named_layouts_and_a_name_that_a_map_skips_stays_asked_for(maps, out):
+    layouts = {"small": {"race": "terran", "buildings": ["depot"], "wall": False}}
+    analyze(maps[:1], out, parts=["info"], layouts=layouts, walls={"far": {"race": "terran", "base": 99}})
+    [added] = analyze(maps[1:2], out, parts=["info"])
+    assert {layout["name"] for layout in stored(added)["layouts"]} == {"small"}
+    assert statuses(maps[:2], out, ["info"]) == ["up_to_date"] * 2
+
+
+def test_a_wrong_named_layout_is_refused_before_any_map_is_read(maps, out):
+    with pytest.raises(mapkit.MapError, match=r"layouts\.a: .*elf"):
+        analyze(maps, out, layouts={"a": {"race": "terran", "vs": "elf"}})
+    assert not out.exists()
 
 
 def test_names_whose_requests_are_lost_are_not_dropped(maps, out):

@@ -2,7 +2,7 @@
 
 Each file's own header says what it was made from. So a run that was killed before it wrote the index resumes
 where it stopped, and a lost or damaged index is rebuilt from the files. The index in turn knows each file's
-parts and the requests for named walls, so that a damaged or stale file is made again with all that it had.
+parts and names, and each name's request, so that a damaged or stale file is made again with all that it had.
 """
 
 import json
@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from mapkit.batch.checksum import is_intact
 from mapkit.batch.job import Job
-from mapkit.batch.named import Named, make_named, merged
+from mapkit.batch.named import Named, make_named, merged, names_of, only
 from mapkit.errors import MapError, Notice
 from mapkit.files import write_file
 from mapkit.report import analyze, dumps, encode, header
@@ -47,7 +47,7 @@ class OutFolder:
         except OSError as error:
             raise MapError("unwritable", f"cannot make the folder {self._path}: {error.strerror}") from None
         maps, self._earlier_named = self._read_index()
-        self._earlier_parts = {entry.chk_hash: entry.parts for entry in maps}
+        self._earlier = {entry.chk_hash: entry for entry in maps}
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -58,8 +58,8 @@ class OutFolder:
             stored = self._stored_hashes()
             for chk_hash in stored.difference(entry.chk_hash for entry in maps):
                 maps += self._entry_from_file(chk_hash)
-            named = self._named if self._afresh and self._maps else merged(named, self._named)
-            index = _make_index([entry for entry in maps if entry.chk_hash in stored], named)
+            maps = [entry for entry in maps if entry.chk_hash in stored]
+            index = _make_index(maps, merged(named, self._named))
             write_file(self._index_path, f"{dumps(encode.to_json(index), indent=2)}\n".encode())
 
     def file_of(self, chk_hash: str) -> Path:
@@ -73,18 +73,33 @@ class OutFolder:
                 raise MapError("unwritable", f"its analysis would overwrite it at {file}; rename it")
         stored, indent = self._read(about.chk_hash)
         if not self._afresh:
-            parts = self._earlier_parts.get(about.chk_hash, ()) if file.exists() else ()
-            job = job.adding(stored.get("parts", parts), self._earlier_named)
-            _refuse_to_lose_names(stored, job)
+            job = self._keeping(job, stored, self._earlier.get(about.chk_hash) if file.exists() else None)
         if (stored.get("build"), stored.get("map"), indent) == (job.build(), _as_stored(about), job.indent):
             return job, tuple(Notice(**warning) for warning in stored["warnings"])
         return job, None
+
+    def _keeping(self, job: Job, stored: dict[str, Any], entry: analyze.IndexedMap | None) -> Job:
+        """A map keeps its own parts and names. One that is new to the folder gets all the names."""
+        if not (stored or entry):
+            return job.adding(self._earlier_named, self._earlier_named)
+        parts, names = (entry.parts, entry.names) if entry else ((), ())
+        job = job.adding(stored.get("parts", parts), only(self._earlier_named, {*names, *_names_in(stored)}))
+        # A file may have names whose requests are unknown: 0.2 stored none, and an index can be lost.
+        lost = [
+            name
+            for name in _names_in(stored)
+            if name.split(".")[0] in job.parts and name not in names_of(job.named)
+        ]
+        if lost:
+            remedy = "give the --config again, or --afresh to drop what it lacks"
+            raise MapError("would_drop", f"its file has {', '.join(lost)}; {remedy}")
+        return job
 
     def store(self, about: header.MapHeader, text: str) -> None:
         write_file(self.file_of(about.chk_hash), f"{text}\n".encode())
 
     def list_in_index(self, about: header.MapHeader, job: Job) -> None:
-        self._maps.append(_entry(_as_stored(about) | {"parts": job.parts}))
+        self._maps.append(_entry(_as_stored(about) | {"parts": job.parts, "names": names_of(job.named)}))
         self._named = merged(self._named, job.named)
 
     def _stored_hashes(self) -> set[str]:
@@ -102,7 +117,7 @@ class OutFolder:
     def _entry_from_file(self, chk_hash: str) -> list[analyze.IndexedMap]:
         stored, _ = self._read(chk_hash)
         with suppress(*_DAMAGE):
-            return [_entry(stored["map"] | {"parts": stored["parts"]})]
+            return [_entry(stored["map"] | {"parts": stored["parts"], "names": _names_in(stored)})]
         return []
 
     def _read_index(self) -> tuple[list[analyze.IndexedMap], Named]:
@@ -156,20 +171,9 @@ class OutFolder:
             raise MapError("unwritable", f"cannot write in {self._path}: {error.strerror}") from None
 
 
-def _refuse_to_lose_names(stored: dict[str, Any], job: Job) -> None:
-    """A file may have names whose requests are unknown: 0.2 stored none, and an index can be lost."""
-    had = {
-        f"{part}.{plan['name']}"
-        for part in ("walls", "layouts")
-        if part in job.parts
-        for plan in stored.get(part, ())
-        if "name" in plan
-    }
-    if lost := sorted(had - job.names()):
-        message = (
-            f"its file has {', '.join(lost)}; give the --config again, or --afresh to drop what it lacks"
-        )
-        raise MapError("would_drop", message)
+def _names_in(stored: dict[str, Any]) -> list[str]:
+    plans = ((part, plan) for part in ("walls", "layouts") for plan in stored.get(part, ()))
+    return sorted({f"{part}.{plan['name']}" for part, plan in plans if "name" in plan})
 
 
 def _is_ours(document: Any) -> bool:
@@ -184,16 +188,18 @@ def _entry(stored: dict[str, Any]) -> analyze.IndexedMap:
         raise TypeError("a damaged entry")
     snapshot = stored.get("snapshot") is True or stored.get("tileset") == "unknown"
     parts = tuple(part for part in analyze.PARTS if part in stored.get("parts", ()))
-    return analyze.IndexedMap(name, file, hash_, chk_hash, fingerprint, snapshot, parts)
+    names = tuple(map(str, stored.get("names", ())))
+    return analyze.IndexedMap(name, file, hash_, chk_hash, fingerprint, snapshot, parts, names)
 
 
 def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Index:
-    """`entries` are oldest first. The newest fingerprint and parts of a scenario hold for all its copies."""
+    """`entries` are oldest first. What the newest says of a scenario's file holds for all its copies."""
     newest = {entry.chk_hash: entry for entry in entries}
     by_input = {(entry.chk_hash, str(entry.hash), entry.file): entry for entry in entries}
     maps = [
-        replace(by_input[key], fingerprint=newest[key[0]].fingerprint, parts=newest[key[0]].parts)
+        replace(by_input[key], fingerprint=last.fingerprint, parts=last.parts, names=last.names)
         for key in sorted(by_input)
+        if (last := newest[key[0]])
     ]
     files = {
         key: f"{entry.chk_hash}.json"
@@ -202,7 +208,9 @@ def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Inde
         for key in (entry.chk_hash, entry.hash, entry.fingerprint)
         if key
     }
-    return analyze.Index(1, __version__, files, tuple(maps), named)
+    return analyze.Index(
+        1, __version__, files, tuple(maps), only(named, {n for entry in maps for n in entry.names})
+    )
 
 
 def _as_stored(about: header.MapHeader) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mapkit import report
 from mapkit.batch.checksum import with_checksum
-from mapkit.batch.named import Named, merged, plan
+from mapkit.batch.named import Named, merged, names_of, plan
 from mapkit.errors import MapError, Notice, as_map_error
 from mapkit.game import RACES
 from mapkit.map import Map
@@ -49,7 +49,7 @@ class Job:
 
     def names(self) -> set[str]:
         """Its parts, and its walls and layouts in the form "walls.NAME"."""
-        return {*self.parts, *(f"{part}.{name}" for part, tables in self.named.items() for name in tables)}
+        return {*self.parts, *names_of(self.named)}
 
     def build(self) -> str:
         """What a document depends on besides its map and its indent."""

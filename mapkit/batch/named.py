@@ -1,7 +1,7 @@
 """The walls and layouts that a caller of `analyze` asks for by name."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from mapkit import arguments, planning, report
@@ -44,7 +44,8 @@ def _check(part: str, options: dict[str, Any]) -> None:
     for key in options.keys() - known:
         raise MapError("bad_argument", f"no option {key!r}; {suggest(key, known)}")
     buildings = arguments.kinds(options.get("buildings"), "buildings")
-    planning.layout.check_buildings(arguments.race(options["race"]), buildings or ())
+    request = planning.walls.wall_request(options["race"], at=options.get("at"), vs=options.get("vs"))
+    planning.layout.check_buildings(request.rules.race, buildings or ())
 
 
 def _keywords(stored: dict[str, Any]) -> dict[str, Any]:
@@ -85,6 +86,16 @@ def _kept(value: Any, what: str) -> Building:
 def merged(older: Named, newer: Named) -> Named:
     """The names of both. Where both have a name, the newer request counts."""
     return {part: older.get(part, {}) | newer.get(part, {}) for part in sorted({*older, *newer})}
+
+
+def names_of(named: Named) -> list[str]:
+    """Each in the form "walls.NAME"."""
+    return [f"{part}.{name}" for part, tables in named.items() for name in tables]
+
+
+def only(named: Named, names: Container[str]) -> Named:
+    kept = {part: {n: named[part][n] for n in named[part] if f"{part}.{n}" in names} for part in named}
+    return {part: tables for part, tables in kept.items() if tables}
 
 
 def plan(game_map: Map, part: str, tables: dict[str, dict[str, Any]]) -> tuple[Any, list[Notice]]:

@@ -14,7 +14,7 @@ import click
 
 import mapkit
 from mapkit import report
-from mapkit.cli.inputs import Inputs, at_home
+from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import ANY_PATH, ListType, Output, cores, jobs_option, map_inputs, output_options
 from mapkit.cli.outputs import Gallery, emit, is_terminal, say
 from mapkit.cli.runner import say_error, show_warnings
@@ -90,8 +90,7 @@ def analyze(
     done: list[tuple[Outcome, Job]] = []
     with ExitStack() as stack:
         stack.callback(_summarize, done, job, len(inputs.files), out_dir)
-        path = None if out_dir is None else Path(at_home(out_dir))
-        folder = None if path is None else stack.enter_context(mapkit.batch.OutFolder(path, afresh))
+        folder = stack.enter_context(mapkit.batch.OutFolder(Path(out_dir), afresh)) if out_dir else None
         submit, jobs = stack.enter_context(_workers(jobs, scheduler, len(inputs.files)))
         bar = stack.enter_context(
             click.progressbar(length=len(inputs.files), show_pos=True, file=sys.stderr, hidden=not has_bar)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 import mapkit
-from mapkit.cli.inputs import STDIN, Inputs, at_home
+from mapkit.cli.inputs import STDIN, Inputs
 from mapkit.cli.options import ANY_PATH, RACE, cores, jobs_option, map_inputs, schematic_option
 from mapkit.cli.outputs import say
 from mapkit.cli.runner import say_error
@@ -36,7 +36,7 @@ def guide(inputs: Inputs, out_dir: str, race: Race | None, vs: Race | None, jobs
     mapkit guide arena.scx --race protoss --vs zerg --out-dir guide
     """
     matchups = list(product([race] if race else RACES, [vs] if vs else RACES))
-    site = mapkit.guide.Site(Path(at_home(out_dir)))
+    site = mapkit.guide.Site(Path(out_dir))
     seen, to_do, failed, art_problem = set(), [], [], None
 
     @contextmanager
@@ -53,7 +53,8 @@ def guide(inputs: Inputs, out_dir: str, race: Race | None, vs: Race | None, jobs
             if game_map.chk_hash not in seen:  # Many replays have the same map.
                 seen.add(game_map.chk_hash)
                 is_named = file.path != STDIN and not file.path.lower().endswith(".rep")
-                folder = site.folder_for(Path(file.path).stem if is_named else game_map.name)
+                title = Path(file.path).stem if is_named else game_map.name
+                folder = site.folder_for(title, mapkit.guide.about_map(game_map))
                 if not site.is_current(folder, key := mapkit.guide.page_key(game_map, matchups)):
                     to_do.append((game_map, file.path, folder, key))
     say(f"{len(to_do)} map(s) to do, {len(seen) - len(to_do)} up to date")

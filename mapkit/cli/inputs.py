@@ -48,7 +48,7 @@ class Inputs:
     @classmethod
     def expand(cls, names: Sequence[str], tilesets: str | None, schematic: bool) -> Inputs:
         files = tuple(file for name in names for file in _expand(name))
-        return cls(files, len(files) > 1 or files[0].path != at_home(names[0]), tilesets, schematic)
+        return cls(files, len(files) > 1 or files[0].path != names[0], tilesets, schematic)
 
     def load(self, file: InputFile) -> mapkit.Map:
         if file.error:
@@ -58,13 +58,7 @@ class Inputs:
 
 
 # These use os.path because it answers False for a name that the system rejects, where pathlib raises.
-def at_home(name: str) -> str:
-    """Expand a leading `~`, which Windows shells leave to the program."""
-    return name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
-
-
 def _expand(name: str) -> list[InputFile]:
-    name = at_home(name)
     if name == STDIN:
         return [InputFile(name)]
     if os.path.isdir(name):  # noqa: PTH112
@@ -120,7 +114,7 @@ def json_input(path: str) -> Iterator[bytes]:
 def read_input(path: str, limit: int) -> bytes:
     """At most `limit` + 1 bytes of a file, or of `-`."""
     if path != STDIN:
-        return read_limited(Path(at_home(path)), limit)
+        return read_limited(Path(path), limit)
     if sys.stdin is None:
         raise MapError("unreadable", "standard input is closed")
     return sys.stdin.buffer.read(limit + 1)

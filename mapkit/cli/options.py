@@ -51,8 +51,10 @@ class _AnyPath(click.Path):
         # An empty path is most likely an unset shell variable. pathlib would take it for the current folder.
         if not value:
             self.fail("the path is empty", param, ctx)
-        named_paths().append((param.opts[-1] if param else "", str(value)))
-        return str(value)
+        # Windows shells leave a leading `~` to the program.
+        path = str(value) if os.path.lexists(value) else os.path.expanduser(value)  # noqa: PTH111
+        named_paths().append((param.opts[-1] if param else "", path))
+        return path
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]  # It is not generic in older clicks.

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from mapkit import report
-from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, at_home, named_paths
+from mapkit.cli.inputs import MAP_SUFFIXES, STDIN, Inputs, named_paths
 from mapkit.files import atomic_write, unique_name
 from mapkit.report import printable
 
@@ -63,7 +63,7 @@ class Guard:
         self._option = option
         names = [path for named_by, path in named_paths() if named_by != option]
         names += [file.path for file in inputs.files] if inputs else []
-        self._others = {identity: name for name in names if (identity := _identity(at_home(name)))}
+        self._others = {identity: name for name in names if (identity := _identity(name))}
 
     def check(self, path: Path) -> Path:
         if other := self._others.get(_identity(str(path.absolute()))):
@@ -86,7 +86,7 @@ class Target:
     """An option's PATH: one file, or a folder with a file named after each input."""
 
     def __init__(self, option: str, path: str, suffix: str, inputs: Inputs, hint: str = "") -> None:
-        self._path, self._suffix = Path(at_home(path)), suffix
+        self._path, self._suffix = Path(path), suffix
         self._taken = {_SHEET}
         self.is_folder = (
             os.path.isdir(self._path)  # noqa: PTH112

@@ -10,10 +10,11 @@ from mapkit.report import dumps
 
 _PRINT_NO_DOCUMENT = ("schema", "view", "client", "guide")
 _OUTPUTS = [*(name for name in COMMANDS if name not in _PRINT_NO_DOCUMENT), "index"]
+_OUTPUT = click.Choice(_OUTPUTS, case_sensitive=False)
 
 
 @click.command()
-@click.argument("command", type=click.Choice(_OUTPUTS), required=False, metavar="[COMMAND]")
+@click.argument("command", type=_OUTPUT, required=False, metavar="[COMMAND]")
 @indent_option
 def schema(command: str | None, indent: int | None) -> None:
     """Print the JSON Schema of a command's output.

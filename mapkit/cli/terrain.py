@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 import mapkit
 from mapkit import report
-from mapkit.cli.inputs import Inputs, at_home
+from mapkit.cli.inputs import Inputs
 from mapkit.cli.options import ANY_PATH, Output, map_inputs, output_options
 from mapkit.cli.outputs import Guard, Target, save_picture, say
 from mapkit.cli.runner import run
@@ -70,7 +70,7 @@ def terrain(
     hint = ", or --size to stack them in one file"
     target = None if npz is None or is_batch else Target("--npz", npz, ".npz", inputs, hint)
     if npz is not None and is_batch:
-        Guard("--npz", inputs).check(Path(at_home(npz)))
+        Guard("--npz", inputs).check(Path(npz))
     art_target = None if art is None else Target("--art", art, ".png", inputs)
     batch: list[dict[str, Any]] = []
 
@@ -89,7 +89,7 @@ def terrain(
 
     def finish() -> None:
         if npz is not None and batch:
-            report.terrain.save_npz(at_home(npz), report.terrain.stacked(batch))
+            report.terrain.save_npz(npz, report.terrain.stacked(batch))
 
     run(inputs, output, answer, finish)
 

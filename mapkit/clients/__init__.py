@@ -10,12 +10,14 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from mapkit.files import atomic_write
+from mapkit.errors import MapError
+from mapkit.files import write_file
 from mapkit.game import UNIT_TYPES
 from mapkit.version import __version__
 
 Language = Literal["cpp", "java"]
 
+_SIGNATURE = "Written by `mapkit client"
 _PART = re.compile(r'^#include "(parts/\w+\.hpp)"\n', re.MULTILINE)
 # The bits of a row's `traits`, lowest first.
 _TRAITS = "flies collides needs_power needs_creep spreads_creep is_depot is_gas_building is_addon"
@@ -24,15 +26,19 @@ _TRAITS = "flies collides needs_power needs_creep spreads_creep is_depot is_gas_
 def write_client(language: Language, folder: Path) -> list[Path]:
     """Write a reader's files into `folder`, in place of any that an earlier version wrote, and list them."""
     root = Path(__file__).parent / language
-    banner = f"// Written by `mapkit client {language}`, version {__version__}. MIT licence.\n"
-    written = []
-    for source in sorted([*root.glob("*.hpp"), *root.rglob("*.java")]):
+    banner = f"// {_SIGNATURE} {language}`, version {__version__}. MIT licence.\n"
+    sources = sorted([*root.glob("*.hpp"), *root.rglob("*.java")])
+    paths = [folder / source.relative_to(root) for source in sources]
+    for path in paths:
+        if path.is_file() and _SIGNATURE.encode() not in path.read_bytes():
+            raise MapError(
+                "unwritable", f"{path} is not from `mapkit client`; move it, or choose another --out-dir"
+            )
+    for source, path in zip(sources, paths, strict=True):
         text = _PART.sub(lambda part: (root / part[1]).read_text("utf-8") + "\n", source.read_text("utf-8"))
         text = re.sub(r"( +)// UNIT_TABLE\n", lambda line: _unit_table(line[1]), text)
-        written.append(folder / source.relative_to(root))
-        with atomic_write(written[-1]) as file:
-            file.write((banner + text).encode())
-    return written
+        write_file(path, (banner + text).encode())
+    return paths
 
 
 def _unit_table(indent: str) -> str:

@@ -61,7 +61,9 @@ def _ignored_keys(documents: list[Entry], walls: list[Entry]) -> Iterator[str]:
     """Beside "walls" a document may hold anything, except what would seem to apply to them all."""
     for document in documents:
         if document.get("walls"):
-            yield from (f'"{key}" outside a wall' for key in _READ.split() if document.get(key))
+            # The "chokes" of a file from `analyze`, which lists its "parts", are the map's.
+            keys = (key for key in _READ.split() if key != "chokes" or not document.get("parts"))
+            yield from (f'"{key}" outside a wall' for key in keys if document.get(key))
     for wall in walls:
         parts = [
             (wall, f"{_READ} {_PRINTED}"),

@@ -5,5 +5,5 @@ out where things go in each picture, and `fairness` compares the starts. All wor
 `templates`. `site` keeps the pages in a folder and lists them.
 """
 
-from mapkit.guide.page import Page, make_page, page_key
+from mapkit.guide.page import Page, about_map, make_page, page_key
 from mapkit.guide.site import Site

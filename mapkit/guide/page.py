@@ -38,7 +38,7 @@ class Page(NamedTuple):
     """`files` are contents by name. `about` is what the list of maps says of this one."""
 
     files: dict[str, bytes]
-    about: dict[str, object]
+    about: dict[str, str]
     art_problem: str | None
     lacks_sprites: bool
 
@@ -51,6 +51,15 @@ def page_key(game_map: Map, matchups: Sequence[Matchup]) -> str:
     return hashlib.sha256(ascii(inputs).encode()).hexdigest()
 
 
+def about_map(game_map: Map) -> dict[str, str]:
+    return {
+        "chk_hash": game_map.chk_hash,
+        "title": printable(game_map.name or Path(game_map.file).stem),
+        "file": printable(game_map.file),
+        "players": str(len(game_map.start_tiles)),
+    }
+
+
 def make_page(game_map: Map, matchups: Sequence[Matchup]) -> Page:
     starts = starts_by_clock(game_map)
     plans = {
@@ -59,11 +68,7 @@ def make_page(game_map: Map, matchups: Sequence[Matchup]) -> Page:
     images = _Images(
         game_map.facts, [wall for each in plans.values() for plan in each for wall in plan.shown]
     )
-    about: dict[str, object] = {
-        "title": printable(game_map.name or Path(game_map.file).stem),
-        "file": printable(game_map.file),
-        "players": len(starts),
-    }
+    about = about_map(game_map)
     html = TEMPLATES.get_template("map.html").render(
         about,
         map=game_map,

@@ -19,12 +19,18 @@ class Site:
     def __init__(self, path: Path) -> None:
         self.index = path / "index.html"
         self._path = path
-        self._names: set[str] = set()
+        self._earlier = {file.parent: _record(file.parent) for file in sorted(path.glob(f"*/{_RECORD}"))}
+        self._names = {folder.name.casefold() for folder in self._earlier}
         if self.index.exists() and _SIGNATURE not in self.index.read_bytes():
             raise _not_ours(self.index)
 
-    def folder_for(self, title: str) -> Path:
-        """A folder named after `title`, which no other map of this run has."""
+    def folder_for(self, title: str, about: dict[str, str]) -> Path:
+        """The folder of this map's earlier page, even if the map was edited. Else a new one for `title`."""
+        for keys in (["chk_hash"], ["file", "title"]):
+            for folder, record in self._earlier.items():
+                if all(record.get(key) == about[key] for key in keys):
+                    del self._earlier[folder]
+                    return folder
         stem = "-".join(re.findall(r"\w+", title.casefold()))[:60] or "map"
         return self._path / unique_name(stem, self._names)
 
@@ -64,7 +70,7 @@ def _record(folder: Path) -> dict[str, Any]:
     """A missing or damaged record claims no files."""
     try:
         record = json.loads((folder / _RECORD).read_bytes())
-        about = {name: str(record[name]) for name in ("key", "title", "file", "players")}
+        about = {name: str(record[name]) for name in ("key", "chk_hash", "title", "file", "players")}
         return {**about, "files": [str(name) for name in record["files"]]}
     except (OSError, ValueError, LookupError, TypeError):
         return {"key": "", "files": []}

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 
+from mapkit import arguments
 from mapkit.analysis import Base, MapAnalysis, Start
 from mapkit.errors import MapError, Notice
 from mapkit.formats import RecordedPlayer, Recording, limits
@@ -71,8 +73,8 @@ class Replay:
 
     def frame_at(self, seconds: float) -> int:
         """The frame at which the game's clock reaches `seconds`, or the last one if it never does."""
-        if not seconds >= 0:  # Also true of NaN.
-            raise MapError("out_of_range", f"a time in the game must be 0 seconds or more, not {seconds}")
+        if not (isinstance(seconds, Real) and seconds >= 0):  # NaN fails the comparison too.
+            raise MapError("out_of_range", f"a time in the game must be 0 seconds or more, not {seconds!r}")
         return min(first_frame_at(min(seconds, (self.frames + 1) * SECONDS_PER_FRAME)), self.frames)
 
     def players(
@@ -102,7 +104,7 @@ class Replay:
                 computer=player.computer,
             )
             for slot, player in self._players.items()
-            if name is None or player.name.casefold() == name.strip().casefold()
+            if name is None or player.name.casefold() == arguments.word(name, "name").strip().casefold()
         )
 
     def wall(self, slot: int, at: Place, until_seconds: float = 300) -> Wall:

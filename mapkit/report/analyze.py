@@ -46,6 +46,7 @@ class IndexedMap:
     fingerprint: str | None  #: What a bot recognises the map by.
     snapshot: bool  #: Whether the input was a bot's snapshot.
     parts: tuple[Part, ...]  #: The parts that a rerun keeps; empty until a map of 0.1 or 0.2 is run again.
+    names: tuple[str, ...]  #: The requests of `named` that a rerun keeps, each in the form "walls.NAME".
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,7 @@ def named_source(path: Path, named_by: str) -> Source:
 def data_folder() -> Path:
     """Where imported and downloaded files are kept. MAPKIT_DATA_DIR moves it, on every system."""
     if variable := os.environ.get("MAPKIT_DATA_DIR"):
-        return Path(variable) / "tilesets"
+        return Path(os.path.expanduser(variable), "tilesets")  # noqa: PTH111
     from platformdirs import user_data_path
 
     return user_data_path("mapkit", appauthor=False) / "tilesets"

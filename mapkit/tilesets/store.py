@@ -36,6 +36,8 @@ def import_files(path: Path) -> tuple[list[str], list[Notice]]:
     if not tilesets:
         cause = warnings[0].message if warnings else f"the art in {path} has no .vx4 or .vx4ex files"
         raise MapError("bad_tilesets", cause)
+    if shrunk and path.suffix.lower() in (".scm", ".scx"):
+        raise MapError("bad_tilesets", f"{path} is a map, whose own tables and art would replace the game's")
     install(files)
     if shrunk:
         message = (

@@ -211,6 +211,10 @@ def test_keys_that_mean_nothing_are_named_in_a_warning():
     )
 
 
+def test_a_document_from_analyze_has_no_unknown_key():
+    assert checked(document("analyze", CINDER, "--include", "chokes,walls"))["warnings"] == []
+
+
 def test_nothing_that_wall_prints_is_an_unknown_key():
     printed = document("wall", CINDER, "--race", "protoss", "--start", "8,9")
     assert printed["walls"][0]["plugs"]

@@ -64,6 +64,22 @@ def test_a_second_run_redoes_only_what_changed_and_keeps_the_users_files(folder)
     assert (site / "index.html").read_text("utf-8").count("<li>") == 2
 
 
+def test_a_namesake_gets_its_own_page_and_an_edited_map_keeps_its_page(folder):
+    site, other = folder / "site", folder / "cinder_pass.scx"
+    before = (site / "cinder_pass/index.html").read_bytes()
+    for edition in (uneven(), uneven().mineral(30, 2)):
+        guide(edition.save(other), "--out-dir", site)
+        assert (site / "index.html").read_text("utf-8").count("<li>") == 3
+    assert (site / "cinder_pass/index.html").read_bytes() == before
+    assert "0 map(s) to do, 3 up to date" in guide(other, folder / "maps", "--out-dir", site)
+
+
+def test_a_folder_that_cannot_be_used_is_not_called_a_bug(tmp_path):
+    (tmp_path / "index.html").mkdir()
+    message = guide(harness.CINDER, "--out-dir", tmp_path, exit_code=1)
+    assert message.startswith("error: cannot use") and "index.html" in message
+
+
 def test_a_page_that_lost_a_file_is_not_up_to_date(folder):
     site, pages = Site(folder / "site"), folder / "site/cinder_pass"
     key = re.search(r'"key": "(\w+)"', (pages / "mapkit-guide.json").read_text())[1]

@@ -79,6 +79,9 @@ def test_the_wall_through_time(game, tables):
     ]
     assert statuses == ["open", "open", "sealed", "sealed", "open", "sealed", "sealed"]
     assert replay.frame_at(10**400) == replay.frames
+    for wrong in ({"name": 3}, {"review_seconds": "soon"}):
+        with pytest.raises(library.MapError):
+            replay.players(**wrong)
     for seconds in (-1, float("nan")):
         with refused("out_of_range"):
             replay.players(seconds)

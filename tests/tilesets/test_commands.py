@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from cli.harness import CINDER
 from formats.crafted import refused, table_files
 from mapkit.cli.tilesets import tilesets
 from tilesets.places import contents, game, loose, run
@@ -52,6 +53,14 @@ def test_import_of_a_damaged_set_installs_nothing(tmp_path, data_folder):
     with refused("bad_tilesets", "ice"):
         run("import", loose(tmp_path / "in", table_files() | table_files("ice") | {"ice.vf4": b"junk"}))
     assert not data_folder.exists()
+
+
+def test_a_map_with_tables_of_its_own_does_not_replace_the_games(data_folder):
+    tables = table_files("ashworld", groups=500)
+    loose(data_folder, tables)
+    with refused("bad_tilesets", "is a map"):
+        run("import", CINDER)
+    assert contents(data_folder) == tables
 
 
 def test_a_failed_swap_leaves_the_old_tables(tmp_path, data_folder, monkeypatch):
