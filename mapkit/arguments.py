@@ -259,6 +259,7 @@ def wall_plan(value: Any) -> WallPlan:
         chokes=None if value.chokes is None else each(value.chokes, whole, "the plan's chokes"),
         open_chokes=each(value.open_chokes, whole, "the plan's open_chokes"),
         lifted=each(value.lifted, whole, "the plan's lifted"),
+        assumed_gone=each(value.assumed_gone, whole, "the plan's assumed_gone"),
         vs=None if value.vs is None else race(value.vs),
         base_tile=None if value.base_tile is None else tile(value.base_tile, "the plan's base_tile"),
     )

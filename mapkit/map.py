@@ -139,6 +139,10 @@ class Map:
     def _cleared_if(self, cleared: bool) -> Map:
         return self.cleared if arguments.flag(cleared, "cleared") else self
 
+    def _means_cleared(self, gone: Iterable[int]) -> bool:
+        """A plan that takes more neutrals to be gone than is usual was made for the cleared map."""
+        return not {neutral.id for neutral in self.analysis.ground.neutrals}.isdisjoint(gone)
+
     @cached_property
     def warnings(self) -> tuple[Notice, ...]:
         """Why the answers for this map may be off."""
@@ -313,7 +317,7 @@ class Map:
         plugs should be allowed to be off.
         """
         plan = arguments.wall_plan(plan)
-        game_map = self._cleared_if(cleared)
+        game_map = self._cleared_if(cleared or self._means_cleared(plan.assumed_gone))
         start = game_map.start_at(plan.start_tile)
         return planning.walls.check_wall(game_map.analysis, start, plan, arguments.attackers(against), slack)
 
@@ -452,9 +456,8 @@ class Map:
             found, draw = report.layout.Report(plans), "draw_layouts"
         else:
             arguments.refuse("the subject", _SUBJECTS, plans[0] if len(plans) == 1 else plans)
-        # Plans that take more neutrals to be gone than is usual were made for the cleared map.
-        gone = {neutral for plan in plans for neutral in plan.assumed_gone}
-        return self._cleared_if(not gone.issubset(self.analysis.assumed_gone))._answer(found, draw, plans)
+        gone = (neutral.id for plan in plans for neutral in plan.assumed_gone)
+        return self._cleared_if(self._means_cleared(gone))._answer(found, draw, plans)
 
     def _answer_threat(self, threat: Threat, options: dict[str, Any]) -> report.Answer:
         start, end = (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, cast, get_args
 
 from mapkit.errors import MapError, Notice
+from mapkit.formats import limits
 from mapkit.formats.user_json import Entry, read_documents
 from mapkit.game import RACES, Building, Place, Role, Tile, Unit, UnitType, WallPlan
 
@@ -12,7 +13,7 @@ WALLS = 200
 BUILDINGS = 200
 PLUGS = 50
 
-# The keys that are read, and those that mapkit prints and works out anew. Any other key gets a warning.
+# The keys that users write, and the others that mapkit prints. Any other key gets a warning.
 _READ = "start_tile race at chokes open_chokes against against_id vs style buildings lifted plugs base_tile"
 _PRINTED = """name status reason protects_tiles gate stops passes hops lets_out walled_in opened_by gaps
     spawns cost requires relies_on holds_with_gas caveats faults leak alternatives closest assumed_gone
@@ -45,7 +46,7 @@ def read_wall_plans(
     if len(entries) > WALLS:
         raise MapError("too_large", f"too large: {len(entries):,} walls, where the limit is {WALLS}")
     try:
-        plans = tuple(_plan(entry, size_tiles, start_tiles) for entry in entries)
+        plans = tuple(_plan(entry, size_tiles, start_tiles, not warnings) for entry in entries)
     except MapError as error:
         if warnings:
             raise MapError("other_map", f"{warnings[0].message}: {error.message}") from None
@@ -92,7 +93,7 @@ def _walls(document: Entry) -> list[Entry]:
     return document["walls"].items(WALLS)
 
 
-def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile]) -> WallPlan:
+def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile], same_map: bool) -> WallPlan:
     start = Tile(*entry["start_tile"].point())
     if start not in start_tiles:
         known = " ".join(f"{x},{y}" for x, y in start_tiles) or "none"
@@ -108,6 +109,7 @@ def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile]
     # Without `base_tile`, the first protected depot that is not the start's tells the base.
     bases = [base] if (base := entry.get("base_tile")) else _list(entry, "protects_tiles")
     bases = [base for base in bases if base.point() != start] or bases
+    gone = _list(entry, "assumed_gone", limits.NEUTRALS) if same_map else []
     return WallPlan(
         start_tile=start,
         buildings=tuple(_building(item, size_tiles) for item in buildings),
@@ -121,6 +123,7 @@ def _plan(entry: Entry, size_tiles: tuple[int, int], start_tiles: Sequence[Tile]
         lifted=_lifted(entry, buildings),
         vs=vs.choice(RACES) if vs else None,
         style=style.choice(_STYLES) if style else None,
+        assumed_gone=tuple(item["id"].integer() for item in gone),
     )
 
 

@@ -19,7 +19,8 @@ class WallPlan:
 
     `lifted` are the indices of buildings that are in the air, and `open_chokes` the exits that the wall is
     not meant to close. `vs`, the enemy's race, chooses `against` if that is None. `style` is only repeated.
-    `base_tile` says which base is meant when `at` is "base".
+    `base_tile` says which base is meant when `at` is "base". `assumed_gone` are ids of neutrals. If they are
+    more than players remove in the opening, the plan is for the cleared map, and is judged there.
     """
 
     start_tile: Tile
@@ -34,9 +35,10 @@ class WallPlan:
     vs: Race | None = None
     style: Literal["opening", "tight"] | None = None
     base_tile: Tile | None = None
+    assumed_gone: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         # An iterator would be empty the second time that the plan is judged.
-        for name in ("buildings", "plugs", "chokes", "open_chokes", "lifted"):
+        for name in ("buildings", "plugs", "chokes", "open_chokes", "lifted", "assumed_gone"):
             if isinstance(items := getattr(self, name), Iterator):
                 object.__setattr__(self, name, tuple(items))

@@ -1,7 +1,7 @@
 """A default wall holds in real hands and for the whole game, and its order can be played."""
 
-from dataclasses import replace
 import math
+from dataclasses import replace
 from functools import cache
 from itertools import product
 

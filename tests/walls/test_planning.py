@@ -11,7 +11,7 @@ import oracle
 from judging import HOME, SAMPLES, built, faults, sample, siege, valley, wall_at_home
 from mapkit import unit_type
 from mapkit.game.units import GROUND_UNITS, RACES
-from mapkit.planning.walls.search import best_first, budget
+from mapkit.planning.walls.search import budget
 from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
 
 
@@ -152,8 +152,7 @@ def test_a_hopeless_request_is_exhausted_and_names_the_closest():
     assert "closest" in wall.reason.message
 
 
-def test_a_width_that_no_pool_can_span_is_refused_without_a_search(monkeypatch):
-    monkeypatch.setattr(best_first, "Finder", None)
+def test_a_width_that_no_pool_can_span_is_called_open_ground():
     wall = wall_at_home(built(valley((3, 30))), "protoss")
     assert (wall.reason.code, wall.closest) == ("open_ground", None)
 

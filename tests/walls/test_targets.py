@@ -10,11 +10,14 @@ from click.testing import CliRunner
 
 import corpus
 import mapkit
-from judging import HOME, RIVAL, built, faults, siege, valley, wall_at_home
+from judging import HOME, RIVAL, built, faults, placed, sample, siege, valley, wall_at_home
 from mapkit.cli import cli
+from mapkit.formats import read_wall_plans
 from mapkit.game import RACES
 from mapkit.planning.walls import further_bases
 from mapkit.planning.walls.search import best_first
+from mapkit.planning.walls.search.budget import STEPS_PER_WALL
+from mapkit.report.pictures.walls import enemy_ground
 from mapmaker import CLIFF, LOW, MapBuilder
 
 THIRD, MIDDLE = (44, 52), (44, 8)
@@ -77,13 +80,82 @@ def test_a_base_is_named_by_id_or_by_any_tile_at_it_and_belongs_to_the_nearest_s
     assert game_map.walls("terran", base=base, start=(90, 8))[0].start_tile == (90, 8)
 
 
-def test_all_means_the_bases_that_are_no_main_or_natural_and_open_ground_takes_no_search(monkeypatch):
+def test_all_means_the_bases_that_are_no_main_or_natural_and_open_ground_takes_one_short_search(monkeypatch):
     walls = three_bases().walls("terran", base="all")
     assert [wall.base_tile for wall in walls] == [MIDDLE, THIRD]
     open_field = built(valley((3, 30)).base(20, 30, "bottom").base(22, 6, "top"))
-    monkeypatch.setattr(best_first, "Finder", None)
+    budgets, finder = [], best_first.Finder
+    monkeypatch.setattr(
+        best_first, "Finder", lambda *given: budgets.append(given[-1].steps) or finder(*given)
+    )
     (wall,) = open_field.walls("terran", base=(20, 30))
     assert (wall.status, wall.reason.code) == ("none", "open_ground")
+    assert len(budgets) == 1 and budgets[0] < STEPS_PER_WALL / 5
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize(("name", "base"), [("Transistor", 5), ("Polypoid", 7)])
+def test_a_base_with_wide_chokes_is_walled_along_a_shorter_line_with_openings_at_its_plugs(name, base):
+    game_map = corpus.load(name)
+    (wall,) = game_map.walls("terran", base=base)
+    assert wall.status == "plugged" and sum(game_map.chokes[choke].width_px for choke in wall.chokes) > 800
+    assert all(min(math.dist(each.px, plug.px) for plug in wall.plugs) < 48 for each in wall.openings)
+    assert wall.openings and faults(game_map, wall) == []
+
+
+@corpus.needs_corpus
+def test_no_plug_stands_in_a_mining_lane():
+    game_map = corpus.load("Neo Moon Glaive")
+    (wall,) = game_map.walls("protoss", at="main", start=(7, 90))
+    lanes = game_map.analysis.kept_clear
+    assert wall.plugs and not any(lanes[plug.px.tile.y, plug.px.tile.x] for plug in wall.plugs)
+
+
+@corpus.needs_corpus
+def test_a_partial_wall_does_not_end_at_the_line_of_a_choke_that_stays_open():
+    game_map = corpus.load("Dominator")
+    (wall,) = game_map.walls("terran", at=31, start=(117, 55), vs="terran")
+    assert wall.status == "partial" and faults(game_map, wall) == []
+    assert all(math.dist(plug.px, game_map.chokes[31].px) < 4 * 32 for plug in wall.plugs)
+
+
+def test_an_expansion_may_be_kept_a_little_off_its_site():
+    game_map, tile = three_bases(), (THIRD[0], THIRD[1] - 1)
+    (wall,) = game_map.walls("terran", base=THIRD, keep=placed(("cc", *tile)))
+    assert (wall.status, wall.protects_tiles) == ("plugged", (tile,))
+
+
+@corpus.needs_corpus
+def test_no_hatchery_is_planned_on_the_neutral_that_covers_an_unplayed_start():
+    game_map = corpus.load("Transistor")
+    (wall,) = game_map.walls("zerg", base=2, start=(8, 62))
+    assert game_map.bases[2].blocked_by and wall.buildings
+    assert game_map.bases[2].tile not in [building.tile for building in wall.buildings]
+
+
+def test_a_picture_does_not_show_the_enemy_inside_a_walled_start_that_nobody_plays():
+    game_map = sample("four_winds.scx")
+    owner, taken = game_map.bases[:2]
+    (wall,) = game_map.walls("terran", base=taken, start=owner.tile)
+    reached = enemy_ground(game_map.facts, wall, game_map.terrain.bounds)
+    assert reached and not any(box.contains(taken.px) for box in reached)
+
+
+def test_a_wall_planned_on_the_cleared_map_is_checked_there():
+    builder = valley((4, 3), (30, 2))
+    game_map = built(builder.mineral(32, 30, 500).mineral(32, 31, 500))
+    wall = wall_at_home(game_map, cleared=True)
+    printed = json.dumps(game_map.to_json(wall)).encode()
+    (read,), _ = read_wall_plans(printed, game_map.chk_hash, game_map.size_tiles, game_map.start_tiles)
+    assert len(wall.chokes) == len(wall.assumed_gone) == 2
+    for plan in (read, wall.as_plan()):
+        checked = game_map.check(plan)
+        assert (checked.status, checked.chokes, checked.assumed_gone) == (
+            wall.status,
+            wall.chokes,
+            wall.assumed_gone,
+        )
+    assert game_map.check(replace(read, assumed_gone=())).assumed_gone == ()
 
 
 def test_a_base_wall_is_checked_at_its_base_however_the_file_names_it(tmp_path):

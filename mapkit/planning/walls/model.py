@@ -186,7 +186,6 @@ class Wall:
     def as_plan(self) -> WallPlan:
         """The wall as `Map.check` takes it, to be changed with `dataclasses.replace` and judged again."""
         where = self.race, self.at, self.chokes, self.open_chokes
-        asked = self.vs, self.style, self.base_tile if self.at in ("base", "choke") else None
-        return WallPlan(
-            self.start_tile, self.buildings, self.against, self.plugs, *where, self.lifted, *asked
-        )
+        asked = self.lifted, self.vs, self.style, self.base_tile if self.at in ("base", "choke") else None
+        gone = tuple(neutral.id for neutral in self.assumed_gone)
+        return WallPlan(self.start_tile, self.buildings, self.against, self.plugs, *where, *asked, gone)

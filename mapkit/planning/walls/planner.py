@@ -13,7 +13,7 @@ from mapkit.ground import placement_fault
 from mapkit.planning.placement import usual_order
 from mapkit.planning.walls.building_sets import building_sets
 from mapkit.planning.walls.model import Wall
-from mapkit.planning.walls.rank import FAR_TILES, FURTHER_TILES, zones
+from mapkit.planning.walls.rank import FAR_TILES, FURTHER_TILES, Zone, zones
 from mapkit.planning.walls.request import MOST_PLUGS, WallRequest
 from mapkit.planning.walls.search import Found, Search, budget_for, span_px
 from mapkit.planning.walls.target import Target
@@ -21,8 +21,8 @@ from mapkit.planning.walls.targeting import find_base, find_target, further_base
 from mapkit.planning.walls.upgrade import find_upgrade
 from mapkit.planning.walls.verify import UNKNOWN_TERRAIN, summarise
 
-# Each try at `closest` gets this share of the work on a wall.
-_CLOSEST_SHARE = 0.15
+# The share of a wall's work for each try at `closest`, and for a base whose chokes are too wide to close.
+_SMALL_SHARE = 0.15
 
 
 def plan_walls(analysis: MapAnalysis, request: WallRequest) -> tuple[Wall, ...]:
@@ -73,8 +73,13 @@ def plan_wall(
     blank = target.described_in(blank)
     if reason := _needs_no_search(target, request):
         return replace(blank, reason=reason)
+    target = target.with_depots_among(request.keep)
     request = replace(request, keep=_standing(target, request.keep))
-    search = _search(target, request)
+    if promising := _promising(target, request):
+        search = _search(target, request, promising)
+    else:
+        # A line past the depot or the geyser may be far shorter than the chokes.
+        search = _search(target, request, [Zone(target, FURTHER_TILES)], _SMALL_SHARE)
     found = islice(search.walls(), 1 + request.alternatives)
     if walls := [_reported(each, request, blank, brief) for each in found]:
         return replace(walls[0], alternatives=tuple(walls[1:]))
@@ -82,10 +87,15 @@ def plan_wall(
     return replace(blank, reason=_why_none(target, request, search, closest), closest=closest)
 
 
-def _search(target: Target, request: WallRequest, share: float = 1, fewest_plugs: int = 0) -> Search:
+def _search(
+    target: Target, request: WallRequest, among: list[Zone], share: float = 1, fewest_plugs: int = 0
+) -> Search:
     sets = building_sets(request, range(fewest_plugs, request.max_plugs + 1))
-    promising = [zone for zone in zones(target, request) if not _is_too_wide(zone.target, request)]
-    return Search(request, promising, sets, budget_for(request, target, share))
+    return Search(request, among, sets, budget_for(request, target, share))
+
+
+def _promising(target: Target, request: WallRequest) -> list[Zone]:
+    return [zone for zone in zones(target, request) if not _is_too_wide(zone.target, request)]
 
 
 def _is_too_wide(target: Target, request: WallRequest) -> bool:
@@ -119,12 +129,8 @@ def _standing(target: Target, keep: Sequence[Building]) -> tuple[Building, ...]:
 def _reported(found: Found, request: WallRequest, blank: Wall, brief: bool) -> Wall:
     """The wall with all its facts. A zerg wall begins with the hatchery of its base, whose creep it needs."""
     proof, target = found.wall, found.wall.target
-    first = [
-        d
-        for d in target.expansions
-        if d.type.spreads_creep and not placement_fault(target.analysis.ground, d)
-    ]
-    if first:
+    blocked = [target.depot(base) for base in target.protect if base.blocked_by]
+    if first := [depot for depot in target.expansions if depot.type.spreads_creep and depot not in blocked]:
         proof = replace(proof, buildings=(*first, *proof.buildings), first=len(first) + proof.first)
     wall = summarise(proof, blank)
     caveats = list(wall.caveats)
@@ -145,7 +151,8 @@ def _closest(target: Target, request: WallRequest, blank: Wall) -> Wall | None:
         (replace(request, max_plugs=MOST_PLUGS), request.max_plugs + 1),
         *((replace(request, against=(unit,)), 0) for unit in larger),
     ):
-        if found := next(_search(target, easier, _CLOSEST_SHARE, fewest_plugs).walls(), None):
+        search = _search(target, easier, _promising(target, easier), _SMALL_SHARE, fewest_plugs)
+        if found := next(search.walls(), None):
             # Judged by the slack that was asked for, so that its caveats say what it lacks.
             found = found._replace(wall=replace(found.wall, slack=request.slack))
             return _reported(found, easier, replace(blank, against=easier.against[0]), brief=True)

@@ -65,6 +65,16 @@ class Target:
         depots = dict.fromkeys(map(self.depot, [self.analysis.bases[self.owner.base], *bases]))
         return self.analysis.ground.adding(depots)
 
+    def with_depots_among(self, buildings: Sequence[Building]) -> "Target":
+        """If `buildings` have an expansion a little off mapkit's site, that is the depot to protect."""
+
+        def as_built(base: Base) -> Base:
+            site = self.depot(base).footprint
+            tiles = [b.tile for b in buildings if b.type.is_depot and b.footprint.overlaps(site)]
+            return base if base.start or not tiles or base.tile in tiles else replace(base, tile=tiles[0])
+
+        return replace(self, protect=tuple(map(as_built, self.protect)))
+
     @cached_property
     def settled(self) -> Ground:
         """The ground on which the wall is built."""

@@ -66,9 +66,7 @@ def enemy_ground(facts: MapFacts, wall: Wall, window: Box) -> list[Box]:
     shut = barriers(analysis.chokes[choke].ends_px for choke in wall.open_chokes)
     obstacles = np.concatenate([analysis.ground.adding((*standing, *wall.plugs)).obstacles, shut])
     space = FreeSpace(analysis.terrain, obstacles, unit, analysis.terrain.bounds)
-    others = (
-        COMMAND_CENTER.footprint_at(tile) for tile in facts.analysis.start_tiles if tile != wall.start_tile
-    )
+    others = map(COMMAND_CENTER.footprint_at, set(analysis.start_tiles) - {wall.start_tile, wall.base_tile})
     regions = {region for site in others for region in space.regions_in(site)}
     runs = space.runs_in(unit.centers_hitting(window))
     runs = runs[np.isin(space.regions[runs], list(regions))]
@@ -127,7 +125,8 @@ def _panel(facts: MapFacts, wall: Wall, minimap: Canvas, label: str | None = Non
     verdict = {"none": "no wall", "partial": "part wall"}.get(wall.status, wall.status)
     against = "" if wall.status == "illegal" else f" against {spoken(wall.against)}"
     start = f"{clock_position(wall.start_tile, facts.header.size_tiles)} o'clock ({x},{y})"
-    heading = f"{start}, {label or f'{wall.race} {wall.at}'}: {verdict}{against}"
+    place = "base at {},{}".format(*wall.base_tile) if wall.at == "base" and wall.base_tile else wall.at
+    heading = f"{start}, {label or f'{wall.race} {place}'}: {verdict}{against}"
     return Panel(canvas, heading, _notes(wall), _STATUS_COLORS.get(wall.status, style.RED))
 
 

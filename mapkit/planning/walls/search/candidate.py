@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-import numpy as np
-
 from mapkit.game import TRAINS, ZERGLING, Building, Unit, UnitType, attack
 from mapkit.ground import spawn_px
 from mapkit.planning.placement import usual_order
@@ -36,7 +34,7 @@ class Candidate:
         ground = finder.ground.adding(links)
         finder.budget.spend(_GAP_STEPS * self._gaps + _FLOOD_STEPS)
         plugs = place_plugs(self._chain, ground, request.slack)
-        if plugs is None or (plugs and not finder.is_within(*np.array([u.px for u in plugs]).T).all()):
+        if plugs is None or not finder.allows(links, plugs):
             return False
         buildings = (*request.keep, *usual_order(request.rules, links))
         self._wall = WallEvaluation(finder.reachability, request.attacker, buildings, plugs, request.slack)

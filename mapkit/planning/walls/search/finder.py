@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mapkit.analysis import Encloser
-from mapkit.game import TILE_PX, ZERGLING, Box, Building, Pixel, Tile, UnitType, is_source
-from mapkit.ground import FreeSpace, Ground, Ints, Mask, Window, all_in_window, open_sites
+from mapkit.game import TILE_PX, ZERGLING, Box, Building, Pixel, Tile, Unit, UnitType, is_source
+from mapkit.ground import FreeSpace, Ground, Ints, Mask, Window, all_in_window, open_sites, overlapping
 from mapkit.planning.placement import unpowered
 from mapkit.planning.walls.building_sets import BuildingSet
 from mapkit.planning.walls.rank import FURTHER_TILES, Costs, Zone
@@ -130,11 +130,20 @@ class Finder:
             rows, columns = corners.cells(TILE_PX)
             row, column = np.nonzero(sites[rows, columns])
             x, y = (column + columns.start) * TILE_PX + width, (row + rows.start) * TILE_PX + height
-            allowed = self.is_within(x, y)
+            allowed = self._is_within(x, y)
             self._sites[kind] = x[allowed], y[allowed]
         return self._sites[kind]
 
-    def is_within(self, x: Ints, y: Ints) -> Mask:
+    def allows(self, links: Sequence[Building], plugs: Sequence[Unit]) -> bool:
+        """Plugs keep off the mining lanes. No piece seals against the line across a choke that stays open."""
+        unit, (x, y) = self.request.attacker, np.array([u.px for u in plugs], dtype=int).reshape(-1, 2).T
+        boxes = [link.box for link in links] + [plug.box for plug in plugs]
+        leans = any(
+            overlapping(self.target.shut_exits, b.grown(unit.width, unit.height)).any() for b in boxes
+        )
+        return not leans and bool((self._is_within(x, y) & ~self.reserved[y // TILE_PX, x // TILE_PX]).all())
+
+    def _is_within(self, x: Ints, y: Ints) -> Mask:
         """Whether each point is as near to a choke as the request demands."""
         if self.request.within is None:
             return np.ones(len(x), dtype=bool)

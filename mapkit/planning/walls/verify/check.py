@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from mapkit.analysis import Base, MapAnalysis, Start
+from mapkit.analysis import MapAnalysis, Start
 from mapkit.errors import MapError, Notice, suggest
 from mapkit.game import (
     TILE_PX,
@@ -74,7 +74,7 @@ def evaluation_of(
     if isinstance(target, Notice):
         return replace(blank, chokes=plan.chokes or (), base_tile=plan.base_tile), target
     blank = target.described_in(blank)
-    reachability = _reachability(_with_own_depots(target, plan), plan)
+    reachability = _reachability(target.with_depots_among(list(_standing(plan).values())), plan)
     return blank, WallEvaluation(
         reachability, against, plan.buildings, plan.plugs, slack_px(slack), plan.lifted
     )
@@ -198,17 +198,6 @@ def _likeliest(targets: Sequence[Target | Notice], plan: WallPlan, against: Unit
         return sum(min(b.box.distance(Box.at(c.px)) for c in target.lines) for b in _standing(plan).values())
 
     return min(reversed(walled), key=distance, default=targets[-1])
-
-
-def _with_own_depots(target: Target, plan: WallPlan) -> Target:
-    """If the plan has an expansion a little off mapkit's site, that is the depot to protect."""
-
-    def as_built(base: Base) -> Base:
-        site = target.depot(base).footprint
-        tiles = [b.tile for b in _standing(plan).values() if b.type.is_depot and b.footprint.overlaps(site)]
-        return base if base.start or not tiles or base.tile in tiles else replace(base, tile=tiles[0])
-
-    return replace(target, protect=tuple(map(as_built, target.protect)))
 
 
 def _reachability(target: Target, plan: WallPlan) -> Reachability:

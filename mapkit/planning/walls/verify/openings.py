@@ -110,7 +110,9 @@ def _openings_within(
 
     cells = np.column_stack([xs[column], ys[row], xs[column + 1] - 1, ys[row + 1] - 1])
     flood = Flood(window, flood.obstacles, unit, shut=cells)
-    joined, (home, enemy) = flood.graph(reachability.goals(ground), reachability.attackers)
+    # Plugs beside a depot's site may close a slot that touches the site, so then only its middle is home.
+    goals = tuple(Box.at(goal.center) if plugs else goal for goal in reachability.goals(ground))
+    joined, (home, enemy) = flood.graph(goals, reachability.attackers)
     cut = _minimum_cut(joined, _touching(flood.space, line, row, column), costs, home, enemy)
     if cut is None:
         return None
