@@ -26,6 +26,7 @@ from mapkit.ground.grids import (
     connected,
     expand_ranges,
     facing,
+    from_lines,
     grow,
     label_components,
     line_cells,

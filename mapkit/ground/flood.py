@@ -9,14 +9,13 @@ is the map flooded for the unit itself.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 
 from mapkit.game import Box, Pixel, UnitType
 from mapkit.ground.free_space import FreeSpace
 from mapkit.ground.grids import NO_BOXES, Ints, overlapping
-from mapkit.ground.hops import find_hops
+from mapkit.ground.hops import find_hops, linked
 from mapkit.ground.reach import Goals, centers_at, regions_at_goals
 from mapkit.ground.window import LARGEST, LARGEST_PX, SMALLEST, SMALLEST_PX, Beyond, Link, Window
 
@@ -67,7 +66,7 @@ class Flood:
 
     def joins(self, starts: Goals, ends: Goals) -> bool:
         """Whether the unit can walk from one of `starts` to one of `ends`."""
-        if not _spread(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):
+        if not linked(self._regions_of(starts), self._hops).isdisjoint(self._regions_of(ends)):
             return True
         extents = [abs(side) for side in self._shape]
         # A corner that this unit can hop is wide enough for a unit that is one hop narrower and shorter to
@@ -99,7 +98,7 @@ class Flood:
         return self.window.beyond(self._shape, self._outer, self._hopper)
 
     def _joined(self, beyond: Beyond, starts: Goals, ends: Goals) -> bool:
-        reached = _spread(self._nodes(beyond, starts), self._links_with(beyond))
+        reached = linked(self._nodes(beyond, starts), self._links_with(beyond))
         return not reached.isdisjoint(self._nodes(beyond, ends))
 
     def _links_with(self, beyond: Beyond) -> list[Link]:
@@ -132,11 +131,3 @@ class Flood:
         if goals not in self._found:
             self._found[goals] = regions_at_goals(self.space, goals, self.unit)
         return self._found[goals]
-
-
-def _spread(regions: set[int], links: Sequence[Link]) -> set[int]:
-    """The regions given, and all that any number of links lead to."""
-    reached = set(regions)
-    while crossing := [link for link in links if (link[0] in reached) != (link[1] in reached)]:
-        reached.update(*crossing)
-    return reached

@@ -1,13 +1,13 @@
 """Array types, and the sliding-window and range operations that several algorithms share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from mapkit.game import Box
+from mapkit.game import Box, Pixel
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[np.signedinteger[Any]]
@@ -179,6 +179,18 @@ def facing(one: Ints, other: Ints) -> tuple[Ints, Ints]:
     middle = (np.maximum(one[..., :2], other[..., :2]) + np.minimum(one[..., 2:], other[..., 2:])) // 2
     start, end = (np.minimum(np.maximum(middle, box[..., :2]), box[..., 2:]) for box in (one, other))
     return start, end
+
+
+def from_lines(lines: Sequence[tuple[Pixel, Pixel]], x: Ints, y: Ints) -> Floats:
+    """The distance from each line between two pixels (rows) to each point (columns).
+
+    >>> from_lines([(Pixel(0, 0), Pixel(10, 0))], np.array([5, 13]), np.array([2, 4])).tolist()
+    [[2.0, 5.0]]
+    """
+    (x0, y0), (x1, y1) = np.array(lines).transpose(1, 2, 0)[..., None]
+    across, down = x1 - x0, y1 - y0
+    along = (((x - x0) * across + (y - y0) * down) / np.maximum(across**2 + down**2, 1)).clip(0, 1)
+    return np.asarray(np.hypot(x - x0 - along * across, y - y0 - along * down))
 
 
 def label_components(mask: Mask, *, diagonals: bool = False) -> tuple[Ints, int]:

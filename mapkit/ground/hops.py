@@ -5,7 +5,7 @@ free pixels are joined when they are within one step and the rectangle that they
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +49,13 @@ def _can_hop(space: FreeSpace, one: Box, other: Box) -> bool:
     return gap_x < 0 or gap_y < 0 or bool(space.terrain.walkable[swept.cells(WALK_PX)].all())
 
 
-def with_hops(regions: Iterable[int], hops: list[Hop]) -> set[int]:
-    """The regions given, and all that any number of hops lead to."""
+def linked(regions: set[int], links: Sequence[tuple[int, int]]) -> set[int]:
+    """The regions given, and all that any number of links lead to."""
     reached = set(regions)
-    while (
-        more := {end for hop in hops if not reached.isdisjoint(hop.regions) for end in hop.regions} - reached
-    ):
-        reached |= more
+    while crossing := [link for link in links if (link[0] in reached) != (link[1] in reached)]:
+        reached.update(*crossing)
     return reached
+
+
+def with_hops(space: FreeSpace, regions: set[int]) -> set[int]:
+    return linked(regions, [hop.regions for hop in find_hops(space)])

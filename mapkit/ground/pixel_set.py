@@ -86,13 +86,15 @@ class PixelSet:
         return self.regions.item(run) if run < len(self.start) and self.start.item(run) <= at else None
 
     def runs_at(self, x: Ints, y: Ints) -> Ints:
-        """The run at each of these pixels of the window, or -1."""
-        at = self.rows.by_y.take(y - self.window.top) * self.rows.stride + (x - self.window.left)
+        """The run at each of these pixels, or -1. They may lie outside the window."""
+        left, top, right, _ = self.window
+        at = self.rows.by_y.take(y - top, mode="clip") * self.rows.stride + (x - left)
         run = self.start.searchsorted(at, "right") - 1
-        return np.where(at < np.concatenate([self.stop, [0]]).take(run), run, -1)
+        is_in_run = at < np.concatenate([self.stop, [0]]).take(run)
+        return np.where(is_in_run & (x >= left) & (x <= right) & (y >= top), run, -1)
 
     def regions_at(self, x: Ints, y: Ints) -> Ints:
-        """The region at each of these pixels of the window, or -1."""
+        """The region at each of these pixels, or -1."""
         return np.concatenate([self.regions, [-1]]).take(self.runs_at(x, y))
 
     def runs_in(self, box: Box) -> Ints:

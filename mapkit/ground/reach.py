@@ -24,13 +24,9 @@ class Reach:
         return self.space.region_at(px) in self.regions
 
     def holds_each(self, x: Ints, y: Ints) -> Mask:
-        """`holds` for arrays of pixels, which may lie outside the space."""
-        left, top, right, bottom = self.space.window
-        held = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
         is_reached = np.zeros(len(self.space.regions) + 1, dtype=bool)
         is_reached[list(self.regions)] = True
-        held[held] = is_reached.take(self.space.regions_at(x[held], y[held]))
-        return np.asarray(held)
+        return is_reached.take(self.space.regions_at(x, y))
 
     def surrounds(self, px: Pixel) -> bool:
         """Like `holds`, for a point where this unit may not quite fit."""

@@ -18,7 +18,7 @@ from mapkit.game import (
     tech_depth,
     types,
 )
-from mapkit.ground import Floats, Ground, Ints, is_powered, placement_fault
+from mapkit.ground import Floats, Ground, Ints, as_rows, is_powered, placement_fault
 
 _BARRACKS, _DEPOT = types("barracks depot")
 
@@ -80,7 +80,7 @@ def unpowered(buildings: Sequence[Building]) -> list[Pixel]:
 
 def distances(kind: UnitType, x: Ints, y: Ints, boxes: Sequence[Box]) -> Ints:
     """From each box (rows) to `kind` at each centre (columns), edge to edge, as the game measures range."""
-    left, top, right, bottom = np.array([kind.centers_hitting(box) for box in boxes]).T[..., None]
+    left, top, right, bottom = as_rows(map(kind.centers_hitting, boxes)).T[..., None]
     across, down = np.maximum(left - x, x - right) - 1, np.maximum(top - y, y - bottom) - 1
     return np.asarray(game_distance(np.maximum(across, 0), np.maximum(down, 0)))
 

@@ -37,48 +37,31 @@ def describe(wall: Wall) -> str:
 
 def side_of(spawn: Spawn) -> str:
     """Where a trained unit appears, in a word."""
-    return (
-        "nowhere"
-        if spawn.px is None
-        else "trapped"
-        if spawn.trapped
-        else "inside"
-        if spawn.inside
-        else "outside"
-    )
+    if spawn.px is None:
+        return "nowhere"
+    return "trapped" if spawn.trapped else "inside" if spawn.inside else "outside"
 
 
 def _buildings(wall: Wall) -> str:
-    def row(index: int) -> tuple[object, ...]:
+    def row(index: int) -> dict[str, object]:
         building = wall.buildings[index]
         role = "lifted" if index in wall.lifted else "gate" if index == wall.gate else building.role
         stage = next((stage for stage in wall.stages if stage.building == index), None)
-        widths = stage and tuple(opening.width_px for opening in stage.openings)
         spawns = (f"{cell(s.type)} {side_of(s)}" for s in wall.spawns if s.building == index)
-        return (
-            index,
-            building.type,
-            building.tile,
-            role,
-            widths,
-            stage and stage.plugs_needed,
-            stage and stage.requires,
-            stage and stage.builder_px,
-            ", ".join(spawns) or "-",
-        )
+        return {
+            "#": index,
+            "building": building.type,
+            "tile": building.tile,
+            "role": role,
+            "then open, px": stage and tuple(opening.width_px for opening in stage.openings),
+            "plugs": stage and stage.plugs_needed,
+            "requires": stage and stage.requires,
+            "builder at": stage and stage.builder_px,
+            "units appear": ", ".join(spawns) or "-",
+        }
 
-    headings = [
-        "#",
-        "building",
-        "tile",
-        "role",
-        "then open, px",
-        "plugs",
-        "requires",
-        "builder at",
-        "units appear",
-    ]
-    return columns(headings, map(row, range(len(wall.buildings))))
+    rows = list(map(row, range(len(wall.buildings))))
+    return columns(list(rows[0]), (list(each.values()) for each in rows))
 
 
 def _opening(opening: Opening) -> str:

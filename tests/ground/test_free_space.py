@@ -116,6 +116,14 @@ def test_two_pixels_share_a_region_exactly_when_the_raster_joins_them(seed):
             assert (space.region_at(start) == space.region_at(goal)) == joined
 
 
+def test_no_pixel_outside_the_window_has_a_region():
+    window = Box(100, 120, 160, 170)
+    space = Ground(Terrain.flat(20, 20)).free_space(unit_type("scv"), window)
+    y, x = np.mgrid[-70:400, -70:400]
+    within = (x >= window.left) & (x <= window.right) & (y >= window.top) & (y <= window.bottom)
+    assert np.array_equal(space.regions_at(x, y) >= 0, within)
+
+
 @pytest.mark.parametrize("unit", ["scv", "vulture"])
 def test_hops_join_the_same_ground_as_in_the_oracle(unit):
     hopped = 0
@@ -124,7 +132,7 @@ def test_hops_join_the_same_ground_as_in_the_oracle(unit):
         space = ground.free_space(kind)
         hops = find_hops(space)
         start = space.nearest(hops[0].px if hops else Pixel(320, 320))
-        reached = with_hops([space.region_at(start)], hops)
+        reached = with_hops(space, {space.region_at(start)})
         flood = oracle.Flood(world_of(ground), unit, [(*start, *start)], hops=True).raster()
         assert np.array_equal(np.isin(region_raster(space), list(reached)), flood)
         hopped += len(reached) > 1

@@ -80,7 +80,5 @@ def _zergling_gets_through(ground: Ground, barrier: Barrier, shores: Ints, sides
         # The four places where a zergling's box holds the whole cell.
         x = np.concatenate([x, x, x + WALK_PX, x + WALK_PX]) + ZERGLING.left - WALK_PX
         y = np.concatenate([y, y + WALK_PX, y, y + WALK_PX]) + ZERGLING.up - WALK_PX
-        left, top, right, bottom = space.window
-        within = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
-        regions.append(set(space.regions_at(x[within], y[within]).tolist()) - {-1})
+        regions.append(set(space.regions_at(x, y).tolist()) - {-1})
     return not regions[0].isdisjoint(regions[1])

@@ -267,7 +267,7 @@ class BuildArea:
 
     def remove(self, buildings: Iterable[Building]) -> None:
         for building in buildings:
-            parts = self._parts([building])
+            parts = self.with_addons([building])
             del self.buildings[building]
             self._proved.discard(building)
             tiles = self.under(part.footprint for part in parts)
@@ -281,13 +281,13 @@ class BuildArea:
         """The new buildings of this sort, in the order in which they were added."""
         return [b for b, room in self.buildings.items() if (b.role, room, b.type) == (role, addon, kind)]
 
-    def _parts(self, buildings: Sequence[Building]) -> list[Building]:
+    def with_addons(self, buildings: Sequence[Building]) -> list[Building]:
         return [*buildings, *(room for b in buildings if self.buildings[b] for room in addon_room(b))]
 
     @property
     def solid(self) -> list[Building]:
         """The new buildings, and the addons that have room kept."""
-        return self._parts(list(self.buildings))
+        return self.with_addons(list(self.buildings))
 
     def prove(self) -> bool:
         """Remove the new buildings that cut a unit off on exact free space. True if there were none."""
@@ -300,7 +300,7 @@ class BuildArea:
     def _bisect(self, access: Access, kept: list[Building], fresh: list[Building]) -> None:
         """Add to `kept` those of `fresh` that `access` allows, and remove the rest. Earlier ones win."""
         every = kept + fresh
-        boxes = as_rows(part.box for part in self._parts(every))
+        boxes = as_rows(part.box for part in self.with_addons(every))
         # Workers must get to each building, and large units away from each producer.
         is_worker = access in self._workers
         new_units = as_rows([] if is_worker else self._new_units(every))

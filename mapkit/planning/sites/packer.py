@@ -24,7 +24,6 @@ from mapkit.game import (
 from mapkit.ground import (
     Floats,
     Mask,
-    addon_room,
     all_in_window,
     grid_walks,
     grow,
@@ -182,11 +181,7 @@ class Packer:
                     area.remove(unpowered)
                     block = [building for building in block if building not in unpowered]
             if block and group.role == "production" and self._keeps_roads:
-                parts = [
-                    *block,
-                    *(room for building in block if group.addon for room in addon_room(building)),
-                ]
-                around = area.under(part.footprint.grown(TILE_PX) for part in parts)
+                around = area.under(part.footprint.grown(TILE_PX) for part in area.with_addons(block))
                 self.allowed &= ~around
                 self._keep_roads(area.open & self._off_line, around, self._from_exit[None])
 

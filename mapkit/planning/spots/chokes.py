@@ -11,7 +11,7 @@ from scipy import ndimage
 
 from mapkit.analysis import Choke, MapAnalysis
 from mapkit.game import TILE_PX, USUAL_SLACK_PX, WALK_PX, Box, Pixel, Unit, UnitType, types
-from mapkit.ground import FreeSpace, Ground, Ints, find_hops, grid_walks, spans, with_hops
+from mapkit.ground import FreeSpace, Ground, Ints, from_lines, grid_walks, spans, with_hops
 from mapkit.planning.rows import find_row
 from mapkit.planning.spots.model import ChokeBlock, ChokeSpots
 
@@ -98,10 +98,8 @@ class _Blocker:
         self.window = self.line.grown(_PROOF_PX).clipped(analysis.terrain.bounds)
         self.ground = analysis.ground.near(self.window)
         cells = self.window.grown(-WALK_PX).cells(WALK_PX)
-        (x, y), ((x0, y0), (x1, y1)) = _cell_centers(cells), choke.ends_px
-        dx, dy = x1 - x0, y1 - y0
-        along = np.clip(((x - x0) * dx + (y - y0) * dy) / max(dx * dx + dy * dy, 1), 0, 1)
-        far = np.hypot(x - x0 - along * dx, y - y0 - along * dy) >= _SIDE_PX
+        x, y = _cell_centers(cells)
+        far = from_lines([choke.ends_px], x.ravel(), y.ravel()).reshape(x.shape) >= _SIDE_PX
         sides = (far & (analysis.partition.area_by_cell[cells] == area) for area in choke.areas)
         self.sides = [(x[side], y[side]) for side in sides]
         self._ends = {against: self._find_ends(against) for against in {against for _, against in _PAIRS}}
@@ -128,7 +126,7 @@ class _Blocker:
         """Whether `unit` can get from one side to the other. None if it fits nowhere on some side."""
         space = ground.free_space(unit, self.window)
         here, there = (set(space.regions_at(x, y).tolist()) - {-1} for x, y in self.sides)
-        return not with_hops(here, find_hops(space)).isdisjoint(there) if here and there else None
+        return not with_hops(space, here).isdisjoint(there) if here and there else None
 
     def _find_ends(self, against: UnitType) -> list[Ints]:
         """The obstacle at each end of the choke. There are none if `against` cannot pass anyway."""

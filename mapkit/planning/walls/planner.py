@@ -165,10 +165,8 @@ def _why_none(target: Target, request: WallRequest, search: Search, closest: Wal
     names = ", ".join(kind.short_name for kind in request.pools[-1]) or "no buildings"
     means = f"{names} with up to {_plugs(request.max_plugs)}"
     if _is_too_wide(target, request):
-        code, message = (
-            "open_ground",
-            f"the ways in are {target.width_px} px wide in all: too wide for {means}",
-        )
+        code = "open_ground"
+        message = f"the ways in are {target.width_px} px wide in all: too wide for {means}"
     else:
         code = "gave_up" if search.gave_up else "exhausted"
         message = (

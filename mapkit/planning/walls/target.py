@@ -10,7 +10,7 @@ import numpy as np
 from mapkit.analysis import Base, Choke, MapAnalysis, Start, chokes_crossed
 from mapkit.errors import Notice
 from mapkit.game import COMMAND_CENTER, TILE_PX, Box, Building, Neutral, Pixel, RaceRules, UnitType
-from mapkit.ground import Floats, Ground, Ints, Mask, addon_room, barriers
+from mapkit.ground import Floats, Ground, Ints, Mask, addon_room, barriers, from_lines
 from mapkit.planning.walls.model import Wall
 
 #: A wall may lean on a patch of its own minerals only if that has this many, and so lasts past the opening.
@@ -134,13 +134,12 @@ class Target:
 
     def from_each_line(self, x: Ints, y: Ints) -> Floats:
         """The pixels from each line (rows) to each point (columns)."""
-        return _from_each(self.lines, x, y)
+        return from_lines([choke.ends_px for choke in self.lines], x, y)
 
     def is_nearer_to_another_choke(self, pieces: Sequence[Pixel]) -> bool:
         """Whether a wall of these pieces stands at one of the chokes `not_at`, rather than at its own."""
-        own, other = (
-            _from_each(c, *np.array(pieces).T).min(axis=0).mean() for c in (self.lines, self.not_at)
-        )
+        lines = ([choke.ends_px for choke in chokes] for chokes in (self.lines, self.not_at))
+        own, other = (from_lines(each, *np.array(pieces).T).min(axis=0).mean() for each in lines)
         return bool(own > max(other, _AT_A_CHOKE_PX))
 
     @cached_property
@@ -204,11 +203,3 @@ class Target:
         if all(map(home.isdisjoint, others)):
             return Notice("unreachable", f"no {unit.name} can walk here from another start")
         return None
-
-
-def _from_each(chokes: Sequence[Choke], x: Ints, y: Ints) -> Floats:
-    (x0, y0), (x1, y1) = np.array([choke.ends_px for choke in chokes]).transpose(1, 2, 0)[..., None]
-    across, down = x1 - x0, y1 - y0
-    along = ((x - x0) * across + (y - y0) * down) / np.maximum(across * across + down * down, 1)
-    along = along.clip(0, 1)
-    return np.asarray(np.hypot(x - x0 - along * across, y - y0 - along * down))

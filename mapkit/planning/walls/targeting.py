@@ -24,15 +24,8 @@ def find_target(
     """The target, or the reason why there is none. For the place "choke", `base` may say which to serve."""
     home = analysis.bases[owner.base]
     attackers = tuple(start for start in analysis.bases if start.start and start != home)
-    main = Target(
-        analysis,
-        rules,
-        owner,
-        (home,),
-        attackers,
-        _chokes(analysis, owner.main_chokes),
-        frozenset(owner.main_areas),
-    )
+    lines, areas = _chokes(analysis, owner.main_chokes), frozenset(owner.main_areas)
+    main = Target(analysis, rules, owner, (home,), attackers, lines, areas)
     if at == "choke":
         return _at_chokes(main, _chokes(analysis, chokes), [base] if base else analysis.bases)
     if at == "main" or base == home:

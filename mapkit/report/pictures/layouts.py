@@ -24,13 +24,11 @@ _ROLES = {
     "support": ("supporting building", style.TEAL),
     "defense": ("defence", style.PINK),
 }
-# Labels for the types whose name does not begin with the word that players use.
+# Labels for the types whose spoken name does not begin with the word that tells them apart.
 _NAMES = {
-    "supply_depot": "depot", "missile_turret": "turret", "machine_shop": "shop", "control_tower": "tower",
-    "engineering_bay": "eng. bay", "photon_cannon": "cannon", "cybernetics_core": "core",
-    "templar_archives": "archives", "robotics_support_bay": "bay", "spawning_pool": "pool",
-    "hydralisk_den": "den", "evolution_chamber": "evo", "queens_nest": "nest", "ultralisk_cavern": "cavern",
-    "shield_battery": "battery", "fleet_beacon": "beacon", "observatory": "observ.",
+    "machine_shop": "shop", "control_tower": "tower", "engineering_bay": "eng. bay", "spawning_pool": "pool",
+    "templar_archives": "archives", "robotics_support_bay": "bay", "ultralisk_cavern": "cavern",
+    "queens_nest": "nest", "shield_battery": "battery", "fleet_beacon": "beacon", "observatory": "observ.",
 }  # fmt: skip
 
 
@@ -92,5 +90,5 @@ def _mark_buildings(canvas: Canvas, layout: Layout) -> None:
         # What a building turns into is drawn in its place, with the numbers of all its stages.
         stages = [n for n, b in enumerate(layout.buildings) if b.tile == building.tile]
         if index == stages[-1]:
-            name = _NAMES.get(building.type.short_name, building.type.short_name.partition("_")[0])
+            name = _NAMES.get(building.type.short_name, spoken(building.type).split()[0])
             canvas.site(building, " ".join(map(str, stages)), name, color, key=key)

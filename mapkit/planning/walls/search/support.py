@@ -16,6 +16,7 @@ from mapkit.ground import (
     addon_tile,
     all_in_window,
     is_powered,
+    overlapping,
     placement_fault,
     within_creep_reach,
 )
@@ -126,14 +127,10 @@ class SupportPlacer:
         """The centres of the legal sites that lie behind the wall."""
         x, y = self._finder.sites(kind)
         width, height = (side * TILE_PX // 2 for side in kind.size_tiles)
+        footprints = np.array([x - width, y - height, x + width - 1, y + height - 1]).T
         free = np.ones(len(x), dtype=bool)
         for box in (*(b.footprint for b in buildings), *(plug.box.grown(8) for plug in self._wall.plugs)):
-            free &= (
-                (x + width <= box.left)
-                | (x - width > box.right)
-                | (y + height <= box.top)
-                | (y - height > box.bottom)
-            )
+            free &= ~overlapping(footprints, box)
         if kind.needs_power and powered:
             pylons = [building.px for building in buildings if building.type == PYLON]
             free &= np.any([is_powered(x - pylon.x, y - pylon.y) for pylon in pylons], axis=0)

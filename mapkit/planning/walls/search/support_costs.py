@@ -60,6 +60,4 @@ def defense_cost(
 
 
 def _in_the_doorway(kind: UnitType, x: Ints, y: Ints, plugs: Sequence[Unit]) -> Mask:
-    if not plugs:
-        return np.zeros(len(x), dtype=bool)
-    return np.asarray(distances(kind, x, y, [plug.box for plug in plugs]).min(axis=0) < DOORWAY_PX)
+    return np.asarray((distances(kind, x, y, [plug.box for plug in plugs]) < DOORWAY_PX).any(axis=0))

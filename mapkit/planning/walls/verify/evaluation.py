@@ -109,8 +109,8 @@ class WallEvaluation(WallProof):
     @cached_property
     def _off_route(self) -> list[list[float]]:
         """For each of the usual routes, its distance from each way out."""
-        doors = np.array([way.door for way in self._ways_out])
-        routes = self.target.usual_routes if len(doors) else []
+        doors = [way.door for way in self._ways_out]
+        routes = self.target.usual_routes if doors else []
         return [distance_to_route(doors, route).tolist() for route in routes]
 
     @property

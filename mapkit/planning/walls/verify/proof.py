@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from mapkit.analysis import Base
 from mapkit.game import GROUND_UNITS, TILE_PX, WALKS_PER_TILE, Box, Building, Neutral, Pixel, Unit, UnitType
 from mapkit.ground import Flood, Goals, Ground, Window, find_hops, upscale
@@ -299,5 +297,5 @@ class WallProof:
         places = [slot.px for slot in self.leaking_slots[:1]]
         places += [choke.px for choke in self.target.lines] or route[-1:]
         if route and not self.leaking_slots:
-            places = [places[distance_to_route(np.array(places), route).argmin()]]
+            places = [places[distance_to_route(places, route).argmin()]]
         return Leak(self.against, places[0], route) if places else None

@@ -21,7 +21,6 @@ from mapkit.ground import (
     Ints,
     Reach,
     Window,
-    find_hops,
     regions_at_goals,
     widened,
     with_hops,
@@ -140,7 +139,7 @@ class Reachability:
         near = Box.around([self.target.extent.grown(2 * TILE_PX), self.works.grown(3 * TILE_PX)])
         for zone in [near.clipped(terrain.bounds), terrain.bounds]:
             space = FreeSpace(terrain, self.obstacles(ground), unit, zone)
-            regions = with_hops(regions_at_goals(space, homes, unit), find_hops(space))
+            regions = with_hops(space, regions_at_goals(space, homes, unit))
             if not regions.isdisjoint(regions_at_goals(space, self.attackers, unit)):
                 return Inside(space, regions, open=True)
             if regions.isdisjoint(space.regions[space.runs_near_edge(math.ceil(unit.hop_px))].tolist()):

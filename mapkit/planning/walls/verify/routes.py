@@ -9,7 +9,18 @@ import numpy as np
 
 from mapkit.analysis import chokes_crossed
 from mapkit.game import Box, Pixel, UnitType
-from mapkit.ground import Floats, Flood, FreeSpace, Ground, Ints, Mask, Router, barriers, centers_at
+from mapkit.ground import (
+    Floats,
+    Flood,
+    FreeSpace,
+    Ground,
+    Ints,
+    Mask,
+    Router,
+    barriers,
+    centers_at,
+    from_lines,
+)
 from mapkit.planning.walls.target import Target
 from mapkit.planning.walls.verify.gaps import Slot
 from mapkit.planning.walls.verify.reachability import Reachability
@@ -43,12 +54,8 @@ class WayOut(NamedTuple):
     is_straight: bool
 
 
-def distance_to_route(points: Ints, route: Sequence[Pixel]) -> Floats:
-    starts = np.array(route, dtype=np.float64)
-    legs = np.diff(starts, axis=0, append=starts[-1:])
-    offsets = points[:, None] - starts
-    along = np.clip((offsets * legs).sum(axis=2) / np.maximum((legs * legs).sum(axis=1), 1), 0, 1)
-    return np.asarray(np.linalg.norm(offsets - along[..., None] * legs, axis=2).min(axis=1))
+def distance_to_route(points: Sequence[Pixel], route: Sequence[Pixel]) -> Floats:
+    return np.asarray(from_lines([*pairwise((*route, route[-1]))], *np.array(points).T).min(axis=0))
 
 
 def ways_out(
@@ -67,23 +74,22 @@ def ways_out(
     for door in filter(None, map(space.nearest, doors)):
         points = _AROUND + door
         # A wall may also part its own side in two, and then only the part with the door counts.
-        by_the_door = space.regions_at(*_clipped(space, points)) == space.region_at(door)
+        by_the_door = _regions(space, points) == space.region_at(door)
         inner, outer = (side & by_the_door for side in _sides(reachability, shut, is_behind, points))
-        cramped = (~_free(space, points[:, None] + _ROOM)).sum(axis=1)
+        cramped = (_regions(space, points[:, None] + _ROOM) < 0).sum(axis=1)
         in_sight = inner | outer
-        in_sight[in_sight] = _free(space, door + _SIGHT_LINES[in_sight]).all(axis=1)
+        in_sight[in_sight] = (_regions(space, door + _SIGHT_LINES[in_sight]) >= 0).all(axis=1)
         if pair := _best_pair(np.flatnonzero(inner & in_sight), np.flatnonzero(outer & in_sight), cramped):
             before, after = (Pixel(*points[index].tolist()) for index in pair)
             straight.append(WayOut(door, (before, door, after), True))
         elif inner.any() and outer.any():
-            bent.append(
-                (door, [Pixel(*points[side][cramped[side].argmin()].tolist()) for side in (inner, outer)])
-            )
+            ends = [Pixel(*points[side][cramped[side].argmin()].tolist()) for side in (inner, outer)]
+            bent.append((door, ends))
     if straight:
         return straight
     ways = [WayOut(door, route, False) for door, ends in bent if (route := _clear_route(opened, *ends))]
     # A door that is too narrow also gets a route, round by another door.
-    return sorted(ways, key=lambda way: float(distance_to_route(np.array([way.door]), way.waypoints)[0]))[:1]
+    return sorted(ways, key=lambda way: float(distance_to_route([way.door], way.waypoints)[0]))[:1]
 
 
 def _clear_route(flood: Flood, start: Pixel, end: Pixel) -> Route | None:
@@ -150,7 +156,7 @@ def _sides(
     reachability: Reachability, shut: Flood, is_behind: Callable[[Pixel], bool], points: Ints
 ) -> tuple[Mask, Mask]:
     """Which points lead home and which to an enemy, for a unit that finds the wall shut."""
-    regions = np.where(_free(shut.space, points), shut.space.regions_at(*_clipped(shut.space, points)), -1)
+    regions = _regions(shut.space, points)
     inner, outer = np.zeros((2, len(points)), dtype=bool)
     for region in set(regions.tolist()) - {-1}:
         here = np.flatnonzero(regions == region)
@@ -164,17 +170,8 @@ def _sides(
     return inner, outer
 
 
-def _clipped(space: FreeSpace, points: Ints) -> tuple[Ints, Ints]:
-    """The x and y of the pixels of the window that are nearest to `points`."""
-    left, top, right, bottom = space.window
-    return np.minimum(np.maximum(points[..., 0], left), right), np.minimum(
-        np.maximum(points[..., 1], top), bottom
-    )
-
-
-def _free(space: FreeSpace, points: Ints) -> Mask:
-    x, y = _clipped(space, points)
-    return np.asarray(space.free_at(x, y) & (x == points[..., 0]) & (y == points[..., 1]))
+def _regions(space: FreeSpace, points: Ints) -> Ints:
+    return space.regions_at(points[..., 0], points[..., 1])
 
 
 def _shortest(space: FreeSpace, *stops: Pixel) -> Route | None:
