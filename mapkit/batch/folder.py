@@ -79,7 +79,7 @@ class OutFolder:
         return job, None
 
     def _keeping(self, job: Job, stored: dict[str, Any], entry: analyze.IndexedMap | None) -> Job:
-        """A map keeps its own parts and names. One that is new to the folder gets all the names."""
+        """`job` plus the parts and named plans of the map's file. A new map gets all the folder's names."""
         if not (stored or entry):
             return job.adding(self._earlier_named, self._earlier_named)
         parts, names = (entry.parts, entry.names) if entry else ((), ())

@@ -53,5 +53,6 @@ def plan_start(game_map: Map, matchup: Matchup, start: Start) -> Plan:
     # The third is the first expansion that lies beyond the natural's wall and can be walked to.
     sheltered, further = {*start.main_areas, *start.front_areas}, further_bases(game_map.analysis)
     expansions = (game_map.bases[base] for base in start.expansions)
-    third = next((base for base in expansions if base in further and base.area not in sheltered), None)
+    walkable = (base for base in expansions if game_map.distances.between(start.base, base) is not None)
+    third = next((base for base in walkable if base in further and base.area not in sheltered), None)
     return Plan(usual, other if holds(other) else usual, wall(third) if third else None)

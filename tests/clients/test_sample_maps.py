@@ -144,6 +144,20 @@ def test_a_wall_that_does_not_hold_is_not_handed_out(reader, document, cinder, t
     assert wall[0][3:5] == layout[0][3:5] == [status == "partial", False]
 
 
+def test_of_several_walls_the_one_that_holds_with_the_fewest_removals_is_handed_out(
+    reader, document, cinder, tmp_path
+):
+    start = cinder.start_tiles[0]
+    cleared, usual = (
+        cinder.to_json(cinder.walls("terran", start=start, cleared=flag))["walls"][0] | {"name": "ramp"}
+        for flag in (True, False)
+    )
+    answers.store(tmp_path, document | {"walls": [usual | {"status": "partial"}, cleared, usual]})
+    assert reader.play(tmp_path, answers.snapshot_of(cinder), tmp_path) is None
+    assert [reader.ask("wall", start, RACES.index("terran"), name) for name in ("ramp", "main")] == [2, 2]
+    assert reader.ask("base_wall", 0, RACES.index("terran")) == 2
+
+
 def test_a_wall_on_the_cleared_map_names_none_of_the_standing_chokes(reader, document, cinder, tmp_path):
     (wall,) = cinder.to_json(cinder.walls("terran", start=cinder.start_tiles[0], cleared=True))["walls"]
     assert reader.load(answers.store(tmp_path, document | {"walls": [wall]}), "map") is None

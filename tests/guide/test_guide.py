@@ -14,6 +14,7 @@ from cli import harness
 from formats.crafted import refused
 from mapkit.guide import Page, Site, make_page
 from mapkit.guide.fairness import Row
+from mapkit.guide.plans import plan_start
 from mapmaker import CLIFF, HIGH, RAMP, MapBuilder
 from tools import chromium
 
@@ -104,6 +105,14 @@ def test_a_wall_that_leaves_another_entrance_open_is_not_called_tight(monkeypatc
     html = make_page(game_map, [("terran", "protoss")]).files["index.html"].decode()
     assert "Closes one entrance only" in html and "no wall" in html
     assert "-tight" not in html
+
+
+def test_a_base_that_a_start_cannot_walk_to_is_not_its_third():
+    builder = MapBuilder(96, 32).fill(CLIFF, 22, 0, 4, 32).base(8, 14, "left", start=True)
+    builder.base(84, 14, "right", start=True).base(62, 6, "top").base(36, 22, "bottom")
+    game_map = mapkit.load(builder.fill(CLIFF, 74, 0, 2, 28).fill(CLIFF, 50, 4, 2, 28).archive())
+    alone, other = (plan_start(game_map, ("terran", "zerg"), start).third for start in game_map.starts)
+    assert alone is None and other.base_tile == (36, 22)
 
 
 def test_a_map_without_starts_gets_a_page():

@@ -120,6 +120,12 @@ def test_a_wall_at_a_choke():
     assert (layout.at, layout.wall_status) == ("choke", "plugged")
 
 
+@corpus.needs_corpus
+def test_a_wall_at_the_choke_of_another_base_is_left_out():
+    [layout] = corpus.load("Troy 1.0").layouts("protoss", start=(8, 7), at=3, buildings=["forge"])
+    assert layout.wall_status == "none" and "another base" in layout.caveats[0].message
+
+
 def test_no_wall():
     layout = sound_layout(sample(), "protoss", wall=False)
     assert (layout.at, layout.wall_status, layout.caveats, layout.way_out_px) == (None, "none", (), ())

@@ -123,6 +123,8 @@ def test_an_expansion_may_be_kept_a_little_off_its_site():
     game_map, tile = three_bases(), (THIRD[0], THIRD[1] - 1)
     (wall,) = game_map.walls("terran", base=THIRD, keep=placed(("cc", *tile)))
     assert (wall.status, wall.protects_tiles) == ("plugged", (tile,))
+    with pytest.raises(mapkit.MapError, match="within 3 tiles of a resource"):
+        game_map.walls("terran", base=THIRD, keep=placed(("cc", THIRD[0], THIRD[1] + 1)))
 
 
 @corpus.needs_corpus

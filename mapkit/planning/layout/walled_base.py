@@ -126,9 +126,13 @@ def plan_walled_base(
     avoid = [Tile(room.tile.x + x, room.tile.y + y) for room in rooms for x in (0, 1) for y in (0, 1)]
     avoid = [tile for tile in avoid if analysis.terrain.bounds.contains(tile.center)]
     request = replace(request, rules=replace(rules, large_unit=large))
+    own_tiles = [base.tile for base in analysis.bases if base.id in (start.base, start.front)]
     for _ in range(_WALLS_TRIED):
         wall = plan_wall(analysis, replace(request, avoid=tuple(avoid)), start, brief=True)
         base = WalledBase(analysis, start, rules, large, wall)
+        is_own = wall.status == "partial" and wall.base_tile in own_tiles
+        if wall.status != "none" and not (is_own or start.tile in wall.protects_tiles):
+            return base.without_wall("it guards another base, and not this main")
         if wall.status == "none" or (producer := base.trapped_producer()) is None:
             return base
         if producer not in wall.buildings:

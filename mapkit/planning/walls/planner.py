@@ -117,9 +117,11 @@ def _standing(target: Target, keep: Sequence[Building]) -> tuple[Building, ...]:
     ground = target.settled
     depots = {depot.tile for depot in ground.buildings}
     kept = tuple(building for building in keep if not (building.type.is_depot and building.tile in depots))
-    for building in usual_order(target.rules, kept):
+    sites = {base.tile for base in target.analysis.bases}
+    for building in usual_order(target.rules, [b for b in keep if b in kept or b.tile not in sites]):
+        fault = placement_fault(ground if building in kept else target.analysis.ground, building)
         # The rest of the wall may yet bring the power or the creep.
-        if (fault := placement_fault(ground, building)) and fault.code not in ("no_power", "no_creep"):
+        if fault and fault.code not in ("no_power", "no_creep"):
             x, y = building.tile
             raise MapError("cannot_stand", f"the {building.type.name} to keep at {x},{y}: {fault.message}")
         ground = ground.adding([building])

@@ -34,13 +34,16 @@ public:
         return detail::first(starts_, [&](const Start& start) { return start.location == location; });
     }
 
-    // The wall with this name from `analyze --config`, or else the first at "main" or "front".
-    // Null unless it holds, so that a wall with an exit left open is never taken for a closed one.
+    // A wall with this name from `analyze --config`, or else one at "main" or "front": the first of those
+    // that need the fewest neutrals removed. Null unless it holds, so that a wall with an exit left open is
+    // never taken for a closed one.
     const Wall* getWall(TilePosition start, Race race, std::string_view name) const {
         const auto ours = [&](const Wall& wall) { return wall.start == start && wall.race == race; };
-        const Wall* wall = detail::first(walls_, [&](const Wall& w) { return ours(w) && w.name == name; });
-        if (!wall) wall = detail::first(walls_, [&](const Wall& w) { return ours(w) && w.at == name; });
-        return wall && wall->holds() ? wall : nullptr;
+        const bool isName = detail::first(walls_, [&](const Wall& w) { return ours(w) && w.name == name; });
+        return detail::cheapest(walls_, [&](const Wall& wall) {
+            const bool fits = ours(wall) && wall.holds() && (isName ? wall.name : wall.at) == name;
+            return fits ? detail::count(wall.assumedGone) : detail::never;
+        });
     }
 
     // Without a name, the race's first layout. Its `status` and `holds()` are those of its wall.
@@ -50,11 +53,13 @@ public:
         });
     }
 
-    // The wall that holds and protects this base with the fewest other bases, or null.
+    // Of the walls that hold and protect this base, the one that needs the fewest neutrals removed, and
+    // then has the fewest other bases behind it. Null if there is none.
     const Wall* getWall(const Base& base, Race race) const {
         return detail::cheapest(walls_, [&](const Wall& wall) {
             const bool fits = wall.race == race && wall.holds() && detail::contains(wall.bases, &base);
-            return fits ? detail::count(wall.bases) : detail::never;
+            const double removals = detail::count(wall.assumedGone);
+            return fits ? removals * detail::count(bases_) + detail::count(wall.bases) : detail::never;
         });
     }
 

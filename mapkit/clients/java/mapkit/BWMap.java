@@ -110,22 +110,25 @@ public final class BWMap {
     }
 
     /**
-     * The wall with this name from `analyze --config`, or else the first at "main" or "front".
-     * Null unless it holds, so that a wall with an exit left open is never taken for a closed one.
+     * A wall with this name from `analyze --config`, or else one at "main" or "front": the first of those
+     * that need the fewest neutrals removed. Null unless it holds, so that a wall with an exit left open is
+     * never taken for a closed one.
      */
     public Wall getWall(Tile start, Faction race, String wallName) {
         Predicate<Wall> ours = wall -> wall.start.equals(start) && wall.race == race;
-        Wall named = Lists.first(walls, ours.and(wall -> wall.name.equals(wallName)));
-        Wall found = named != null ? named : Lists.first(walls, ours.and(wall -> wall.at.equals(wallName)));
-        return found != null && found.holds() ? found : null;
+        boolean isName = Lists.any(walls, ours.and(wall -> wall.name.equals(wallName)));
+        Predicate<Wall> fits = ours.and(Wall::holds).and(w -> (isName ? w.name : w.at).equals(wallName));
+        return Lists.cheapest(walls, wall -> fits.test(wall) ? wall.assumedGone.size() : Lists.NEVER);
     }
 
-    /** The wall that holds and protects this base with the fewest other bases, or null. */
+    /**
+     * Of the walls that hold and protect this base, the one that needs the fewest neutrals removed, and
+     * then has the fewest other bases behind it. Null if there is none.
+     */
     public Wall getWall(Base base, Faction race) {
-        return Lists.cheapest(walls,
-                wall
-                -> wall.race == race && wall.holds() && wall.bases.contains(base) ? wall.bases.size()
-                                                                                  : Lists.NEVER);
+        Predicate<Wall> fits = wall -> wall.race == race && wall.holds() && wall.bases.contains(base);
+        return Lists.cheapest(
+                walls, w -> fits.test(w) ? w.assumedGone.size() * bases.size() + w.bases.size() : Lists.NEVER);
     }
 
     /** The nearest for a worker to walk to, or else the nearest by air. Null if the map has none. */
