@@ -14,7 +14,7 @@ from judging import HOME, RIVAL, built, faults, placed, sample, siege, valley, w
 from mapkit.cli import cli
 from mapkit.formats import read_wall_plans
 from mapkit.game import RACES
-from mapkit.planning.walls import further_bases
+from mapkit.planning.walls import Draft, further_bases
 from mapkit.planning.walls.search import best_first
 from mapkit.planning.walls.search.budget import STEPS_PER_WALL
 from mapkit.report.pictures.walls import enemy_ground
@@ -101,6 +101,9 @@ def test_a_base_with_wide_chokes_is_walled_along_a_shorter_line_with_openings_at
     assert wall.status == "plugged" and sum(game_map.chokes[choke].width_px for choke in wall.chokes) > 800
     assert all(min(math.dist(each.px, plug.px) for plug in wall.plugs) < 48 for each in wall.openings)
     assert wall.openings and faults(game_map, wall) == []
+    assert Draft(
+        game_map.analysis, game_map.start_at(wall.start_tile), replace(wall.as_plan(), plugs=())
+    ).plugs
 
 
 @corpus.needs_corpus

@@ -110,8 +110,8 @@ def _openings_within(
 
     cells = np.column_stack([xs[column], ys[row], xs[column + 1] - 1, ys[row + 1] - 1])
     flood = Flood(window, flood.obstacles, unit, shut=cells)
-    # Plugs beside a depot's site may close a slot that touches the site, so then only its middle is home.
-    goals = tuple(Box.at(goal.center) if plugs else goal for goal in reachability.goals(ground))
+    # A slot may run along the edge of a depot's site, so only the site's inner part counts as home.
+    goals = tuple(g if g.left == g.right else g.grown(-TILE_PX // 2) for g in reachability.goals(ground))
     joined, (home, enemy) = flood.graph(goals, reachability.attackers)
     cut = _minimum_cut(joined, _touching(flood.space, line, row, column), costs, home, enemy)
     if cut is None:
