@@ -139,9 +139,9 @@ class Map:
     def _cleared_if(self, cleared: bool) -> Map:
         return self.cleared if arguments.flag(cleared, "cleared") else self
 
-    def _means_cleared(self, gone: Iterable[int]) -> bool:
+    def _cleared_for(self, gone: Iterable[int]) -> Map:
         """A plan that takes more neutrals to be gone than is usual was made for the cleared map."""
-        return not {neutral.id for neutral in self.analysis.ground.neutrals}.isdisjoint(gone)
+        return self if {n.id for n in self.analysis.ground.neutrals}.isdisjoint(gone) else self.cleared
 
     @cached_property
     def warnings(self) -> tuple[Notice, ...]:
@@ -317,7 +317,7 @@ class Map:
         plugs should be allowed to be off.
         """
         plan = arguments.wall_plan(plan)
-        game_map = self._cleared_if(cleared or self._means_cleared(plan.assumed_gone))
+        game_map = self._cleared_if(cleared)._cleared_for(plan.assumed_gone)
         start = game_map.start_at(plan.start_tile)
         return planning.walls.check_wall(game_map.analysis, start, plan, arguments.attackers(against), slack)
 
@@ -457,7 +457,7 @@ class Map:
         else:
             arguments.refuse("the subject", _SUBJECTS, plans[0] if len(plans) == 1 else plans)
         gone = (neutral.id for plan in plans for neutral in plan.assumed_gone)
-        return self._cleared_if(self._means_cleared(gone))._answer(found, draw, plans)
+        return self._cleared_for(gone)._answer(found, draw, plans)
 
     def _answer_threat(self, threat: Threat, options: dict[str, Any]) -> report.Answer:
         start, end = (

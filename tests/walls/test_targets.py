@@ -18,7 +18,7 @@ from mapkit.planning.walls import Draft, further_bases
 from mapkit.planning.walls.search import best_first
 from mapkit.planning.walls.search.budget import STEPS_PER_WALL
 from mapkit.report.pictures.walls import enemy_ground
-from mapmaker import CLIFF, LOW, MapBuilder
+from mapmaker import CLIFF, LOW, ROUGH, MapBuilder
 
 THIRD, MIDDLE = (44, 52), (44, 8)
 BUILDINGS = {
@@ -130,6 +130,13 @@ def test_an_expansion_may_be_kept_a_little_off_its_site():
         game_map.walls("terran", base=THIRD, keep=placed(("cc", THIRD[0], THIRD[1] + 1)))
 
 
+def test_no_hatchery_is_planned_at_an_unplayed_start_on_unbuildable_ground():
+    builder = valley((4, 3)).fill(CLIFF, 0, 22, 30, 2).fill(LOW, 20, 22, 4, 2)
+    game_map = built(builder.base(9, 30, "left", start=True).fill(ROUGH, 9, 30, 1, 1))
+    (wall,) = game_map.walls("zerg", base=(9, 30), start=RIVAL)
+    assert wall.buildings and (9, 30) not in [building.tile for building in wall.buildings]
+
+
 @corpus.needs_corpus
 def test_no_hatchery_is_planned_on_the_neutral_that_covers_an_unplayed_start():
     game_map = corpus.load("Transistor")
@@ -161,6 +168,8 @@ def test_a_wall_planned_on_the_cleared_map_is_checked_there():
             wall.assumed_gone,
         )
     assert game_map.check(replace(read, assumed_gone=())).assumed_gone == ()
+    with pytest.raises(mapkit.MapError, match="True or False"):
+        game_map.check(read, cleared="")
 
 
 def test_a_base_wall_is_checked_at_its_base_however_the_file_names_it(tmp_path):

@@ -132,7 +132,8 @@ def _reported(found: Found, request: WallRequest, blank: Wall, brief: bool) -> W
     """The wall with all its facts. A zerg wall begins with the hatchery of its base, whose creep it needs."""
     proof, target = found.wall, found.wall.target
     blocked = [target.depot(base) for base in target.protect if base.blocked_by]
-    if first := [depot for depot in target.expansions if depot.type.spreads_creep and depot not in blocked]:
+    hatcheries = [depot for depot in target.expansions if depot.type.spreads_creep and depot not in blocked]
+    if first := [depot for depot in hatcheries if not placement_fault(target.analysis.ground, depot)]:
         proof = replace(proof, buildings=(*first, *proof.buildings), first=len(first) + proof.first)
     wall = summarise(proof, blank)
     caveats = list(wall.caveats)
