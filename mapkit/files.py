@@ -59,6 +59,12 @@ def write_file(path: Path, data: bytes) -> None:
         file.write(data)
 
 
+def not_ours(path: Path, command: str) -> MapError:
+    """The error for a file that `command` would replace, but did not write."""
+    message = f"{path} is not from `mapkit {command}`; move it, or choose another --out-dir"
+    return MapError("unwritable", message)
+
+
 def unique_name(stem: str, taken: set[str]) -> str:
     """`stem`, numbered if it is `taken` in any letter case. It is then taken too."""
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))

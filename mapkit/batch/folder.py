@@ -83,14 +83,11 @@ class OutFolder:
         if not (stored or entry):
             return job.adding(self._earlier_named, self._earlier_named)
         parts, names = (entry.parts, entry.names) if entry else ((), ())
-        job = job.adding(stored.get("parts", parts), only(self._earlier_named, {*names, *_names_in(stored)}))
+        in_file = _names_in(stored)
+        job = job.adding(stored.get("parts", parts), only(self._earlier_named, {*names, *in_file}))
         # A file may have names whose requests are unknown: 0.2 stored none, and an index can be lost.
-        lost = [
-            name
-            for name in _names_in(stored)
-            if name.split(".")[0] in job.parts and name not in names_of(job.named)
-        ]
-        if lost:
+        unknown = sorted(set(in_file) - job.names())
+        if lost := [name for name in unknown if name.partition(".")[0] in job.parts]:
             remedy = "give the --config again, or --afresh to drop what it lacks"
             raise MapError("would_drop", f"its file has {', '.join(lost)}; {remedy}")
         return job
@@ -196,11 +193,10 @@ def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Inde
     """`entries` are oldest first. What the newest says of a scenario's file holds for all its copies."""
     newest = {entry.chk_hash: entry for entry in entries}
     by_input = {(entry.chk_hash, str(entry.hash), entry.file): entry for entry in entries}
-    maps = [
-        replace(by_input[key], fingerprint=last.fingerprint, parts=last.parts, names=last.names)
-        for key in sorted(by_input)
-        if (last := newest[key[0]])
-    ]
+    maps = []
+    for key in sorted(by_input):
+        last = newest[key[0]]
+        maps.append(replace(by_input[key], fingerprint=last.fingerprint, parts=last.parts, names=last.names))
     files = {
         key: f"{entry.chk_hash}.json"
         # A map file tells more than its snapshot. So it comes later here, and takes the keys that they share.
@@ -208,9 +204,8 @@ def _make_index(entries: list[analyze.IndexedMap], named: Named) -> analyze.Inde
         for key in (entry.chk_hash, entry.hash, entry.fingerprint)
         if key
     }
-    return analyze.Index(
-        1, __version__, files, tuple(maps), only(named, {n for entry in maps for n in entry.names})
-    )
+    in_use = {name for entry in maps for name in entry.names}
+    return analyze.Index(1, __version__, files, tuple(maps), only(named, in_use))
 
 
 def _as_stored(about: header.MapHeader) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from mapkit.errors import MapError
-from mapkit.files import write_file
+from mapkit.files import not_ours, write_file
 from mapkit.game import UNIT_TYPES
 from mapkit.version import __version__
 
@@ -31,9 +31,7 @@ def write_client(language: Language, folder: Path) -> list[Path]:
     paths = [folder / source.relative_to(root) for source in sources]
     for path in paths:
         if path.is_file() and _SIGNATURE.encode() not in path.read_bytes():
-            raise MapError(
-                "unwritable", f"{path} is not from `mapkit client`; move it, or choose another --out-dir"
-            )
+            raise not_ours(path, "client")
     for source, path in zip(sources, paths, strict=True):
         text = _PART.sub(lambda part: (root / part[1]).read_text("utf-8") + "\n", source.read_text("utf-8"))
         text = re.sub(r"( +)// UNIT_TABLE\n", lambda line: _unit_table(line[1]), text)

@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mapkit.errors import MapError
-from mapkit.files import unique_name, write_file
+from mapkit.files import not_ours, unique_name, write_file
 from mapkit.guide.page import TEMPLATES, Page
 
 _RECORD = "mapkit-guide.json"
@@ -22,7 +21,7 @@ class Site:
         self._earlier = {file.parent: _record(file.parent) for file in sorted(path.glob(f"*/{_RECORD}"))}
         self._names = {folder.name.casefold() for folder in self._earlier}
         if self.index.exists() and _SIGNATURE not in self.index.read_bytes():
-            raise _not_ours(self.index)
+            raise not_ours(self.index, "guide")
 
     def folder_for(self, title: str, about: dict[str, str]) -> Path:
         """The folder of this map's earlier page, even if the map was edited. Else a new one for `title`."""
@@ -42,7 +41,7 @@ class Site:
         ours = set(_record(folder)["files"])
         for name in page.files.keys() - ours:
             if (folder / name).exists():
-                raise _not_ours(folder / name)
+                raise not_ours(folder / name, "guide")
 
         def write_record(key: str, files: set[str]) -> None:
             _write(folder / _RECORD, json.dumps({"key": key, "files": sorted(files), **page.about}).encode())
@@ -79,7 +78,3 @@ def _record(folder: Path) -> dict[str, Any]:
 def _write(path: Path, data: bytes) -> None:
     if not (path.is_file() and path.read_bytes() == data):
         write_file(path, data)
-
-
-def _not_ours(path: Path) -> MapError:
-    return MapError("unwritable", f"{path} is not from `mapkit guide`; move it, or choose another --out-dir")
